@@ -1,1 +1,25 @@
-//! Input.
+//! Hex dumps, CSV and JSON as people save and paste them.
+//!
+//! [`text`] turns a file's bytes into text, and [`hex`], [`csv`] and [`json`] read that text. Each
+//! gives the value that was meant or an [`Error`] that names the cause. None panics on any input.
+//!
+//! ```
+//! let text = posewire_input::text(b"\xEF\xBB\xBFLogPosewire: bits=9 hex=0100\r\n")?;
+//! let dump = posewire_input::hex::parse(&text)?;
+//! assert_eq!((dump.bytes, dump.bits), (vec![1, 0], Some(9)));
+//! # Ok::<(), posewire_input::Error>(())
+//! ```
+
+pub mod csv;
+pub mod hex;
+pub mod json;
+
+mod encoding;
+mod error;
+mod escape;
+mod limits;
+mod lines;
+
+pub use encoding::{is_text, text};
+pub use error::Error;
+pub use escape::{printable, spreadsheet_safe};

@@ -1,0 +1,41 @@
+//! Keeps text from users or the wire from acting on whatever shows it.
+
+use std::borrow::Cow;
+
+/// Escapes control and bidirectional characters, so that a terminal shows them as text.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(needs_escape) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if needs_escape(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
+/// As [`printable`], and puts `'` before text that a spreadsheet would run as a formula.
+///
+/// This is for names: it would also turn a negative number into text.
+pub fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        Cow::Owned(format!("'{text}"))
+    } else {
+        text
+    }
+}
+
+fn needs_escape(c: char) -> bool {
+    let sets_direction = matches!(
+        c,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+    );
+    let breaks_line = matches!(c, '\u{2028}' | '\u{2029}');
+    let is_invisible = matches!(c, '\u{200b}' | '\u{feff}');
+    c.is_control() || sets_direction || breaks_line || is_invisible
+}
