@@ -1,0 +1,114 @@
+//! A borrowed run of bits.
+
+use core::fmt;
+
+/// Some bits of the caller's bytes, starting at any bit.
+///
+/// [`Bits::new`] gives an exact length. Bytes converted with `into` have none, so up to seven bits
+/// of padding may follow a value that is read from them.
+///
+/// ```
+/// use posewire::Bits;
+///
+/// let bits = Bits::new(&[0b1011_0000, 0b0000_0001], 4, 5).unwrap();
+/// assert!(bits.bytes().eq([0b1_1011]));
+/// assert_eq!(bits.to_string(), "1b/5");
+/// ```
+#[derive(Clone, Copy, Default)]
+pub struct Bits<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    pub(crate) is_padded: bool,
+}
+
+impl<'a> Bits<'a> {
+    /// Exactly `len` bits from bit `start`, or `None` if the bytes do not reach so far.
+    pub fn new(bytes: &'a [u8], start: usize, len: usize) -> Option<Self> {
+        let end = start.checked_add(len)?;
+        (end <= Self::from(bytes).end).then_some(Self { bytes, start, end, is_padded: false })
+    }
+
+    /// All but the first `count` bits, or `None` if there are fewer.
+    pub fn skip(self, count: usize) -> Option<Self> {
+        (count <= self.len()).then(|| Self { start: self.start + count, ..self })
+    }
+
+    /// Exactly the first `count` bits, or `None` if there are fewer.
+    pub fn take(self, count: usize) -> Option<Self> {
+        (count <= self.len()).then(|| Self { end: self.start + count, is_padded: false, ..self })
+    }
+
+    /// How many bits there are.
+    pub const fn len(&self) -> usize {
+        self.end - self.start
+    }
+
+    /// Whether there are none.
+    pub const fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The bytes that hold the bits, and the position of the first bit within the first byte.
+    /// For what a [`Writer`](crate::Writer) wrote from bit 0, these are the bytes to send.
+    pub fn as_raw(&self) -> (&'a [u8], usize) {
+        (self.bytes.get(self.start / 8..self.end.div_ceil(8)).unwrap_or(&[]), self.start % 8)
+    }
+
+    /// The bits moved to start at bit 0, padded with zeros to a whole byte.
+    pub fn bytes(&self) -> impl ExactSizeIterator<Item = u8> + use<'a> {
+        let bits = *self;
+        (bits.start..bits.end).step_by(8).map(move |at| bits.word(at, (bits.end - at).min(8)) as u8)
+    }
+
+    /// Up to 64 bits from a position in the underlying bytes. Past their end, bits are zero.
+    #[inline]
+    pub(crate) fn word(&self, at: usize, width: usize) -> u64 {
+        let rest = self.bytes.get(at / 8..).unwrap_or(&[]);
+        let word = match rest.first_chunk() {
+            Some(&chunk) if width <= 56 => u64::from_le_bytes(chunk) >> (at % 8),
+            _ => {
+                let bytes = rest.iter().take((at % 8 + width).div_ceil(8)).rev();
+                (bytes.fold(0, |word, &byte| word << 8 | u128::from(byte)) >> (at % 8)) as u64
+            }
+        };
+        word & crate::runtime::mask(width as i64)
+    }
+}
+
+impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Bits<'a> {
+    fn from(bytes: &'a T) -> Self {
+        let bytes = bytes.as_ref();
+        // Half the range is left free, so that adding a width to a position cannot overflow.
+        Self { bytes, start: 0, end: bytes.len().min(usize::MAX / 16) * 8, is_padded: true }
+    }
+}
+
+/// Equal when the bits are, wherever they lie.
+impl PartialEq for Bits<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.bytes().eq(other.bytes())
+    }
+}
+
+impl Eq for Bits<'_> {}
+
+/// The hex digits alone.
+impl fmt::LowerHex for Bits<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.bytes().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+/// As the specification writes bits: `hex/length`.
+impl fmt::Display for Bits<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self:x}/{}", self.len())
+    }
+}
+
+impl fmt::Debug for Bits<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Bits({self})")
+    }
+}

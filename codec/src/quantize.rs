@@ -1,0 +1,179 @@
+//! From floats to the wire's integers and back: the specification's quantisation chapter.
+
+use core::ops::Mul;
+
+use crate::{Dialect, ErrorKind, NetVersion, PackedVector};
+
+/// What the engine would send for some input, and whether more than rounding was lost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Quantized<T> {
+    /// The wire value.
+    pub value: T,
+    /// [`ErrorKind::OutOfRange`] if it was saturated, [`ErrorKind::NonFinite`] if it was zeroed.
+    pub loss: Option<ErrorKind>,
+}
+
+impl<T> Quantized<T> {
+    pub(crate) const fn exact(value: T) -> Self {
+        Self { value, loss: None }
+    }
+}
+
+/// `f32` or `f64`.
+pub trait Float: sealed::Float {}
+
+impl Float for f32 {}
+impl Float for f64 {}
+
+pub(crate) mod sealed {
+    use super::{Mul, PackedVector};
+
+    pub trait Float: Copy + Into<f64> + Mul<Output = Self> {
+        /// `quantize.ue5.raw`
+        const RAW_FROM: f64;
+        /// `quantize.ue5.unscaled`
+        const UNSCALED_FROM: f64;
+
+        fn narrow(real: f64) -> Self;
+        fn raw(xyz: [Self; 3]) -> PackedVector;
+    }
+
+    impl Float for f32 {
+        const RAW_FROM: f64 = (1u64 << 30) as f64;
+        const UNSCALED_FROM: f64 = (1u64 << 23) as f64;
+
+        fn narrow(real: f64) -> Self {
+            real as f32
+        }
+
+        fn raw(xyz: [Self; 3]) -> PackedVector {
+            PackedVector::Float32(xyz)
+        }
+    }
+
+    impl Float for f64 {
+        const RAW_FROM: f64 = (1u64 << 62) as f64;
+        const UNSCALED_FROM: f64 = (1u64 << 52) as f64;
+
+        fn narrow(real: f64) -> Self {
+            real
+        }
+
+        fn raw(xyz: [Self; 3]) -> PackedVector {
+            PackedVector::Float64(xyz)
+        }
+    }
+}
+
+const NOT_FINITE: Quantized<PackedVector> =
+    Quantized { value: PackedVector::Scaled([0; 3]), loss: Some(ErrorKind::NonFinite) };
+
+impl PackedVector {
+    /// What an engine of this version sends for `SerializePackedVector<scale, max_bits>`.
+    ///
+    /// ```
+    /// use posewire::{ErrorKind, NetVersion, PackedVector};
+    ///
+    /// let far = PackedVector::quantize([2e6, -2.5, 0.0], 1, 20, NetVersion::UE4_27);
+    /// assert_eq!(far.value, PackedVector::Scaled([1_048_575, -2, 0]));
+    /// assert_eq!(far.loss, Some(ErrorKind::OutOfRange));
+    /// ```
+    #[inline]
+    pub fn quantize<F: Float>(xyz: [F; 3], scale: u32, max_bits: u8, version: NetVersion) -> Quantized<Self> {
+        match version.dialect() {
+            Dialect::Ue4 => ue4(xyz.map(|real| real.into() as f32 * scale as f32), max_bits),
+            Dialect::Ue5 => ue5(xyz, scale),
+        }
+    }
+
+    /// The components in centimetres, given the scale that the sender used.
+    #[inline]
+    pub fn to_floats(self, scale: u32) -> [f64; 3] {
+        match self {
+            Self::Scaled(ints) => ints.map(|int| int as f64 / f64::from(scale)),
+            Self::Unscaled(ints) => ints.map(|int| int as f64),
+            Self::Float32(reals) => reals.map(f64::from),
+            Self::Float64(reals) => reals,
+        }
+    }
+}
+
+#[inline]
+fn ue4(scaled: [f32; 3], max_bits: u8) -> Quantized<PackedVector> {
+    if !scaled.iter().all(|real| real.is_finite()) {
+        return NOT_FINITE;
+    }
+    saturate(scaled.map(|real| ties_up(real.into())), max_bits)
+}
+
+/// `quantize.ue4.saturate`
+#[inline]
+pub(crate) fn saturate(ints: [i64; 3], max_bits: u8) -> Quantized<PackedVector> {
+    let reach = 1 << max_bits.min(30);
+    let limited = ints.map(|int| int.max(-reach).min(reach - 1).min((1 << 30) - 64));
+    let loss = (limited != ints).then_some(ErrorKind::OutOfRange);
+    Quantized { value: PackedVector::Scaled(limited), loss }
+}
+
+#[inline]
+fn ue5<F: Float>(xyz: [F; 3], scale: u32) -> Quantized<PackedVector> {
+    let inputs: [f64; 3] = xyz.map(F::into);
+    let scaled: [f64; 3] = xyz.map(|real| (real * F::narrow(scale.into())).into());
+    // Tested this way round, NaN leaves the common path too.
+    if !scaled.iter().all(|real| real.abs() < F::RAW_FROM) {
+        let is_finite = inputs.iter().all(|real| real.is_finite());
+        return if is_finite { Quantized::exact(F::raw(xyz)) } else { NOT_FINITE };
+    }
+    Quantized::exact(match inputs.iter().all(|real| real.abs() >= F::UNSCALED_FROM) {
+        true => PackedVector::Unscaled(inputs.map(|real| real as i64)),
+        false => PackedVector::Scaled(scaled.map(ties_away)),
+    })
+}
+
+/// The step of an angle of `bits` bits, from 1 to 16. Any number of turns wraps without loss.
+///
+/// ```
+/// assert_eq!(posewire::quantize_angle(-90.0, 8).value, 192);
+/// assert_eq!(posewire::angle_to_degrees(192, 8), 270.0);
+/// ```
+#[inline]
+pub fn quantize_angle(degrees: f64, bits: u8) -> Quantized<u16> {
+    // A remainder is slow, and most angles need none.
+    let degrees = match degrees.abs() < 360.0 {
+        true => degrees,
+        false if degrees.is_finite() => degrees % 360.0,
+        false => return Quantized { value: 0, loss: Some(ErrorKind::NonFinite) },
+    };
+    let steps = steps(bits);
+    Quantized::exact((ties_up(degrees * f64::from(steps) / 360.0) & i64::from(steps - 1)) as u16)
+}
+
+/// The degrees, in [0, 360), of a step of an angle of `bits` bits, from 1 to 16.
+#[inline]
+pub fn angle_to_degrees(step: u16, bits: u8) -> f64 {
+    f64::from(step) * (360.0 / f64::from(steps(bits)))
+}
+
+fn steps(bits: u8) -> u32 {
+    1 << bits.min(16)
+}
+
+/// The whole part, and the fraction that is left, exactly. `core` has no `floor` or `round`.
+#[inline]
+fn split(real: f64) -> (i64, f64) {
+    let whole = real as i64;
+    (whole, real - whole as f64)
+}
+
+#[inline]
+fn ties_up(real: f64) -> i64 {
+    let (whole, fraction) = split(real);
+    whole.saturating_add(i64::from(fraction >= 0.5) - i64::from(fraction < -0.5))
+}
+
+#[inline]
+fn ties_away(real: f64) -> i64 {
+    let (whole, fraction) = split(real);
+    whole + i64::from(fraction >= 0.5) - i64::from(fraction <= -0.5)
+}

@@ -1,0 +1,108 @@
+//! What generated code calls. It knows no layout, and is not for use by hand.
+//!
+//! Modules that users generated earlier call it too, so what is here keeps its meaning.
+
+pub(crate) mod list;
+mod sink;
+mod source;
+mod window;
+
+pub use list::List;
+pub use sink::Sink;
+pub use source::Source;
+pub use window::{Cursor, Packer};
+
+use crate::{Error, ErrorKind};
+
+/// The result of reading or writing.
+pub type Result<T> = core::result::Result<T, Error>;
+
+/// Whether the caller could take an item of a list, and if not, why and under which clause.
+pub type Accepted = core::result::Result<(), (ErrorKind, &'static str)>;
+
+/// The values of the names that a list's item mentions.
+pub type Captured = [i64; 4];
+
+/// Picks one of two values without a branch: on the wire, flags are as good as random.
+#[inline(always)]
+pub fn select<T>(condition: bool, then: T, otherwise: T) -> T {
+    core::hint::select_unpredictable(condition, then, otherwise)
+}
+
+/// Leaves a fast path unless `condition` holds.
+#[inline(always)]
+pub fn common(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
+
+/// The schema's `len`.
+#[inline]
+pub fn count(len: usize) -> i64 {
+    u32::try_from(len).unwrap_or(u32::MAX).into()
+}
+
+/// The low `width` bits, for a width of 0 to 64.
+#[inline(always)]
+pub(crate) fn mask(width: i64) -> u64 {
+    select(width < 64, 1u64.wrapping_shl(width as u32), 0).wrapping_sub(1)
+}
+
+/// An integer of any size that a field can have.
+pub trait Int: Copy + Into<i128> {
+    /// The absolute value.
+    fn magnitude(self) -> u64;
+    /// The value, or if it is negative, its complement: the bits that are not copies of the sign.
+    fn significant(self) -> u64;
+}
+
+macro_rules! int {
+    ($($signed:ty, $unsigned:ty;)*) => {$(
+        impl Int for $signed {
+            #[inline(always)]
+            fn magnitude(self) -> u64 { self.unsigned_abs().into() }
+            #[inline(always)]
+            fn significant(self) -> u64 { (self ^ self >> (Self::BITS - 1)) as u64 }
+        }
+        impl Int for $unsigned {
+            #[inline(always)]
+            fn magnitude(self) -> u64 { self.into() }
+            #[inline(always)]
+            fn significant(self) -> u64 { self.into() }
+        }
+    )*};
+}
+
+int! { i8, u8; i16, u16; i32, u32; i64, u64; }
+
+/// The schema's `bit_length`.
+#[inline(always)]
+pub fn bit_length<T: Int, const N: usize>(ints: [T; N]) -> i64 {
+    64 - i64::from(ints.iter().fold(0, |all, int| all | int.magnitude()).leading_zeros())
+}
+
+/// The schema's `signed_width`.
+#[inline(always)]
+pub fn signed_width<T: Int, const N: usize>(ints: [T; N]) -> i64 {
+    let significant = ints.iter().fold(0, |all, int| all | int.significant());
+    if N == 0 { 0 } else { 65 - i64::from(significant.leading_zeros()) }
+}
+
+/// The bits of an unsigned field, if the value fits.
+#[inline(always)]
+pub fn unsigned_bits(value: impl Into<i128>, width: i64) -> Option<u64> {
+    u64::try_from(value.into()).ok().filter(|&bits| bits <= mask(width))
+}
+
+/// The bits of a biased field of 1 to 64 bits, if the value fits.
+#[inline(always)]
+pub fn biased_bits(value: impl Into<i128>, width: i64) -> Option<u64> {
+    let half = 1u64.wrapping_shl(width.wrapping_sub(1) as u32);
+    let bits = (i64::try_from(value.into()).ok()? as u64).wrapping_add(half);
+    (bits <= half.wrapping_add(half).wrapping_sub(1)).then_some(bits)
+}
+
+/// The bits of a signed field of 1 to 64 bits, if the value fits.
+#[inline(always)]
+pub fn signed_bits(value: impl Into<i128>, width: i64) -> Option<u64> {
+    Some(biased_bits(value, width)? ^ 1u64.wrapping_shl(width.wrapping_sub(1) as u32))
+}

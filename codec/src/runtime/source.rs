@@ -1,0 +1,229 @@
+//! The bit reader beneath generated code.
+
+use core::ops::RangeInclusive;
+
+use super::{Accepted, Captured, List, Result};
+use crate::{Bits, Error, ErrorKind, NetVersion};
+
+/// A position in some bits.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    pub(crate) bits: Bits<'a>,
+    /// The position in the underlying bytes.
+    pub(crate) at: usize,
+    pub(crate) net_version: NetVersion,
+    pub(crate) noncanonical: Option<Error>,
+}
+
+/// Generated: the common case of a record from a bit of a window's first byte, and where it ends.
+pub trait Unpack<T, const N: usize>: Fn(&[u8; N], usize) -> Option<(T, usize)> {}
+
+impl<T, const N: usize, F: Fn(&[u8; N], usize) -> Option<(T, usize)>> Unpack<T, N> for F {}
+
+#[allow(missing_docs)] // These are the words of the schema language, and mean the same.
+impl<'a> Source<'a> {
+    pub(crate) fn new(bits: Bits<'a>, net_version: NetVersion) -> Self {
+        Self { bits, at: bits.start, net_version, noncanonical: None }
+    }
+
+    #[inline]
+    pub fn net_version(&self) -> i64 {
+        self.net_version.0.into()
+    }
+
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.at - self.bits.start
+    }
+
+    #[inline]
+    pub(crate) fn remaining(&self) -> usize {
+        self.bits.end - self.at
+    }
+
+    #[inline]
+    pub(crate) fn error(&self, kind: ErrorKind, clause: &'static str) -> Error {
+        Error::new(kind, self.position(), clause)
+    }
+
+    #[inline]
+    pub fn unsigned(&mut self, width: i64, clause: &'static str) -> Result<u64> {
+        let width = (width as usize).min(64);
+        if width > self.remaining() {
+            return Err(self.error(ErrorKind::Truncated, clause));
+        }
+        self.at += width;
+        Ok(self.bits.word(self.at - width, width))
+    }
+
+    #[inline]
+    pub fn flag(&mut self, clause: &'static str) -> Result<bool> {
+        Ok(self.unsigned(1, clause)? != 0)
+    }
+
+    #[inline]
+    pub fn signed(&mut self, width: i64, clause: &'static str) -> Result<i64> {
+        let unused = width.wrapping_neg() as u32;
+        Ok((self.unsigned(width, clause)? as i64).wrapping_shl(unused).wrapping_shr(unused))
+    }
+
+    #[inline]
+    pub fn biased(&mut self, width: i64, clause: &'static str) -> Result<i64> {
+        let half = 1u64.wrapping_shl(width.wrapping_sub(1) as u32);
+        Ok(self.unsigned(width, clause)?.wrapping_sub(half) as i64)
+    }
+
+    #[inline]
+    pub fn f32(&mut self, clause: &'static str) -> Result<f32> {
+        Ok(f32::from_bits(self.unsigned(32, clause)? as u32))
+    }
+
+    #[inline]
+    pub fn f64(&mut self, clause: &'static str) -> Result<f64> {
+        Ok(f64::from_bits(self.unsigned(64, clause)?))
+    }
+
+    #[inline]
+    pub fn argument(&self, value: impl Into<i128>, range: RangeInclusive<i128>, clause: &'static str) -> Result<i64> {
+        let value = value.into();
+        if range.contains(&value) { Ok(value as i64) } else { Err(self.error(ErrorKind::BadArgument, clause)) }
+    }
+
+    #[inline]
+    pub fn allowed_if(&self, holds: bool, field: usize, clause: &'static str) -> Result<()> {
+        if holds { Ok(()) } else { Err(Error::new(ErrorKind::Forbidden, field, clause)) }
+    }
+
+    #[inline]
+    pub fn canonical_if(&mut self, holds: bool, field: usize, clause: &'static str) {
+        if !holds && self.noncanonical.is_none_or(|first| field < first.bit_offset()) {
+            self.noncanonical = Some(Error::new(ErrorKind::Noncanonical, field, clause));
+        }
+    }
+
+    #[inline]
+    pub fn count(&self, count: i128, least_bits: usize, clause: &'static str) -> Result<usize> {
+        let fits = |count: &usize| count.checked_mul(least_bits).is_some_and(|bits| bits <= self.remaining());
+        let kind = if count < 0 { ErrorKind::Forbidden } else { ErrorKind::CountTooLarge };
+        usize::try_from(count).ok().filter(fits).ok_or_else(|| self.error(kind, clause))
+    }
+
+    #[inline]
+    pub fn array<T: Copy + Default, const N: usize>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<[T; N]> {
+        let mut items = [T::default(); N];
+        for slot in &mut items {
+            *slot = item(self)?;
+        }
+        Ok(items)
+    }
+
+    /// Checks a list by reading each item, and gives a view that can read them again.
+    #[inline]
+    pub fn list<T>(
+        &mut self,
+        count: Option<usize>,
+        captured: Captured,
+        item: fn(&mut Self, Captured) -> Result<T>,
+        mut each: impl FnMut(usize, T) -> Accepted,
+    ) -> Result<List<'a, T>> {
+        let (start, mut len) = (*self, 0);
+        while self.wants(count, len) {
+            self.hand_over(len, |source| item(source, captured), &mut each)?;
+            len += 1;
+        }
+        Ok(List::on_wire(start, len, captured, item))
+    }
+
+    /// The same, where `all` reads every item and says how many there were.
+    #[inline]
+    pub fn list_by<T>(
+        &mut self,
+        item: fn(&mut Self, Captured) -> Result<T>,
+        all: impl FnOnce(&mut Self) -> Result<usize>,
+    ) -> Result<List<'a, T>> {
+        let start = *self;
+        Ok(List::on_wire(start, all(self)?, Captured::default(), item))
+    }
+
+    /// Reads one record by its fast path if it can, and `exactly` if not.
+    #[inline(always)]
+    pub fn unpack<T, const N: usize>(
+        &mut self,
+        fast: impl Unpack<T, N>,
+        exactly: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if let Some((item, next)) = step(self.bits.bytes, self.at, self.bits.end, &fast) {
+            self.at = next;
+            return Ok(item);
+        }
+        // Only a copy's address escapes, so that the position can stay in a register.
+        let mut copy = *self;
+        let item = exactly(&mut copy);
+        (self.at, self.noncanonical) = (copy.at, copy.noncanonical);
+        item
+    }
+
+    /// Reads records, each by its fast path if it can, and says how many there were.
+    #[inline(always)]
+    pub fn unpack_all<T, const N: usize>(
+        &mut self,
+        count: Option<usize>,
+        fast: impl Unpack<T, N>,
+        exactly: impl Fn(&mut Self) -> Result<T>,
+        mut each: impl FnMut(usize, T) -> Accepted,
+    ) -> Result<usize> {
+        let Bits { bytes, start, end, .. } = self.bits;
+        // The last records have less than a window after them, so they are read from a copy.
+        let tail_start = bytes.len().saturating_sub(N);
+        let mut tail = [[0; N]; 2];
+        match bytes.last_chunk() {
+            Some(last) => tail[0] = *last,
+            None => tail[0].iter_mut().zip(bytes).for_each(|(to, from)| *to = *from),
+        }
+        let (most, mut index) = (count.unwrap_or(usize::MAX), 0);
+        while self.wants(count, index) {
+            let in_tail = self.at / 8 >= tail_start;
+            let (bytes, base) = if in_tail { (tail.as_flattened(), tail_start * 8) } else { (bytes, 0) };
+            let (mut at, first) = (self.at - base, index);
+            while index < most
+                && let Some((item, next)) = step(bytes, at, end - base, &fast)
+            {
+                each(index, item).map_err(|(kind, clause)| Error::new(kind, base + at - start, clause))?;
+                (at, index) = (next, index + 1);
+            }
+            self.at = base + at;
+            if index == first {
+                self.hand_over(index, &exactly, &mut each)?;
+                index += 1;
+            }
+        }
+        Ok(index)
+    }
+
+    #[inline]
+    fn wants(&self, count: Option<usize>, len: usize) -> bool {
+        count.map_or(self.remaining() >= 8, |count| len < count)
+    }
+
+    #[inline]
+    fn hand_over<T>(
+        &mut self,
+        index: usize,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+        each: &mut impl FnMut(usize, T) -> Accepted,
+    ) -> Result<()> {
+        let position = self.position();
+        each(index, read(self)?).map_err(|(kind, clause)| Error::new(kind, position, clause))
+    }
+}
+
+/// One record by its fast path, and the position after it.
+#[inline(always)]
+fn step<T, const N: usize>(bytes: &[u8], at: usize, end: usize, fast: &impl Unpack<T, N>) -> Option<(T, usize)> {
+    let (item, length) = fast(bytes.get(at / 8..at / 8 + N)?.first_chunk()?, at % 8)?;
+    let next = at / 8 * 8 + length;
+    (next <= end).then_some((item, next))
+}

@@ -1,0 +1,17 @@
+//! The chapters that hold clauses, in reading order.
+
+macro_rules! chapters {
+    ($($path:literal,)*) => { &[$(($path, include_str!(concat!("../", $path))),)*] };
+}
+
+/// Each chapter's path within the `spec` folder, and its Markdown.
+pub const CHAPTERS: &[(&str, &str)] = chapters![
+    "wire/01-bits.md",
+    "wire/02-integers.md",
+    "wire/03-vectors.md",
+    "wire/04-angles.md",
+    "wire/05-uids.md",
+    "wire/06-sync.md",
+    "wire/07-movement.md",
+    "wire/08-quantization.md",
+];

@@ -1,0 +1,208 @@
+//! Checked types: what the interpreter runs and the generators translate.
+
+use std::sync::Arc;
+
+use crate::expr::{Expr, Slot};
+use crate::range::{Range, Ranges};
+use crate::shape::{Group, Meaning, Precision, Shape};
+
+/// A named type.
+#[derive(Debug)]
+pub(crate) struct Decl {
+    pub name: String,
+    pub comment: String,
+    pub clause: String,
+    pub params: Vec<Param>,
+    pub members: Vec<Member>,
+    /// The member that is the type's value. With none, the value is a record.
+    pub result: Option<usize>,
+    /// Declared as `Name = Type`, so its one member has no name worth showing.
+    pub is_alias: bool,
+    pub shape: Shape,
+    /// Levels of types within it, and fields in all of them.
+    pub depth: usize,
+    pub expanded_fields: usize,
+    pub has_meaning: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Param {
+    pub name: String,
+    pub range: Range,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub name: String,
+    pub comment: String,
+    pub clause: String,
+    pub role: Role,
+    /// The `where` condition.
+    pub rule: Option<Expr>,
+    /// The shape once the rule is known to hold.
+    pub shape: Shape,
+}
+
+#[derive(Debug)]
+pub(crate) enum Role {
+    /// `written` is what follows `<-`. A field without it is part of the value.
+    Field {
+        ty: Type,
+        written: Option<Expr>,
+    },
+    Let(Expr),
+}
+
+#[derive(Debug)]
+pub(crate) struct Type {
+    pub kind: Kind,
+    pub shape: Shape,
+}
+
+#[derive(Debug)]
+pub(crate) enum Kind {
+    Flag,
+    Int(Coding, Expr),
+    Float(Precision),
+    Named(Arc<Decl>, Vec<Expr>),
+    Array(Box<Type>, usize),
+    /// With no count, items follow while a byte remains. No item is shorter than `least_bits`.
+    List {
+        item: Box<Type>,
+        count: Option<Expr>,
+        least_bits: usize,
+    },
+    If(Expr, Box<Type>, Otherwise),
+    /// Each alternative with its condition. The first that holds is taken, and the last is true.
+    OneOf(Vec<(Expr, Type)>),
+    /// A plain value that stands in for the first alternative of the other branch's choice.
+    AsFirst(Box<Type>),
+    Meant(Meaning<Expr>, Box<Type>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Otherwise {
+    Absent,
+    Number(i128),
+    Type(Box<Type>),
+}
+
+/// How an integer's bits are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Coding {
+    Unsigned,
+    Signed,
+    /// The value plus half the range.
+    Biased,
+}
+
+impl Coding {
+    pub fn range(self, width: i128) -> Range {
+        match self {
+            Self::Unsigned => Range::unsigned(width),
+            Self::Signed | Self::Biased => Range::signed(width),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unsigned => "unsigned",
+            Self::Signed => "signed",
+            Self::Biased => "biased",
+        }
+    }
+}
+
+impl Decl {
+    pub fn slot(&self, member: usize) -> Slot {
+        1 + self.params.len() + member
+    }
+
+    pub fn signature(&self) -> String {
+        let params: Vec<&str> = self.params.iter().map(|param| param.name.as_str()).collect();
+        match params.join(", ").as_str() {
+            "" => self.name.clone(),
+            params => format!("{}({params})", self.name),
+        }
+    }
+
+    /// The members that a writer is given, in the order of the value.
+    pub fn given(&self) -> Vec<usize> {
+        let is_given = |&index: &usize| {
+            matches!(self.members[index].role, Role::Field { written: None, .. })
+        };
+        match self.result {
+            Some(result) => vec![result],
+            None => (0..self.members.len()).filter(is_given).collect(),
+        }
+    }
+
+    /// What every name can be, whatever the arguments.
+    pub fn ranges(&self) -> Ranges {
+        let params = self.params.iter().map(|param| param.range);
+        let members = self.members.iter().map(|m| m.shape.range().unwrap_or(Range::FLAG));
+        Ranges([Range::U32].into_iter().chain(params).chain(members).collect())
+    }
+
+    /// The choices that it spells out with `one of`.
+    pub fn choices(&self) -> impl Iterator<Item = &Group> {
+        self.types().flat_map(Type::parts).filter_map(|ty| match (&ty.kind, &ty.shape) {
+            (Kind::OneOf(_), Shape::Choice(group)) => Some(group.as_ref()),
+            _ => None,
+        })
+    }
+
+    /// The types of its fields.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.members.iter().filter_map(|member| match &member.role {
+            Role::Field { ty, .. } => Some(ty),
+            Role::Let(_) => None,
+        })
+    }
+}
+
+impl Type {
+    /// The types written directly within this one. A named type is not opened.
+    pub fn children(&self) -> Vec<&Self> {
+        match &self.kind {
+            Kind::Flag | Kind::Int(..) | Kind::Float(_) | Kind::Named(..) => Vec::new(),
+            Kind::If(_, then, Otherwise::Type(otherwise)) => vec![then, otherwise],
+            Kind::Array(inner, _) | Kind::AsFirst(inner) | Kind::Meant(_, inner) => vec![inner],
+            Kind::List { item: inner, .. } | Kind::If(_, inner, _) => vec![inner],
+            Kind::OneOf(alternatives) => alternatives.iter().map(|(_, ty)| ty).collect(),
+        }
+    }
+
+    /// This type and all written within it.
+    pub fn parts(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.children().into_iter().flat_map(Self::parts)).collect()
+    }
+
+    /// The expressions that steer this type itself.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Kind::Int(_, expr) | Kind::If(expr, ..) => vec![expr],
+            Kind::Named(_, arguments) => arguments.iter().collect(),
+            Kind::List { count, .. } => count.iter().collect(),
+            Kind::OneOf(alternatives) => alternatives.iter().map(|(when, _)| when).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The names that reading this type needs, other than the network version.
+    pub fn slots(&self) -> Vec<Slot> {
+        let expressions = self.parts().into_iter().flat_map(Self::expressions);
+        let mut slots: Vec<Slot> = expressions.flat_map(Expr::slots).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        slots.retain(|&slot| slot != crate::expr::NET_VERSION);
+        slots
+    }
+
+    pub fn has_meaning(&self) -> bool {
+        self.parts().into_iter().any(|part| match &part.kind {
+            Kind::Named(decl, _) => decl.has_meaning,
+            kind => matches!(kind, Kind::Meant(..) | Kind::AsFirst(_)),
+        })
+    }
+}

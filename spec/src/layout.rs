@@ -1,0 +1,175 @@
+//! One type, with its arguments and the network version settled.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use crate::decl::{Decl, Kind, Otherwise, Type};
+use crate::expr::Expr;
+use crate::interpret::{self, Decoded, Encoded, Fault, Field, Frame, Stream};
+use crate::measure::measure_use;
+use crate::range::{Range, Ranges};
+use crate::shape::{Group, Meaning, Part, Precision, Shape};
+use crate::value::{self, Quantized, Value, ValueError};
+
+/// A type such as `PackedVector(100,30)` at one network version: everything needed to read it,
+/// write it and show it. [`Schema::layout`](crate::Schema::layout) makes one.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    root: Arc<Decl>,
+    net_version: u32,
+    shape: Shape,
+}
+
+impl Layout {
+    pub(crate) fn new(root: Arc<Decl>, net_version: u32) -> Self {
+        let shape = decl_shape(&root, &[], &Frame::outermost(net_version));
+        Self { root, net_version, shape }
+    }
+
+    /// The type as it is written, as in `PackedVector(100,30)`.
+    pub fn name(&self) -> &str {
+        &self.root.name
+    }
+
+    /// The declared type's bare name and its arguments, unless this is something like `u8[3]`.
+    pub fn declared(&self) -> Option<(&str, Vec<i64>)> {
+        let Kind::Named(decl, arguments) = &self.root.types().next()?.kind else { return None };
+        let frame = Frame::outermost(self.net_version);
+        Some((&decl.name, arguments.iter().map(|argument| frame.eval(argument) as i64).collect()))
+    }
+
+    /// The engine network version.
+    pub fn net_version(&self) -> u32 {
+        self.net_version
+    }
+
+    /// The same type at another network version.
+    pub fn at(&self, net_version: u32) -> Self {
+        Self::new(self.root.clone(), net_version)
+    }
+
+    /// The lowest network version of each group that lays this type out alike.
+    pub fn distinct_versions(&self) -> Vec<u32> {
+        crate::versions::classes(&self.root).into_iter().map(|class| *class[0].start()).collect()
+    }
+
+    /// No value is shorter than the first, or longer than the second. They need not be reached.
+    pub fn size_bounds(&self) -> (usize, Option<usize>) {
+        let ranges = Ranges(vec![Range::only(self.net_version.into())]);
+        measure_use(&self.root, &[], &ranges).map_or((0, None), |m| (m.bits.least as usize, m.most_bits()))
+    }
+
+    /// Reads one value.
+    pub fn read(&self, stream: Stream<'_>) -> Result<Decoded, Fault> {
+        interpret::read(&self.root, self.net_version, stream, false).1
+    }
+
+    /// Reads one value, and also gives every field up to its end or to the fault. A group comes
+    /// before the fields that it holds, and the first is the value as a whole.
+    pub fn explain(&self, stream: Stream<'_>) -> (Vec<Field>, Result<Decoded, Fault>) {
+        interpret::read(&self.root, self.net_version, stream, true)
+    }
+
+    /// Writes one value in canonical form.
+    pub fn write(&self, value: &Value) -> Result<Encoded, Fault> {
+        interpret::write(&self.root, self.net_version, &value.0)
+    }
+
+    /// The value in exact JSON, as the vectors hold it.
+    pub fn to_wire_json(&self, value: &Value) -> Json {
+        value::wire(&self.shape, &value.0)
+    }
+
+    /// The inverse of [`to_wire_json`](Self::to_wire_json). Plain numbers are accepted throughout.
+    pub fn from_wire_json(&self, json: &Json) -> Result<Value, ValueError> {
+        value::from_wire(&self.shape, json)
+    }
+
+    /// The value in JSON for people: centimetres, degrees, names and text.
+    pub fn show(&self, value: &Value) -> Json {
+        value::shown(&self.shape, &value.0)
+    }
+
+    /// The inverse of [`show`](Self::show). `precision` is that of the sender's own vectors.
+    pub fn quantize(&self, json: &Json, precision: Precision) -> Result<Quantized, ValueError> {
+        value::from_shown(&self.shape, json, precision)
+    }
+
+    /// A random value, most likely near a boundary, and not always one that can be written.
+    pub fn sample(&self, entropy: &mut dyn FnMut() -> u64) -> Value {
+        Value(value::sample(&self.shape, entropy))
+    }
+}
+
+/// The shape of a type with its meanings attached, along the branches that the settings choose.
+pub(crate) fn decl_shape(decl: &Decl, arguments: &[Expr], outer: &Frame) -> Shape {
+    let frame = outer.enter(decl, arguments);
+    let mut shapes = decl.given().into_iter().map(|index| {
+        let member = &decl.members[index];
+        match &member.role {
+            crate::decl::Role::Field { ty, .. } if ty.has_meaning() => {
+                narrowed(type_shape(ty, &frame), &member.shape)
+            }
+            _ => member.shape.clone(),
+        }
+    });
+    match decl.result {
+        Some(_) => shapes.next().unwrap_or(Shape::Flag),
+        None => regrouped(&decl.shape, shapes),
+    }
+}
+
+fn type_shape(ty: &Type, frame: &Frame) -> Shape {
+    let inner = |ty| Box::new(type_shape(ty, frame));
+    let shape = match &ty.kind {
+        _ if !ty.has_meaning() => return ty.shape.clone(),
+        Kind::Named(decl, arguments) => decl_shape(decl, arguments, frame),
+        Kind::Array(item, len) => Shape::Array(inner(item), *len),
+        Kind::List { item, .. } => Shape::List(inner(item)),
+        Kind::If(_, then, Otherwise::Absent) => Shape::Optional(inner(then)),
+        Kind::If(when, _, Otherwise::Type(other)) if frame.knows(when) && !frame.holds(when) => {
+            type_shape(other, frame)
+        }
+        Kind::If(_, then, _) => type_shape(then, frame),
+        Kind::OneOf(parts) => regrouped(&ty.shape, parts.iter().map(|(_, ty)| type_shape(ty, frame))),
+        Kind::AsFirst(first) => {
+            let others = ty.shape.children().into_iter().skip(1).cloned();
+            let choice = regrouped(&ty.shape, [type_shape(first, frame)].into_iter().chain(others));
+            Shape::Meant(Meaning::FirstOnly, choice.into())
+        }
+        Kind::Meant(meaning, _) => meaning.map(|setting| frame.eval(setting)).applied_to(&ty.shape),
+        Kind::Flag | Kind::Int(..) | Kind::Float(_) => ty.shape.clone(),
+    };
+    narrowed(shape, &ty.shape)
+}
+
+/// Gives the integers of `shape` the ranges that they have in `plain`, so that whether one is a
+/// string in JSON never depends on the network version.
+fn narrowed(shape: Shape, plain: &Shape) -> Shape {
+    match (shape, plain) {
+        (Shape::Int(_), Shape::Int(_)) => plain.clone(),
+        (Shape::Meant(meaning, inner), _) => Shape::Meant(meaning, narrowed(*inner, plain).into()),
+        (Shape::Array(item, len), Shape::Array(plain, _)) => {
+            Shape::Array(narrowed(*item, plain).into(), len)
+        }
+        (Shape::Choice(choice), Shape::Choice(_)) => {
+            let parts = choice.parts.iter().zip(plain.children());
+            regrouped(plain, parts.map(|(part, plain)| narrowed(part.shape.clone(), plain)))
+        }
+        (shape, _) => shape,
+    }
+}
+
+/// A record or a choice with other shapes for its parts.
+fn regrouped(shape: &Shape, shapes: impl Iterator<Item = Shape>) -> Shape {
+    let regroup = |group: &Group| {
+        let parts = group.parts.iter().zip(shapes).map(|(part, shape)| Part { shape, ..part.clone() });
+        Arc::new(Group { name: group.name.clone(), parts: parts.collect() })
+    };
+    match shape {
+        Shape::Record(record) => Shape::Record(regroup(record)),
+        Shape::Choice(choice) => Shape::Choice(regroup(choice)),
+        _ => shape.clone(),
+    }
+}

@@ -1,0 +1,22 @@
+//! Every limit on a schema. Together they bound the time and stack that any schema can take.
+
+/// Bytes of schema text in one file.
+pub(crate) const SOURCE_BYTES: usize = 1 << 20;
+/// Types in a schema, counting the specification's own.
+pub(crate) const TYPES: usize = 1000;
+/// Fields and definitions in one type, after `repeat` is unrolled; also alternatives in a choice.
+pub(crate) const MEMBERS: usize = 256;
+/// Rounds of one `repeat`.
+pub(crate) const ROUNDS: i128 = 32;
+/// Types within types, and brackets within brackets.
+pub(crate) const NESTING: usize = 32;
+/// Names, numbers and operators in one expression, after constants and `sum` are expanded.
+pub(crate) const TERMS: usize = 400;
+/// Fields in one type, counting those of the types that it uses.
+pub(crate) const EXPANDED_FIELDS: usize = 20_000;
+/// The longest fixed count that is an array. A longer one is a list.
+pub(crate) const ARRAY_LEN: i128 = 32;
+/// Names that the item of a list may mention: a borrowed list carries their values.
+pub(crate) const ITEM_NAMES: usize = 4;
+/// No step of a calculation may reach two to this power.
+pub(crate) const MAGNITUDE_BITS: u32 = 120;

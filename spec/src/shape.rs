@@ -1,0 +1,155 @@
+//! The shape of a value: what is left of a type when the bits are forgotten.
+
+use std::sync::Arc;
+
+use crate::range::Range;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Flag,
+    Int(Range),
+    Float(Precision),
+    Array(Box<Shape>, usize),
+    List(Box<Shape>),
+    Optional(Box<Shape>),
+    Record(Arc<Group>),
+    Choice(Arc<Group>),
+    /// Only in a layout's shape, where every parameter is known.
+    Meant(Meaning<i128>, Box<Shape>),
+}
+
+/// The width of an IEEE 754 number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// 32 bits: `float`.
+    Single,
+    /// 64 bits: `double`.
+    Double,
+}
+
+/// A record's fields or a choice's alternatives.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Group {
+    pub name: String,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Part {
+    pub name: String,
+    pub comment: String,
+    pub shape: Shape,
+}
+
+/// What a field's numbers stand for. `N` is an expression until the parameters are known.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Meaning<N> {
+    Id,
+    Marker,
+    Text,
+    EngineString,
+    Enum(Vec<String>),
+    Angle { bits: N },
+    Fixed { scale: N },
+    ClampedVector { scale: N, max_bits: N },
+    TaggedVector { scale: N },
+    /// A choice of which only the first alternative can occur, so its name is left out.
+    FirstOnly,
+}
+
+impl<N> Meaning<N> {
+    pub fn map<M>(&self, each: impl Fn(&N) -> M) -> Meaning<M> {
+        match self {
+            Self::Id => Meaning::Id,
+            Self::Marker => Meaning::Marker,
+            Self::Text => Meaning::Text,
+            Self::EngineString => Meaning::EngineString,
+            Self::Enum(names) => Meaning::Enum(names.clone()),
+            Self::Angle { bits } => Meaning::Angle { bits: each(bits) },
+            Self::Fixed { scale } => Meaning::Fixed { scale: each(scale) },
+            Self::ClampedVector { scale, max_bits } => {
+                Meaning::ClampedVector { scale: each(scale), max_bits: each(max_bits) }
+            }
+            Self::TaggedVector { scale } => Meaning::TaggedVector { scale: each(scale) },
+            Self::FirstOnly => Meaning::FirstOnly,
+        }
+    }
+}
+
+impl Meaning<i128> {
+    /// Attaches the meaning to what it describes: each item of a list of angles is an angle.
+    pub fn applied_to(self, shape: &Shape) -> Shape {
+        let whole = matches!(self, Self::Text | Self::ClampedVector { .. });
+        match shape {
+            Shape::Optional(inner) => Shape::Optional(self.applied_to(inner).into()),
+            Shape::Array(item, len) if !whole => Shape::Array(self.applied_to(item).into(), *len),
+            Shape::List(item) if !whole => Shape::List(self.applied_to(item).into()),
+            _ => Shape::Meant(self, shape.clone().into()),
+        }
+    }
+}
+
+impl Precision {
+    pub(crate) fn bits(self) -> u32 {
+        match self {
+            Self::Single => 32,
+            Self::Double => 64,
+        }
+    }
+}
+
+impl Shape {
+    /// The range of a shape that is one number.
+    pub fn range(&self) -> Option<Range> {
+        match self {
+            Self::Flag => Some(Range::FLAG),
+            Self::Int(range) => Some(*range),
+            _ => None,
+        }
+    }
+
+    /// The name of a record's field or a choice's alternative.
+    pub fn part_name(&self, index: usize) -> &str {
+        match self {
+            Self::Record(group) | Self::Choice(group) => &group.parts[index].name,
+            _ => "",
+        }
+    }
+
+    /// What lies directly within.
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Flag | Self::Int(_) | Self::Float(_) => Vec::new(),
+            Self::Array(inner, _) | Self::List(inner) | Self::Optional(inner) => vec![inner],
+            Self::Meant(_, inner) => vec![inner],
+            Self::Record(group) | Self::Choice(group) => {
+                group.parts.iter().map(|part| &part.shape).collect()
+            }
+        }
+    }
+
+    /// Whether this shape, or any within it, passes `test`.
+    pub fn contains(&self, test: fn(&Self) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.contains(test))
+    }
+
+    /// Whether one Rust type holds values of both shapes.
+    pub fn is_stored_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => storage(*a) == storage(*b),
+            (Self::Array(a, m), Self::Array(b, n)) => m == n && a.is_stored_as(b),
+            (Self::List(a), Self::List(b)) | (Self::Optional(a), Self::Optional(b)) => {
+                a.is_stored_as(b)
+            }
+            _ => self == other,
+        }
+    }
+}
+
+/// The narrowest Rust integer that holds a range, and that integer's own range.
+pub(crate) fn storage(range: Range) -> Option<(String, Range)> {
+    let candidates = [8, 16, 32, 64].into_iter().flat_map(|width| {
+        [(format!("u{width}"), Range::unsigned(width)), (format!("i{width}"), Range::signed(width))]
+    });
+    candidates.into_iter().find(|(_, whole)| whole.covers(range))
+}

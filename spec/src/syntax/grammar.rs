@@ -1,0 +1,179 @@
+//! The grammar of declarations and types.
+
+use nom::branch::alt;
+use nom::combinator::{eof, not, opt, peek};
+use nom::multi::{many_till, separated_list1};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{Finish, Parser};
+
+use super::expression::{arguments, condition, expression};
+use super::token::{
+    Parsed, Stuck, clause_id, deeper, expect, keyword, name, number, place, sign, space,
+};
+use super::{
+    Alternative, Body, Entry, Expr, Item, Member, Otherwise, Param, Repeat, Role, Type, TypeDecl,
+};
+
+pub(crate) fn parse(text: &str) -> Result<Vec<Item>, Stuck> {
+    let items = many_till(expect("a type such as `Name = { ... }`", item), eof);
+    preceded(space, items).parse(text).finish().map(|(_, (items, _))| items)
+}
+
+/// A type on its own, as a command line names it.
+pub(crate) fn parse_type(text: &str) -> Result<Type, Stuck> {
+    let ty = expect("a type", |i| full_type(i, 0));
+    delimited(space, ty, expect("the end", eof)).parse(text).finish().map(|(_, ty)| ty)
+}
+
+fn item(input: &str) -> Parsed<'_, Item> {
+    let at = place(input);
+    alt((
+        preceded(keyword("format"), expect("a number", number)).map(|n| Item::Format(at, n)),
+        definition.map(|(name, value)| Item::Constant(at, name, value)),
+        type_decl.map(Item::Type),
+    ))
+    .parse(input)
+}
+
+fn definition(input: &str) -> Parsed<'_, (String, Expr)> {
+    let name = terminated(expect("a name", name), expect("`=`", sign("=")));
+    preceded(keyword("let"), (name, value)).parse(input)
+}
+
+fn value(input: &str) -> Parsed<'_, Expr> {
+    expect("a value", |i| expression(i, 0))(input)
+}
+
+fn type_decl(input: &str) -> Parsed<'_, TypeDecl> {
+    let at = place(input);
+    let params = separated_list1(sign(","), param);
+    let params = opt(delimited(sign("("), params, expect("`,` or `)`", sign(")"))));
+    let members = (opt(name), sign("{"), many_till(entry, sign("}")))
+        .map(|(result, _, (members, _))| Body::Members { result, members });
+    let alias = (|i| full_type(i, 0)).map(Body::Alias);
+    (name, params, expect("`=`", sign("=")), expect("`{` or a type", alt((members, alias))))
+        .map(|(name, params, _, body)| {
+            let params = params.unwrap_or_default();
+            TypeDecl { place: at, name, params, body }
+        })
+        .parse(input)
+}
+
+fn param(input: &str) -> Parsed<'_, Param> {
+    let colon = expect("the parameter's range, as in `bits: 1..16`", sign(":"));
+    (expect("a parameter's name", name), colon, value, expect("`..`", sign("..")), value)
+        .map(|(name, _, least, _, most)| Param { name, least, most })
+        .parse(input)
+}
+
+fn entry(input: &str) -> Parsed<'_, Entry> {
+    alt((repeat.map(Entry::Repeat), member.map(Entry::Member))).parse(input)
+}
+
+fn repeat(input: &str) -> Parsed<'_, Repeat> {
+    let at = place(input);
+    let up_to = expect("`up to` and the most rounds", (keyword("up"), keyword("to"), number));
+    let again = preceded(expect("`while`", keyword("while")), value);
+    let body = preceded(expect("`{`", sign("{")), many_till(member, sign("}")));
+    preceded(keyword("repeat"), (expect("a name for the round", name), up_to, again, body))
+        .map(|(index, (_, _, rounds), again, (members, _))| Repeat {
+            place: at,
+            index,
+            rounds,
+            again,
+            members,
+        })
+        .parse(input)
+}
+
+fn member(input: &str) -> Parsed<'_, Member> {
+    let at = place(input);
+    let field = (labelled_type(0, full_type), opt(preceded(sign("<-"), value)))
+        .map(|((name, ty), written)| (name, Role::Field { ty, written }));
+    let definition = definition.map(|(name, value)| (name, Role::Let(value)));
+    let rule = opt(preceded(keyword("where"), value));
+    let clause = opt(preceded(sign("@"), expect("a clause id", clause_id)));
+    (expect("a field or `}`", alt((definition, field))), rule, clause, separator)
+        .map(|((name, role), rule, clause, _)| Member { place: at, name, role, rule, clause })
+        .parse(input)
+}
+
+/// Not needed, but people who have just left C++ will type one.
+fn separator(input: &str) -> Parsed<'_, Option<&str>> {
+    opt(alt((sign(","), sign(";")))).parse(input)
+}
+
+fn labelled_type<'a>(
+    depth: usize,
+    ty: for<'b> fn(&'b str, usize) -> Parsed<'b, Type>,
+) -> impl Parser<&'a str, Output = (String, Type), Error = Stuck> {
+    // A name before a colon is the next field: this one has no type.
+    let ty = preceded(not((name, sign(":"))), move |i| ty(i, depth));
+    (name, preceded(expect("`:` and a type", sign(":")), expect("a type", ty)))
+}
+
+fn full_type(input: &str, depth: usize) -> Parsed<'_, Type> {
+    let (input, ty) = conditional(input, depth)?;
+    with_meaning(input, ty)
+}
+
+fn with_meaning(input: &str, ty: Type) -> Parsed<'_, Type> {
+    let meaning = (expect("a meaning", name), opt(|i| arguments(i, 0)));
+    Ok(match opt(preceded(keyword("as"), meaning)).parse(input)? {
+        (input, None) => (input, ty),
+        (input, Some((name, args))) => {
+            (input, Type::Meant(ty.into(), name, args.unwrap_or_default()))
+        }
+    })
+}
+
+fn conditional(input: &str, depth: usize) -> Parsed<'_, Type> {
+    let (input, depth) = deeper(input, depth)?;
+    let (input, ty) = alt((|i| one_of(i, depth), |i| repeated(i, depth))).parse(input)?;
+    let (input, Some(condition)) = if_condition(input)? else { return Ok((input, ty)) };
+    let otherwise = alt((
+        number.map(Otherwise::Number),
+        preceded(sign("-"), number).map(|n| Otherwise::Number(-n)),
+        (|i| conditional(i, depth)).map(|ty| Otherwise::Type(ty.into())),
+    ));
+    let (input, otherwise) =
+        opt(preceded(keyword("else"), expect("a number or a type", otherwise))).parse(input)?;
+    Ok((input, Type::If(ty.into(), condition, otherwise.unwrap_or(Otherwise::Absent))))
+}
+
+fn if_condition(input: &str) -> Parsed<'_, Option<Expr>> {
+    opt(preceded(keyword("if"), expect("a condition", |i| condition(i, 0)))).parse(input)
+}
+
+fn one_of(input: &str, depth: usize) -> Parsed<'_, Type> {
+    let opening = (keyword("one"), expect("`of {`", (keyword("of"), sign("{"))));
+    let alternative = expect("an alternative or `}`", |i| alternative(i, depth));
+    preceded(opening, many_till(alternative, sign("}")))
+        .map(|(alternatives, _)| Type::OneOf(alternatives))
+        .parse(input)
+}
+
+fn alternative(input: &str, depth: usize) -> Parsed<'_, Alternative> {
+    let at = place(input);
+    let (input, (name, ty)) = labelled_type(depth, repeated).parse(input)?;
+    let (input, condition) = if_condition(input)?;
+    let (input, ty) = with_meaning(input, ty)?;
+    Ok((separator(input)?.0, Alternative { place: at, name, ty, condition }))
+}
+
+fn repeated(input: &str, mut depth: usize) -> Parsed<'_, Type> {
+    let (mut input, mut ty) = (name, opt(|i| arguments(i, 0)))
+        .map(|(name, args)| Type::Named(name, args.unwrap_or_default()))
+        .parse(input)?;
+    loop {
+        let rest = (keyword("rest"), peek(sign("]"))).map(|_| None);
+        let count = alt((rest, value.map(Some)));
+        let (after, Some(count)) =
+            opt(delimited(sign("["), count, expect("`]`", sign("]")))).parse(input)?
+        else {
+            return Ok((input, ty));
+        };
+        (input, depth) = deeper(after, depth)?;
+        ty = Type::Repeated(ty.into(), count);
+    }
+}

@@ -1,0 +1,110 @@
+//! Schema text as it was written: nothing here knows what a name refers to.
+
+mod expression;
+mod grammar;
+mod source;
+mod token;
+
+pub(crate) use grammar::{parse, parse_type};
+pub(crate) use source::Source;
+
+use crate::expr::Op;
+
+/// A place in the text, as the number of bytes that follow it. That is all a parser knows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place(usize);
+
+#[derive(Debug)]
+pub(crate) enum Item {
+    Format(Place, i128),
+    Constant(Place, String, Expr),
+    Type(TypeDecl),
+}
+
+#[derive(Debug)]
+pub(crate) struct TypeDecl {
+    pub place: Place,
+    pub name: String,
+    pub params: Vec<Param>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub(crate) struct Param {
+    pub name: String,
+    pub least: Expr,
+    pub most: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) enum Body {
+    Alias(Type),
+    Members { result: Option<String>, members: Vec<Entry> },
+}
+
+#[derive(Debug)]
+pub(crate) enum Entry {
+    Member(Member),
+    Repeat(Repeat),
+}
+
+#[derive(Debug)]
+pub(crate) struct Repeat {
+    pub place: Place,
+    pub index: String,
+    pub rounds: i128,
+    pub again: Expr,
+    pub members: Vec<Member>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub place: Place,
+    pub name: String,
+    pub role: Role,
+    pub rule: Option<Expr>,
+    pub clause: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Role {
+    Field { ty: Type, written: Option<Expr> },
+    Let(Expr),
+}
+
+#[derive(Debug)]
+pub(crate) enum Type {
+    Named(String, Vec<Expr>),
+    /// `None` is `[rest]`.
+    Repeated(Box<Type>, Option<Expr>),
+    If(Box<Type>, Expr, Otherwise),
+    OneOf(Vec<Alternative>),
+    Meant(Box<Type>, String, Vec<Expr>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Otherwise {
+    Absent,
+    Number(i128),
+    Type(Box<Type>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Alternative {
+    pub place: Place,
+    pub name: String,
+    pub ty: Type,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Expr {
+    Number(i128),
+    Name(String),
+    Not(Box<Expr>),
+    Power(Box<Expr>, Box<Expr>),
+    Binary(Op, Box<Expr>, Box<Expr>),
+    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Call(String, Vec<Expr>),
+    Is(String, String),
+}
