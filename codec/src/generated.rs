@@ -8,11 +8,13 @@
 use ::posewire::runtime as rt;
 
 /// The schema's `four_flags`.
+#[inline]
 pub const fn is_four_flags(net_version: i64) -> bool {
     net_version >= 25 && net_version != 26
 }
 
 /// The schema's `ue5`.
+#[inline]
 pub const fn is_ue5(net_version: i64) -> bool {
     net_version >= 23 && net_version != 26
 }
@@ -212,7 +214,7 @@ pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5
             Ue5Vector::Float64(item) => item.iter().all(|item| item.is_finite()),
         },
         _xyz_at,
-        "vector.ue5",
+        "vector.ue5.finite",
     )?;
     r.canonical_if(
         width
@@ -294,7 +296,7 @@ pub fn write_ue5_vector(
             Ue5Vector::Float32(item) => item.iter().all(|item| item.is_finite()),
             Ue5Vector::Float64(item) => item.iter().all(|item| item.is_finite()),
         },
-        "vector.ue5",
+        "vector.ue5.finite",
     )?;
     Ok(())
 }
@@ -538,9 +540,18 @@ fn write_player__exactly(w: &mut rt::Sink<'_>, record: Player) -> rt::Result<()>
 /// Reads `Player` (`sync.player`). Where one player is.
 #[inline]
 pub fn read_player(r: &mut rt::Source<'_>) -> rt::Result<Player> {
+    read_player__then(r, |record| record)
+}
+
+/// The same, passing it through `then` while it is still in registers.
+#[inline(always)]
+pub fn read_player__then<T>(
+    r: &mut rt::Source<'_>,
+    then: impl Fn(Player) -> T,
+) -> rt::Result<T> {
     match r.net_version() {
-        0..=22 | 26 => r.unpack(unpack_player__v0, read_player__exactly),
-        _ => r.unpack(unpack_player__v23, read_player__exactly),
+        0..=22 | 26 => r.unpack(Player__v0, read_player__exactly, then),
+        _ => r.unpack(Player__v23, read_player__exactly, then),
     }
 }
 
@@ -552,8 +563,8 @@ fn read_player__all(
     each: impl FnMut(usize, Player) -> rt::Accepted,
 ) -> rt::Result<usize> {
     match r.net_version() {
-        0..=22 | 26 => r.unpack_all(count, unpack_player__v0, read_player__exactly, each),
-        _ => r.unpack_all(count, unpack_player__v23, read_player__exactly, each),
+        0..=22 | 26 => r.unpack_all(count, Player__v0, read_player__exactly, each),
+        _ => r.unpack_all(count, Player__v23, read_player__exactly, each),
     }
 }
 
@@ -570,178 +581,211 @@ fn write_player__all(
     records: impl ExactSizeIterator<Item = Player>,
 ) -> rt::Result<()> {
     match w.net_version() {
-        0..=22 | 26 => w.pack_all(records, 44, pack_player__v0, write_player__exactly),
-        _ => w.pack_all(records, 44, pack_player__v23, write_player__exactly),
+        0..=22 | 26 => w.pack_all(records, 44, Player__v0, write_player__exactly),
+        _ => w.pack_all(records, 44, Player__v23, write_player__exactly),
     }
 }
 
-/// The common case at network versions `0..=22 | 26`: the value, and where it ends.
-#[inline(always)]
-fn unpack_player__v0(window: &[u8; 19], start: usize) -> Option<(Player, usize)> {
-    let mut cursor = rt::Cursor::new(window, start)?;
-    let low = cursor.unsigned(4) as i64;
-    cursor.skip(4);
-    let has_high: bool = low + 16 < 20;
-    let high = cursor.flag();
-    cursor.skip(rt::select(has_high, 1i64, 0));
-    let high2: bool = rt::select(has_high, high, false);
-    let value: i64 = low + high2 as i64 * 16;
-    rt::common(value < 20)?;
-    rt::common(low == value & 15)?;
-    rt::common(high2 == (value >= 16))?;
-    let width: i64 = value + 2;
-    let xyz_0 = cursor.biased32(width) as i64;
-    cursor.skip(width);
-    let width2: i64 = value + 2;
-    let xyz_1 = cursor.biased32(width2) as i64;
-    cursor.skip(width2);
-    let width3: i64 = value + 2;
-    cursor.load()?;
-    let xyz_2 = cursor.biased32(width3) as i64;
-    cursor.skip(width3);
-    rt::common(
-        value == i64::min(i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1), 20) - 1,
-    )?;
-    cursor.load_from_head()?;
-    let turned = cursor.flag();
-    cursor.skip(1);
-    let step = cursor.unsigned(8) as i64;
-    cursor.skip(rt::select(turned, 8i64, 0));
-    let step2: i64 = rt::select(turned, step, 0);
-    rt::common(turned == (step2 != 0))?;
-    let wide = cursor.flag();
-    cursor.skip(1);
-    let width4: i64 = rt::select(wide, 64i64, 32);
-    cursor.load_wide()?;
-    let id = cursor.unsigned(width4);
-    cursor.skip(width4);
-    rt::common(wide == (id >= 0x100000000))?;
-    Some((
-        Player {
-            location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
-            yaw: step2 as u8,
-            uid: id,
-        },
-        cursor.end(),
-    ))
+/// The common case of `Player` at network versions `0..=22 | 26`.
+struct Player__v0;
+
+impl rt::Unpack<Player, 28> for Player__v0 {
+    #[inline(always)]
+    fn unpack(
+        window: &[u8; 28],
+        start: rt::Start,
+        watch: bool,
+    ) -> Option<(Player, rt::Start)> {
+        let mut cursor = rt::Cursor::new(window, start);
+        let low = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high: bool = low + 16 < 20;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+        let width: i64 = value + 2;
+        cursor.load_first()?;
+        let xyz_0 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        let xyz_1 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_2 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        rt::common(
+            !watch
+                || rt::has_bit_length(
+                    [xyz_0 as i32, xyz_1 as i32, xyz_2 as i32],
+                    value + 1,
+                ),
+        )?;
+        cursor.look_ahead(28)?;
+        let turned = cursor.flag();
+        cursor.skip(1);
+        let step = cursor.unsigned(8) as i64;
+        cursor.skip_either(turned, 8, 0);
+        cursor.stretch_either(turned, 8, 0);
+        let step2: i64 = rt::select(turned, step, 0);
+        rt::common(!watch || turned == (step2 != 0))?;
+        let wide = cursor.flag();
+        cursor.skip(1);
+        let width2: i64 = rt::select(wide, 64i64, 32);
+        cursor.extend_from_ahead(26);
+        cursor.stretch(6);
+        let id = cursor.unsigned(width2);
+        cursor.skip_either(wide, 64, 32);
+        cursor.stretch_either(wide, 32, 0);
+        rt::common(!watch || wide == (id >= 0x100000000))?;
+        Some((
+            Player {
+                location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+                yaw: step2 as u8,
+                uid: id,
+            },
+            cursor.end(),
+        ))
+    }
 }
 
-/// The common case at network versions `0..=22 | 26`.
-#[inline(always)]
-fn pack_player__v0(out: &mut rt::Packer<'_, 22>, record: Player) -> Option<()> {
-    let Ue5Vector::Scaled(location) = record.location else {
-        return None;
-    };
-    let location_0 = i64::from(location[0]);
-    let location_1 = i64::from(location[1]);
-    let location_2 = i64::from(location[2]);
-    let yaw = i64::from(record.yaw);
-    let uid = u64::from(record.uid);
-    let header: i64 = i64::min(
-        i64::max(rt::bit_length([location_0, location_1, location_2]), 1),
-        20,
-    ) - 1;
-    let low: i64 = header & 15;
-    out.push(rt::unsigned_bits(low, 4)?, 4);
-    let high: bool = header >= 16;
-    let has_high: bool = low + 16 < 20;
-    let high2: bool = rt::select(has_high, high, false);
-    out.push(rt::unsigned_bits(high2, 1)?, rt::select(has_high, 1i64, 0));
-    rt::common(has_high | (high == false))?;
-    rt::common(header == low + high as i64 * 16)?;
-    let width: i64 = header + 2;
-    out.push(rt::biased_bits(location_0, width)?, width);
-    let width2: i64 = header + 2;
-    out.push(rt::biased_bits(location_1, width2)?, width2);
-    let width3: i64 = header + 2;
-    out.flush()?;
-    out.push(rt::biased_bits(location_2, width3)?, width3);
-    let turned: bool = yaw != 0;
-    out.push(rt::unsigned_bits(turned, 1)?, 1);
-    let step: i64 = rt::select(turned, yaw, 0);
-    out.push(rt::unsigned_bits(step, 8)?, rt::select(turned, 8i64, 0));
-    rt::common(turned | (yaw == 0))?;
-    let wide: bool = uid >= 0x100000000;
-    out.push(rt::unsigned_bits(wide, 1)?, 1);
-    let width4: i64 = rt::select(wide, 64i64, 32);
-    out.push_across(rt::unsigned_bits(uid, width4)?, width4, 25)?;
-    out.flush()
+impl rt::Pack<Player, 22> for Player__v0 {
+    #[inline(always)]
+    fn pack(out: &mut rt::Packer<'_, 22>, record: Player) -> Option<()> {
+        let Ue5Vector::Scaled(location) = record.location else {
+            return None;
+        };
+        let location_0 = i64::from(location[0]);
+        let location_1 = i64::from(location[1]);
+        let location_2 = i64::from(location[2]);
+        let yaw = i64::from(record.yaw);
+        let uid = u64::from(record.uid);
+        let unclamped: i64 = i64::max(
+            rt::bit_length([location_0, location_1, location_2]),
+            1,
+        );
+        rt::common(unclamped <= 20)?;
+        let header: i64 = unclamped - 1;
+        let low: i64 = header & 15;
+        let high: bool = header >= 16;
+        let has_high: bool = low + 16 < 20;
+        let high2: bool = rt::select(has_high, high, false);
+        let width: i64 = header + 2;
+        let turned: bool = yaw != 0;
+        let step: i64 = rt::select(turned, yaw, 0);
+        let wide: bool = uid >= 0x100000000;
+        let width2: i64 = rt::select(wide, 64i64, 32);
+        out.put([
+            (rt::known_unsigned_bits(low, 4), 4),
+            (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
+            (rt::known_biased_bits(location_0, width), width),
+            (rt::known_biased_bits(location_1, width), width),
+        ])?;
+        out.put([
+            (rt::known_biased_bits(location_2, width), width),
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::known_unsigned_bits(step, 8), rt::select(turned, 8i64, 0)),
+            (rt::known_unsigned_bits(wide, 1), 1),
+            rt::low_part(rt::known_unsigned_bits(uid, width2), width2, 25),
+        ])?;
+        out.put([rt::high_part(rt::known_unsigned_bits(uid, width2), width2, 25)])?;
+        Some(())
+    }
 }
 
-/// The common case at network versions `23..=25 | 27..`: the value, and where it ends.
-#[inline(always)]
-fn unpack_player__v23(window: &[u8; 24], start: usize) -> Option<(Player, usize)> {
-    let mut cursor = rt::Cursor::new(window, start)?;
-    let width = cursor.unsigned(6) as i64;
-    cursor.skip(6);
-    let mode = cursor.flag();
-    cursor.skip(1);
-    rt::common((width > 0) & mode)?;
-    rt::common(width <= 32)?;
-    let xyz_0 = cursor.signed32(width) as i64;
-    cursor.skip(width);
-    cursor.load()?;
-    let xyz_1 = cursor.signed32(width) as i64;
-    cursor.skip(width);
-    cursor.load()?;
-    let xyz_2 = cursor.signed32(width) as i64;
-    cursor.skip(width);
-    rt::common(width == rt::signed_width([xyz_0, xyz_1, xyz_2]))?;
-    cursor.load_from_head()?;
-    let turned = cursor.flag();
-    cursor.skip(1);
-    let step = cursor.unsigned(8) as i64;
-    cursor.skip(rt::select(turned, 8i64, 0));
-    let step2: i64 = rt::select(turned, step, 0);
-    rt::common(turned == (step2 != 0))?;
-    let wide = cursor.flag();
-    cursor.skip(1);
-    let width2: i64 = rt::select(wide, 64i64, 32);
-    cursor.load_wide()?;
-    let id = cursor.unsigned(width2);
-    cursor.skip(width2);
-    rt::common(wide == (id >= 0x100000000))?;
-    Some((
-        Player {
-            location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
-            yaw: step2 as u8,
-            uid: id,
-        },
-        cursor.end(),
-    ))
+/// The common case of `Player` at network versions `23..=25 | 27..`.
+struct Player__v23;
+
+impl rt::Unpack<Player, 29> for Player__v23 {
+    #[inline(always)]
+    fn unpack(
+        window: &[u8; 29],
+        start: rt::Start,
+        watch: bool,
+    ) -> Option<(Player, rt::Start)> {
+        let mut cursor = rt::Cursor::new(window, start);
+        let width = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode = cursor.flag();
+        cursor.skip(1);
+        rt::common((width > 0) & mode)?;
+        rt::common(width <= 24)?;
+        cursor.load_first()?;
+        let xyz_0 = cursor.signed32(width) as i64;
+        cursor.skip(width);
+        let xyz_1 = cursor.signed32(width) as i64;
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_2 = cursor.signed32(width) as i64;
+        cursor.skip(width);
+        rt::common(
+            !watch
+                || rt::has_signed_width(
+                    [xyz_0 as i32, xyz_1 as i32, xyz_2 as i32],
+                    width,
+                ),
+        )?;
+        cursor.look_ahead(25)?;
+        let turned = cursor.flag();
+        cursor.skip(1);
+        let step = cursor.unsigned(8) as i64;
+        cursor.skip_either(turned, 8, 0);
+        cursor.stretch_either(turned, 8, 0);
+        let step2: i64 = rt::select(turned, step, 0);
+        rt::common(!watch || turned == (step2 != 0))?;
+        let wide = cursor.flag();
+        cursor.skip(1);
+        let width2: i64 = rt::select(wide, 64i64, 32);
+        cursor.extend_from_ahead(23);
+        cursor.stretch(9);
+        let id = cursor.unsigned(width2);
+        cursor.skip_either(wide, 64, 32);
+        cursor.stretch_either(wide, 32, 0);
+        rt::common(!watch || wide == (id >= 0x100000000))?;
+        Some((
+            Player {
+                location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+                yaw: step2 as u8,
+                uid: id,
+            },
+            cursor.end(),
+        ))
+    }
 }
 
-/// The common case at network versions `23..=25 | 27..`.
-#[inline(always)]
-fn pack_player__v23(out: &mut rt::Packer<'_, 29>, record: Player) -> Option<()> {
-    let Ue5Vector::Scaled(location) = record.location else {
-        return None;
-    };
-    let location_0 = i64::from(location[0]);
-    let location_1 = i64::from(location[1]);
-    let location_2 = i64::from(location[2]);
-    let yaw = i64::from(record.yaw);
-    let uid = u64::from(record.uid);
-    let width: i64 = rt::signed_width([location_0, location_1, location_2]);
-    out.push(rt::unsigned_bits(width, 6)?, 6);
-    let mode: i64 = 1;
-    out.push(rt::unsigned_bits(mode, 1)?, 1);
-    rt::common(width <= 32)?;
-    out.push(rt::signed_bits(location_0, width)?, width);
-    out.flush()?;
-    out.push(rt::signed_bits(location_1, width)?, width);
-    out.flush()?;
-    out.push(rt::signed_bits(location_2, width)?, width);
-    let turned: bool = yaw != 0;
-    out.push(rt::unsigned_bits(turned, 1)?, 1);
-    let step: i64 = rt::select(turned, yaw, 0);
-    out.push(rt::unsigned_bits(step, 8)?, rt::select(turned, 8i64, 0));
-    rt::common(turned | (yaw == 0))?;
-    let wide: bool = uid >= 0x100000000;
-    out.push(rt::unsigned_bits(wide, 1)?, 1);
-    let width2: i64 = rt::select(wide, 64i64, 32);
-    out.push_across(rt::unsigned_bits(uid, width2)?, width2, 14)?;
-    out.flush()
+impl rt::Pack<Player, 22> for Player__v23 {
+    #[inline(always)]
+    fn pack(out: &mut rt::Packer<'_, 22>, record: Player) -> Option<()> {
+        let Ue5Vector::Scaled(location) = record.location else {
+            return None;
+        };
+        let location_0 = i64::from(location[0]);
+        let location_1 = i64::from(location[1]);
+        let location_2 = i64::from(location[2]);
+        let yaw = i64::from(record.yaw);
+        let uid = u64::from(record.uid);
+        let width: i64 = rt::signed_width([location_0, location_1, location_2]);
+        let mode: i64 = 1;
+        rt::common(width <= 24)?;
+        let turned: bool = yaw != 0;
+        let step: i64 = rt::select(turned, yaw, 0);
+        let wide: bool = uid >= 0x100000000;
+        let width2: i64 = rt::select(wide, 64i64, 32);
+        out.put([
+            (rt::unsigned_bits(width, 6)?, 6),
+            (rt::known_unsigned_bits(mode, 1), 1),
+            (rt::known_signed_bits(location_0, width), width),
+            (rt::known_signed_bits(location_1, width), width),
+        ])?;
+        out.put([
+            (rt::known_signed_bits(location_2, width), width),
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::known_unsigned_bits(step, 8), rt::select(turned, 8i64, 0)),
+            (rt::known_unsigned_bits(wide, 1), 1),
+            rt::low_part(rt::known_unsigned_bits(uid, width2), width2, 22),
+        ])?;
+        out.put([rt::high_part(rt::known_unsigned_bits(uid, width2), width2, 22)])?;
+        Some(())
+    }
 }
 
 /// Where everyone is.

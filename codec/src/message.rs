@@ -2,9 +2,10 @@
 
 use core::fmt;
 
-use crate::player::sealed::Record as _;
 use crate::runtime::Source;
-use crate::{Bits, Error, NetVersion, PackedVector, Player, Pose, Reader, Record, Writer, generated};
+use crate::{
+    Bits, Error, NetVersion, PackedVector, Player, Pose, Reader, Record, Writer, generated,
+};
 
 /// A sync message that has been checked whole, and still lies in the caller's bytes.
 #[derive(Clone, Copy)]
@@ -34,20 +35,32 @@ impl<'a> Message<'a> {
     /// The players exactly as they were sent.
     #[inline]
     pub fn players(&self) -> impl ExactSizeIterator<Item = Player<PackedVector>> + Clone + use<'a> {
-        self.records().map(|wire| Player::from_wire(wire).unwrap_or_default())
+        self.records()
     }
 
     /// The players in centimetres and degrees.
     #[inline]
     pub fn poses(&self) -> impl ExactSizeIterator<Item = Pose> + Clone + use<'a> {
-        self.records().map(|wire| Pose::from_wire(wire).unwrap_or_default())
+        self.records()
     }
 
     /// No default is ever taken: these bits have been read before, and both types hold any record.
     #[inline]
-    fn records(&self) -> impl ExactSizeIterator<Item = generated::Player> + Clone + use<'a> {
-        let mut source = self.records;
-        (0..self.len).map(move |_| generated::read_player(&mut source).unwrap_or_default())
+    fn records<R: Record + Default>(
+        &self,
+    ) -> impl ExactSizeIterator<Item = R> + Clone + use<'a, R> {
+        let mut source = Source { watches: false, ..self.records };
+        (0..self.len).map(
+            #[inline(always)]
+            move |_| {
+                generated::read_player__then(
+                    &mut source,
+                    #[inline(always)]
+                    |wire| R::from_wire(wire).unwrap_or_default(),
+                )
+                .unwrap_or_default()
+            },
+        )
     }
 }
 
@@ -84,7 +97,7 @@ pub fn decode_into<'a, 'p, R: Record>(
     version: NetVersion,
     players: &'p mut [R],
 ) -> Result<&'p mut [R], Error> {
-    let mut reader = Reader::new(bits, version);
+    let mut reader = Reader::unwatched(bits.into(), version);
     let players = reader.sync_into(players)?;
     reader.finish().map(|()| players)
 }
@@ -93,7 +106,11 @@ pub fn decode_into<'a, 'p, R: Record>(
 ///
 /// A player that is out of range or not finite is an error. [`Writer::saturating`] sends what the
 /// engine would instead.
-pub fn encode<'a, R: Record>(players: &[R], version: NetVersion, buffer: &'a mut [u8]) -> Result<Bits<'a>, Error> {
+pub fn encode<'a, R: Record>(
+    players: &[R],
+    version: NetVersion,
+    buffer: &'a mut [u8],
+) -> Result<Bits<'a>, Error> {
     let mut writer = Writer::new(buffer, version);
     writer.sync(players)?;
     Ok(writer.finish())

@@ -1,8 +1,13 @@
 //! One player's record, in the types that a game would keep.
 
-use crate::generated::{self, PLAYER__LOCATION_MAX_BITS as MAX_BITS, PLAYER__LOCATION_SCALE as SCALE, PLAYER__YAW_BITS as YAW_BITS};
+use crate::generated::{
+    self, PLAYER__LOCATION_MAX_BITS as MAX_BITS, PLAYER__LOCATION_SCALE as SCALE,
+    PLAYER__YAW_BITS as YAW_BITS,
+};
 use crate::quantize::saturate;
-use crate::{Dialect, Float, NetVersion, PackedVector, Quantized, angle_to_degrees, quantize_angle};
+use crate::{
+    Dialect, Float, NetVersion, PackedVector, Quantized, angle_to_degrees, quantize_angle,
+};
 
 /// A player in the wire's own integers.
 ///
@@ -46,11 +51,20 @@ pub(crate) mod sealed {
         /// `None` if the type cannot hold the record.
         fn from_wire(wire: generated::Player) -> Option<Self>;
         fn to_wire(&self, version: NetVersion) -> Quantized<generated::Player>;
+
+        /// The same, or a value that the layout will refuse, whichever is quicker to make.
+        #[inline(always)]
+        fn to_wire_quickly(&self, version: NetVersion) -> Quantized<generated::Player> {
+            self.to_wire(version)
+        }
     }
 }
 
 fn wire(uid: u64, location: Quantized<PackedVector>, yaw: u8) -> Quantized<generated::Player> {
-    Quantized { value: generated::Player { location: location.value, yaw, uid }, loss: location.loss }
+    Quantized {
+        value: generated::Player { location: location.value, yaw, uid },
+        loss: location.loss,
+    }
 }
 
 impl sealed::Record for Player<PackedVector> {
@@ -70,7 +84,9 @@ impl sealed::Record for Player {
     fn from_wire(generated::Player { location, yaw, uid }: generated::Player) -> Option<Self> {
         let [x, y, z] = match location {
             PackedVector::Scaled(ints) => ints.map(|int| i32::try_from(int).ok()),
-            other => other.to_floats(SCALE).map(|real| Some(real as i32).filter(|&int| f64::from(int) == real)),
+            other => other
+                .to_floats(SCALE)
+                .map(|real| Some(real as i32).filter(|&int| f64::from(int) == real)),
         };
         Some(Self { uid, location: [x?, y?, z?], yaw })
     }
@@ -84,6 +100,15 @@ impl sealed::Record for Player {
         };
         wire(self.uid, location, self.yaw)
     }
+
+    #[inline(always)]
+    fn to_wire_quickly(&self, _: NetVersion) -> Quantized<generated::Player> {
+        wire(
+            self.uid,
+            Quantized::exact(PackedVector::Scaled(self.location.map(i64::from))),
+            self.yaw,
+        )
+    }
 }
 
 impl<F: Float> sealed::Record for Pose<F> {
@@ -92,7 +117,11 @@ impl<F: Float> sealed::Record for Pose<F> {
         let is_wide = matches!(location, PackedVector::Float64(_));
         let location = location.to_floats(SCALE).map(F::narrow);
         let overflowed = is_wide && location.iter().any(|&real| real.into().is_infinite());
-        (!overflowed).then_some(Self { uid, location, yaw: F::narrow(angle_to_degrees(yaw.into(), YAW_BITS)) })
+        (!overflowed).then_some(Self {
+            uid,
+            location,
+            yaw: F::narrow(angle_to_degrees(yaw.into(), YAW_BITS)),
+        })
     }
 
     #[inline(always)]

@@ -79,8 +79,13 @@ impl PackedVector {
     /// assert_eq!(far.value, PackedVector::Scaled([1_048_575, -2, 0]));
     /// assert_eq!(far.loss, Some(ErrorKind::OutOfRange));
     /// ```
-    #[inline]
-    pub fn quantize<F: Float>(xyz: [F; 3], scale: u32, max_bits: u8, version: NetVersion) -> Quantized<Self> {
+    #[inline(always)]
+    pub fn quantize<F: Float>(
+        xyz: [F; 3],
+        scale: u32,
+        max_bits: u8,
+        version: NetVersion,
+    ) -> Quantized<Self> {
         match version.dialect() {
             Dialect::Ue4 => ue4(xyz.map(|real| real.into() as f32 * scale as f32), max_bits),
             Dialect::Ue5 => ue5(xyz, scale),
@@ -99,24 +104,32 @@ impl PackedVector {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn ue4(scaled: [f32; 3], max_bits: u8) -> Quantized<PackedVector> {
-    if !scaled.iter().all(|real| real.is_finite()) {
-        return NOT_FINITE;
-    }
+    const FAR: f32 = (1u64 << 40) as f32;
+    let scaled = match scaled.iter().all(|real| real.abs() < FAR) {
+        true => scaled,
+        false if scaled.iter().all(|real| real.is_finite()) => {
+            scaled.map(|real| real.clamp(-FAR, FAR))
+        }
+        false => return NOT_FINITE,
+    };
     saturate(scaled.map(|real| ties_up(real.into())), max_bits)
 }
 
 /// `quantize.ue4.saturate`
-#[inline]
+#[inline(always)]
 pub(crate) fn saturate(ints: [i64; 3], max_bits: u8) -> Quantized<PackedVector> {
     let reach = 1 << max_bits.min(30);
-    let limited = ints.map(|int| int.max(-reach).min(reach - 1).min((1 << 30) - 64));
-    let loss = (limited != ints).then_some(ErrorKind::OutOfRange);
-    Quantized { value: PackedVector::Scaled(limited), loss }
+    let most = i64::min(reach - 1, (1 << 30) - 64);
+    if ints.iter().all(|int| (-reach..=most).contains(int)) {
+        return Quantized::exact(PackedVector::Scaled(ints));
+    }
+    let limited = ints.map(|int| int.max(-reach).min(most));
+    Quantized { value: PackedVector::Scaled(limited), loss: Some(ErrorKind::OutOfRange) }
 }
 
-#[inline]
+#[inline(always)]
 fn ue5<F: Float>(xyz: [F; 3], scale: u32) -> Quantized<PackedVector> {
     let inputs: [f64; 3] = xyz.map(F::into);
     let scaled: [f64; 3] = xyz.map(|real| (real * F::narrow(scale.into())).into());
@@ -137,7 +150,7 @@ fn ue5<F: Float>(xyz: [F; 3], scale: u32) -> Quantized<PackedVector> {
 /// assert_eq!(posewire::quantize_angle(-90.0, 8).value, 192);
 /// assert_eq!(posewire::angle_to_degrees(192, 8), 270.0);
 /// ```
-#[inline]
+#[inline(always)]
 pub fn quantize_angle(degrees: f64, bits: u8) -> Quantized<u16> {
     // A remainder is slow, and most angles need none.
     let degrees = match degrees.abs() < 360.0 {
@@ -155,25 +168,30 @@ pub fn angle_to_degrees(step: u16, bits: u8) -> f64 {
     f64::from(step) * (360.0 / f64::from(steps(bits)))
 }
 
+#[inline]
 fn steps(bits: u8) -> u32 {
     1 << bits.min(16)
 }
 
-/// The whole part, and the fraction that is left, exactly. `core` has no `floor` or `round`.
-#[inline]
-fn split(real: f64) -> (i64, f64) {
-    let whole = real as i64;
-    (whole, real - whole as f64)
-}
+/// From here on, every `f64` is a multiple of a half.
+const ROUNDABLE: f64 = (1u64 << 51) as f64;
 
-#[inline]
+/// For a magnitude below [`ROUNDABLE`]. `core` has no `floor` or `round`, and a cast is slow.
+#[inline(always)]
 fn ties_up(real: f64) -> i64 {
-    let (whole, fraction) = split(real);
-    whole.saturating_add(i64::from(fraction >= 0.5) - i64::from(fraction < -0.5))
+    // At this size a float's step is 1, so the sum is rounded, ties to even, in its low bits.
+    const SHIFT: f64 = 3.0 * ROUNDABLE;
+    let shifted = real + SHIFT;
+    let went_down_from_tie = real - (shifted - SHIFT) == 0.5;
+    shifted.to_bits().wrapping_sub(SHIFT.to_bits()) as i64 + i64::from(went_down_from_tie)
 }
 
-#[inline]
+/// For a magnitude below 2^62.
+#[inline(always)]
 fn ties_away(real: f64) -> i64 {
-    let (whole, fraction) = split(real);
-    whole + i64::from(fraction >= 0.5) - i64::from(fraction <= -0.5)
+    let magnitude = match real.abs() {
+        small if small < ROUNDABLE => ties_up(small),
+        large => large as i64 + i64::from(large - large as i64 as f64 == 0.5),
+    };
+    crate::runtime::select(real.is_sign_negative(), -magnitude, magnitude)
 }

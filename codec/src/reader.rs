@@ -1,7 +1,7 @@
 //! Reading one value after another.
 
 use crate::generated;
-use crate::runtime::{Accepted, List, Source};
+use crate::runtime::{List, Source};
 use crate::{Bits, Error, ErrorKind, Message, Movement, NetVersion, PackedVector, Record};
 
 const TOO_WIDE: (ErrorKind, &str) = (ErrorKind::TooWide, "sync.location");
@@ -54,6 +54,11 @@ impl<'a> Reader<'a> {
         Self { source: Source::new(bits.into(), version), is_strict: false }
     }
 
+    /// A lenient reader that nobody will ask about canonical form.
+    pub(crate) fn unwatched(bits: Bits<'a>, version: NetVersion) -> Self {
+        Self { source: Source { watches: false, ..Source::new(bits, version) }, is_strict: false }
+    }
+
     /// Refuses non-canonical forms from now on.
     #[must_use]
     pub fn strict(self) -> Self {
@@ -86,7 +91,10 @@ impl<'a> Reader<'a> {
 
     /// Reads a type of your own, given the `read_` function that `posewire generate rust` wrote.
     #[inline]
-    pub fn read<T>(&mut self, layout: impl FnOnce(&mut Source<'a>) -> Result<T, Error>) -> Result<T, Error> {
+    pub fn read<T>(
+        &mut self,
+        layout: impl FnOnce(&mut Source<'a>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let mut source = Source { noncanonical: None, ..self.source };
         let value = layout(&mut source)?;
         if let Some(error) = source.noncanonical.filter(|_| self.is_strict) {
@@ -99,7 +107,10 @@ impl<'a> Reader<'a> {
 
     /// Borrows the next `count` bits as they are.
     pub fn bits(&mut self, count: usize) -> Result<Bits<'a>, Error> {
-        let bits = self.rest().take(count).ok_or_else(|| self.source.error(ErrorKind::Truncated, "bits.truncated"))?;
+        let bits = self
+            .rest()
+            .take(count)
+            .ok_or_else(|| self.source.error(ErrorKind::Truncated, "bits.truncated"))?;
         self.source.at = bits.end;
         Ok(bits)
     }
@@ -176,13 +187,18 @@ impl<'a> Reader<'a> {
     /// After an error the slice may hold some of the message's records. None of them count.
     pub fn sync_into<'p, R: Record>(&mut self, players: &'p mut [R]) -> Result<&'p mut [R], Error> {
         let slots = &mut *players;
-        let store = move |index: usize, wire| -> Accepted {
-            let slot = slots.get_mut(index).ok_or((ErrorKind::BufferFull, "sync.count"))?;
-            *slot = R::from_wire(wire).ok_or(TOO_WIDE)?;
-            Ok(())
-        };
-        let len = self.read(|r| generated::read_sync__each(r, store))?.players.len();
-        Ok(players.get_mut(..len).unwrap_or_default())
+        let sync = self.read(|r| {
+            generated::read_sync__each(
+                r,
+                #[inline(always)]
+                move |index, wire| {
+                    let slot = slots.get_mut(index).ok_or((ErrorKind::BufferFull, "sync.count"))?;
+                    *slot = R::from_wire(wire).ok_or(TOO_WIDE)?;
+                    Ok(())
+                },
+            )
+        })?;
+        Ok(players.get_mut(..sync.players.len()).unwrap_or_default())
     }
 
     fn view(
@@ -191,7 +207,11 @@ impl<'a> Reader<'a> {
     ) -> Result<Message<'a>, Error> {
         self.read(|r| {
             let list = layout(r)?;
-            Ok(Message { records: list.source().unwrap_or(*r), len: list.len(), noncanonical: r.noncanonical })
+            Ok(Message {
+                records: list.source().unwrap_or(*r),
+                len: list.len(),
+                noncanonical: r.noncanonical,
+            })
         })
     }
 }

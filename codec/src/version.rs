@@ -61,6 +61,7 @@ impl NetVersion {
     }
 
     /// How this version lays out packed vectors (`vector.dialect`).
+    #[inline]
     pub const fn dialect(self) -> Dialect {
         if crate::generated::is_ue5(self.0 as i64) { Dialect::Ue5 } else { Dialect::Ue4 }
     }

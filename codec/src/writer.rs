@@ -1,7 +1,5 @@
 //! Writing one value after another.
 
-use core::cell::Cell;
-
 use crate::generated;
 use crate::runtime::Sink;
 use crate::{Bits, Error, ErrorKind, Movement, MovementSettings, NetVersion, PackedVector, Record};
@@ -79,7 +77,10 @@ impl<'a> Writer<'a> {
 
     /// Writes a type of your own, with the `write_` function that `posewire generate rust` wrote.
     #[inline]
-    pub fn write(&mut self, layout: impl FnOnce(&mut Sink<'a>) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn write(
+        &mut self,
+        layout: impl FnOnce(&mut Sink<'a>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let before = self.sink.at;
         layout(&mut self.sink).inspect_err(|_| self.sink.rewind(before))
     }
@@ -135,9 +136,15 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes an actor's replicated movement.
-    pub fn movement(&mut self, movement: &Movement, settings: MovementSettings) -> Result<(), Error> {
+    pub fn movement(
+        &mut self,
+        movement: &Movement,
+        settings: MovementSettings,
+    ) -> Result<(), Error> {
         let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
-        self.write(|w| generated::write_movement(w, *movement, location_scale, angle_bits, velocity_scale))
+        self.write(|w| {
+            generated::write_movement(w, *movement, location_scale, angle_bits, velocity_scale)
+        })
     }
 
     /// Writes one player's record.
@@ -147,71 +154,73 @@ impl<'a> Writer<'a> {
 
     /// Writes records with no count, as the server's shared buffer holds them.
     pub fn players<R: Record>(&mut self, players: &[R]) -> Result<(), Error> {
-        self.records(players, |w, records| generated::write_players__from(w, records))
+        self.records(players, false)
     }
 
     /// Writes a sync message.
     pub fn sync<R: Record>(&mut self, players: &[R]) -> Result<(), Error> {
-        self.records(players, |w, records| generated::write_sync__from(w, records))
+        self.records(players, true)
     }
 
     #[inline]
-    fn records<R: Record>(
+    fn records<R: Record>(&mut self, players: &[R], counted: bool) -> Result<(), Error> {
+        let (version, mut is_whole) = (self.sink.net_version, true);
+        let records = players.iter().map(
+            #[inline(always)]
+            |player| {
+                let wire = player.to_wire_quickly(version);
+                is_whole &= wire.loss.is_none();
+                wire.value
+            },
+        );
+        let before = self.sink.at;
+        if write_records(&mut self.sink, records, counted).is_ok() && is_whole {
+            return Ok(());
+        }
+        self.sink.rewind(before);
+        self.records_with_losses(players, counted)
+    }
+
+    #[cold]
+    fn records_with_losses<R: Record>(
         &mut self,
         players: &[R],
-        layout: impl FnOnce(&mut Sink<'a>, Records<'_, R>) -> Result<(), Error>,
+        counted: bool,
     ) -> Result<(), Error> {
-        let (version, saturates, losses) = (self.sink.net_version, self.saturates, Cell::new(0));
+        let (version, saturates) = (self.sink.net_version, self.saturates);
+        let wires = players.iter().map(|player| player.to_wire(version));
         self.write(|w| {
-            layout(w, Records { players: players.iter(), version, losses: &losses })?;
-            if saturates || losses.get() == 0 { Ok(()) } else { first_loss(players, w) }
+            write_records(w, wires.clone().map(|wire| wire.value), counted)?;
+            if saturates { Ok(()) } else { first_loss(players, w) }
         })?;
-        self.losses += losses.get();
+        self.losses += wires.filter(|wire| wire.loss.is_some()).count();
         Ok(())
     }
 }
 
-/// Players as wire values, counting those that lose something.
-struct Records<'a, R> {
-    players: core::slice::Iter<'a, R>,
-    version: NetVersion,
-    losses: &'a Cell<usize>,
-}
-
-impl<R: Record> Iterator for Records<'_, R> {
-    type Item = generated::Player;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<generated::Player> {
-        let wire = self.players.next()?.to_wire(self.version);
-        if wire.loss.is_some() {
-            count(self.losses);
-        }
-        Some(wire.value)
+#[inline(always)]
+fn write_records(
+    sink: &mut Sink<'_>,
+    records: impl ExactSizeIterator<Item = generated::Player>,
+    counted: bool,
+) -> Result<(), Error> {
+    if counted {
+        generated::write_sync__from(sink, records)
+    } else {
+        generated::write_players__from(sink, records)
     }
-
-    #[inline(always)]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.players.size_hint()
-    }
-}
-
-impl<R: Record> ExactSizeIterator for Records<'_, R> {}
-
-#[cold]
-fn count(losses: &Cell<usize>) {
-    losses.set(losses.get() + 1);
 }
 
 /// Fails at the start of the first record that lost something, all of them having been written.
-#[cold]
 fn first_loss<R: Record>(players: &[R], sink: &Sink<'_>) -> Result<(), Error> {
     let lost = |player: &R| player.to_wire(sink.net_version).loss;
-    let Some((index, kind)) = players.iter().enumerate().find_map(|(i, p)| Some((i, lost(p)?))) else {
+    let Some((index, kind)) = players.iter().enumerate().find_map(|(i, p)| Some((i, lost(p)?)))
+    else {
         return Ok(());
     };
     let mut from_there = Writer::measuring(sink.net_version).saturating();
     from_there.players(players.get(index..).unwrap_or_default())?;
-    let clause = if kind == ErrorKind::NonFinite { "quantize.non-finite" } else { "quantize.ue4.saturate" };
+    let clause =
+        if kind == ErrorKind::NonFinite { "quantize.non-finite" } else { "quantize.ue4.saturate" };
     Err(Error::new(kind, sink.at - sink.start - from_there.position(), clause))
 }

@@ -46,7 +46,8 @@ impl Standing {
 
 /// Every clause, in the order of the chapters.
 pub fn clauses() -> Vec<Clause> {
-    let paragraphs = CHAPTERS.iter().flat_map(|(file, text)| text.split("\n\n").map(|p| (*file, p)));
+    let paragraphs =
+        CHAPTERS.iter().flat_map(|(file, text)| text.split("\n\n").map(|p| (*file, p)));
     let clause = |(chapter, paragraph)| {
         let (id, standing, text) = heading(paragraph)?;
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");

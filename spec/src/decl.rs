@@ -39,6 +39,7 @@ pub(crate) struct Member {
     pub role: Role,
     /// The `where` condition.
     pub rule: Option<Expr>,
+    pub rule_clause: String,
     /// The shape once the rule is known to hold.
     pub shape: Shape,
 }
@@ -128,9 +129,8 @@ impl Decl {
 
     /// The members that a writer is given, in the order of the value.
     pub fn given(&self) -> Vec<usize> {
-        let is_given = |&index: &usize| {
-            matches!(self.members[index].role, Role::Field { written: None, .. })
-        };
+        let is_given =
+            |&index: &usize| matches!(self.members[index].role, Role::Field { written: None, .. });
         match self.result {
             Some(result) => vec![result],
             None => (0..self.members.len()).filter(is_given).collect(),

@@ -57,7 +57,8 @@ impl Layout {
     /// No value is shorter than the first, or longer than the second. They need not be reached.
     pub fn size_bounds(&self) -> (usize, Option<usize>) {
         let ranges = Ranges(vec![Range::only(self.net_version.into())]);
-        measure_use(&self.root, &[], &ranges).map_or((0, None), |m| (m.bits.least as usize, m.most_bits()))
+        measure_use(&self.root, &[], &ranges)
+            .map_or((0, None), |m| (m.bits.least as usize, m.most_bits()))
     }
 
     /// Reads one value.
@@ -132,7 +133,9 @@ fn type_shape(ty: &Type, frame: &Frame) -> Shape {
             type_shape(other, frame)
         }
         Kind::If(_, then, _) => type_shape(then, frame),
-        Kind::OneOf(parts) => regrouped(&ty.shape, parts.iter().map(|(_, ty)| type_shape(ty, frame))),
+        Kind::OneOf(parts) => {
+            regrouped(&ty.shape, parts.iter().map(|(_, ty)| type_shape(ty, frame)))
+        }
         Kind::AsFirst(first) => {
             let others = ty.shape.children().into_iter().skip(1).cloned();
             let choice = regrouped(&ty.shape, [type_shape(first, frame)].into_iter().chain(others));
@@ -164,7 +167,8 @@ fn narrowed(shape: Shape, plain: &Shape) -> Shape {
 /// A record or a choice with other shapes for its parts.
 fn regrouped(shape: &Shape, shapes: impl Iterator<Item = Shape>) -> Shape {
     let regroup = |group: &Group| {
-        let parts = group.parts.iter().zip(shapes).map(|(part, shape)| Part { shape, ..part.clone() });
+        let parts =
+            group.parts.iter().zip(shapes).map(|(part, shape)| Part { shape, ..part.clone() });
         Arc::new(Group { name: group.name.clone(), parts: parts.collect() })
     };
     match shape {

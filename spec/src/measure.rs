@@ -60,7 +60,9 @@ pub(crate) fn measure(ty: &Type, ranges: &Ranges) -> Result<Measure, String> {
             |ranges| measure(then, ranges),
             |ranges| match otherwise {
                 Otherwise::Absent => Ok(Measure::of_bits(Range::only(0))),
-                Otherwise::Number(n) => Ok(Measure { bits: Range::only(0), value: Range::only(*n) }),
+                Otherwise::Number(n) => {
+                    Ok(Measure { bits: Range::only(0), value: Range::only(*n) })
+                }
                 Otherwise::Type(ty) => measure(ty, ranges),
             },
         )?,

@@ -12,8 +12,10 @@ pub fn picture(fields: &[Field]) -> String {
     let mut rows: Vec<Vec<[String; 4]>> = vec![Vec::new()];
     let mut column = 0;
     for field in fields.iter().filter(|field| !field.raw.is_empty()) {
-        let value = field.value.as_ref().map(|v| v.to_string().replace('"', "")).unwrap_or_default();
-        let cell = [field.bits.start.to_string(), label(field).to_owned(), field.raw.clone(), value];
+        let value =
+            field.value.as_ref().map(|v| v.to_string().replace('"', "")).unwrap_or_default();
+        let cell =
+            [field.bits.start.to_string(), label(field).to_owned(), field.raw.clone(), value];
         column += width(&cell) + 3;
         if column > COLUMNS {
             rows.push(Vec::new());

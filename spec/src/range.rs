@@ -137,7 +137,8 @@ impl Ranges {
                 if let (Some(negated), Expr::Var(slot), Ok(other)) =
                     (op.negated(), left.as_ref(), self.of(right))
                 {
-                    self.0[*slot] = self.0[*slot].narrowed(if truth { *op } else { negated }, other);
+                    self.0[*slot] =
+                        self.0[*slot].narrowed(if truth { *op } else { negated }, other);
                 }
             }
             _ => {}

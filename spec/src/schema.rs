@@ -32,7 +32,8 @@ impl Schema {
             let limit = limits::SOURCE_BYTES;
             return Err(SchemaError::new(format!("{file} is past the limit of {limit} bytes")));
         }
-        let sources: Vec<Source> = files.iter().map(|(file, text)| Source::new(file, text)).collect();
+        let sources: Vec<Source> =
+            files.iter().map(|(file, text)| Source::new(file, text)).collect();
         check::extend(&mut self, &sources)?;
         Ok(self)
     }

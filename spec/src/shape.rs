@@ -49,10 +49,19 @@ pub(crate) enum Meaning<N> {
     Text,
     EngineString,
     Enum(Vec<String>),
-    Angle { bits: N },
-    Fixed { scale: N },
-    ClampedVector { scale: N, max_bits: N },
-    TaggedVector { scale: N },
+    Angle {
+        bits: N,
+    },
+    Fixed {
+        scale: N,
+    },
+    ClampedVector {
+        scale: N,
+        max_bits: N,
+    },
+    TaggedVector {
+        scale: N,
+    },
     /// A choice of which only the first alternative can occur, so its name is left out.
     FirstOnly,
 }

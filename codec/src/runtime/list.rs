@@ -20,7 +20,12 @@ enum Items<'a, T> {
 type ReadItem<'a, T> = fn(&mut Source<'a>, Captured) -> Result<T>;
 
 impl<'a, T> List<'a, T> {
-    pub(super) fn on_wire(source: Source<'a>, len: usize, captured: Captured, item: ReadItem<'a, T>) -> Self {
+    pub(super) fn on_wire(
+        source: Source<'a>,
+        len: usize,
+        captured: Captured,
+        item: ReadItem<'a, T>,
+    ) -> Self {
         Self(Items::Wire { source, len, captured, item })
     }
 
@@ -109,7 +114,10 @@ impl<T: Copy + fmt::Debug> fmt::Debug for List<'_, T> {
 
 #[cfg(feature = "serde")]
 impl<T: Copy + serde::Serialize> serde::Serialize for List<'_, T> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> core::result::Result<S::Ok, S::Error> {
+    fn serialize<S: serde::Serializer>(
+        &self,
+        serializer: S,
+    ) -> core::result::Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
     }
 }

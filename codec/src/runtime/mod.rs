@@ -5,12 +5,13 @@
 pub(crate) mod list;
 mod sink;
 mod source;
+mod unpack;
 mod window;
 
 pub use list::List;
 pub use sink::Sink;
 pub use source::Source;
-pub use window::{Cursor, Packer};
+pub use window::{Cursor, Pack, Packer, Start, Unpack, high_part, low_part};
 
 use crate::{Error, ErrorKind};
 
@@ -53,6 +54,8 @@ pub trait Int: Copy + Into<i128> {
     fn magnitude(self) -> u64;
     /// The value, or if it is negative, its complement: the bits that are not copies of the sign.
     fn significant(self) -> u64;
+    /// A set bit wherever a bit differs from the one below. The highest is the sign's.
+    fn changes(self) -> u64;
 }
 
 macro_rules! int {
@@ -62,12 +65,16 @@ macro_rules! int {
             fn magnitude(self) -> u64 { self.unsigned_abs().into() }
             #[inline(always)]
             fn significant(self) -> u64 { (self ^ self >> (Self::BITS - 1)) as u64 }
+            #[inline(always)]
+            fn changes(self) -> u64 { (self ^ self << 1) as $unsigned as u64 }
         }
         impl Int for $unsigned {
             #[inline(always)]
             fn magnitude(self) -> u64 { self.into() }
             #[inline(always)]
             fn significant(self) -> u64 { self.into() }
+            #[inline(always)]
+            fn changes(self) -> u64 { u64::from(self).saturating_mul(2) }
         }
     )*};
 }
@@ -85,6 +92,38 @@ pub fn bit_length<T: Int, const N: usize>(ints: [T; N]) -> i64 {
 pub fn signed_width<T: Int, const N: usize>(ints: [T; N]) -> i64 {
     let significant = ints.iter().fold(0, |all, int| all | int.significant());
     if N == 0 { 0 } else { 65 - i64::from(significant.leading_zeros()) }
+}
+
+/// Whether the schema's `max(bit_length(ints), 1)` is `width`, which is 1 to 64.
+#[inline(always)]
+pub fn has_bit_length<T: Int, const N: usize>(ints: [T; N], width: i64) -> bool {
+    ints.iter().fold(1, |all, int| all | int.magnitude()).wrapping_shr(width.wrapping_sub(1) as u32)
+        == 1
+}
+
+/// Whether the schema's `signed_width(ints)` is `width`, which is 1 to 63.
+#[inline(always)]
+pub fn has_signed_width<T: Int, const N: usize>(ints: [T; N], width: i64) -> bool {
+    ints.iter().fold(1, |all, int| all | int.changes()).wrapping_shr(width.wrapping_sub(1) as u32)
+        == 1
+}
+
+/// The bits of an unsigned field whose value is known to fit.
+#[inline(always)]
+pub fn known_unsigned_bits(value: impl Into<i128>, _width: i64) -> u64 {
+    value.into() as u64
+}
+
+/// The bits of a biased field of 1 to 64 bits whose value is known to fit.
+#[inline(always)]
+pub fn known_biased_bits(value: impl Into<i128>, width: i64) -> u64 {
+    (value.into() as u64).wrapping_add(1u64.wrapping_shl(width.wrapping_sub(1) as u32))
+}
+
+/// The bits of a signed field of 1 to 64 bits whose value is known to fit.
+#[inline(always)]
+pub fn known_signed_bits(value: impl Into<i128>, width: i64) -> u64 {
+    value.into() as u64 & u64::MAX.wrapping_shr(width.wrapping_neg() as u32)
 }
 
 /// The bits of an unsigned field, if the value fits.

@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use super::{Packer, Result, biased_bits, mask, signed_bits, unsigned_bits};
+use super::{Pack, Packer, Result, biased_bits, mask, signed_bits, unsigned_bits};
 use crate::{Bits, Error, ErrorKind, NetVersion};
 
 /// A position in a buffer, or only a count of bits.
@@ -39,12 +39,22 @@ impl Sink<'_> {
     }
 
     #[inline]
-    pub fn within<T: Copy + Into<i128>>(&self, value: T, range: RangeInclusive<i128>, clause: &'static str) -> Result<T> {
+    pub fn within<T: Copy + Into<i128>>(
+        &self,
+        value: T,
+        range: RangeInclusive<i128>,
+        clause: &'static str,
+    ) -> Result<T> {
         self.require(range.contains(&value.into()), clause).map(|()| value)
     }
 
     #[inline]
-    pub fn argument(&self, value: impl Into<i128>, range: RangeInclusive<i128>, clause: &'static str) -> Result<i64> {
+    pub fn argument(
+        &self,
+        value: impl Into<i128>,
+        range: RangeInclusive<i128>,
+        clause: &'static str,
+    ) -> Result<i64> {
         let value = self.within(value.into(), range, clause);
         value.map(|value| value as i64).map_err(|_| self.error(ErrorKind::BadArgument, clause))
     }
@@ -55,17 +65,32 @@ impl Sink<'_> {
     }
 
     #[inline]
-    pub fn unsigned(&mut self, value: impl Into<i128>, width: i64, clause: &'static str) -> Result<()> {
+    pub fn unsigned(
+        &mut self,
+        value: impl Into<i128>,
+        width: i64,
+        clause: &'static str,
+    ) -> Result<()> {
         self.put(unsigned_bits(value, width), width, clause)
     }
 
     #[inline]
-    pub fn signed(&mut self, value: impl Into<i128>, width: i64, clause: &'static str) -> Result<()> {
+    pub fn signed(
+        &mut self,
+        value: impl Into<i128>,
+        width: i64,
+        clause: &'static str,
+    ) -> Result<()> {
         self.put(signed_bits(value, width), width, clause)
     }
 
     #[inline]
-    pub fn biased(&mut self, value: impl Into<i128>, width: i64, clause: &'static str) -> Result<()> {
+    pub fn biased(
+        &mut self,
+        value: impl Into<i128>,
+        width: i64,
+        clause: &'static str,
+    ) -> Result<()> {
         self.put(biased_bits(value, width), width, clause)
     }
 
@@ -90,35 +115,39 @@ impl Sink<'_> {
 
     /// Writes records of at least `least_bits`, each by its fast path if it can.
     #[inline(always)]
-    pub fn pack_all<T: Copy, const N: usize>(
+    pub fn pack_all<F: Pack<T, N>, T: Copy, const N: usize>(
         &mut self,
         mut records: impl ExactSizeIterator<Item = T>,
         least_bits: usize,
-        fast: impl Fn(&mut Packer<'_, N>, T) -> Option<()>,
+        _: F,
         exactly: impl Fn(&mut Self, T) -> Result<()>,
     ) -> Result<()> {
         // The fast path stores whole words. It stops while enough records remain to cover the last.
         let covering = 64usize.div_ceil(least_bits.max(1));
         loop {
             let mut declined = None;
-            if let Some(buffer) = &mut self.buffer {
-                let (mut byte, mut used) = (self.at / 8, self.at % 8);
-                let mut word = buffer.get(byte).map_or(0, |&b| u64::from(b)) & mask(used as i64);
+            if let Some(mut rest) =
+                self.buffer.as_deref_mut().and_then(|buffer| buffer.get_mut(self.at / 8..))
+            {
+                let (room, mut used) = (rest.len(), self.at % 8);
+                let mut word = rest.first().map_or(0, |&byte| u64::from(byte)) & mask(used as i64);
                 while records.len() > covering
-                    && let Some(window) = buffer.get_mut(byte..byte + N).and_then(|w| w.first_chunk_mut())
+                    && let Some(window) = rest.first_chunk_mut()
                     && let Some(record) = records.next()
                 {
-                    let mut packer = Packer { window, at: 0, word, used: used % 8 };
-                    if fast(&mut packer, record).is_none() {
+                    let mut packer = Packer { window, at: 0, word, used };
+                    if F::pack(&mut packer, record).is_none() {
                         declined = Some(record);
                         break;
                     }
-                    (byte, word, used) = (byte + packer.at, packer.word, packer.used);
+                    let advance = packer.at;
+                    (word, used) = (packer.word, packer.used);
+                    rest = rest.get_mut(advance..).unwrap_or_default();
                 }
-                self.at = byte * 8 + used;
+                self.at = (self.at / 8 + room - rest.len()) * 8 + used;
             }
             let Some(record) = declined.or_else(|| records.next()) else { return Ok(()) };
-            if self.pack_aside(record, &fast).is_none() {
+            if self.pack_aside::<F, T, N>(record).is_none() {
                 exactly(self, record)?;
             }
         }
@@ -126,12 +155,14 @@ impl Sink<'_> {
 
     /// Packs a record into a window of its own, and copies no more than the bytes that it fills.
     #[inline(always)]
-    fn pack_aside<T, const N: usize>(&mut self, record: T, fast: &impl Fn(&mut Packer<'_, N>, T) -> Option<()>) -> Option<()> {
+    fn pack_aside<F: Pack<T, N>, T, const N: usize>(&mut self, record: T) -> Option<()> {
         let (byte, used) = (self.at / 8, self.at % 8);
-        let first = self.buffer.as_ref().and_then(|buffer| buffer.get(byte)).map_or(0, |&b| b.into());
+        let first =
+            self.buffer.as_ref().and_then(|buffer| buffer.get(byte)).map_or(0, |&b| b.into());
         let mut window = [0; N];
-        let mut packer = Packer { window: &mut window, at: 0, word: first & mask(used as i64), used };
-        fast(&mut packer, record)?;
+        let mut packer =
+            Packer { window: &mut window, at: 0, word: first & mask(used as i64), used };
+        F::pack(&mut packer, record)?;
         let length = packer.at * 8 + packer.used;
         if let Some(buffer) = &mut self.buffer {
             let filled = window.get(..length.div_ceil(8))?;
@@ -143,7 +174,9 @@ impl Sink<'_> {
 
     /// Copies bits from anywhere to the position.
     pub(crate) fn splice(&mut self, bits: Bits<'_>, clause: &'static str) -> Result<()> {
-        let put = |sink: &mut Self, from: usize, width: usize| sink.put(Some(bits.word(from, width)), width as i64, clause);
+        let put = |sink: &mut Self, from: usize, width: usize| {
+            sink.put(Some(bits.word(from, width)), width as i64, clause)
+        };
         let lead = (self.at.wrapping_neg() % 8).min(bits.len());
         let words = (bits.len() - lead) / 64;
         let (from, to) = (bits.start + lead, self.at.div_ceil(8));
@@ -152,7 +185,9 @@ impl Sink<'_> {
             return Err(self.error(ErrorKind::BufferFull, clause));
         }
         put(self, bits.start, lead)?;
-        if let Some(target) = self.buffer.as_mut().and_then(|buffer| buffer.get_mut(to..to + words * 8)) {
+        if let Some(target) =
+            self.buffer.as_mut().and_then(|buffer| buffer.get_mut(to..to + words * 8))
+        {
             let source = bits.bytes.get(from / 8..).unwrap_or(&[]);
             copy_shifted(source, from % 8, target);
         }

@@ -13,17 +13,14 @@ pub struct Source<'a> {
     pub(crate) at: usize,
     pub(crate) net_version: NetVersion,
     pub(crate) noncanonical: Option<Error>,
+    /// Whether anyone will ask for `noncanonical`. If not, a fast path may skip the tests.
+    pub(crate) watches: bool,
 }
-
-/// Generated: the common case of a record from a bit of a window's first byte, and where it ends.
-pub trait Unpack<T, const N: usize>: Fn(&[u8; N], usize) -> Option<(T, usize)> {}
-
-impl<T, const N: usize, F: Fn(&[u8; N], usize) -> Option<(T, usize)>> Unpack<T, N> for F {}
 
 #[allow(missing_docs)] // These are the words of the schema language, and mean the same.
 impl<'a> Source<'a> {
     pub(crate) fn new(bits: Bits<'a>, net_version: NetVersion) -> Self {
-        Self { bits, at: bits.start, net_version, noncanonical: None }
+        Self { bits, at: bits.start, net_version, noncanonical: None, watches: true }
     }
 
     #[inline]
@@ -84,9 +81,18 @@ impl<'a> Source<'a> {
     }
 
     #[inline]
-    pub fn argument(&self, value: impl Into<i128>, range: RangeInclusive<i128>, clause: &'static str) -> Result<i64> {
+    pub fn argument(
+        &self,
+        value: impl Into<i128>,
+        range: RangeInclusive<i128>,
+        clause: &'static str,
+    ) -> Result<i64> {
         let value = value.into();
-        if range.contains(&value) { Ok(value as i64) } else { Err(self.error(ErrorKind::BadArgument, clause)) }
+        if range.contains(&value) {
+            Ok(value as i64)
+        } else {
+            Err(self.error(ErrorKind::BadArgument, clause))
+        }
     }
 
     #[inline]
@@ -103,7 +109,9 @@ impl<'a> Source<'a> {
 
     #[inline]
     pub fn count(&self, count: i128, least_bits: usize, clause: &'static str) -> Result<usize> {
-        let fits = |count: &usize| count.checked_mul(least_bits).is_some_and(|bits| bits <= self.remaining());
+        let fits = |count: &usize| {
+            count.checked_mul(least_bits).is_some_and(|bits| bits <= self.remaining())
+        };
         let kind = if count < 0 { ErrorKind::Forbidden } else { ErrorKind::CountTooLarge };
         usize::try_from(count).ok().filter(fits).ok_or_else(|| self.error(kind, clause))
     }
@@ -148,82 +156,24 @@ impl<'a> Source<'a> {
         Ok(List::on_wire(start, all(self)?, Captured::default(), item))
     }
 
-    /// Reads one record by its fast path if it can, and `exactly` if not.
-    #[inline(always)]
-    pub fn unpack<T, const N: usize>(
-        &mut self,
-        fast: impl Unpack<T, N>,
-        exactly: impl Fn(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        if let Some((item, next)) = step(self.bits.bytes, self.at, self.bits.end, &fast) {
-            self.at = next;
-            return Ok(item);
-        }
-        // Only a copy's address escapes, so that the position can stay in a register.
-        let mut copy = *self;
-        let item = exactly(&mut copy);
-        (self.at, self.noncanonical) = (copy.at, copy.noncanonical);
-        item
-    }
-
-    /// Reads records, each by its fast path if it can, and says how many there were.
-    #[inline(always)]
-    pub fn unpack_all<T, const N: usize>(
-        &mut self,
-        count: Option<usize>,
-        fast: impl Unpack<T, N>,
-        exactly: impl Fn(&mut Self) -> Result<T>,
-        mut each: impl FnMut(usize, T) -> Accepted,
-    ) -> Result<usize> {
-        let Bits { bytes, start, end, .. } = self.bits;
-        // The last records have less than a window after them, so they are read from a copy.
-        let tail_start = bytes.len().saturating_sub(N);
-        let mut tail = [[0; N]; 2];
-        match bytes.last_chunk() {
-            Some(last) => tail[0] = *last,
-            None => tail[0].iter_mut().zip(bytes).for_each(|(to, from)| *to = *from),
-        }
-        let (most, mut index) = (count.unwrap_or(usize::MAX), 0);
-        while self.wants(count, index) {
-            let in_tail = self.at / 8 >= tail_start;
-            let (bytes, base) = if in_tail { (tail.as_flattened(), tail_start * 8) } else { (bytes, 0) };
-            let (mut at, first) = (self.at - base, index);
-            while index < most
-                && let Some((item, next)) = step(bytes, at, end - base, &fast)
-            {
-                each(index, item).map_err(|(kind, clause)| Error::new(kind, base + at - start, clause))?;
-                (at, index) = (next, index + 1);
-            }
-            self.at = base + at;
-            if index == first {
-                self.hand_over(index, &exactly, &mut each)?;
-                index += 1;
-            }
-        }
-        Ok(index)
-    }
-
     #[inline]
-    fn wants(&self, count: Option<usize>, len: usize) -> bool {
+    pub(super) fn wants(&self, count: Option<usize>, len: usize) -> bool {
         count.map_or(self.remaining() >= 8, |count| len < count)
     }
 
     #[inline]
-    fn hand_over<T>(
+    pub(super) fn hand_over<T>(
         &mut self,
         index: usize,
         read: impl FnOnce(&mut Self) -> Result<T>,
         each: &mut impl FnMut(usize, T) -> Accepted,
     ) -> Result<()> {
         let position = self.position();
-        each(index, read(self)?).map_err(|(kind, clause)| Error::new(kind, position, clause))
+        refused_at(position, each(index, read(self)?))
     }
 }
 
-/// One record by its fast path, and the position after it.
-#[inline(always)]
-fn step<T, const N: usize>(bytes: &[u8], at: usize, end: usize, fast: &impl Unpack<T, N>) -> Option<(T, usize)> {
-    let (item, length) = fast(bytes.get(at / 8..at / 8 + N)?.first_chunk()?, at % 8)?;
-    let next = at / 8 * 8 + length;
-    (next <= end).then_some((item, next))
+#[inline]
+pub(super) fn refused_at(position: usize, accepted: Accepted) -> Result<()> {
+    accepted.map_err(|(kind, clause)| Error::new(kind, position, clause))
 }

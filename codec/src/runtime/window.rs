@@ -3,47 +3,101 @@
 //! The compiler can usually see that each access is in bounds. Where it cannot, the check that is
 //! left gives `None`, as a rare form does.
 
-use super::mask;
+use super::{mask, select};
+
+/// A generated reader for the common case of a record, from a window of `N` bytes.
+pub trait Unpack<T, const N: usize> {
+    /// The record, and where the next one starts. `None` leaves it to the exact reader, and with
+    /// `watch` that includes every non-canonical form.
+    fn unpack(window: &[u8; N], start: Start, watch: bool) -> Option<(T, Start)>;
+}
+
+/// A generated writer for the common case of a record, into a window of `N` bytes.
+pub trait Pack<T, const N: usize> {
+    /// `None` leaves the record to the exact writer.
+    fn pack(out: &mut Packer<'_, N>, record: T) -> Option<()>;
+}
+
+/// Where a record starts, and its first bits, which the record before it has already loaded.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub(super) at: usize,
+    pub(super) head: u64,
+}
 
 /// A position in a window, and a word that holds the bits from there on.
 pub struct Cursor<'a, const N: usize> {
     window: &'a [u8; N],
     at: usize,
     word: u64,
+    /// The bits from the earliest place that the next record can still start.
+    ahead: u64,
 }
 
 impl<'a, const N: usize> Cursor<'a, N> {
-    /// `start` is below 8.
+    /// A cursor within the window's first byte.
     #[inline(always)]
-    pub fn new(window: &'a [u8; N], start: usize) -> Option<Self> {
-        let mut cursor = Self { window, at: start % 8, word: 0 };
-        cursor.load().map(|()| cursor)
+    pub fn new(window: &'a [u8; N], start: Start) -> Self {
+        Self { window, at: start.at % 8, word: start.head, ahead: 0 }
     }
 
-    /// Loads 57 bits or more.
+    /// At least 57 bits.
+    #[inline(always)]
+    fn word_at(&self, at: usize) -> Option<u64> {
+        Some(u64::from_le_bytes(*self.window.get(at / 8..)?.first_chunk()?) >> (at % 8))
+    }
+
+    /// Refills the word.
     #[inline(always)]
     pub fn load(&mut self) -> Option<()> {
-        let bytes = self.window.get(self.at / 8..)?.first_chunk()?;
-        self.word = u64::from_le_bytes(*bytes) >> (self.at % 8);
-        Some(())
+        self.word_at(self.at).map(|word| self.word = word)
     }
 
-    /// Loads 64 bits.
+    /// Refills the word from the window's first eight bytes, which needs no address worked out.
     #[inline(always)]
-    pub fn load_wide(&mut self) -> Option<()> {
-        let [low @ .., high]: [u8; 9] = *self.window.get(self.at / 8..)?.first_chunk()?;
-        let shift = self.at % 8;
-        self.word = u64::from_le_bytes(low) >> shift | u64::from(high) << 56 << (8 - shift);
-        Some(())
+    pub fn load_first(&mut self) -> Option<()> {
+        self.word_at(0).map(|word| self.word = word.wrapping_shr(self.at as u32))
     }
 
-    /// Loads from the window's first 128 bits. Their address is known before the position is, so
-    /// this costs a shift where [`load`](Self::load) would wait for memory.
+    /// Fills the word to 64 bits, given that 7 to 57 of them are `held`.
     #[inline(always)]
-    pub fn load_from_head(&mut self) -> Option<()> {
-        let head = u128::from_le_bytes(*self.window.first_chunk()?);
-        self.word = head.wrapping_shr(self.at as u32) as u64;
-        Some(())
+    pub fn extend(&mut self, held: u32) -> Option<()> {
+        // Past those that are held, the word has either the right bits or zeros.
+        self.word_at(self.at.wrapping_add(held as usize))
+            .map(|word| self.word |= word.wrapping_shl(held))
+    }
+
+    /// The same, where the bits that were loaded ahead start just after those that are held.
+    #[inline(always)]
+    pub fn extend_from_ahead(&mut self, held: u32) {
+        self.word |= self.ahead.wrapping_shl(held);
+    }
+
+    /// Loads the next record's first bits, as though the rest of this one were `least` bits.
+    #[inline(always)]
+    pub fn look_ahead(&mut self, least: usize) -> Option<()> {
+        self.word_at(self.at.wrapping_add(least)).map(|word| self.ahead = word)
+    }
+
+    /// Notes that a field was longer than its least.
+    #[inline(always)]
+    pub fn stretch(&mut self, extra: i64) {
+        self.ahead = self.ahead.wrapping_shr(extra as u32);
+    }
+
+    /// The same for one of two constants. Both shifts are done before the condition is known.
+    #[inline(always)]
+    pub fn stretch_either(&mut self, condition: bool, then: u32, otherwise: u32) {
+        self.ahead =
+            select(condition, self.ahead.wrapping_shr(then), self.ahead.wrapping_shr(otherwise));
+    }
+
+    /// Moves past a field that has one of two lengths.
+    #[inline(always)]
+    pub fn skip_either(&mut self, condition: bool, then: u32, otherwise: u32) {
+        self.at = self.at.wrapping_add(select(condition, then, otherwise) as usize);
+        self.word =
+            select(condition, self.word.wrapping_shr(then), self.word.wrapping_shr(otherwise));
     }
 
     /// Moves past a field.
@@ -53,10 +107,10 @@ impl<'a, const N: usize> Cursor<'a, N> {
         self.word = self.word.wrapping_shr(length as u32);
     }
 
-    /// The position in the window.
+    /// Where in the window the next record starts.
     #[inline(always)]
-    pub fn end(&self) -> usize {
-        self.at
+    pub fn end(&self) -> Start {
+        Start { at: self.at, head: self.ahead }
     }
 
     /// The next bit.
@@ -115,29 +169,30 @@ pub struct Packer<'a, const N: usize> {
 }
 
 impl<const N: usize> Packer<'_, N> {
-    /// Adds bits to the word, which the generator has seen has room.
+    /// Stores fields, each as its bits and its length, that come to 56 bits at most.
     #[inline(always)]
-    pub fn push(&mut self, bits: u64, length: i64) {
-        self.word |= bits.wrapping_shl(self.used as u32);
-        self.used = self.used.wrapping_add(length as usize);
-    }
-
-    /// Adds up to `room` bits of a long field, flushes, and adds the rest.
-    #[inline(always)]
-    pub fn push_across(&mut self, bits: u64, length: i64, room: i64) -> Option<()> {
-        self.push(bits & mask(room), length.min(room));
-        self.flush()?;
-        self.push(bits.wrapping_shr(room as u32), length.max(room).wrapping_sub(room));
+    pub fn put<const FIELDS: usize>(&mut self, fields: [(u64, i64); FIELDS]) -> Option<()> {
+        // Joined from the last, a field of constant length costs a constant shift.
+        let (mut joined, mut used) = (0u64, self.used);
+        for &(bits, length) in fields.iter().rev() {
+            (joined, used) =
+                (joined.wrapping_shl(length as u32) | bits, used.wrapping_add(length as usize));
+        }
+        let word = self.word | joined.wrapping_shl(self.used as u32);
+        *self.window.get_mut(self.at..)?.first_chunk_mut()? = word.to_le_bytes();
+        (self.at, self.word, self.used) = (self.at + used / 8 % 8, word >> (used & 56), used % 8);
         Some(())
     }
+}
 
-    /// Stores the word, and keeps only the bits of its last, unfinished byte.
-    #[inline(always)]
-    pub fn flush(&mut self) -> Option<()> {
-        *self.window.get_mut(self.at..)?.first_chunk_mut()? = self.word.to_le_bytes();
-        self.at += self.used / 8 % 8;
-        self.word >>= self.used & 56;
-        self.used %= 8;
-        Some(())
-    }
+/// The first `split` bits of a field that is too long for one word.
+#[inline(always)]
+pub fn low_part(bits: u64, length: i64, split: i64) -> (u64, i64) {
+    (bits & mask(split), length.min(split))
+}
+
+/// The rest of such a field.
+#[inline(always)]
+pub fn high_part(bits: u64, length: i64, split: i64) -> (u64, i64) {
+    (bits.wrapping_shr(split as u32), length.max(split).wrapping_sub(split))
 }

@@ -46,7 +46,9 @@ impl Scope<'_> {
                     Expr::Int(version) if (0..LAST.into()).contains(&version) => {
                         Expr::Var(NET_VERSION).op(*op, Expr::Int(version))
                     }
-                    _ => return Err(format!("`net_version` is compared with a number below {LAST}")),
+                    _ => {
+                        return Err(format!("`net_version` is compared with a number below {LAST}"));
+                    }
                 }
             }
             Written::Binary(op, left, right) => self.number(left)?.op(*op, self.number(right)?),
@@ -92,7 +94,10 @@ impl Scope<'_> {
 
     fn call(&self, function: &str, arguments: &[syntax::Expr]) -> Result<Expr, String> {
         if !FUNCTIONS.contains(&function) {
-            return Err(format!("`{function}` is not a function{}", suggestion(function, FUNCTIONS)));
+            return Err(format!(
+                "`{function}` is not a function{}",
+                suggestion(function, FUNCTIONS)
+            ));
         }
         match (function, arguments) {
             ("min", [a, b]) => Ok(self.number(a)?.op(Op::Min, self.number(b)?)),
@@ -108,9 +113,11 @@ impl Scope<'_> {
                 Some((slot, Shape::Optional(_))) => Ok(Expr::Query(Query::Has, slot)),
                 _ => Err("`has` takes a field that has an `if` and no `else`".into()),
             },
-            ("len", [field]) => self
-                .query(field, Query::Len, |shape| matches!(shape, Shape::List(_)))?
-                .ok_or_else(|| "`len` takes a list whose length varies, or a `one of` such lists".into()),
+            ("len", [field]) => {
+                self.query(field, Query::Len, |shape| matches!(shape, Shape::List(_)))?.ok_or_else(
+                    || "`len` takes a list whose length varies, or a `one of` such lists".into(),
+                )
+            }
             ("finite", [field]) => self
                 .query(field, Query::Finite, |shape| matches!(item(shape), Shape::Float(_)))?
                 .ok_or_else(|| "`finite` takes a float, or an array of them".into()),
@@ -136,7 +143,8 @@ impl Scope<'_> {
         let fits = |shape: &Shape| match shape {
             Shape::Choice(_) | Shape::Optional(_) => {
                 let parts = shape.children();
-                let is_allowed = |part: &&Shape| fits(part) || query != Query::Len && is_numbers(part);
+                let is_allowed =
+                    |part: &&Shape| fits(part) || query != Query::Len && is_numbers(part);
                 parts.iter().any(|part| fits(part)) && parts.iter().all(is_allowed)
             }
             _ => shape.range().is_none() && fits(shape),

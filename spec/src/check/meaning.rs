@@ -89,9 +89,7 @@ fn enum_names(arguments: &[syntax::Expr]) -> Result<Vec<String>, String> {
 }
 
 fn suits(meaning: &Meaning<Expr>, shape: &Shape) -> bool {
-    let signed_triple = |shape: &Shape| {
-        matches!(shape, Shape::Array(item, 3) if item.range().is_some_and(|range| range.least < 0))
-    };
+    let signed_triple = |shape: &Shape| matches!(shape, Shape::Array(item, 3) if item.range().is_some_and(|range| range.least < 0));
     let float_triple = |precision| Shape::Array(Shape::Float(precision).into(), 3);
     let units = |width| Shape::List(Shape::Int(Range::unsigned(width)).into());
     match (meaning, shape) {

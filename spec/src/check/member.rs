@@ -51,7 +51,11 @@ fn parameters(scope: &mut Scope<'_>, params: &[syntax::Param]) -> Result<Vec<Par
     Ok(checked)
 }
 
-pub(super) fn alias(scope: &mut Scope<'_>, ty: &syntax::Type, clause: &str) -> Result<Decl, String> {
+pub(super) fn alias(
+    scope: &mut Scope<'_>,
+    ty: &syntax::Type,
+    clause: &str,
+) -> Result<Decl, String> {
     let ty = scope.ty(ty)?;
     let member = Member {
         name: "value".to_owned(),
@@ -60,6 +64,7 @@ pub(super) fn alias(scope: &mut Scope<'_>, ty: &syntax::Type, clause: &str) -> R
         shape: ty.shape.clone(),
         role: Role::Field { ty, written: None },
         rule: None,
+        rule_clause: clause.to_owned(),
     };
     Ok(Decl { is_alias: true, ..assemble(scope.type_name, clause, vec![member], Some(0))? })
 }
@@ -125,7 +130,10 @@ impl<'a> Members<'a> {
             self.place = Some(member.place);
             self.scope.check_new_name(&member.name)?;
             if !matches!(member.role, syntax::Role::Field { written: Some(_), .. }) {
-                return Err(format!("`{}` needs a `<-`, as every field of a `repeat` does", member.name));
+                return Err(format!(
+                    "`{}` needs a `<-`, as every field of a `repeat` does",
+                    member.name
+                ));
             }
             self.scope.repeated.insert(member.name.clone(), (repeat.index.clone(), repeat.rounds));
         }
@@ -158,7 +166,8 @@ impl<'a> Members<'a> {
         if self.checked.len() >= limits::MEMBERS {
             return Err(format!("this is past the limit of {} fields in a type", limits::MEMBERS));
         }
-        let suffix = if self.result == Some(&name) { String::new() } else { camel_case(&member.name) };
+        let suffix =
+            if self.result == Some(&name) { String::new() } else { camel_case(&member.name) };
         self.scope.choice_name = format!("{}{suffix}", self.scope.type_name);
         let (role, shape) = match &member.role {
             syntax::Role::Let(value) => {
@@ -181,10 +190,13 @@ impl<'a> Members<'a> {
                 (*range, self.scope.ranges.0[slot]) = (narrowed, narrowed);
             }
         }
+        let cited = member.clause.as_deref().unwrap_or(self.clause);
+        let cites_only_rule = rule.is_some() && matches!(role, Role::Field { .. });
         self.checked.push(Member {
             name,
             comment: self.source.comment(member.place),
-            clause: member.clause.as_deref().unwrap_or(self.clause).to_owned(),
+            clause: if cites_only_rule { self.clause } else { cited }.to_owned(),
+            rule_clause: cited.to_owned(),
             role,
             rule,
             shape: self.scope.names[slot].1.clone(),
@@ -195,7 +207,8 @@ impl<'a> Members<'a> {
 
     fn result_index(&self, name: &str) -> Result<usize, String> {
         let index = self.scope.slot(name)?.checked_sub(self.scope.fixed_slots);
-        let index = index.ok_or_else(|| format!("`{name}` is not a member, so it cannot be the value"))?;
+        let index =
+            index.ok_or_else(|| format!("`{name}` is not a member, so it cannot be the value"))?;
         match self.checked[index].shape {
             Shape::Int(range) if storage(range).is_none() => {
                 Err(format!("`{name}` must fit 64 bits, but it can be {range}"))
@@ -213,20 +226,31 @@ impl<'a> Members<'a> {
         let written = match (written, result.map(|result| result == index)) {
             (None, None | Some(true)) => return Ok(()),
             (None, Some(false)) => {
-                return Err(format!("`{name}` is not the value, so it needs a `<-` for the writer"));
+                return Err(format!(
+                    "`{name}` is not the value, so it needs a `<-` for the writer"
+                ));
             }
-            (Some(_), Some(true)) => return Err(format!("`{name}` is the value, so it has no `<-`")),
+            (Some(_), Some(true)) => {
+                return Err(format!("`{name}` is the value, so it has no `<-`"));
+            }
             (Some(written), _) => self.scope.number(written)?,
         };
         if self.checked[index].shape.range().is_none() {
-            return Err(format!("`{name}` is not always one whole number, so it cannot have a `<-`"));
+            return Err(format!(
+                "`{name}` is not always one whole number, so it cannot have a `<-`"
+            ));
         }
         let is_given = |member: usize| match result {
             Some(result) => member == result,
-            None => matches!(self.origins[member].0.role, syntax::Role::Field { written: None, .. }),
+            None => {
+                matches!(self.origins[member].0.role, syntax::Role::Field { written: None, .. })
+            }
         };
-        let members = written.slots().into_iter().filter_map(|s| s.checked_sub(self.scope.fixed_slots));
-        if let Some(unknown) = members.into_iter().find(|&member| member >= index && !is_given(member)) {
+        let members =
+            written.slots().into_iter().filter_map(|s| s.checked_sub(self.scope.fixed_slots));
+        if let Some(unknown) =
+            members.into_iter().find(|&member| member >= index && !is_given(member))
+        {
             let unknown = &self.origins[unknown].0.name;
             return Err(format!("`{unknown}` is not known yet when a writer gets here"));
         }

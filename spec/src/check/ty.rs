@@ -37,7 +37,8 @@ impl Scope<'_> {
     }
 
     fn named(&self, name: &str, arguments: &[syntax::Expr]) -> Result<Type, String> {
-        let float = |precision| Type { kind: Kind::Float(precision), shape: Shape::Float(precision) };
+        let float =
+            |precision| Type { kind: Kind::Float(precision), shape: Shape::Float(precision) };
         let (word, digits) = name.split_at(name.trim_end_matches(char::is_numeric).len());
         let coding = match word {
             "u" => Some(Coding::Unsigned),
@@ -67,7 +68,9 @@ impl Scope<'_> {
         let hint = match from_cpp.or_else(|| BUILT_IN.into_iter().find(|&ours| ours == sized)) {
             Some(ours) if ours == name => return format!("`{name}` takes no arguments"),
             Some(ours) => format!("; did you mean `{ours}`?"),
-            None => suggestion(name, self.schema.claimed.values().map(String::as_str).chain(BUILT_IN)),
+            None => {
+                suggestion(name, self.schema.claimed.values().map(String::as_str).chain(BUILT_IN))
+            }
         };
         format!("`{name}` is not a type{hint}")
     }
@@ -92,7 +95,9 @@ impl Scope<'_> {
             if !param.range.covers(range) {
                 let (param, allowed) = (&param.name, param.range);
                 let verb = if range.single().is_some() { "is" } else { "can be" };
-                return Err(format!("`{name}` takes {param} from {allowed}, but it {verb} {range}"));
+                return Err(format!(
+                    "`{name}` takes {param} from {allowed}, but it {verb} {range}"
+                ));
             }
             if decl.has_meaning && !self.is_fixed(&argument) {
                 return Err(format!(
@@ -114,7 +119,10 @@ impl Scope<'_> {
         let item_shape = Box::new(item.shape.clone());
         if let Some(Expr::Int(len @ ..=limits::ARRAY_LEN)) = count {
             let len = usize::try_from(len).map_err(|_| "a count cannot be negative")?;
-            return Ok(Type { kind: Kind::Array(item.into(), len), shape: Shape::Array(item_shape, len) });
+            return Ok(Type {
+                kind: Kind::Array(item.into(), len),
+                shape: Shape::Array(item_shape, len),
+            });
         }
         let least_bits = measure(&item, &self.ranges)?.bits.least;
         if least_bits < 1 {
@@ -124,7 +132,8 @@ impl Scope<'_> {
             return Err("`rest` needs items of at least 8 bits, to tell them from padding".into());
         }
         let slots = item.slots();
-        let is_small = |&slot: &usize| self.names[slot].1.range().is_some_and(|r| Range::I64.covers(r));
+        let is_small =
+            |&slot: &usize| self.names[slot].1.range().is_some_and(|r| Range::I64.covers(r));
         if slots.len() > limits::ITEM_NAMES || !slots.iter().all(is_small) {
             return Err(format!(
                 "a list's item may mention at most {} names, each a number of under 64 bits",
@@ -132,7 +141,10 @@ impl Scope<'_> {
             ));
         }
         let least_bits = least_bits.min(u32::MAX.into()) as usize;
-        Ok(Type { kind: Kind::List { item: item.into(), count, least_bits }, shape: Shape::List(item_shape) })
+        Ok(Type {
+            kind: Kind::List { item: item.into(), count, least_bits },
+            shape: Shape::List(item_shape),
+        })
     }
 
     pub fn conditional(
@@ -148,7 +160,10 @@ impl Scope<'_> {
             }
             syntax::Otherwise::Absent => {
                 let shape = Shape::Optional(then.shape.clone().into());
-                return Ok(Type { kind: Kind::If(condition, then.into(), Otherwise::Absent), shape });
+                return Ok(Type {
+                    kind: Kind::If(condition, then.into(), Otherwise::Absent),
+                    shape,
+                });
             }
             syntax::Otherwise::Number(number) => return or_number(condition, then, *number),
             syntax::Otherwise::Type(other) => self.assuming(&condition, false).ty(other)?,
@@ -159,7 +174,10 @@ impl Scope<'_> {
             Shape::Choice(choice) => fixed && plain.is_stored_as(&choice.parts[0].shape),
             _ => false,
         };
-        let as_first = |plain: Type, shape: &Shape| Type { kind: Kind::AsFirst(plain.into()), shape: shape.clone() };
+        let as_first = |plain: Type, shape: &Shape| Type {
+            kind: Kind::AsFirst(plain.into()),
+            shape: shape.clone(),
+        };
         let (shape, then, other) = match join(&then.shape, &other.shape) {
             Some(shape) if fixed || plain => (shape, then, other),
             _ if stands_in(&other.shape, &then.shape) => {
@@ -191,7 +209,9 @@ impl Scope<'_> {
                 (None, true) => Expr::TRUE,
                 (None, false) => return Err(format!("`{name}` needs an `if`, as it is not last")),
                 (Some(_), true) => {
-                    return Err(format!("`{name}` is last, so it takes all other cases: drop its `if`"));
+                    return Err(format!(
+                        "`{name}` is last, so it takes all other cases: drop its `if`"
+                    ));
                 }
             };
             let ty = scope.assuming(&condition, true).ty(&alternative.ty)?;

@@ -88,7 +88,9 @@ impl Explanation {
         let field = &mut self.fields[index];
         field.bits.end = position;
         field.value = match datum {
-            Datum::Int(int) => Some(i32::try_from(*int).map_or_else(|_| value::shown(shape, datum), Json::from)),
+            Datum::Int(int) => {
+                Some(i32::try_from(*int).map_or_else(|_| value::shown(shape, datum), Json::from))
+            }
             Datum::Float(..) => Some(value::shown(shape, datum)),
             _ => None,
         };

@@ -95,7 +95,9 @@ impl<'a> Reader<'a> {
     fn decl(&mut self, decl: &'a Decl, arguments: &[Expr], outer: &Frame) -> Result<Datum, Fault> {
         let mut frame = outer.enter(decl, arguments);
         let mut starts = Vec::new();
-        self.explain(|e| e.current().into_iter().for_each(|field| field.clause = decl.clause.clone()));
+        self.explain(|e| {
+            e.current().into_iter().for_each(|field| field.clause = decl.clause.clone())
+        });
         for (index, member) in decl.members.iter().enumerate() {
             starts.push(self.position);
             frame.0[decl.slot(index)] = match &member.role {
@@ -113,7 +115,12 @@ impl<'a> Reader<'a> {
             if member.rule.as_ref().is_some_and(|rule| !frame.holds(rule)) {
                 self.path.push(Step::Name(&member.name));
                 let message = "this value breaks the field's `where` rule".to_owned();
-                return Err(self.fault(FaultKind::Forbidden, starts[index], &member.clause, message));
+                return Err(self.fault(
+                    FaultKind::Forbidden,
+                    starts[index],
+                    &member.rule_clause,
+                    message,
+                ));
             }
         }
         for (index, member) in decl.members.iter().enumerate() {
@@ -123,7 +130,8 @@ impl<'a> Reader<'a> {
             if found != expected && is_first {
                 self.path.push(Step::Name(&member.name));
                 let message = format!("this is {found}, where a writer puts {expected}");
-                let fault = self.fault(FaultKind::Noncanonical, starts[index], &member.clause, message);
+                let fault =
+                    self.fault(FaultKind::Noncanonical, starts[index], &member.clause, message);
                 self.noncanonical = Some(fault);
                 self.path.pop();
             }
@@ -147,7 +155,9 @@ impl<'a> Reader<'a> {
                     Coding::Biased => raw - half,
                 })
             }
-            Kind::Float(precision) => Datum::Float(*precision, self.take(precision.bits(), clause)?),
+            Kind::Float(precision) => {
+                Datum::Float(*precision, self.take(precision.bits(), clause)?)
+            }
             Kind::Named(decl, arguments) => self.decl(decl, arguments, frame)?,
             Kind::Array(item, len) => self.items(item, Some(*len), frame, clause)?,
             Kind::List { item, count: None, .. } => self.items(item, None, frame, clause)?,
@@ -155,7 +165,9 @@ impl<'a> Reader<'a> {
                 let count = self.count(frame.eval(count), *least_bits, clause)?;
                 self.items(item, Some(count), frame, clause)?
             }
-            Kind::If(condition, then, _) if frame.holds(condition) => self.ty(then, frame, clause)?,
+            Kind::If(condition, then, _) if frame.holds(condition) => {
+                self.ty(then, frame, clause)?
+            }
             Kind::If(_, _, Otherwise::Absent) => Datum::Absent,
             Kind::If(_, _, Otherwise::Number(number)) => Datum::Int(*number),
             Kind::If(_, _, Otherwise::Type(otherwise)) => self.ty(otherwise, frame, clause)?,
@@ -180,7 +192,10 @@ impl<'a> Reader<'a> {
             _ if count < 0 => (FaultKind::Forbidden, format!("a list cannot have {count} items")),
             _ => {
                 let (each, left) = (bits(least_bits), bits(left));
-                (FaultKind::CountTooLarge, format!("{count} of at least {each} cannot fit in the {left} left"))
+                (
+                    FaultKind::CountTooLarge,
+                    format!("{count} of at least {each} cannot fit in the {left} left"),
+                )
             }
         };
         Err(self.fault(kind, self.position, clause, message))
@@ -201,7 +216,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads something that has a name or an index of its own.
-    fn part(&mut self, step: Step<'a>, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
+    fn part(
+        &mut self,
+        step: Step<'a>,
+        ty: &'a Type,
+        frame: &Frame,
+        clause: &str,
+    ) -> Result<Datum, Fault> {
         self.path.push(step);
         if let Some(explanation) = &mut self.explanation {
             explanation.begin(step, &self.path, self.position, clause);

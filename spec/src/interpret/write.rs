@@ -72,10 +72,18 @@ impl<'a> Writer<'a> {
             }
         }
         let obeyed = member.rule.as_ref().is_none_or(|rule| frame.holds(rule));
-        self.require(obeyed, &member.clause, || "this value breaks the field's `where` rule".into())
+        self.require(obeyed, &member.rule_clause, || {
+            "this value breaks the field's `where` rule".into()
+        })
     }
 
-    fn ty(&mut self, ty: &'a Type, frame: &Frame, datum: &Datum, clause: &str) -> Result<(), Fault> {
+    fn ty(
+        &mut self,
+        ty: &'a Type,
+        frame: &Frame,
+        datum: &Datum,
+        clause: &str,
+    ) -> Result<(), Fault> {
         match (&ty.kind, datum) {
             (Kind::Flag, Datum::Int(flag)) => self.int(Coding::Unsigned, 1, *flag, clause),
             (Kind::Int(coding, width), Datum::Int(int)) => {
@@ -89,22 +97,34 @@ impl<'a> Writer<'a> {
             (Kind::List { item, count, .. }, Datum::Items(items)) => {
                 let len = items.len() as i128;
                 let count = count.as_ref().map_or(len, |count| frame.eval(count));
-                self.require(count == len, clause, || format!("expected {count} items, found {len}"))?;
+                self.require(count == len, clause, || {
+                    format!("expected {count} items, found {len}")
+                })?;
                 self.items(item, frame, items, clause)
             }
-            (Kind::If(condition, then, otherwise), _) => match (frame.holds(condition), otherwise) {
-                (true, Otherwise::Absent) if *datum == Datum::Absent => {
-                    self.require(false, clause, || "this is missing, but its condition holds".into())
+            (Kind::If(condition, then, otherwise), _) => {
+                match (frame.holds(condition), otherwise) {
+                    (true, Otherwise::Absent) if *datum == Datum::Absent => {
+                        self.require(false, clause, || {
+                            "this is missing, but its condition holds".into()
+                        })
+                    }
+                    (true, _) => self.ty(then, frame, datum, clause),
+                    (false, Otherwise::Type(otherwise)) => self.ty(otherwise, frame, datum, clause),
+                    (false, Otherwise::Absent) => {
+                        self.require(*datum == Datum::Absent, clause, || {
+                            "this cannot be sent, as its condition does not hold".into()
+                        })
+                    }
+                    (false, Otherwise::Number(n)) => {
+                        self.require(*datum == Datum::Int(*n), clause, || {
+                            format!(
+                                "only {n} can stand here, as the field's condition does not hold"
+                            )
+                        })
+                    }
                 }
-                (true, _) => self.ty(then, frame, datum, clause),
-                (false, Otherwise::Type(otherwise)) => self.ty(otherwise, frame, datum, clause),
-                (false, Otherwise::Absent) => self.require(*datum == Datum::Absent, clause, || {
-                    "this cannot be sent, as its condition does not hold".into()
-                }),
-                (false, Otherwise::Number(n)) => self.require(*datum == Datum::Int(*n), clause, || {
-                    format!("only {n} can stand here, as the field's condition does not hold")
-                }),
-            },
+            }
             (Kind::OneOf(alternatives), Datum::Choice(index, chosen))
                 if frame.choose(alternatives) == *index =>
             {
@@ -116,7 +136,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn items(&mut self, item: &'a Type, frame: &Frame, items: &[Datum], clause: &str) -> Result<(), Fault> {
+    fn items(
+        &mut self,
+        item: &'a Type,
+        frame: &Frame,
+        items: &[Datum],
+        clause: &str,
+    ) -> Result<(), Fault> {
         items.iter().enumerate().try_for_each(|(index, datum)| {
             self.within(Step::Index(index), |writer| writer.ty(item, frame, datum, clause))
         })
@@ -125,7 +151,8 @@ impl<'a> Writer<'a> {
     fn int(&mut self, coding: Coding, width: i128, int: i128, clause: &str) -> Result<(), Fault> {
         let range = coding.range(width);
         self.require(range.holds(int), clause, || format!("{int} is outside {range}"))?;
-        let raw = if coding == Coding::Biased { int - range.least } else { int.rem_euclid(1 << width) };
+        let raw =
+            if coding == Coding::Biased { int - range.least } else { int.rem_euclid(1 << width) };
         // The value fits, and a vector never refuses bytes.
         let _ = self.sink.write_var(width as u32, raw as u64);
         self.position += width as usize;
@@ -138,7 +165,12 @@ impl<'a> Writer<'a> {
         self.require(range.holds(int), &member.clause, || format!("{int} is outside {range}"))
     }
 
-    fn require(&self, holds: bool, clause: &str, message: impl Fn() -> String) -> Result<(), Fault> {
+    fn require(
+        &self,
+        holds: bool,
+        clause: &str,
+        message: impl Fn() -> String,
+    ) -> Result<(), Fault> {
         if holds {
             return Ok(());
         }

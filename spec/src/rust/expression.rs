@@ -1,13 +1,15 @@
 //! Expressions in Rust, each step in the narrowest machine type that cannot overflow.
 
+use super::facts::WidthTest;
 use super::types::{ident, variant};
 use crate::expr::{Expr, Function, Op, Query, Slot};
 use crate::range::{Range, Ranges};
 use crate::shape::Shape;
 
 /// Names that generated functions use for themselves.
-const TAKEN: [&str; 9] = ["r", "w", "item", "each", "record", "window", "start", "cursor", "out"];
-const TAKEN_PREFIXES: [&str; 4] = ["read_", "write_", "pack_", "unpack_"];
+const TAKEN: [&str; 10] =
+    ["r", "w", "item", "each", "record", "window", "start", "cursor", "out", "watch"];
+const TAKEN_PREFIXES: [&str; 2] = ["read_", "write_"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Machine {
@@ -121,7 +123,9 @@ impl Variables {
     /// An operand that fixes the type of its operation, even if it is a literal.
     fn typed(&self, expr: &Expr, machine: Machine) -> String {
         match expr {
-            Expr::Int(int) if machine != Machine::Bool => format!("({}{})", literal(*int), machine.name()),
+            Expr::Int(int) if machine != Machine::Bool => {
+                format!("({}{})", literal(*int), machine.name())
+            }
             _ => self.operand(expr, machine),
         }
     }
@@ -135,12 +139,15 @@ impl Variables {
             Expr::Binary(op, left, right) => self.binary(*op, left, right, machine),
             Expr::If(parts) => {
                 let [condition, then, otherwise] = parts.as_ref();
-                let machine = match self.is_bool(then) && self.range(otherwise).join(Range::FLAG) == Range::FLAG {
+                let machine = match self.is_bool(then)
+                    && self.range(otherwise).join(Range::FLAG) == Range::FLAG
+                {
                     true => Machine::Bool,
                     false => Machine::holding(self.range(then).join(self.range(otherwise))),
                 };
                 let condition = self.operand(condition, Machine::Bool);
-                let (then, otherwise) = (self.typed(then, machine), self.operand(otherwise, machine));
+                let (then, otherwise) =
+                    (self.typed(then, machine), self.operand(otherwise, machine));
                 let code = match self.branchless {
                     true => format!("rt::select({condition}, {then}, {otherwise})"),
                     false => format!("(if {condition} {{ {then} }} else {{ {otherwise} }})"),
@@ -179,12 +186,16 @@ impl Variables {
             _ => None,
         };
         let sign = match (op, exponent) {
-            (Op::Div, Some(k)) => return (format!("({} >> {k})", self.typed(left, machine)), machine),
+            (Op::Div, Some(k)) => {
+                return (format!("({} >> {k})", self.typed(left, machine)), machine);
+            }
             (Op::Rem, Some(_)) => {
                 let mask = right.clone().op(Op::Sub, Expr::Int(1));
                 return (format!("({a} & {})", self.emit(&mask, machine)), machine);
             }
-            (Op::Sub, _) if *left == Expr::Int(0) && machine != Machine::U64 => return (format!("(-{b})"), machine),
+            (Op::Sub, _) if *left == Expr::Int(0) && machine != Machine::U64 => {
+                return (format!("(-{b})"), machine);
+            }
             (Op::Min, _) => return (format!("{}::min({a}, {b})", machine.name()), machine),
             (Op::Max, _) => return (format!("{}::max({a}, {b})", machine.name()), machine),
             (Op::Add, _) => "+",
@@ -211,18 +222,43 @@ impl Variables {
         match function {
             Function::Not => (format!("(!{})", self.operand(first, Machine::Bool)), Machine::Bool),
             Function::Abs if machine == Machine::U64 => (self.operand(first, machine), machine),
-            Function::Abs => (format!("{}::abs({})", machine.name(), self.operand(first, machine)), machine),
+            Function::Abs => {
+                (format!("{}::abs({})", machine.name(), self.operand(first, machine)), machine)
+            }
             Function::PowerOfTwo => {
                 (format!("(1{} << {})", machine.name(), self.operand(first, Machine::I64)), machine)
             }
             Function::BitLength | Function::SignedWidth => {
-                let name = if function == Function::BitLength { "bit_length" } else { "signed_width" };
-                let ranges = arguments.iter().map(|argument| self.range(argument));
-                let machine = Machine::holding(ranges.fold(Range::FLAG, Range::join));
-                let arguments: Vec<String> = arguments.iter().map(|a| self.typed(a, machine)).collect();
-                (format!("rt::{name}([{}])", arguments.join(", ")), Machine::I64)
+                let name =
+                    if function == Function::BitLength { "bit_length" } else { "signed_width" };
+                (format!("rt::{name}({})", self.array(arguments)), Machine::I64)
             }
         }
+    }
+
+    pub fn width_test(&self, test: &WidthTest) -> String {
+        let name = if test.function == Function::BitLength {
+            "has_bit_length"
+        } else {
+            "has_signed_width"
+        };
+        format!(
+            "rt::{name}({}, {})",
+            self.array(&test.numbers),
+            self.emit(&test.width, Machine::I64)
+        )
+    }
+
+    /// Numbers as an array of the narrowest type that holds them all.
+    fn array(&self, numbers: &[Expr]) -> String {
+        let range = numbers.iter().map(|number| self.range(number)).fold(Range::FLAG, Range::join);
+        let item =
+            if Range::signed(32).covers(range) { "i32" } else { Machine::holding(range).name() };
+        let items = numbers.iter().map(|number| match number {
+            Expr::Int(int) => format!("({int}{item})"),
+            _ => self.emit_as(number, item),
+        });
+        format!("[{}]", items.collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -254,7 +290,9 @@ fn ask(query: Query, value: &str, shape: &Shape) -> String {
             format!("{value}.iter().all(|item| item.is_finite())")
         }
         (Query::BitLength | Query::SignedWidth, Shape::Int(_)) => format!("{of_ints}([{value}])"),
-        (Query::BitLength | Query::SignedWidth, _) if holds(|shape| matches!(shape, Shape::Int(_))) => {
+        (Query::BitLength | Query::SignedWidth, _)
+            if holds(|shape| matches!(shape, Shape::Int(_))) =>
+        {
             format!("{of_ints}({value})")
         }
         _ => nothing.to_owned(),

@@ -1,13 +1,11 @@
 //! Emits a plan as code over a window of bytes whose size is known, so that bounds are checked once.
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::expression::{Machine, cast};
+use super::expression::{Machine, Variable, cast};
 use super::plan::{Field, Plan, Step};
 use super::tidy::doc;
 use crate::decl::{Coding, Decl};
-use crate::expr::Slot;
 use crate::names::snake_case;
 use crate::range::Range;
 use crate::versions;
@@ -16,6 +14,8 @@ use crate::versions;
 const LOADED_BITS: i128 = 57;
 /// Bits that can be added to a word that holds up to 7, and still leave room to shift it.
 const PENDING_BITS: i128 = 56;
+/// The fewest bits of the next record that are worth looking ahead for.
+const HEAD_BITS: i128 = 8;
 const MOST_WINDOW_BYTES: i128 = 256;
 const MOST_VARIANTS: usize = 8;
 
@@ -42,7 +42,8 @@ impl FastPath {
         }
         let variants = classes.into_iter().map(|versions| {
             let (reading, value) = Plan::reading(decl, *versions[0].start())?;
-            let (unpack, pack) = (unpack(&reading, &value), pack(&Plan::writing(decl, *versions[0].start())?));
+            let (unpack, pack) =
+                (unpack(&reading, &value), pack(&Plan::writing(decl, *versions[0].start())?));
             let least_bits = fields(&reading).map(|field| field.lengths.least).sum();
             let is_worth_it = least_bits > 0 && unpack.window_bytes <= MOST_WINDOW_BYTES;
             is_worth_it.then_some(Variant { versions, unpack, pack, least_bits })
@@ -54,9 +55,13 @@ impl FastPath {
         let (name, stem) = (&decl.name, snake_case(&decl.name));
         let reads = doc(&format!("Reads `{name}` (`{}`). {}", decl.clause, decl.comment));
         let (read, write) = (format!("read_{stem}__exactly"), format!("write_{stem}__exactly"));
+        let path = |version| format!("{name}__v{version}");
         let mut code = format!(
             "{reads} #[inline]
-            pub fn read_{stem}(r: &mut rt::Source<'_>) -> rt::Result<{name}> {{ {} }}
+            pub fn read_{stem}(r: &mut rt::Source<'_>) -> rt::Result<{name}> {{ read_{stem}__then(r, |record| record) }}
+            /// The same, passing it through `then` while it is still in registers.
+            #[inline(always)]
+            pub fn read_{stem}__then<T>(r: &mut rt::Source<'_>, then: impl Fn({name}) -> T) -> rt::Result<T> {{ {} }}
             /// Reads `count` of them, or with no count all that remain, and says how many.
             #[inline]
             fn read_{stem}__all(r: &mut rt::Source<'_>, count: Option<usize>,
@@ -70,21 +75,26 @@ impl FastPath {
             #[inline]
             fn write_{stem}__all(w: &mut rt::Sink<'_>, records: impl ExactSizeIterator<Item = {name}>)
                 -> rt::Result<()> {{ {} }}\n",
-            self.dispatch("r", |v, _| format!("r.unpack(unpack_{stem}__v{v}, {read})")),
-            self.dispatch("r", |v, _| format!("r.unpack_all(count, unpack_{stem}__v{v}, {read}, each)")),
+            self.dispatch("r", |v, _| format!("r.unpack({}, {read}, then)", path(v))),
+            self.dispatch("r", |v, _| format!("r.unpack_all(count, {}, {read}, each)", path(v))),
             decl.clause,
-            self.dispatch("w", |v, least| format!("w.pack_all(records, {least}, pack_{stem}__v{v}, {write})")),
+            self.dispatch("w", |v, least| format!("w.pack_all(records, {least}, {}, {write})", path(v))),
         );
         for Variant { versions, unpack, pack, .. } in &self.0 {
-            let (v, pattern) = (versions[0].start(), pattern(versions));
+            let (path, pattern) = (path(*versions[0].start()), pattern(versions));
+            let (reads, writes) = (unpack.window_bytes, pack.window_bytes);
             code += &format!(
-                "/// The common case at network versions `{pattern}`: the value, and where it ends.
-                #[inline(always)]
-                fn unpack_{stem}__v{v}(window: &[u8; {}], start: usize) -> Option<({name}, usize)> {{ {} }}
-                /// The common case at network versions `{pattern}`.
-                #[inline(always)]
-                fn pack_{stem}__v{v}(out: &mut rt::Packer<'_, {}>, record: {name}) -> Option<()> {{ {} }}\n",
-                unpack.window_bytes, unpack.code, pack.window_bytes, pack.code,
+                "/// The common case of `{name}` at network versions `{pattern}`.
+                struct {path};
+                impl rt::Unpack<{name}, {reads}> for {path} {{
+                    #[inline(always)]
+                    fn unpack(window: &[u8; {reads}], start: rt::Start, watch: bool) -> Option<({name}, rt::Start)> {{ {} }}
+                }}
+                impl rt::Pack<{name}, {writes}> for {path} {{
+                    #[inline(always)]
+                    fn pack(out: &mut rt::Packer<'_, {writes}>, record: {name}) -> Option<()> {{ {} }}
+                }}\n",
+                unpack.code, pack.code,
             );
         }
         code
@@ -93,7 +103,8 @@ impl FastPath {
     fn dispatch(&self, stream: &str, call: impl Fn(u32, i128) -> String) -> String {
         let call = |variant: &Variant| call(*variant.versions[0].start(), variant.least_bits);
         let Some((last, others @ [_, ..])) = self.0.split_last() else { return call(&self.0[0]) };
-        let arms: String = others.iter().map(|v| format!("{} => {},", pattern(&v.versions), call(v))).collect();
+        let arms: String =
+            others.iter().map(|v| format!("{} => {},", pattern(&v.versions), call(v))).collect();
         format!("match {stream}.net_version() {{ {arms} _ => {}, }}", call(last))
     }
 }
@@ -108,93 +119,198 @@ fn pattern(versions: &[RangeInclusive<u32>]) -> String {
 }
 
 fn fields(plan: &Plan) -> impl Iterator<Item = &Field> {
-    plan.steps.iter().filter_map(|step| if let Step::Field(field) = step { Some(field) } else { None })
+    plan.steps
+        .iter()
+        .filter_map(|step| if let Step::Field(field) = step { Some(field) } else { None })
 }
 
 fn statement(step: &Step) -> String {
     match step {
-        Step::Let { code, .. } => code.clone(),
+        Step::Let(code) => code.clone(),
         Step::Guard(condition) => format!("rt::common({condition})?;"),
+        Step::Canonical(condition) => format!("rt::common(!watch || {condition})?;"),
         Step::Field(_) => String::new(),
     }
 }
 
-/// The variables that decide where the next record starts. They set the pace of a whole list.
-fn steering(plan: &Plan) -> HashSet<Slot> {
-    let mut steering = HashSet::new();
-    for step in plan.steps.iter().rev() {
-        match step {
-            Step::Field(field) => steering.extend(&field.uses),
-            Step::Let { slot: Some(slot), uses, .. } if steering.contains(slot) => steering.extend(uses),
-            _ => {}
-        }
-    }
-    steering
+/// Where a reader can load the next record's first bits before it knows just where they start.
+///
+/// The length of one record is all that the next waits for, so a list goes as fast as that chain.
+/// If the fields from here on can differ in length by less than a word, one load covers every
+/// place that the next record can start, and leaves the chain a shift in place of a load.
+struct LookAhead {
+    field: usize,
+    least_bits: i128,
+    /// How many of the next record's bits are sure to be left after the shifts.
+    bits: i128,
+}
+
+fn look_ahead(plan: &Plan) -> LookAhead {
+    let lengths: Vec<Range> = fields(plan).map(|field| field.lengths).collect();
+    let from = |field: usize| LookAhead {
+        field,
+        least_bits: lengths[field..].iter().map(|length| length.least).sum(),
+        bits: LOADED_BITS
+            - lengths[field..].iter().map(|length| length.most - length.least).sum::<i128>(),
+    };
+    (0..lengths.len())
+        .map(from)
+        .find(|ahead| ahead.bits >= HEAD_BITS)
+        .unwrap_or_else(|| from(lengths.len()))
 }
 
 fn unpack(plan: &Plan, value: &str) -> Body {
-    let steering = steering(plan);
-    let mut code = "let mut cursor = rt::Cursor::new(window, start)?;".to_owned();
-    // Where the cursor can be, how many bits its word surely holds, and whether that word had to
-    // wait for a load whose address came from the data.
-    let (mut at, mut held, mut is_late, mut window_bits) = (Range::new(0, 7), LOADED_BITS, false, 64);
-    for step in &plan.steps {
-        let Step::Field(field) = step else {
-            code += &statement(step);
-            continue;
-        };
-        let (widest, byte) = (field.widths.most, at.most / 8 * 8);
-        let in_head = (128 - at.most).min(64);
-        let steers = steering.contains(&field.slot) && at.most - at.least > 7;
-        let load = match () {
-            _ if steers && (is_late || held < widest) && widest <= in_head => Some(("load_from_head", in_head, 128, false)),
-            _ if widest <= held => None,
-            _ if widest <= LOADED_BITS => Some(("load", LOADED_BITS, byte + 64, true)),
-            _ => Some(("load_wide", 64, byte + 72, true)),
-        };
-        if let Some((method, bits, reach, late)) = load {
-            code += &format!("cursor.{method}()?;");
-            (held, is_late, window_bits) = (bits, late, window_bits.max(reach));
-        }
-        let variable = &plan.variables.all[field.slot];
-        // Said in 32 bits where it can be, the range is plain to the compiler of the caller too.
-        let (narrow, bits) = if widest <= 32 { ("32", 32) } else { ("", 64) };
-        let taken = match (variable.machine, field.coding) {
-            (Machine::Bool, _) => "cursor.flag()".to_owned(),
-            (machine, Coding::Unsigned) if field.widths.least > 0 => cast(&format!("cursor.unsigned({})", field.width), "u64", machine.name()),
-            (machine, Coding::Unsigned) => cast(&format!("cursor.unsigned_or_empty({})", field.width), "u64", machine.name()),
-            (machine, coding) => cast(&format!("cursor.{}{narrow}({})", coding.name(), field.width), &format!("i{bits}"), machine.name()),
-        };
-        code += &format!("let {} = {taken}; cursor.skip({});", variable.ident, field.length);
-        at = Range::new(at.least + field.lengths.least, at.most + field.lengths.most);
-        held -= field.lengths.most;
+    let mut reads = Reads::new(plan, 0);
+    // The load that looks ahead can start a little early, and so serve the last field as well.
+    if let Some(early) = reads.last_extension.filter(|early| reads.ahead.bits - early >= HEAD_BITS)
+    {
+        reads = Some(Reads::new(plan, early))
+            .filter(|again| again.last_extension == Some(early))
+            .unwrap_or(reads);
     }
-    Body { code: format!("{code} Some(({value}, cursor.end()))"), window_bytes: window_bits / 8 }
+    // With room to spare, the compiler's looser ranges also show every load to be in bounds.
+    let window_bytes = reads.window_bytes.max(reads.at / 8 + 1) + 8;
+    Body { code: format!("{} Some(({value}, cursor.end()))", reads.code), window_bytes }
+}
+
+/// The statements of a fast reader, and what is known of its cursor after them.
+struct Reads {
+    code: String,
+    ahead: LookAhead,
+    /// How far before the earliest end of the record the look-ahead starts.
+    early: i128,
+    /// The furthest that the cursor can be.
+    at: i128,
+    /// How many bits its word surely holds.
+    held: i128,
+    window_bytes: i128,
+    /// If the last field took two words, how far before its earliest end the second starts.
+    last_extension: Option<i128>,
+}
+
+impl Reads {
+    fn new(plan: &Plan, early: i128) -> Self {
+        let (ahead, count) = (look_ahead(plan), fields(plan).count());
+        let code = "let mut cursor = rt::Cursor::new(window, start);".to_owned();
+        let held = ahead.bits - early;
+        let mut reads =
+            Self { code, ahead, early, at: 7, held, window_bytes: 8, last_extension: None };
+        let mut index = 0;
+        for step in &plan.steps {
+            reads.code += &statement(step);
+            if let Step::Field(field) = step {
+                reads.look_ahead_at(index);
+                reads.fill(field, index + 1 == count && index >= reads.ahead.field);
+                reads.field(field, &plan.variables.all[field.slot], index >= reads.ahead.field);
+                index += 1;
+            }
+        }
+        reads.look_ahead_at(count);
+        reads
+    }
+
+    fn load(&mut self, call: &str, offset: i128) {
+        self.code += &format!("cursor.{call}?;");
+        self.window_bytes = self.window_bytes.max((self.at + offset) / 8 + 8);
+    }
+
+    fn look_ahead_at(&mut self, index: usize) {
+        if index == self.ahead.field {
+            let offset = self.ahead.least_bits - self.early;
+            self.load(&format!("look_ahead({offset})"), offset);
+        }
+    }
+
+    /// Sees that the word holds all of a field.
+    fn fill(&mut self, field: &Field, ends_record: bool) {
+        let widest = field.widths.most;
+        if self.held < widest && self.at < 16 && widest <= 64 - self.at {
+            self.load("load_first()", -self.at);
+            self.held = 64 - self.at;
+        }
+        if self.held < widest && (widest <= LOADED_BITS || self.held < 64 - LOADED_BITS) {
+            self.load("load()", 0);
+            self.held = LOADED_BITS;
+        }
+        if self.held < widest {
+            let early = field.lengths.least - self.held;
+            self.last_extension =
+                (ends_record && early > 0 && field.lengths == field.widths).then_some(early);
+            match self.last_extension == Some(self.early) {
+                true => {
+                    self.code += &format!(
+                        "cursor.extend_from_ahead({}); cursor.stretch({early});",
+                        self.held
+                    )
+                }
+                false => self.load(&format!("extend({})", self.held), self.held),
+            }
+            self.held = 64;
+        }
+    }
+
+    fn field(&mut self, field: &Field, variable: &Variable, is_looking_ahead: bool) {
+        let (least, length) = (field.lengths.least, &field.length);
+        self.code += &format!("let {} = {};", variable.ident, take(field, variable.machine));
+        self.code += &match &field.either {
+            Some((condition, a, b)) => format!("cursor.skip_either({condition}, {a}, {b});"),
+            None => format!("cursor.skip({length});"),
+        };
+        if is_looking_ahead && field.lengths.single().is_none() {
+            self.code += &match &field.either {
+                Some((condition, a, b)) => {
+                    format!("cursor.stretch_either({condition}, {}, {});", a - least, b - least)
+                }
+                None => format!("cursor.stretch({length} - {least});"),
+            };
+        }
+        (self.at, self.held) = (self.at + field.lengths.most, self.held - field.lengths.most);
+    }
+}
+
+fn take(field: &Field, machine: Machine) -> String {
+    // Said in 32 bits where it can be, the range is plain to the compiler of the caller too.
+    let (method, from) = match field.coding {
+        _ if machine == Machine::Bool => return "cursor.flag()".to_owned(),
+        Coding::Unsigned if field.widths.least == 0 => ("unsigned_or_empty".to_owned(), "u64"),
+        Coding::Unsigned => ("unsigned".to_owned(), "u64"),
+        coding if field.widths.most <= 32 => (format!("{}32", coding.name()), "i32"),
+        coding => (coding.name().to_owned(), "i64"),
+    };
+    cast(&format!("cursor.{method}({})", field.width), from, machine.name())
 }
 
 fn pack(plan: &Plan) -> Body {
-    let (mut code, mut pending, mut flushes) = (String::new(), 0, 1);
+    let mut code = String::new();
+    // The fields of each word that is stored, and the most bits that the last word has so far.
+    let (mut words, mut pending): (Vec<Vec<String>>, i128) = (vec![Vec::new()], 0);
+    let mut add = |starts_word: bool, field: String| {
+        words.extend(starts_word.then(Vec::new));
+        words.last_mut().into_iter().for_each(|word| word.push(field.clone()));
+    };
     for step in &plan.steps {
-        let Step::Field(Field { slot, coding, width, length, lengths, .. }) = step else {
+        let Step::Field(Field { slot, coding, width, length, lengths, fits, .. }) = step else {
             code += &statement(step);
             continue;
         };
-        let bits = format!("rt::{}_bits({}, {width})?", coding.name(), plan.variables.all[*slot].ident);
+        let (coding, value) = (coding.name(), &plan.variables.all[*slot].ident);
+        let bits = match fits {
+            true => format!("rt::known_{coding}_bits({value}, {width})"),
+            false => format!("rt::{coding}_bits({value}, {width})?"),
+        };
         let room = PENDING_BITS - pending;
-        let can_split = lengths.least >= room && lengths.most - room <= PENDING_BITS;
-        if lengths.most > room && !can_split {
-            code += "out.flush()?;";
-            (pending, flushes) = (0, flushes + 1);
-        }
-        let room = PENDING_BITS - pending;
-        if lengths.most <= room {
-            code += &format!("out.push({bits}, {length});");
-            pending += lengths.most;
+        if lengths.most <= PENDING_BITS {
+            add(lengths.most > room, format!("({bits}, {length})"));
+            pending = lengths.most + if lengths.most > room { 0 } else { pending };
         } else {
-            code += &format!("out.push_across({bits}, {length}, {room})?;");
-            (pending, flushes) = (lengths.most - room, flushes + 1);
+            let starts_word = lengths.most - room > PENDING_BITS;
+            let low = if starts_word { PENDING_BITS } else { room }.min(lengths.least.max(32));
+            add(starts_word, format!("rt::low_part({bits}, {length}, {low})"));
+            add(true, format!("rt::high_part({bits}, {length}, {low})"));
+            pending = lengths.most - low;
         }
     }
-    // Each flush stores eight bytes, and moves on by at most seven.
-    Body { code: code + "out.flush()", window_bytes: 7 * (flushes - 1) + 8 }
+    code.extend(words.iter().map(|word| format!("out.put([{}])?;", word.join(", "))));
+    // Each word is eight bytes, and moves on by at most seven.
+    Body { code: code + "Some(())", window_bytes: 7 * words.len() as i128 + 1 }
 }

@@ -66,7 +66,9 @@ impl<'a> Function<'a> {
 
     /// `, name: type` for each parameter.
     pub fn signature(&self) -> String {
-        self.params().map(|param| format!(", {}: {}", param.ident, rust_type(&param.shape))).collect()
+        self.params()
+            .map(|param| format!(", {}: {}", param.ident, rust_type(&param.shape)))
+            .collect()
     }
 
     /// `, name` for each parameter.
@@ -78,7 +80,10 @@ impl<'a> Function<'a> {
     pub fn argument_checks(&self) -> String {
         let checks = self.params().zip(&self.decl.params).map(|(Variable { ident, .. }, param)| {
             let (Range { least, most }, clause) = (param.range, &self.decl.clause);
-            format!("let {ident} = {}.argument({ident}, {least}..={most}, {clause:?})?;\n", self.stream)
+            format!(
+                "let {ident} = {}.argument({ident}, {least}..={most}, {clause:?})?;\n",
+                self.stream
+            )
         });
         checks.collect()
     }

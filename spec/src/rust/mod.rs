@@ -5,6 +5,7 @@
 //! on the data; whatever that pair declines goes to the exact one, which alone reports errors.
 
 mod expression;
+mod facts;
 mod fast;
 mod function;
 mod plan;
@@ -59,7 +60,10 @@ impl Schema {
     pub(crate) fn closure(&self, types: &[&str]) -> Result<Vec<&Decl>, SchemaError> {
         if let Some(unknown) = types.iter().find(|name| self.find(name).is_none()) {
             let hint = suggestion(unknown, self.decls.iter().map(|decl| decl.name.as_str()));
-            return Err(SchemaError::new(format!("`{}` is not a type{hint}", unknown.escape_debug())));
+            return Err(SchemaError::new(format!(
+                "`{}` is not a type{hint}",
+                unknown.escape_debug()
+            )));
         }
         let mut wanted: HashSet<&str> = types.iter().copied().collect();
         for decl in self.decls.iter().rev() {
@@ -70,6 +74,11 @@ impl Schema {
                 }));
             }
         }
-        Ok(self.decls.iter().map(AsRef::as_ref).filter(|d: &&Decl| wanted.contains(&*d.name)).collect())
+        Ok(self
+            .decls
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|d: &&Decl| wanted.contains(&*d.name))
+            .collect())
     }
 }

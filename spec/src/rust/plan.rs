@@ -2,28 +2,34 @@
 //!
 //! Named types are opened, constant arguments are folded, and a conditional number becomes a field
 //! whose length is selected. The common case is canonical form, the first alternative of each
-//! choice, and at most 32 bits wherever the data sets a width. Anything else fails a guard.
+//! choice, no `min` at work, and at most 24 bits wherever the data sets a width. Anything else
+//! fails a guard.
 
 use super::expression::{Machine, Variables};
+use super::facts::{Definitions, width_test};
 use super::types::{ident, rust_type, variant};
 use crate::decl::{Coding, Decl, Kind, Otherwise, Role, Type};
 use crate::expr::{Expr, Function, Op, Query, Slot};
 use crate::range::Range;
 use crate::shape::{Shape, storage};
 
-const COMMON_WIDTH: i128 = 32;
+/// Two fields this wide, and a header, fit one word.
+const COMMON_WIDTH: i128 = 24;
 const MOST_STEPS: usize = 400;
 
 pub(super) struct Plan {
     pub variables: Variables,
     pub steps: Vec<Step>,
+    definitions: Definitions,
 }
 
 pub(super) enum Step {
     /// A statement that defines a variable from others.
-    Let { code: String, slot: Option<Slot>, uses: Vec<Slot> },
+    Let(String),
     /// A condition without which the exact code must take over.
     Guard(String),
+    /// The same, for a reader that watches for non-canonical forms.
+    Canonical(String),
     Field(Field),
 }
 
@@ -36,8 +42,10 @@ pub(super) struct Field {
     /// The width, or 0 when the field is absent.
     pub length: String,
     pub lengths: Range,
-    /// The variables that the length depends on.
-    pub uses: Vec<Slot>,
+    /// If the length is one of two constants: the condition for the first, and both.
+    pub either: Option<(String, i128, i128)>,
+    /// Whether the value to be written is sure to fit.
+    pub fits: bool,
 }
 
 /// A value whose numbers are expressions over the plan's variables.
@@ -72,11 +80,22 @@ impl Plan {
     }
 
     fn new() -> Self {
-        Self { variables: Variables { branchless: true, ..Variables::default() }, steps: Vec::new() }
+        Self {
+            variables: Variables { branchless: true, ..Variables::default() },
+            steps: Vec::new(),
+            definitions: Definitions::default(),
+        }
     }
 
     /// Flattens a type that is present `when`. It is written if a value is `given`, else read.
-    fn decl(&mut self, decl: &Decl, arguments: &[Expr], outer: &Frame, when: &Expr, given: Option<&Symbol>) -> Option<Symbol> {
+    fn decl(
+        &mut self,
+        decl: &Decl,
+        arguments: &[Expr],
+        outer: &Frame,
+        when: &Expr,
+        given: Option<&Symbol>,
+    ) -> Option<Symbol> {
         let mut frame = vec![outer[0].clone()];
         for (argument, param) in arguments.iter().zip(&decl.params) {
             let argument = self.substitute(argument, outer)?;
@@ -85,7 +104,9 @@ impl Plan {
         frame.resize(decl.slot(decl.members.len()), None);
         for (position, index) in decl.given().into_iter().enumerate() {
             frame[decl.slot(index)] = match given {
-                Some(Symbol::Items(fields)) if decl.result.is_none() => Some(fields[position].clone()),
+                Some(Symbol::Items(fields)) if decl.result.is_none() => {
+                    Some(fields[position].clone())
+                }
                 whole => whole.cloned(),
             };
         }
@@ -94,8 +115,8 @@ impl Plan {
         }
         for (index, member) in decl.members.iter().enumerate().filter(|_| given.is_none()) {
             if let Role::Field { written: Some(written), .. } = &member.role {
-                let same = Expr::Var(decl.slot(index)).op(Op::Eq, written.clone());
-                self.guard(self.substitute(&same, &frame)?, when)?;
+                let found = self.substitute(&Expr::Var(decl.slot(index)), &frame)?;
+                self.canonical(found, self.substitute(written, &frame)?, when)?;
             }
         }
         let fields = decl.given().into_iter().map(|index| frame[decl.slot(index)].take());
@@ -103,19 +124,30 @@ impl Plan {
         if decl.result.is_some() { fields.pop() } else { Some(Symbol::Items(fields)) }
     }
 
-    fn member(&mut self, decl: &Decl, index: usize, frame: &mut Frame, when: &Expr, writing: bool) -> Option<()> {
+    fn member(
+        &mut self,
+        decl: &Decl,
+        index: usize,
+        frame: &mut Frame,
+        when: &Expr,
+        writing: bool,
+    ) -> Option<()> {
         let (member, slot) = (&decl.members[index], decl.slot(index));
         match &member.role {
             Role::Let(value) if frame[slot].is_some() => {
-                self.guard(self.substitute(&Expr::Var(slot).op(Op::Eq, value.clone()), frame)?, when)?;
+                self.guard(
+                    self.substitute(&Expr::Var(slot).op(Op::Eq, value.clone()), frame)?,
+                    when,
+                )?;
             }
             Role::Let(value) => {
                 let value = self.substitute(value, frame)?;
+                let value = self.definitions.select_last(&value).unwrap_or(value);
                 frame[slot] = Some(Symbol::Number(self.bind(&member.name, value)?));
             }
             Role::Field { ty, written } => {
                 if let Some(written) = written.as_ref().filter(|_| writing) {
-                    let written = self.substitute(written, frame)?;
+                    let written = self.unclamped(&self.substitute(written, frame)?, when)?;
                     frame[slot] = Some(Symbol::Number(self.bind(&member.name, written)?));
                 }
                 frame[slot] = Some(self.ty(ty, &member.name, frame, when, frame[slot].as_ref())?);
@@ -127,7 +159,14 @@ impl Plan {
         }
     }
 
-    fn ty(&mut self, ty: &Type, name: &str, frame: &Frame, when: &Expr, given: Option<&Symbol>) -> Option<Symbol> {
+    fn ty(
+        &mut self,
+        ty: &Type,
+        name: &str,
+        frame: &Frame,
+        when: &Expr,
+        given: Option<&Symbol>,
+    ) -> Option<Symbol> {
         if self.steps.len() > MOST_STEPS {
             return None;
         }
@@ -148,7 +187,11 @@ impl Plan {
             Kind::Named(decl, arguments) => self.decl(decl, arguments, frame, when, given)?,
             Kind::Array(item, len) => {
                 let items = (0..*len).map(|index| {
-                    let given = if let Some(Symbol::Items(items)) = given { items.get(index) } else { None };
+                    let given = if let Some(Symbol::Items(items)) = given {
+                        items.get(index)
+                    } else {
+                        None
+                    };
                     self.ty(item, &format!("{name}[{index}]"), frame, when, given)
                 });
                 Symbol::Items(items.collect::<Option<_>>()?)
@@ -160,18 +203,31 @@ impl Plan {
                 self.guard(self.substitute(condition, frame)?, when)?;
                 Symbol::First(self.ty(inner, name, frame, when, first(given).as_ref())?.into())
             }
-            Kind::AsFirst(inner) => Symbol::First(self.ty(inner, name, frame, when, first(given).as_ref())?.into()),
+            Kind::AsFirst(inner) => {
+                Symbol::First(self.ty(inner, name, frame, when, first(given).as_ref())?.into())
+            }
             Kind::Meant(_, inner) => self.ty(inner, name, frame, when, given)?,
         })
     }
 
-    fn conditional(&mut self, ty: &Type, name: &str, frame: &Frame, when: &Expr, given: Option<&Symbol>) -> Option<Symbol> {
+    fn conditional(
+        &mut self,
+        ty: &Type,
+        name: &str,
+        frame: &Frame,
+        when: &Expr,
+        given: Option<&Symbol>,
+    ) -> Option<Symbol> {
         let Kind::If(condition, then, otherwise) = &ty.kind else { return None };
         let condition = self.substitute(condition, frame)?;
         let truth = self.variables.range(&condition).truth();
         match (truth, otherwise) {
-            (Some(true), Otherwise::Number(_) | Otherwise::Type(_)) => return self.ty(then, name, frame, when, given),
-            (Some(false), Otherwise::Type(other)) => return self.ty(other, name, frame, when, given),
+            (Some(true), Otherwise::Number(_) | Otherwise::Type(_)) => {
+                return self.ty(then, name, frame, when, given);
+            }
+            (Some(false), Otherwise::Type(other)) => {
+                return self.ty(other, name, frame, when, given);
+            }
             _ => {}
         }
         let condition = self.bind_condition(&format!("has_{name}"), condition)?;
@@ -194,7 +250,9 @@ impl Plan {
         };
         let then = side(then, condition.clone())?;
         let otherwise = match otherwise {
-            Otherwise::Absent => return Some(given.cloned().unwrap_or(Symbol::Optional(condition, then))),
+            Otherwise::Absent => {
+                return Some(given.cloned().unwrap_or(Symbol::Optional(condition, then)));
+            }
             Otherwise::Number(number) => Expr::Int(*number),
             Otherwise::Type(other) => side(other, condition.clone().not())?,
         };
@@ -208,7 +266,14 @@ impl Plan {
     }
 
     /// One run of bits. With no coding it is a flag.
-    fn field(&mut self, name: &str, coding: Option<Coding>, width: Expr, when: &Expr, given: Option<&Symbol>) -> Option<Expr> {
+    fn field(
+        &mut self,
+        name: &str,
+        coding: Option<Coding>,
+        width: Expr,
+        when: &Expr,
+        given: Option<&Symbol>,
+    ) -> Option<Expr> {
         let width = self.bind("width", width)?;
         let widths = self.variables.range(&width);
         if widths.least < COMMON_WIDTH && COMMON_WIDTH < widths.most {
@@ -219,12 +284,26 @@ impl Plan {
         if !Range::new(is_signed.into(), 64).covers(widths) {
             return None;
         }
-        let length = self.variables.ranges.simplify(&when.clone().select(width.clone(), Expr::Int(0)))?;
+        let length =
+            self.variables.ranges.simplify(&when.clone().select(width.clone(), Expr::Int(0)))?;
+        let mut fits = false;
         let (slot, value) = match given {
             Some(Symbol::Number(value) | Symbol::Float(value)) => {
+                fits = self.definitions.fits(
+                    value,
+                    coding.unwrap_or(Coding::Unsigned),
+                    &width,
+                    &self.variables.ranges,
+                );
                 // An absent field must add no bits, whatever the value beside it is.
                 let zero = if coding == Some(Coding::Biased) {
-                    Expr::Int(0).op(Op::Sub, Expr::Call(Function::PowerOfTwo, vec![width.clone().op(Op::Sub, Expr::Int(1))]))
+                    Expr::Int(0).op(
+                        Op::Sub,
+                        Expr::Call(
+                            Function::PowerOfTwo,
+                            vec![width.clone().op(Op::Sub, Expr::Int(1))],
+                        ),
+                    )
                 } else {
                     Expr::Int(0)
                 };
@@ -232,32 +311,77 @@ impl Plan {
             }
             Some(_) => return None,
             None => {
-                let slot = self.variables.declare(name, coding.map_or(Shape::Flag, |c| Shape::Int(c.range(widths.most))));
+                let slot = self.variables.declare(
+                    name,
+                    coding.map_or(Shape::Flag, |c| Shape::Int(c.range(widths.most))),
+                );
                 (slot, Expr::Var(slot))
             }
         };
+        let either = match self.definitions.of(&length) {
+            Expr::If(parts) => match parts.as_ref() {
+                [condition, Expr::Int(a), Expr::Int(b)] => {
+                    Some((self.variables.condition(condition), *a, *b))
+                }
+                _ => None,
+            },
+            _ => None,
+        };
         self.steps.push(Step::Field(Field {
+            either,
             slot,
             coding: coding.unwrap_or(Coding::Unsigned),
             width: self.variables.emit(&width, Machine::I64),
             widths,
             length: self.variables.emit(&length, Machine::I64),
             lengths: self.variables.range(&length),
-            uses: length.slots(),
+            fits,
         }));
         Some(value)
     }
 
+    fn range(&self, expr: &Expr) -> Option<Range> {
+        self.definitions.range(expr, &self.variables.ranges)
+    }
+
     fn guard(&mut self, condition: Expr, when: &Expr) -> Option<()> {
-        let holds = if *when == Expr::TRUE { condition } else { when.clone().not().op(Op::Or, condition) };
+        let holds =
+            if *when == Expr::TRUE { condition } else { when.clone().not().op(Op::Or, condition) };
         let holds = self.variables.ranges.simplify(&holds)?;
-        match self.variables.range(&holds).truth() {
+        match self.range(&holds)?.truth() {
             Some(always) => always.then_some(()),
             None => {
                 self.steps.push(Step::Guard(self.variables.condition(&holds)));
                 self.variables.ranges.assume(&holds, true);
                 Some(())
             }
+        }
+    }
+
+    fn canonical(&mut self, found: Expr, written: Expr, when: &Expr) -> Option<()> {
+        let test = width_test(found.clone(), &written, &self.variables.ranges)
+            .filter(|_| *when == Expr::TRUE);
+        let holds = when.clone().not().op(Op::Or, found.op(Op::Eq, written));
+        if self.range(&holds)?.truth() != Some(true) {
+            let code = test.map_or_else(
+                || self.variables.condition(&holds),
+                |test| self.variables.width_test(&test),
+            );
+            self.steps.push(Step::Canonical(code));
+        }
+        Some(())
+    }
+
+    /// The expression without its upper clamps, each of which becomes a guard.
+    fn unclamped(&mut self, expr: &Expr, when: &Expr) -> Option<Expr> {
+        match expr.try_map(|operand| self.unclamped(operand, when))? {
+            Expr::Binary(Op::Min, value, most)
+                if matches!(*most, Expr::Int(_)) && *when == Expr::TRUE =>
+            {
+                let value = self.bind("unclamped", *value)?;
+                self.guard(value.clone().op(Op::Le, *most), when).map(|()| value)
+            }
+            expr => Some(expr),
         }
     }
 
@@ -279,12 +403,20 @@ impl Plan {
         if let Expr::Var(slot) = expr {
             return Some(slot);
         }
-        let shape = if self.variables.is_bool(&expr) { Shape::Flag } else { Shape::Int(self.variables.range(&expr)) };
+        if let Some(slot) = self.definitions.slot_of(&expr) {
+            return Some(slot);
+        }
+        let shape = if self.variables.is_bool(&expr) {
+            Shape::Flag
+        } else {
+            Shape::Int(self.range(&expr)?)
+        };
         let slot = self.variables.declare(name, shape);
         let variable = &self.variables.all[slot];
         let value = self.variables.emit(&expr, variable.machine);
         let code = format!("let {}: {} = {value};", variable.ident, variable.machine.name());
-        self.steps.push(Step::Let { code, slot: Some(slot), uses: expr.slots() });
+        self.steps.push(Step::Let(code));
+        self.definitions.0.push((slot, expr));
         Some(slot)
     }
 
@@ -306,8 +438,9 @@ impl Plan {
         let mut input = |name: &str, shape: Shape, code: String| {
             let slot = self.variables.declare(name, shape);
             let variable = &self.variables.all[slot];
-            let code = format!("let {} = {}::from({code});", variable.ident, variable.machine.name());
-            self.steps.push(Step::Let { code, slot: Some(slot), uses: Vec::new() });
+            let code =
+                format!("let {} = {}::from({code});", variable.ident, variable.machine.name());
+            self.steps.push(Step::Let(code));
             Expr::Var(slot)
         };
         let stored = |shape: &Shape| match shape {
@@ -316,7 +449,9 @@ impl Plan {
             _ => None,
         };
         Some(match shape {
-            Shape::Flag | Shape::Int(_) => Symbol::Number(input(name, stored(shape)?, code.to_owned())),
+            Shape::Flag | Shape::Int(_) => {
+                Symbol::Number(input(name, stored(shape)?, code.to_owned()))
+            }
             Shape::Float(precision) => {
                 let bits = Shape::Int(Range::unsigned(precision.bits().into()));
                 Symbol::Float(input(name, bits, format!("{code}.to_bits()")))
@@ -326,20 +461,27 @@ impl Plan {
                 input(name, stored(inner)?, format!("{code}.unwrap_or_default()")),
             ),
             Shape::Array(item, len) => {
-                let items = (0..*len).map(|i| self.take_apart(&format!("{code}[{i}]"), &format!("{name}[{i}]"), item));
+                let items = (0..*len).map(|i| {
+                    self.take_apart(&format!("{code}[{i}]"), &format!("{name}[{i}]"), item)
+                });
                 Symbol::Items(items.collect::<Option<_>>()?)
             }
             Shape::Record(record) => {
                 let fields = record.parts.iter().map(|part| {
-                    self.take_apart(&format!("{code}.{}", ident(&part.name)), &part.name, &part.shape)
+                    self.take_apart(
+                        &format!("{code}.{}", ident(&part.name)),
+                        &part.name,
+                        &part.shape,
+                    )
                 });
                 Symbol::Items(fields.collect::<Option<_>>()?)
             }
             Shape::Choice(choice) => {
                 let slot = self.variables.declare(name, shape.clone());
                 let held = self.variables.all[slot].ident.clone();
-                let code = format!("let {}({held}) = {code} else {{ return None; }};", variant(shape, 0));
-                self.steps.push(Step::Let { code, slot: None, uses: Vec::new() });
+                let code =
+                    format!("let {}({held}) = {code} else {{ return None; }};", variant(shape, 0));
+                self.steps.push(Step::Let(code));
                 Symbol::First(self.take_apart(&held, name, &choice.parts[0].shape)?.into())
             }
             Shape::List(_) | Shape::Meant(..) => return None,
@@ -352,14 +494,25 @@ impl Plan {
         Some(match (symbol, shape) {
             (Symbol::Number(number), _) => emit(number, shape),
             (Symbol::Float(bits), Shape::Float(precision)) => {
-                format!("f{0}::from_bits({1})", precision.bits(), self.variables.emit_as(bits, &format!("u{}", precision.bits())))
+                format!(
+                    "f{0}::from_bits({1})",
+                    precision.bits(),
+                    self.variables.emit_as(bits, &format!("u{}", precision.bits()))
+                )
             }
             (Symbol::Optional(present, number), Shape::Optional(inner)) => {
-                format!("({}).then_some({})", self.variables.condition(present), emit(number, inner))
+                format!(
+                    "({}).then_some({})",
+                    self.variables.condition(present),
+                    emit(number, inner)
+                )
             }
-            (Symbol::First(first), _) => format!("{}({})", variant(shape, 0), self.build(first, shape.children()[0])?),
+            (Symbol::First(first), _) => {
+                format!("{}({})", variant(shape, 0), self.build(first, shape.children()[0])?)
+            }
             (Symbol::Items(items), Shape::Array(item, _)) => {
-                let items: Vec<String> = items.iter().map(|s| self.build(s, item)).collect::<Option<_>>()?;
+                let items: Vec<String> =
+                    items.iter().map(|s| self.build(s, item)).collect::<Option<_>>()?;
                 format!("[{}]", items.join(", "))
             }
             (Symbol::Items(fields), Shape::Record(record)) => {
@@ -379,7 +532,8 @@ fn outermost(net_version: u32) -> Frame {
 
 fn ask(query: Query, symbol: &Symbol) -> Option<Expr> {
     let numbers = |items: &[Symbol]| -> Option<Vec<Expr>> {
-        let number = |item: &Symbol| if let Symbol::Number(n) = item { Some(n.clone()) } else { None };
+        let number =
+            |item: &Symbol| if let Symbol::Number(n) = item { Some(n.clone()) } else { None };
         items.iter().map(number).collect::<Option<Vec<_>>>().filter(|numbers| !numbers.is_empty())
     };
     match (query, symbol) {
@@ -387,8 +541,12 @@ fn ask(query: Query, symbol: &Symbol) -> Option<Expr> {
         (Query::Is(index), Symbol::First(_)) => Some(Expr::Int((index == 0).into())),
         (_, Symbol::First(first)) => ask(query, first),
         (Query::Finite, Symbol::Items(items)) => numbers(items).map(|_| Expr::TRUE),
-        (Query::BitLength, Symbol::Items(items)) => Some(Expr::Call(Function::BitLength, numbers(items)?)),
-        (Query::SignedWidth, Symbol::Items(items)) => Some(Expr::Call(Function::SignedWidth, numbers(items)?)),
+        (Query::BitLength, Symbol::Items(items)) => {
+            Some(Expr::Call(Function::BitLength, numbers(items)?))
+        }
+        (Query::SignedWidth, Symbol::Items(items)) => {
+            Some(Expr::Call(Function::SignedWidth, numbers(items)?))
+        }
         _ => None,
     }
 }

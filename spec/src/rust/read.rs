@@ -16,7 +16,8 @@ const DISCARD: &str = "|_, _| Ok(())";
 pub(super) fn functions(decl: &Decl, has_fast_path: bool, fast_paths: &FastPaths<'_>) -> String {
     let function = Function::new(decl, "r");
     let (stem, value, params) = (&function.stem, rust_type(&decl.shape), function.signature());
-    let comment = doc(&format!("Reads `{}` (`{}`). {}", decl.signature(), decl.clause, decl.comment));
+    let comment =
+        doc(&format!("Reads `{}` (`{}`). {}", decl.signature(), decl.clause, decl.comment));
     let source = "r: &mut rt::Source<'a>";
     let streamed = function.streamed_item();
     let body = body(&function, streamed.is_some(), fast_paths);
@@ -33,7 +34,9 @@ pub(super) fn functions(decl: &Decl, has_fast_path: bool, fast_paths: &FastPaths
         );
     }
     let head = match has_fast_path {
-        true => format!("/// The exact reader behind the fast one.\n #[inline(never)] fn read_{stem}__exactly"),
+        true => format!(
+            "/// The exact reader behind the fast one.\n #[inline(never)] fn read_{stem}__exactly"
+        ),
         false => format!("{comment} #[inline] pub fn read_{stem}"),
     };
     format!("{head}<'a>({source}{params}) -> rt::Result<{value}> {{ {body} }}\n")
@@ -43,7 +46,8 @@ fn body(function: &Function<'_>, streams: bool, fast_paths: &FastPaths<'_>) -> S
     let Function { decl, variables, .. } = function;
     let (mut code, mut canonical_checks) = (function.argument_checks(), String::new());
     for (index, member) in decl.members.iter().enumerate() {
-        let (Variable { ident, machine, shape }, clause) = (function.variable(index), &member.clause);
+        let (Variable { ident, machine, shape }, clause) =
+            (function.variable(index), &member.clause);
         code += &doc(&member.comment);
         if member.rule.is_some() || matches!(member.role, Role::Field { written: Some(_), .. }) {
             code += &format!("let _{ident}_at = r.position();\n");
@@ -51,25 +55,33 @@ fn body(function: &Function<'_>, streams: bool, fast_paths: &FastPaths<'_>) -> S
         match &member.role {
             Role::Let(value) => code += &function.definition(index, value),
             Role::Field { ty, written } => {
-                let each = if streams && index + 1 == decl.members.len() { "each" } else { DISCARD };
+                let each =
+                    if streams && index + 1 == decl.members.len() { "each" } else { DISCARD };
                 let reader = Reader { clause, each, fast_paths };
                 code += &match shape.range() {
-                    Some(_) => format!("let {ident}: {} = {};", machine.name(), reader.ty(ty, machine.name(), variables)),
+                    Some(_) => format!(
+                        "let {ident}: {} = {};",
+                        machine.name(),
+                        reader.ty(ty, machine.name(), variables)
+                    ),
                     None => format!("let {ident} = {};", reader.stored(ty, variables)),
                 };
                 if let Some(written) = written {
-                    let same = variables.condition(&Expr::Var(decl.slot(index)).op(Op::Eq, written.clone()));
-                    canonical_checks += &format!("r.canonical_if({same}, _{ident}_at, {clause:?});");
+                    let same = variables
+                        .condition(&Expr::Var(decl.slot(index)).op(Op::Eq, written.clone()));
+                    canonical_checks +=
+                        &format!("r.canonical_if({same}, _{ident}_at, {clause:?});");
                 }
             }
         }
         if let Some(rule) = function.rule(index) {
-            code += &format!("r.allowed_if({rule}, _{ident}_at, {clause:?})?;");
+            code += &format!("r.allowed_if({rule}, _{ident}_at, {:?})?;", member.rule_clause);
         }
         code.push('\n');
     }
     let stored = |index: usize| {
-        let (Variable { ident, machine, .. }, shape) = (function.variable(index), &decl.members[index].shape);
+        let (Variable { ident, machine, .. }, shape) =
+            (function.variable(index), &decl.members[index].shape);
         shape.range().map_or(ident.clone(), |_| cast(ident, machine.name(), &rust_type(shape)))
     };
     let field = |index: usize| match (ident(&decl.members[index].name), stored(index)) {
@@ -77,7 +89,13 @@ fn body(function: &Function<'_>, streams: bool, fast_paths: &FastPaths<'_>) -> S
         (name, value) => format!("{name}: {value},"),
     };
     let value = decl.result.map_or_else(
-        || format!("{} {{ {} }}", decl.name, decl.given().into_iter().map(field).collect::<String>()),
+        || {
+            format!(
+                "{} {{ {} }}",
+                decl.name,
+                decl.given().into_iter().map(field).collect::<String>()
+            )
+        },
         stored,
     );
     format!("{code} {canonical_checks} Ok({value})")
@@ -102,16 +120,29 @@ impl Reader<'_> {
         match &ty.kind {
             Kind::Flag => format!("r.flag({clause:?})?"),
             Kind::Int(coding, width) => {
-                let read = format!("r.{}({}, {clause:?})?", coding.name(), variables.emit(width, Machine::I64));
+                let read = format!(
+                    "r.{}({}, {clause:?})?",
+                    coding.name(),
+                    variables.emit(width, Machine::I64)
+                );
                 cast(&read, if *coding == Coding::Unsigned { "u64" } else { "i64" }, target)
             }
             Kind::Float(precision) => format!("r.f{}({clause:?})?", precision.bits()),
             Kind::Named(decl, given) => {
-                let read = format!("read_{}(r{})?", snake_case(&decl.name), arguments(decl, given, variables));
-                ty.shape.range().map_or(read.clone(), |_| cast(&read, &rust_type(&decl.shape), target))
+                let read = format!(
+                    "read_{}(r{})?",
+                    snake_case(&decl.name),
+                    arguments(decl, given, variables)
+                );
+                ty.shape
+                    .range()
+                    .map_or(read.clone(), |_| cast(&read, &rust_type(&decl.shape), target))
             }
             Kind::Array(item, len) => {
-                format!("r.array::<_, {len}>(|r| {})?", wrapped(self.inner().stored(item, variables)))
+                format!(
+                    "r.array::<_, {len}>(|r| {})?",
+                    wrapped(self.inner().stored(item, variables))
+                )
             }
             Kind::List { item, count, least_bits } => {
                 let count = count.as_ref().map_or("None".to_owned(), |count| {
@@ -121,19 +152,33 @@ impl Reader<'_> {
                 self.list(item, &count, variables)
             }
             Kind::If(condition, then, otherwise) => {
-                let (yes, no) = (variables.assuming(condition, true), variables.assuming(condition, false));
+                let (yes, no) =
+                    (variables.assuming(condition, true), variables.assuming(condition, false));
                 let (then, otherwise) = match otherwise {
-                    Otherwise::Absent => (format!("Some({})", self.stored(then, &yes)), "None".to_owned()),
-                    Otherwise::Number(n) if target == "bool" => (self.ty(then, target, &yes), (*n != 0).to_string()),
+                    Otherwise::Absent => {
+                        (format!("Some({})", self.stored(then, &yes)), "None".to_owned())
+                    }
+                    Otherwise::Number(n) if target == "bool" => {
+                        (self.ty(then, target, &yes), (*n != 0).to_string())
+                    }
                     Otherwise::Number(n) => (self.ty(then, target, &yes), n.to_string()),
-                    Otherwise::Type(other) => (self.ty(then, target, &yes), self.ty(other, target, &no)),
+                    Otherwise::Type(other) => {
+                        (self.ty(then, target, &yes), self.ty(other, target, &no))
+                    }
                 };
-                format!("(if {} {{ {then} }} else {{ {otherwise} }})", variables.condition(condition))
+                format!(
+                    "(if {} {{ {then} }} else {{ {otherwise} }})",
+                    variables.condition(condition)
+                )
             }
-            Kind::OneOf(alternatives) => chain(alternatives, variables, |index, inner, variables| {
-                format!("{}({})", variant(&ty.shape, index), self.stored(inner, variables))
-            }),
-            Kind::AsFirst(inner) => format!("{}({})", variant(&ty.shape, 0), self.stored(inner, variables)),
+            Kind::OneOf(alternatives) => {
+                chain(alternatives, variables, |index, inner, variables| {
+                    format!("{}({})", variant(&ty.shape, index), self.stored(inner, variables))
+                })
+            }
+            Kind::AsFirst(inner) => {
+                format!("{}({})", variant(&ty.shape, 0), self.stored(inner, variables))
+            }
             Kind::Meant(_, inner) => self.ty(inner, target, variables),
         }
     }
@@ -149,7 +194,9 @@ impl Reader<'_> {
             && self.fast_paths.contains_key(decl.name.as_str())
         {
             let stem = snake_case(&decl.name);
-            return format!("r.list_by(|r, _| read_{stem}(r), |r| read_{stem}__all(r, {count}, {each}))?");
+            return format!(
+                "r.list_by(|r, _| read_{stem}(r), |r| read_{stem}__all(r, {count}, {each}))?"
+            );
         }
         let (mut values, mut names, mut inside) = (vec![], vec![], variables.clone());
         for slot in item.slots() {
@@ -161,7 +208,8 @@ impl Reader<'_> {
         }
         values.resize(limits::ITEM_NAMES, "0".to_owned());
         names.push("..");
-        let (values, names, item) = (values.join(", "), names.join(", "), self.inner().stored(item, &inside));
+        let (values, names, item) =
+            (values.join(", "), names.join(", "), self.inner().stored(item, &inside));
         format!("r.list({count}, [{values}], |r, [{names}]| {}, {each})?", wrapped(item))
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn conditions(schema: &Schema) -> String {
     let is_plain = |code: &String| !code.contains("::");
     let functions = schema.constants.iter().filter(|(_, value)| variables.is_bool(value)).filter_map(|(name, value)| {
         let value = Some(variables.condition(value)).filter(is_plain)?;
-        Some(format!("/// The schema's `{name}`.\n pub const fn is_{name}(net_version: i64) -> bool {{ {value} }}"))
+        Some(format!("/// The schema's `{name}`.\n #[inline] pub const fn is_{name}(net_version: i64) -> bool {{ {value} }}"))
     });
     functions.collect()
 }
@@ -33,8 +33,10 @@ pub(super) fn constants(decl: &Decl) -> String {
         let shape = decl_shape(decl, &[], &Frame::outermost(*class[0].start()));
         for (index, field) in shape.children().into_iter().enumerate() {
             for (setting, rust_type, value) in settings(field) {
-                let name = format!("{}__{}_{setting}", snake_case(&decl.name), shape.part_name(index));
-                let known = constants.entry(name.to_ascii_uppercase()).or_insert(Some((rust_type, value)));
+                let name =
+                    format!("{}__{}_{setting}", snake_case(&decl.name), shape.part_name(index));
+                let known =
+                    constants.entry(name.to_ascii_uppercase()).or_insert(Some((rust_type, value)));
                 known.take_if(|known| *known != (rust_type, value));
             }
         }

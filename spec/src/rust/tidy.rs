@@ -19,7 +19,8 @@ pub(super) fn items(code: &str) -> Result<String, String> {
     Unbracket.visit_file_mut(&mut file);
     let print = |item: syn::Item| {
         let is_function = matches!(item, syn::Item::Fn(_));
-        let text = prettyplease::unparse(&syn::File { shebang: None, attrs: vec![], items: vec![item] });
+        let text =
+            prettyplease::unparse(&syn::File { shebang: None, attrs: vec![], items: vec![item] });
         // The printer keeps only doc comments, so comments on statements travel as those.
         format!("\n{}", if is_function { text.replace("\n    ///", "\n    //") } else { text })
     };
@@ -37,5 +38,8 @@ pub(super) fn doc(comment: &str) -> String {
         }
     }
     // A fence would turn the comment into a test that rustdoc runs.
-    lines.iter().map(|line| format!("/// {}\n", line.replace("```", "`").replace("~~~", "~"))).collect()
+    lines
+        .iter()
+        .map(|line| format!("/// {}\n", line.replace("```", "`").replace("~~~", "~")))
+        .collect()
 }

@@ -12,7 +12,11 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 
 /// A field's name in Rust. No name in a schema ends with an underscore, so none can clash.
 pub(super) fn ident(name: &str) -> String {
-    if KEYWORDS.split_whitespace().any(|keyword| keyword == name) { format!("{name}_") } else { name.to_owned() }
+    if KEYWORDS.split_whitespace().any(|keyword| keyword == name) {
+        format!("{name}_")
+    } else {
+        name.to_owned()
+    }
 }
 
 pub(super) fn borrows(shape: &Shape) -> bool {
@@ -58,7 +62,10 @@ pub(super) fn definitions(decl: &Decl) -> String {
 fn attributes(shape: &Shape, comment: &str) -> String {
     let (deserialize, arbitrary) = match borrows(shape) {
         true => ("", ""),
-        false => (", serde::Deserialize", "#[cfg_attr(feature = \"arbitrary\", derive(arbitrary::Arbitrary))]"),
+        false => (
+            ", serde::Deserialize",
+            "#[cfg_attr(feature = \"arbitrary\", derive(arbitrary::Arbitrary))]",
+        ),
     };
     let default = if matches!(shape, Shape::Record(_)) { "Default," } else { "" };
     format!(

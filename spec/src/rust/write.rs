@@ -46,7 +46,9 @@ pub(super) fn functions(decl: &Decl, has_fast_path: bool, fast_paths: &FastPaths
         }
     });
     let head = match has_fast_path {
-        true => format!("/// The exact writer behind the fast one.\n #[inline(never)] fn write_{stem}__exactly"),
+        true => format!(
+            "/// The exact writer behind the fast one.\n #[inline(never)] fn write_{stem}__exactly"
+        ),
         false => format!("{comment} #[inline] pub fn write_{stem}"),
     };
     format!("{head}{tail} {{ {checks} {} {members} Ok(()) }}\n", bindings.collect::<String>())
@@ -54,7 +56,8 @@ pub(super) fn functions(decl: &Decl, has_fast_path: bool, fast_paths: &FastPaths
 
 /// Binds a member to a number that may lie outside its range.
 fn checked(function: &Function<'_>, index: usize, value: &Operand) -> String {
-    let (Variable { ident, machine, .. }, member) = (function.variable(index), &function.decl.members[index]);
+    let (Variable { ident, machine, .. }, member) =
+        (function.variable(index), &function.decl.members[index]);
     let (range, machine) = (member.shape.range().unwrap_or(Range::FLAG), machine.name());
     let (mut code, from) = (value.code.clone(), &value.rust_type);
     if !range.covers(value.range) {
@@ -85,7 +88,7 @@ fn members(function: &Function<'_>, fast_paths: &FastPaths<'_>) -> String {
             }
         }
         if let Some(rule) = function.rule(index) {
-            code += &format!("w.require({rule}, {clause:?})?;");
+            code += &format!("w.require({rule}, {:?})?;", member.rule_clause);
         }
         code.push('\n');
     }
@@ -133,7 +136,11 @@ impl Writer<'_> {
         match &ty.kind {
             Kind::Flag => format!("w.flag({code}, {clause:?})?;"),
             Kind::Int(coding, width) => {
-                format!("w.{}({code}, {}, {clause:?})?;", coding.name(), variables.emit(width, Machine::I64))
+                format!(
+                    "w.{}({code}, {}, {clause:?})?;",
+                    coding.name(),
+                    variables.emit(width, Machine::I64)
+                )
             }
             Kind::Float(precision) => {
                 format!("w.unsigned({code}.to_bits(), {}, {clause:?})?;", precision.bits())
@@ -142,7 +149,9 @@ impl Writer<'_> {
                 let (stem, given) = (snake_case(&decl.name), arguments(decl, given, variables));
                 format!("write_{stem}(w, {}{given})?;", passed(value, decl))
             }
-            Kind::Array(item, _) => format!("for item in {code} {{ {} }}", self.item(item, variables)),
+            Kind::Array(item, _) => {
+                format!("for item in {code} {{ {} }}", self.item(item, variables))
+            }
             Kind::List { item, count, .. } => {
                 let check = count.as_ref().map(|count| {
                     let count = variables.emit(count, Machine::I128);
@@ -150,28 +159,43 @@ impl Writer<'_> {
                 });
                 check.unwrap_or_default()
                     + &match &item.kind {
-                        Kind::Named(decl, _) if self.fast_paths.contains_key(decl.name.as_str()) => {
-                            format!("write_{}__all(w, {code}.into_iter())?;", snake_case(&decl.name))
+                        Kind::Named(decl, _)
+                            if self.fast_paths.contains_key(decl.name.as_str()) =>
+                        {
+                            format!(
+                                "write_{}__all(w, {code}.into_iter())?;",
+                                snake_case(&decl.name)
+                            )
                         }
                         _ => format!("for item in {code} {{ {} }}", self.item(item, variables)),
                     }
             }
             Kind::If(condition, then, otherwise) => {
-                let (yes, no) = (variables.assuming(condition, true), variables.assuming(condition, false));
+                let (yes, no) =
+                    (variables.assuming(condition, true), variables.assuming(condition, false));
                 let require = |holds: String| format!("w.require({holds}, {clause:?})?;");
                 let (then, otherwise) = match otherwise {
-                    Otherwise::Absent => (self.held("Some", code, then, &yes), require(format!("{code}.is_none()"))),
-                    Otherwise::Number(n) if value.rust_type == "bool" => {
-                        (self.ty(then, value, &yes), require(format!("{}{code}", if *n == 0 { "!" } else { "" })))
+                    Otherwise::Absent => {
+                        (self.held("Some", code, then, &yes), require(format!("{code}.is_none()")))
                     }
-                    Otherwise::Number(n) => (self.ty(then, value, &yes), require(format!("{code} == {n}"))),
-                    Otherwise::Type(other) => (self.ty(then, value, &yes), self.ty(other, value, &no)),
+                    Otherwise::Number(n) if value.rust_type == "bool" => (
+                        self.ty(then, value, &yes),
+                        require(format!("{}{code}", if *n == 0 { "!" } else { "" })),
+                    ),
+                    Otherwise::Number(n) => {
+                        (self.ty(then, value, &yes), require(format!("{code} == {n}")))
+                    }
+                    Otherwise::Type(other) => {
+                        (self.ty(then, value, &yes), self.ty(other, value, &no))
+                    }
                 };
                 format!("if {} {{ {then} }} else {{ {otherwise} }}", variables.condition(condition))
             }
-            Kind::OneOf(alternatives) => chain(alternatives, variables, |index, inner, variables| {
-                self.held(&variant(&ty.shape, index), code, inner, variables)
-            }),
+            Kind::OneOf(alternatives) => {
+                chain(alternatives, variables, |index, inner, variables| {
+                    self.held(&variant(&ty.shape, index), code, inner, variables)
+                })
+            }
             Kind::AsFirst(inner) => self.held(&variant(&ty.shape, 0), code, inner, variables),
             Kind::Meant(_, inner) => self.ty(inner, value, variables),
         }
@@ -190,11 +214,16 @@ impl Writer<'_> {
 
 /// A value as the argument of a named type's writer.
 fn passed(value: &Operand, decl: &Decl) -> String {
-    let (Shape::Int(range), Some(result)) = (&decl.shape, decl.result) else { return value.code.clone() };
+    let (Shape::Int(range), Some(result)) = (&decl.shape, decl.result) else {
+        return value.code.clone();
+    };
     let wanted = Operand::stored("", &decl.shape);
     let mut code = value.code.clone();
     if !wanted.range.covers(value.range) {
-        code = format!("w.within({code}, {}..={}, {:?})?", range.least, range.most, decl.members[result].clause);
+        code = format!(
+            "w.within({code}, {}..={}, {:?})?",
+            range.least, range.most, decl.members[result].clause
+        );
     }
     cast(&code, &value.rust_type, &wanted.rust_type)
 }

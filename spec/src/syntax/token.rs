@@ -12,9 +12,8 @@ use nom::{Err, Parser};
 use super::Place;
 use crate::limits;
 
-const KEYWORDS: [&str; 13] = [
-    "and", "as", "else", "if", "is", "let", "not", "of", "one", "or", "repeat", "where", "while",
-];
+const KEYWORDS: [&str; 13] =
+    ["and", "as", "else", "if", "is", "let", "not", "of", "one", "or", "repeat", "where", "while"];
 
 pub(super) type Parsed<'a, T> = nom::IResult<&'a str, T, Stuck>;
 

@@ -100,7 +100,9 @@ impl<'a> Reader<'a> {
             (Shape::Optional(inner), _) => self.read(inner, json)?,
             (_, Json::Null) => return Err("this is missing".into()),
             (Shape::Flag, Json::Bool(flag)) => Datum::Int((*flag).into()),
-            (Shape::Flag, _) => int(json, Range::FLAG).map_err(|_| expected("true or false", json))?,
+            (Shape::Flag, _) => {
+                int(json, Range::FLAG).map_err(|_| expected("true or false", json))?
+            }
             (Shape::Int(range), _) => int(json, *range)?,
             (Shape::Float(precision), _) => self.float(*precision, json)?,
             (Shape::Array(_, len), Json::Array(items)) if items.len() != *len => {
@@ -125,7 +127,11 @@ impl<'a> Reader<'a> {
         if let Some(key) = entries.keys().find(|key| known().all(|name| name != *key)) {
             let hint = Some(suggestion(key, known())).filter(|hint| !hint.is_empty());
             let hint = hint.unwrap_or_else(|| format!(", which has {}", names(record)));
-            return Err(format!("{} is not a field of {}{hint}", quote(&key.as_str().into()), record.name));
+            return Err(format!(
+                "{} is not a field of {}{hint}",
+                quote(&key.as_str().into()),
+                record.name
+            ));
         }
         let fields = record.parts.iter().map(|part| {
             let json = entries.get(&part.name).unwrap_or(&Json::Null);
@@ -136,9 +142,11 @@ impl<'a> Reader<'a> {
 
     fn choice(&mut self, choice: &'a Group, json: &Json) -> Result<Datum, String> {
         let only = json.as_object().filter(|entries| entries.len() == 1);
-        let chosen = choice.parts.iter().enumerate().find_map(|(index, part)| {
-            only?.get(&part.name).map(|json| (index, part, json))
-        });
+        let chosen = choice
+            .parts
+            .iter()
+            .enumerate()
+            .find_map(|(index, part)| only?.get(&part.name).map(|json| (index, part, json)));
         let Some((index, part, json)) = chosen else {
             return Err(expected(&format!("an object with just one of {}", names(choice)), json));
         };
@@ -164,7 +172,9 @@ impl<'a> Reader<'a> {
         json: &Json,
         precision: Precision,
     ) -> Result<Datum, String> {
-        let units = |units: Vec<u16>| Datum::Items(units.into_iter().map(|u| Datum::Int(u.into())).collect());
+        let units = |units: Vec<u16>| {
+            Datum::Items(units.into_iter().map(|u| Datum::Int(u.into())).collect())
+        };
         let text = || json.as_str().ok_or_else(|| expected("text", json));
         let (datum, loss): Rounded = match (meaning, json) {
             (Meaning::Marker, Json::Null) => (Datum::Int(0), None),
@@ -217,7 +227,9 @@ fn int(json: &Json, range: Range) -> Result<Datum, String> {
     // What only the wire forbids is left for the writer, which knows the clause.
     let stored = storage(range).map_or(range, |(_, stored)| stored);
     match int {
-        Some(int) if range.holds(int) || (stored.holds(int) && range != Range::FLAG) => Ok(Datum::Int(int)),
+        Some(int) if range.holds(int) || (stored.holds(int) && range != Range::FLAG) => {
+            Ok(Datum::Int(int))
+        }
         _ => Err(expected(&format!("a whole number from {range}"), json)),
     }
 }
@@ -225,12 +237,15 @@ fn int(json: &Json, range: Range) -> Result<Datum, String> {
 /// `0x` and 8 or 16 hex digits.
 fn float_bits(json: &Json) -> Option<(Precision, u64)> {
     let digits = json.as_str()?.strip_prefix("0x")?;
-    let precision = [Precision::Single, Precision::Double].into_iter().find(|p| p.bits() as usize == digits.len() * 4)?;
+    let precision = [Precision::Single, Precision::Double]
+        .into_iter()
+        .find(|p| p.bits() as usize == digits.len() * 4)?;
     Some((precision, u64::from_str_radix(digits, 16).ok()?))
 }
 
 fn real(json: &Json) -> Result<f64, String> {
-    let from_bits = || float_bits(json).and_then(|(precision, bits)| Datum::Float(precision, bits).real());
+    let from_bits =
+        || float_bits(json).and_then(|(precision, bits)| Datum::Float(precision, bits).real());
     let from_text = || json.as_str()?.trim().parse().ok();
     json.as_f64().or_else(from_bits).or_else(from_text).ok_or_else(|| expected("a number", json))
 }
