@@ -379,6 +379,24 @@ pub fn write_packed_vector(
     Ok(())
 }
 
+/// Reads `Angle(bits)` (`angle.steps`). An angle with no flag, as `CompressAxisToByte` and
+/// `CompressAxisToShort` give it.
+#[inline]
+pub fn read_angle<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
+    let bits = r.argument(bits, 1..=16, "angle.steps")?;
+    let value: i64 = r.unsigned(bits, "angle.steps")? as i64;
+    Ok(value as u16)
+}
+
+/// Writes `Angle(bits)` (`angle.steps`).
+#[inline]
+pub fn write_angle(w: &mut rt::Sink<'_>, value: u16, bits: u8) -> rt::Result<()> {
+    let bits = w.argument(bits, 1..=16, "angle.steps")?;
+    let value: i64 = value as i64;
+    w.unsigned(value, bits, "angle.steps")?;
+    Ok(())
+}
+
 /// Reads `Axis(bits)` (`angle.axis`). An angle that takes one bit when it is zero.
 #[inline]
 pub fn read_axis<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {

@@ -135,6 +135,11 @@ impl<'a> Reader<'a> {
         self.read(|r| generated::read_packed_vector(r, 1, max_bits))
     }
 
+    /// Reads the step of an angle.
+    pub fn angle(&mut self, bits: u8) -> Result<u16, Error> {
+        self.read(|r| generated::read_angle(r, bits))
+    }
+
     /// Reads the step of an angle that has a flag for zero.
     pub fn axis(&mut self, bits: u8) -> Result<u16, Error> {
         self.read(|r| generated::read_axis(r, bits))

@@ -110,6 +110,11 @@ impl<'a> Writer<'a> {
         self.write(|w| generated::write_packed_vector(w, vector, 1, max_bits))
     }
 
+    /// Writes the step of an angle.
+    pub fn angle(&mut self, step: u16, bits: u8) -> Result<(), Error> {
+        self.write(|w| generated::write_angle(w, step, bits))
+    }
+
     /// Writes the step of an angle, with a flag for zero.
     pub fn axis(&mut self, step: u16, bits: u8) -> Result<(), Error> {
         self.write(|w| generated::write_axis(w, step, bits))

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use posewire_spec::Schema;
 
-const CODEC_TYPES: [&str; 4] = ["Sync", "Players", "SteppedUid", "Movement"];
+const CODEC_TYPES: [&str; 5] = ["Angle", "Sync", "Players", "SteppedUid", "Movement"];
 
 fn assert_fresh(path: &str, types: &[&str]) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);

@@ -47,7 +47,9 @@ impl Scope<'_> {
                         Expr::Var(NET_VERSION).op(*op, Expr::Int(version))
                     }
                     _ => {
-                        return Err(format!("`net_version` is compared with a number below {LAST}"));
+                        return Err(format!(
+                            "`net_version` is compared with a number below {LAST}"
+                        ));
                     }
                 }
             }

@@ -20,7 +20,13 @@ pub struct Encoded {
 pub(crate) fn write(root: &Decl, net_version: u32, datum: &Datum) -> Result<Encoded, Fault> {
     let sink = BitWriter::endian(Vec::new(), LittleEndian);
     let mut writer = Writer { sink, position: 0, path: Path::default() };
-    writer.decl(root, &[], &Frame::outermost(net_version), datum)?;
+    // The root only names a type, which knows best what it cannot hold.
+    let frame = Frame::outermost(net_version);
+    let written = root.types().try_for_each(|ty| writer.ty(ty, &frame, datum, &root.clause));
+    written.map_err(|fault| match writer.check_range(&root.members[0], datum) {
+        Err(plainer) => Fault { field: String::new(), message: plainer.message, ..fault },
+        Ok(()) => fault,
+    })?;
     // A vector never refuses bytes.
     let _ = writer.sink.byte_align();
     Ok(Encoded { bytes: writer.sink.into_writer(), bits: writer.position })
@@ -118,9 +124,7 @@ impl<'a> Writer<'a> {
                     }
                     (false, Otherwise::Number(n)) => {
                         self.require(*datum == Datum::Int(*n), clause, || {
-                            format!(
-                                "only {n} can stand here, as the field's condition does not hold"
-                            )
+                            format!("the value needs this field, which is not sent here")
                         })
                     }
                 }

@@ -100,9 +100,12 @@ impl<'a> Reader<'a> {
             (Shape::Optional(inner), _) => self.read(inner, json)?,
             (_, Json::Null) => return Err("this is missing".into()),
             (Shape::Flag, Json::Bool(flag)) => Datum::Int((*flag).into()),
-            (Shape::Flag, _) => {
-                int(json, Range::FLAG).map_err(|_| expected("true or false", json))?
-            }
+            (Shape::Flag, _) => Datum::Int(
+                json.as_u64()
+                    .filter(|&n| n <= 1)
+                    .ok_or_else(|| expected("true or false", json))?
+                    .into(),
+            ),
             (Shape::Int(range), _) => int(json, *range)?,
             (Shape::Float(precision), _) => self.float(*precision, json)?,
             (Shape::Array(_, len), Json::Array(items)) if items.len() != *len => {
@@ -227,9 +230,7 @@ fn int(json: &Json, range: Range) -> Result<Datum, String> {
     // What only the wire forbids is left for the writer, which knows the clause.
     let stored = storage(range).map_or(range, |(_, stored)| stored);
     match int {
-        Some(int) if range.holds(int) || (stored.holds(int) && range != Range::FLAG) => {
-            Ok(Datum::Int(int))
-        }
+        Some(int) if stored.holds(int) => Ok(Datum::Int(int)),
         _ => Err(expected(&format!("a whole number from {range}"), json)),
     }
 }

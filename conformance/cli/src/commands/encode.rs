@@ -1,0 +1,240 @@
+//! `posewire encode`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use posewire_conformance::{Codec, Implementation, Interpreter, Written};
+use posewire_input::{csv, hex, json};
+use posewire_spec::{Layout, Precision, Schema, Value};
+use serde_json::{Value as Json, json};
+
+use crate::failure::{Failure, Result, note};
+use crate::input::Contents;
+use crate::options;
+use crate::output::{self, Format, Table};
+
+/// Bits from JSON, or from CSV with the columns uid, x, y, z and yaw
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Values, or the records that `decode` printed [default: standard input]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    ty: options::Type,
+
+    #[command(flatten)]
+    version: options::Version,
+
+    /// Do as the engine does with what it cannot send: saturate it, or send zero for NaN
+    #[arg(long)]
+    saturate: bool,
+
+    /// Write the raw bytes of one value
+    #[arg(long, conflicts_with = "format")]
+    binary: bool,
+
+    #[command(flatten)]
+    output: output::Options,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  posewire encode --engine 4.27 players.csv
+  echo '[100, -200, 300]' | posewire encode --engine 5.7 --type 'PackedVector(1,20)'
+  posewire decode --engine 4.27 old.hex --format json | posewire encode --engine 5.7";
+
+/// One value as it stands in the input.
+struct Job {
+    layout: Layout,
+    shown: Json,
+    /// The exact value, from a record that `decode` printed.
+    wire: Option<Json>,
+    line: usize,
+    /// From CSV: the line of each player.
+    player_lines: Vec<usize>,
+}
+
+pub fn run(arguments: &Arguments) -> Result {
+    let (version, schema) = (arguments.version.required()?, arguments.ty.schema()?);
+    let layout = arguments.ty.layout(&schema, version)?;
+    let contents = Contents::read(arguments.file.as_deref())?;
+    let text = contents.text()?;
+    let takes_csv = matches!(layout.name(), "Sync" | "Players" | "Player");
+    let jobs = match takes_csv && !text.trim_start().starts_with(['{', '[']) {
+        true => from_csv(&text, &layout),
+        false => from_json(&text, &schema, &layout, arguments.ty.name.is_some()),
+    };
+    let encode = |job: &Job| Ok((job.layout.name().to_owned(), job.encode(arguments.saturate)?));
+    let encoded: std::result::Result<Vec<_>, String> =
+        jobs.and_then(|jobs| jobs.iter().map(encode).collect());
+    print(arguments, &encoded.map_err(|why| contents.wrong(why))?)
+}
+
+fn from_csv(text: &str, layout: &Layout) -> std::result::Result<Vec<Job>, String> {
+    let poses = csv::poses(text).map_err(|error| error.to_string())?;
+    // JSON has no number for NaN, but the quantiser takes its name.
+    let real = |real: f64| if real.is_finite() { json!(real) } else { json!(real.to_string()) };
+    let player = |pose: &csv::Pose| json!({ "uid": pose.uid, "location": pose.location.map(real), "yaw": real(pose.yaw) });
+    let job = |shown, line, player_lines| Job {
+        layout: layout.clone(),
+        shown,
+        wire: None,
+        line,
+        player_lines,
+    };
+    let (players, lines): (Json, _) =
+        (poses.iter().map(player).collect(), poses.iter().map(|pose| pose.line).collect());
+    Ok(match layout.name() {
+        "Player" => poses.iter().map(|pose| job(player(pose), pose.line, Vec::new())).collect(),
+        "Players" => vec![job(players, 1, lines)],
+        _ => vec![job(json!({ "players": players }), 1, lines)],
+    })
+}
+
+fn from_json(
+    text: &str,
+    schema: &Schema,
+    layout: &Layout,
+    type_is_given: bool,
+) -> std::result::Result<Vec<Job>, String> {
+    let mut values = json::values(text).map_err(|error| error.to_string())?;
+    let is_record = |value: &Json| {
+        value["type"].is_string() && layout.quantize(value, Precision::Double).is_err()
+    };
+    // Tools such as `jq -s` gather records into one list.
+    if let [only] = &values[..]
+        && let Some(records) =
+            only.value.as_array().filter(|items| !items.is_empty() && items.iter().all(is_record))
+    {
+        values = records
+            .iter()
+            .map(|record| json::Located { line: only.line, value: record.clone() })
+            .collect();
+    }
+    let mut jobs = Vec::new();
+    for json::Located { line, mut value } in values {
+        let mut job = Job {
+            layout: layout.clone(),
+            shown: Json::Null,
+            wire: None,
+            line,
+            player_lines: Vec::new(),
+        };
+        if is_record(&value) {
+            let name = value["type"].as_str().unwrap_or_default();
+            if value.get("value").is_none() {
+                note(format!("line {line}: passing over a `{name}` record, which has no value"));
+                continue;
+            }
+            job.layout = record_layout(name, schema, layout, type_is_given)
+                .map_err(|why| format!("line {line}: {why}"))?;
+            job.wire = value.get("wire").cloned();
+            value = value["value"].take();
+        }
+        job.shown = if job.layout.name() == "Sync" && value.is_array() {
+            json!({ "players": value })
+        } else {
+            value
+        };
+        jobs.push(job);
+    }
+    if jobs.is_empty() { Err("there is no value to encode".to_owned()) } else { Ok(jobs) }
+}
+
+fn record_layout(
+    name: &str,
+    schema: &Schema,
+    given: &Layout,
+    type_is_given: bool,
+) -> std::result::Result<Layout, String> {
+    if given.name() == name
+        || type_is_given && given.declared().is_some_and(|(bare, _)| bare == name)
+    {
+        return Ok(given.clone());
+    }
+    if type_is_given {
+        return Err(format!("this record is a {name}, but --type says {}", given.name()));
+    }
+    schema
+        .layout(name, given.net_version())
+        .map_err(|error| format!("{error}; say which type with --type"))
+}
+
+impl Job {
+    fn encode(&self, saturate: bool) -> std::result::Result<Written, String> {
+        let value = self.exact().map_or_else(|| self.quantized(saturate), Ok)?;
+        match Codec
+            .write(&self.layout, &value, 0)
+            .or_else(|| Interpreter.write(&self.layout, &value, 0))
+        {
+            Some(Ok(written)) => Ok(written),
+            // Only the interpreter can name the field at fault.
+            _ => Err(self.layout.write(&value).err().map_or_else(
+                || "the codec and the interpreter disagree".to_owned(),
+                |fault| self.at(&fault.field, &format!("{} [{}]", fault.message, fault.clause)),
+            )),
+        }
+    }
+
+    /// The record's wire value, unless someone has since changed its value or the engine.
+    fn exact(&self) -> Option<Value> {
+        let value = self.layout.from_wire_json(self.wire.as_ref()?).ok()?;
+        (self.layout.show(&value) == self.shown && self.layout.write(&value).is_ok())
+            .then_some(value)
+    }
+
+    fn quantized(&self, saturate: bool) -> std::result::Result<Value, String> {
+        let quantized = self
+            .layout
+            .quantize(&self.shown, Precision::Double)
+            .map_err(|error| self.at(&error.field, &error.message))?;
+        for loss in &quantized.losses {
+            match saturate {
+                true => note(self.at(&loss.field, &loss.message)),
+                false => {
+                    return Err(self
+                        .at(&loss.field, &format!("{}; --saturate does the same", loss.message)));
+                }
+            }
+        }
+        Ok(quantized.value)
+    }
+
+    /// A message about a field, with its line. In CSV, the line stands for the player's index.
+    fn at(&self, field: &str, message: &str) -> String {
+        let in_csv = || {
+            let (index, field) = field.split_once('[')?.1.split_once("].")?;
+            Some((*self.player_lines.get(index.parse::<usize>().ok()?)?, field))
+        };
+        match in_csv().unwrap_or((self.line, field)) {
+            (line, "") => format!("line {line}: {message}"),
+            (line, field) => format!("line {line}: {field}: {message}"),
+        }
+    }
+}
+
+fn print(arguments: &Arguments, encoded: &[(String, Written)]) -> Result {
+    if arguments.binary && encoded.len() != 1 {
+        return Err(Failure::wrong(format!(
+            "--binary writes one value, but the input has {}",
+            encoded.len()
+        )));
+    }
+    let (mut out, format) = (arguments.output.open()?, arguments.output.format());
+    let mut csv = Table::new(["type", "bits", "hex"]);
+    for (name, Written { bytes, bits, .. }) in encoded {
+        let hex = hex::format(bytes);
+        match format {
+            _ if arguments.binary => out.write_all(bytes)?,
+            Format::Table => writeln!(out, "bits={bits} hex={hex}")?,
+            Format::Json => out.json(&json!({ "type": name, "bits": bits, "hex": hex }))?,
+            Format::Csv => csv.push([name.clone(), bits.to_string(), hex]),
+        }
+    }
+    if !csv.is_empty() {
+        csv.write_csv(&mut out)?;
+    }
+    out.finish()
+}

@@ -1,0 +1,5 @@
+//! One module for each command: its arguments, and what it does with them.
+
+pub mod decode;
+pub mod encode;
+pub mod explain;

@@ -1,0 +1,194 @@
+//! Bits from a hex or binary dump, and the network version to read them with.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use posewire::NetVersion;
+use posewire_conformance::Input;
+use posewire_input::{hex, json};
+use posewire_spec::{Decoded, Fault, Layout};
+
+use crate::failure::{Failure, Result, note};
+use crate::input::Contents;
+use crate::options;
+
+/// What `decode` and `explain` read, and how.
+#[derive(Args)]
+#[group(skip)]
+pub struct Options {
+    /// A hex dump, a log or raw bytes [default: standard input]
+    pub file: Option<PathBuf>,
+
+    /// The bytes themselves, in hex; `HEX/84` gives the length in bits too
+    #[arg(long, conflicts_with_all = ["file", "binary"])]
+    pub hex: Option<String>,
+
+    /// Take the input as raw bytes, even if it looks like text
+    #[arg(long)]
+    pub binary: bool,
+
+    #[command(flatten)]
+    pub ty: options::Type,
+
+    #[command(flatten)]
+    pub version: options::Version,
+
+    /// Start this many bits into the input
+    #[arg(long, value_name = "N")]
+    pub offset: Option<usize>,
+
+    /// The value's exact length in bits [default: all, of which up to 7 may be padding]
+    #[arg(long, value_name = "N")]
+    pub bits: Option<usize>,
+
+    /// Refuse forms that the engine reads but never writes
+    #[arg(long)]
+    pub strict: bool,
+}
+
+/// The bits of one value.
+pub struct Dump {
+    bytes: Vec<u8>,
+    start: usize,
+    len: Option<usize>,
+}
+
+impl Dump {
+    pub fn input(&self) -> Result<Input<'_>> {
+        Input::new(&self.bytes, self.start, self.len).ok_or_else(|| {
+            let (have, need) =
+                (self.bytes.len() * 8, self.start.saturating_add(self.len.unwrap_or(0)));
+            Failure::wrong(format!(
+                "the input has {have} bits, but the offset and length reach to {need}"
+            ))
+        })
+    }
+}
+
+impl Options {
+    pub fn contents(&self) -> Result<Contents> {
+        match &self.hex {
+            Some(hex) => Ok(Contents { name: "--hex".to_owned(), bytes: hex.clone().into_bytes() }),
+            None => Contents::read(self.file.as_deref()),
+        }
+    }
+
+    /// One dump, or one for each line of a log.
+    pub fn dumps(&self, contents: Contents) -> Result<Vec<Dump>> {
+        let start = self.offset.unwrap_or(0);
+        let dump = |bytes, stated: Option<usize>| Dump {
+            bytes,
+            start,
+            len: self.bits.or(stated.map(|n| n.saturating_sub(start))),
+        };
+        if self.hex.is_none() && (self.binary || !posewire_input::is_text(&contents.bytes)) {
+            return Ok(vec![dump(contents.bytes, None)]);
+        }
+        let text = contents.text()?;
+        let text = encoded_records(&text).map_or(text, Into::into);
+        let parsed = hex::parse_all(&text).map_err(|error| contents.wrong(error))?;
+        Ok(parsed.into_iter().map(|parsed| dump(parsed.bytes, parsed.bits)).collect())
+    }
+
+    /// The interpreter's reading, which alone can name the field at fault.
+    pub fn read(&self, layout: &Layout, input: Input<'_>) -> std::result::Result<Decoded, Fault> {
+        let decoded = layout.read(input.stream())?;
+        decoded.noncanonical.clone().filter(|_| self.strict).map_or(Ok(decoded), Err)
+    }
+
+    /// The layout at the version that was given or, failing that, at one that the dumps allow.
+    pub fn layout(&self, dumps: &[Dump]) -> Result<Layout> {
+        let layout = self
+            .ty
+            .layout(&self.ty.schema()?, self.version.given().unwrap_or(NetVersion::UE5_7))?;
+        let versions = layout.distinct_versions();
+        if self.version.given().is_some() || versions.len() == 1 {
+            return Ok(layout);
+        }
+        let inputs: Vec<Input<'_>> = dumps.iter().map(Dump::input).collect::<Result<_>>()?;
+        let mut trials: Vec<Trial> =
+            versions.into_iter().map(|v| Trial::new(self, layout.at(v), &inputs)).collect();
+        let best = trials.iter().map(Trial::progress).max().unwrap_or_default();
+        trials.retain(|trial| trial.progress() == best);
+        let names: Vec<String> = trials.iter().map(|trial| describe(&trial.layout)).collect();
+        let Some(first) = trials.first() else { return Ok(layout) };
+        if trials.iter().any(|trial| trial.values != first.values) {
+            let readings = trials
+                .iter()
+                .zip(&names)
+                .map(|(trial, name)| format!("\n  as {name}: {}", trial.summary(&trials)));
+            return Err(Failure::wrong(format!(
+                "the bits read differently in different engines; say which with --engine or --net-version{}",
+                readings.collect::<String>()
+            )));
+        }
+        match first.values.iter().any(Option::is_some) {
+            true => note(format!("no --engine given; the bits fit {}", names.join(" and "))),
+            false => note(format!(
+                "no --engine given, and the bits fit none; reading them as {}, which gets furthest",
+                names[0]
+            )),
+        }
+        Ok(first.layout.clone())
+    }
+}
+
+/// What one network version makes of the dumps.
+struct Trial {
+    layout: Layout,
+    /// In JSON, for each dump that it can read.
+    values: Vec<Option<String>>,
+    first_fault: usize,
+}
+
+impl Trial {
+    fn new(options: &Options, layout: Layout, inputs: &[Input<'_>]) -> Self {
+        let results: Vec<_> = inputs.iter().map(|input| options.read(&layout, *input)).collect();
+        let first_fault = results
+            .iter()
+            .find_map(|result| result.as_ref().err())
+            .map_or(0, |fault| fault.bit_offset);
+        let values =
+            results.into_iter().map(|result| Some(layout.show(&result.ok()?.value).to_string()));
+        Self { values: values.collect(), first_fault, layout }
+    }
+
+    /// How many dumps it reads or, if none, how far it gets.
+    fn progress(&self) -> (usize, usize) {
+        let read = self.values.iter().flatten().count();
+        (read, if read == 0 { self.first_fault } else { 0 })
+    }
+
+    /// Its value for the first dump on which the trials differ.
+    fn summary(&self, all: &[Self]) -> String {
+        const SHOWN_CHARS: usize = 120;
+        let differs =
+            |index: &usize| all.iter().any(|other| other.values[*index] != self.values[*index]);
+        let value =
+            (0..self.values.len()).find(differs).and_then(|index| self.values[index].as_deref());
+        let value = value.unwrap_or("an error");
+        value
+            .char_indices()
+            .nth(SHOWN_CHARS)
+            .map_or(value.to_owned(), |(end, _)| format!("{}...", &value[..end]))
+    }
+}
+
+/// The lowest version of a group, in terms that a user knows.
+fn describe(layout: &Layout) -> String {
+    let version = layout.net_version();
+    match NetVersion::RELEASES.iter().find(|(_, known)| known.0 >= version) {
+        _ if version == 0 => "UE 4".to_owned(),
+        Some((release, _)) => format!("UE {release} or later (network version {version})"),
+        None => format!("network version {version}"),
+    }
+}
+
+/// What `encode --format json` printed, as the lines that `encode` prints otherwise.
+fn encoded_records(text: &str) -> Option<String> {
+    let records = json::values(text).ok().filter(|records| !records.is_empty())?;
+    let line = |record: &json::Located| {
+        Some(format!("bits={} hex={}\n", record.value.get("bits")?, record.value["hex"].as_str()?))
+    };
+    records.iter().map(line).collect()
+}

@@ -1,0 +1,72 @@
+//! Reads the file that a command was given, or standard input.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use crate::failure::{Failure, Result};
+
+/// The most that is read into memory. Captures are streamed, and have no such limit.
+const MOST_BYTES: u64 = 256 << 20;
+
+/// An open input, and what to call it in a message.
+pub struct Source {
+    pub name: String,
+    pub reader: Box<dyn Read>,
+}
+
+/// An input that has been read whole.
+pub struct Contents {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Source {
+    /// No path, or `-`, is standard input.
+    pub fn open(path: Option<&Path>) -> Result<Self> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            if path.is_none() && io::stdin().is_terminal() {
+                return Err(Failure::cannot_run("nothing to read: name a file, or pipe one in"));
+            }
+            return Ok(Self { name: "standard input".to_owned(), reader: Box::new(io::stdin()) });
+        };
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+        Ok(Self { name, reader: Box::new(file) })
+    }
+
+    pub fn read_all(self) -> Result<Contents> {
+        let (name, mut bytes) = (self.name, Vec::new());
+        self.reader
+            .take(MOST_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|e| unreadable(&name, &e))?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(Failure::wrong(format!(
+                "{name} is past the limit of {} MiB",
+                MOST_BYTES >> 20
+            )));
+        }
+        Ok(Contents { name, bytes })
+    }
+}
+
+impl Contents {
+    pub fn read(path: Option<&Path>) -> Result<Self> {
+        Source::open(path)?.read_all()
+    }
+
+    /// In whatever encoding it was saved.
+    pub fn text(&self) -> Result<std::borrow::Cow<'_, str>> {
+        posewire_input::text(&self.bytes).map_err(|error| self.wrong(error))
+    }
+
+    pub fn wrong(&self, error: impl Display) -> Failure {
+        Failure::wrong(format!("{}: {error}", self.name))
+    }
+}
+
+pub fn unreadable(name: &str, error: &io::Error) -> Failure {
+    Failure::cannot_run(format!("cannot read {name}: {error}"))
+}

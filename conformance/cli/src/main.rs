@@ -1,0 +1,42 @@
+//! The `posewire` command: arguments, files and output. The work is done in the libraries.
+
+mod commands;
+mod dump;
+mod failure;
+mod input;
+mod options;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{decode, encode, explain};
+
+/// Decode, explain and check Unreal Engine network traffic.
+#[derive(Parser)]
+#[command(name = "posewire", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "\
+Exit codes: 0 done; 1 the input is wrong, or a check failed; 2 could not run.
+Run `posewire COMMAND --help` for a command's options and examples.";
+
+#[derive(Subcommand)]
+enum Command {
+    Decode(decode::Arguments),
+    Explain(explain::Arguments),
+    Encode(encode::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Decode(arguments) => decode::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Encode(arguments) => encode::run(&arguments),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,68 @@
+//! Runs the binary as a user would.
+
+#![allow(dead_code)] // Each test file uses its own part of this.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn command() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_posewire"));
+    command.current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+}
+
+pub fn run_with<S: AsRef<std::ffi::OsStr>>(
+    arguments: impl IntoIterator<Item = S>,
+    stdin: &[u8],
+) -> Run {
+    let piped = Stdio::piped;
+    let mut child =
+        command().args(arguments).stdin(piped()).stdout(piped()).stderr(piped()).spawn().unwrap();
+    let (mut pipe, stdin) = (child.stdin.take().unwrap(), stdin.to_vec());
+    // The command may be right not to read it all.
+    let feeder = std::thread::spawn(move || pipe.write_all(&stdin).is_ok());
+    let output = child.wait_with_output().unwrap();
+    feeder.join().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Run {
+        code: output.status.code().expect("an exit code"),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
+}
+
+/// The arguments are split at spaces.
+pub fn run(arguments: &str, stdin: impl AsRef<[u8]>) -> Run {
+    run_with(arguments.split(' '), stdin.as_ref())
+}
+
+/// The output of a command that must succeed.
+pub fn stdout(arguments: &str, stdin: impl AsRef<[u8]>) -> String {
+    let run = run(arguments, stdin);
+    assert_eq!(run.code, 0, "posewire {arguments}: {}", run.stderr);
+    run.stdout
+}
+
+/// Commands with their inputs, and everything that they print, for a snapshot.
+pub fn transcript(commands: &[(&str, &str)]) -> String {
+    let one = |&(arguments, stdin): &(&str, &str)| {
+        let Run { code, stdout, stderr } = run(arguments, stdin);
+        let input: String = stdin.lines().map(|line| format!("< {line}\n")).collect();
+        format!("$ posewire {arguments}\n{input}{stdout}{stderr}[exit {code}]\n")
+    };
+    commands.iter().map(one).collect::<Vec<_>>().join("\n")
+}
+
+/// The folder of outside data.
+pub fn real(file: &str) -> String {
+    format!(
+        "{}/{file}",
+        std::env::var("POSEWIRE_REAL").expect("POSEWIRE_REAL names the outside data")
+    )
+}

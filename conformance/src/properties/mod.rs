@@ -1,0 +1,10 @@
+//! What must hold for any input. Each property takes raw bytes and panics if it is broken, so that
+//! `cargo test` and `cargo fuzz` run the very same code.
+
+mod quantization;
+mod schema;
+mod wire;
+
+pub use quantization::quantized_values;
+pub use schema::schema_text;
+pub use wire::{agree_on_bits, agree_on_value, raw_bits, wire_values};
