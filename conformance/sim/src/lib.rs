@@ -1,0 +1,3 @@
+//! Scenarios and movement traces, run end to end: server, link and clients.
+
+mod limits;

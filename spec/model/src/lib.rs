@@ -1,0 +1,5 @@
+//! The executable part of the posewire specification.
+//!
+//! Nothing here touches a file, a clock or global state: the caller supplies frames and times.
+
+pub mod limits;

@@ -1,0 +1,1 @@
+//! Every limit of the model. Each is far above real use.
