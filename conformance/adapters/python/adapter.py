@@ -1,0 +1,78 @@
+"""Answers `posewire check` for the library in `wire/`, as ../../protocol.md describes.
+
+posewire check -- python3 adapter.py [--strict]
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+
+from wire.bits import Fault, Reader, Writer
+from wire_types import TYPES, Json, WireType
+
+
+def decode(wire_type: WireType, request: Json, strict: bool) -> Json:
+    data, offset = bytes.fromhex(request["hex"]), request["offset"]
+    length = request.get("bits", 8 * len(data) - offset)
+    reader = Reader(data, request["net_version"], length, offset)
+    try:
+        value = wire_type.read(reader)
+        reader.finish(padded="bits" not in request, strict=strict)
+    except Fault as fault:
+        return {"error": fault.kind, "at": fault.bit}
+    reply = {"value": value, "bits": reader.position}
+    if reader.noncanonical is not None:
+        reply["noncanonical_at"] = reader.noncanonical.bit
+    return reply
+
+
+def encode(wire_type: WireType, request: Json) -> Json:
+    writer = Writer(request["net_version"])
+    writer.unsigned(0, request["offset"])
+    try:
+        wire_type.write(writer, request["value"])
+    except Fault as fault:
+        return {"error": fault.kind}
+    return {"hex": writer.to_bytes().hex(), "bits": writer.length - request["offset"]}
+
+
+def answer(request: Json, strict: bool) -> Json:
+    operation = request["op"]
+    if operation == "hello":
+        return {
+            "protocol": 1,
+            "name": "python",
+            "operations": ["decode", "encode", "quantize", "dequantize"],
+            "types": list(TYPES),
+            "dialects": ["ue4", "ue5"],
+            "strict": strict,
+        }
+    if request.get("type") not in TYPES:
+        return {"unsupported": "no such type"}
+
+    wire_type = TYPES[request["type"]](*request["args"])
+    if operation == "decode":
+        return decode(wire_type, request, strict)
+    if operation == "encode":
+        return encode(wire_type, request)
+    if operation == "quantize" and wire_type.quantize:
+        value, loss = wire_type.quantize(request["real"], request["net_version"])
+        return {"value": value, "loss": loss} if loss else {"value": value}
+    if operation == "dequantize" and wire_type.dequantize:
+        return {"real": wire_type.dequantize(request["value"])}
+    return {"unsupported": "no such operation for this type"}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Answers `posewire check` in JSON Lines.")
+    parser.add_argument("--strict", action="store_true", help="refuse non-canonical streams")
+    strict = parser.parse_args().strict
+    for line in sys.stdin:
+        request = json.loads(line)
+        print(json.dumps({"id": request["id"], **answer(request, strict)}), flush=True)
+
+
+if __name__ == "__main__":
+    main()
