@@ -3,7 +3,7 @@
 use posewire::{
     Error, Message, Movement, MovementSettings, NetVersion, PackedVector, Player, Reader, Writer,
 };
-use posewire_spec::{Layout, Value};
+use posewire_spec::{Layout, Precision, Value};
 use serde_json::{Value as Json, json};
 
 use crate::{Implementation, Input, Problem, Reading, Written};
@@ -14,7 +14,7 @@ pub struct Codec;
 
 impl Implementation for Codec {
     fn read(&self, layout: &Layout, input: Input<'_>) -> Option<Result<Reading, Problem>> {
-        let mut reader = Reader::new(input.bits(), NetVersion(layout.net_version()));
+        let mut reader = Reader::new(input.bits(), version(layout));
         let json = read(&mut reader, layout)?.and_then(|json| reader.finish().map(|()| json));
         Some(match json {
             Ok(json) => Ok(Reading {
@@ -32,7 +32,7 @@ impl Implementation for Codec {
         value: &Value,
         offset: usize,
     ) -> Option<Result<Written, Problem>> {
-        let (json, version) = (layout.to_wire_json(value), NetVersion(layout.net_version()));
+        let (json, version) = (layout.to_wire_json(value), version(layout));
         let mut measuring = Writer::measuring(version);
         if let Err(error) = write(&mut measuring, layout, &json)? {
             return Some(Err(error.into()));
@@ -42,6 +42,80 @@ impl Implementation for Codec {
         let result = write(&mut writer, layout, &json)?.map_err(Problem::from);
         let bits = writer.finish();
         Some(result.map(|()| Written { bytes: bits.bytes().collect(), bits: bits.len() }))
+    }
+}
+
+/// The codec's quantisers, and the kind of loss.
+pub(crate) fn quantize(
+    layout: &Layout,
+    reals: &[f64],
+    precision: Precision,
+) -> Option<(Value, Option<&'static str>)> {
+    let (json, loss) = if let Some((scale, max_bits)) = vector_settings(layout) {
+        let (xyz, version) = (<[f64; 3]>::try_from(reals).ok()?, version(layout));
+        let quantized = match precision {
+            Precision::Single => {
+                PackedVector::quantize(xyz.map(|real| real as f32), scale, max_bits, version)
+            }
+            Precision::Double => PackedVector::quantize(xyz, scale, max_bits, version),
+        };
+        (vector_json(layout, quantized.value), quantized.loss)
+    } else {
+        let bits = angle_bits(layout)?;
+        let angles: Vec<_> =
+            reals.iter().map(|&real| posewire::quantize_angle(real, bits)).collect();
+        let steps = match &angles[..] {
+            [only] => json!(only.value),
+            all => all.iter().map(|angle| angle.value).collect(),
+        };
+        (steps, angles.iter().find_map(|angle| angle.loss))
+    };
+    Some((layout.from_wire_json(&json).ok()?, loss.map(posewire::ErrorKind::name)))
+}
+
+pub(crate) fn dequantize(layout: &Layout, value: &Value) -> Option<Json> {
+    let json = layout.to_wire_json(value);
+    if let Some((scale, _)) = vector_settings(layout) {
+        return Some(json!(vector(&json)?.to_floats(scale)));
+    }
+    let degrees = |step: &Json| Some(posewire::angle_to_degrees(int(step)?, angle_bits(layout)?));
+    Some(if json.is_array() { json!(triple(&json, degrees)?) } else { json!(degrees(&json)?) })
+}
+
+/// The codec has one vector type, so a type that names its dialect is reached by the version.
+fn version(layout: &Layout) -> NetVersion {
+    match layout.declared() {
+        Some(("Ue4Vector", _)) => NetVersion::UE4_27,
+        Some(("Ue5Vector", _)) => NetVersion::UE5_7,
+        _ => NetVersion(layout.net_version()),
+    }
+}
+
+/// A vector type's scale and `max_bits`.
+fn vector_settings(layout: &Layout) -> Option<(u32, u8)> {
+    let (name, arguments) = layout.declared()?;
+    let max_bits = match (name, &arguments[..]) {
+        ("PackedVector" | "Ue4Vector", &[_, max_bits]) => max_bits as u8,
+        ("MovementVector", [..10]) => 24,
+        ("MovementVector", [..100]) => 27,
+        ("MovementVector" | "Ue5Vector", [_]) => 30,
+        _ => return None,
+    };
+    Some((arguments[0] as u32, max_bits))
+}
+
+fn vector_json(layout: &Layout, vector: PackedVector) -> Json {
+    match layout.declared() {
+        Some(("Ue4Vector", _)) => json!(vector)["scaled"].take(),
+        _ => json!(vector),
+    }
+}
+
+fn angle_bits(layout: &Layout) -> Option<u8> {
+    match layout.declared()? {
+        ("Yaw", _) => Some(8),
+        ("Angle" | "Axis" | "Rotator", arguments) => Some(*arguments.first()? as u8),
+        _ => None,
     }
 }
 
@@ -60,7 +134,6 @@ fn read(reader: &mut Reader<'_>, layout: &Layout) -> Option<Result<Json, Error>>
     Some(match (name, &arguments[..]) {
         ("BoundedInt", &[max]) => to_json(reader.bounded_int(max as u32)),
         ("PackedInt", []) => to_json(reader.packed_int()),
-        ("PackedVector", &[_, max_bits]) => to_json(reader.packed_vector(max_bits as u8)),
         ("Angle", &[bits]) => to_json(reader.angle(bits as u8)),
         ("Axis", &[bits]) => to_json(reader.axis(bits as u8)),
         ("Yaw", []) => to_json(reader.yaw()),
@@ -71,7 +144,7 @@ fn read(reader: &mut Reader<'_>, layout: &Layout) -> Option<Result<Json, Error>>
         ("Player", []) => to_json(reader.player::<Player<PackedVector>>()),
         ("Players", []) => to_json(reader.players().map(players)),
         ("Sync", []) => reader.sync().map(|message| json!({ "players": players(message) })),
-        _ => return None,
+        _ => reader.packed_vector(vector_settings(layout)?.1).map(|xyz| vector_json(layout, xyz)),
     })
 }
 
@@ -80,7 +153,6 @@ fn write(writer: &mut Writer<'_>, layout: &Layout, json: &Json) -> Option<Result
     Some(match (name, &arguments[..]) {
         ("BoundedInt", &[max]) => writer.bounded_int(int(json)?, max as u32),
         ("PackedInt", []) => writer.packed_int(int(json)?),
-        ("PackedVector", &[_, max_bits]) => writer.packed_vector(vector(json)?, max_bits as u8),
         ("Angle", &[bits]) => writer.angle(int(json)?, bits as u8),
         ("Axis", &[bits]) => writer.axis(int(json)?, bits as u8),
         ("Yaw", []) => writer.yaw(int(json)?),
@@ -91,7 +163,7 @@ fn write(writer: &mut Writer<'_>, layout: &Layout, json: &Json) -> Option<Result
         ("Player", []) => writer.player(&player(json)?),
         ("Players", []) => writer.players(&players(json)?),
         ("Sync", []) => writer.sync(&players(&json["players"])?),
-        _ => return None,
+        _ => writer.packed_vector(vector(json)?, vector_settings(layout)?.1),
     })
 }
 
@@ -105,6 +177,9 @@ fn triple<T>(json: &Json, each: impl Fn(&Json) -> Option<T>) -> Option<[T; 3]> {
 
 fn vector(json: &Json) -> Option<PackedVector> {
     let bits = |json: &Json| u64::from_str_radix(json.as_str()?.strip_prefix("0x")?, 16).ok();
+    if json.is_array() {
+        return triple(json, int).map(PackedVector::Scaled);
+    }
     let (form, xyz) = json.as_object()?.iter().next()?;
     Some(match form.as_str() {
         "scaled" => PackedVector::Scaled(triple(xyz, int)?),

@@ -1,7 +1,11 @@
 //! Checks implementations of the posewire specification, beginning with our own two.
 
+pub mod check;
 mod codec;
+pub mod generate;
 mod implementation;
+mod limits;
+mod operations;
 pub mod properties;
 
 pub use codec::Codec;

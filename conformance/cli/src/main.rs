@@ -30,6 +30,8 @@ enum Command {
     Decode(decode::Arguments),
     Explain(explain::Arguments),
     Encode(encode::Arguments),
+    Check(Box<commands::check::Arguments>),
+    Generate(commands::generate::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +39,8 @@ fn main() -> ExitCode {
         Command::Decode(arguments) => decode::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Encode(arguments) => encode::run(&arguments),
+        Command::Check(arguments) => commands::check::run(&arguments),
+        Command::Generate(arguments) => commands::generate::run(&arguments),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,5 +1,7 @@
 //! One module for each command: its arguments, and what it does with them.
 
+pub mod check;
 pub mod decode;
 pub mod encode;
 pub mod explain;
+pub mod generate;

@@ -89,6 +89,13 @@ impl Output {
         })
     }
 
+    /// Writes a result that is one piece of text.
+    pub fn whole(path: Option<&Path>, text: &str) -> Result {
+        let mut output = Self::open(path)?;
+        output.write_all(text.as_bytes())?;
+        output.finish()
+    }
+
     pub fn json(&mut self, record: &serde_json::Value) -> Result {
         // JSON lets through some characters that a terminal acts on, but any may be escaped.
         let is_safe = |c: char| {

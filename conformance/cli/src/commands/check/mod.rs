@@ -1,0 +1,123 @@
+//! `posewire check`: the vectors against an implementation.
+
+mod arguments;
+
+use std::io::{self, BufRead, Write};
+use std::path::{Path, PathBuf};
+
+use posewire_conformance::check::{
+    Adapter, KnownFailures, Own, Process, Reference, Replies, Report, Suite,
+};
+use posewire_spec::Schema;
+use posewire_vectors::{File, Vector};
+
+use crate::failure::{Failure, Result, note};
+use crate::input::{Contents, unreadable};
+use crate::output::{Output, counted};
+pub use arguments::Arguments;
+use arguments::Format;
+
+pub fn run(arguments: &Arguments) -> Result {
+    let schema = Schema::standard();
+    let own = if arguments.interpreter { Own::Interpreter } else { Own::Codec };
+    let reference = Reference::new(own, schema.clone());
+    if arguments.serve {
+        return serve(&reference);
+    }
+    let vectors = arguments.vectors.as_deref().map_or_else(|| Ok(posewire_vectors::all()), load)?;
+    let filter = arguments.filters.filter();
+    let mut suite = Suite::new(&vectors, schema, &filter).map_err(Failure::cannot_run)?;
+    if let Some(names) = &arguments.require {
+        suite.require(names).map_err(Failure::cannot_run)?;
+    }
+    if let Some(path) = &arguments.write_requests {
+        let mut output = Output::open(Some(path))?;
+        suite.requests().try_for_each(|request| output.json(&request))?;
+        return output.finish();
+    }
+    let mut known = known_failures(arguments)?;
+    let output = Output::open(arguments.output.as_deref())?;
+    let mut report = suite.run(&mut *adapter(arguments, reference)?).map_err(Failure::wrong)?;
+    if let Some(path) = arguments.known_failures.as_deref().filter(|_| arguments.update) {
+        known = known.updated(&report);
+        Output::whole(Some(path), known.text())?;
+    }
+    known.apply(&mut report);
+    conclude(print(&report, arguments, output), report.complaint())
+}
+
+/// A closed pipe must not turn a failure into a success.
+fn conclude(printed: Result, complaint: Option<String>) -> Result {
+    match (printed, complaint) {
+        (Ok(()) | Err(Failure::ClosedPipe), Some(complaint)) => Err(Failure::wrong(complaint)),
+        (printed, _) => printed,
+    }
+}
+
+fn adapter(arguments: &Arguments, reference: Reference) -> Result<Box<dyn Adapter>> {
+    if let Some(path) = &arguments.replies {
+        let file = Contents::read(Some(path))?;
+        return Ok(Box::new(Replies::parse(&file.text()?).map_err(|error| file.wrong(error))?));
+    }
+    let Some(program) = arguments.command.first() else { return Ok(Box::new(reference)) };
+    let process = Process::start(&arguments.command, arguments.timeout)
+        .map_err(|e| Failure::cannot_run(format!("cannot start {}: {e}", program.display())))?;
+    Ok(Box::new(process))
+}
+
+fn known_failures(arguments: &Arguments) -> Result<KnownFailures> {
+    let path =
+        arguments.known_failures.as_deref().filter(|path| !arguments.update || path.exists());
+    let Some(path) = path else { return Ok(KnownFailures::default()) };
+    let file = Contents::read(Some(path))?;
+    KnownFailures::parse(&file.text()?).map_err(|error| file.wrong(error))
+}
+
+fn load(path: &Path) -> Result<Vec<Vector>> {
+    // The `vectors` folder of a checkout keeps its files one level down.
+    let path = Some(path.join("data")).filter(|data| data.is_dir()).unwrap_or(path.to_owned());
+    let mut paths = vec![path.clone()];
+    if path.is_dir() {
+        let entries = path.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+        paths = entries.map_err(|error| unreadable(&path.display().to_string(), &error))?;
+        paths.retain(|path: &PathBuf| {
+            path.extension().is_some_and(|e| e.eq_ignore_ascii_case("json"))
+        });
+        paths.sort();
+    }
+    let mut vectors = Vec::new();
+    for path in &paths {
+        let file = Contents::read(Some(path))?;
+        vectors.extend(File::parse(&file.text()?).map_err(|error| file.wrong(error))?.vectors);
+    }
+    if vectors.is_empty() {
+        return Err(Failure::cannot_run(format!("there are no vectors in {}", path.display())));
+    }
+    note(format!("{} from {}", counted(vectors.len(), "vector"), counted(paths.len(), "file")));
+    Ok(vectors)
+}
+
+fn print(report: &Report<'_>, arguments: &Arguments, mut output: Output) -> Result {
+    let rerun = |id: &str| arguments.rerun(id);
+    match arguments.format() {
+        Format::Text => output.write_all(report.text(&rerun).as_bytes())?,
+        Format::Json => report.records(&rerun).iter().try_for_each(|record| output.json(record))?,
+        Format::Junit => output.write_all(report.junit(&rerun).as_bytes())?,
+    }
+    output.finish()
+}
+
+fn serve(reference: &Reference) -> Result {
+    let mut output = Output::open(None)?;
+    for (number, line) in (1..).zip(io::stdin().lock().lines()) {
+        let line = line.map_err(|error| unreadable("standard input", &error))?;
+        let line = line.trim_start_matches('\u{feff}').trim();
+        if !line.is_empty() {
+            let request = serde_json::from_str(line)
+                .map_err(|_| Failure::wrong(format!("line {number}: this is not JSON")))?;
+            output.json(&reference.reply(&request))?;
+            output.flush()?;
+        }
+    }
+    output.finish()
+}

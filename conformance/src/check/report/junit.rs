@@ -1,0 +1,56 @@
+//! The report for CI servers: JUnit XML, with a clause as the class of each case.
+
+use posewire_input::printable;
+
+use super::text::details;
+use super::{Report, Rerun, Verdict};
+
+impl Report<'_> {
+    /// The report as JUnit XML.
+    pub fn junit(&self, rerun: Rerun<'_>) -> String {
+        let skipped = |why: &str| format!("<skipped message=\"{}\"/>", escaped(why));
+        let failed = |lines: &[String]| {
+            let lines: Vec<String> = lines.iter().map(|line| escaped(line)).collect();
+            format!("<failure message=\"{}\">{}</failure>", lines[0], lines.join("\n"))
+        };
+        let mut tests = Vec::new();
+        for outcome in &self.outcomes {
+            let body = match &outcome.verdict {
+                Verdict::Passed => String::new(),
+                Verdict::Unsupported(what) => skipped(&format!("unsupported: {what}")),
+                Verdict::Failed(failure) if failure.is_known => skipped("known to fail"),
+                Verdict::Failed(failure) => failed(&details(outcome.case, failure, rerun)),
+            };
+            tests.push((outcome.clause(), outcome.case.id.as_str(), body));
+        }
+        for id in &self.stale {
+            tests.push(("known-failures", id, failed(&["listed, but did not fail".to_owned()])));
+        }
+        // A server sees only this file, so a run that fails as a whole must fail here too.
+        let totals = self.totals();
+        let is_plain = self.abandoned.is_none() && totals.failed + totals.stale > 0;
+        if let Some(complaint) = self.complaint().filter(|_| !is_plain) {
+            tests.push(("posewire", "run", failed(&[complaint])));
+        }
+        let count = |tag: &str| tests.iter().filter(|(.., body)| body.starts_with(tag)).count();
+        let mut xml = format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n\
+             <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n",
+            escaped(&self.name),
+            tests.len(),
+            count("<failure"),
+            count("<skipped"),
+        );
+        for (class, name, body) in &tests {
+            let (class, name) = (escaped(class), escaped(name));
+            xml += &format!("<testcase classname=\"{class}\" name=\"{name}\">{body}</testcase>\n");
+        }
+        xml + "</testsuite>\n</testsuites>\n"
+    }
+}
+
+/// XML has no way to hold control characters, or the last two of the basic plane.
+fn escaped(text: &str) -> String {
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -1,0 +1,53 @@
+//! The operations of the adapter protocol, a module each.
+//!
+//! To add one, implement [`Operation`], list it in [`ALL`], and describe it in `protocol.md`.
+//! `POSEWIRE_UPDATE=1 cargo test -p posewire-conformance --test vectors` then publishes its vectors.
+
+pub(crate) mod bits;
+pub(crate) mod compare;
+mod decode;
+mod encode;
+mod quantize;
+pub(crate) mod types;
+
+use posewire_vectors::{File, Vector};
+use serde_json::Value as Json;
+
+use crate::check::{Case, Declaration, Mismatch, Own, Probe};
+pub(crate) use types::Types;
+
+pub(crate) const ALL: &[&dyn Operation] = &[
+    // The wire.
+    &decode::Decode,
+    &encode::Encode,
+    &quantize::Quantize,
+    &quantize::Dequantize,
+];
+
+/// One kind of request.
+pub(crate) trait Operation {
+    /// The request's `op`.
+    fn name(&self) -> &'static str;
+
+    /// Our own reply, or why there is none. The input may be any JSON at all.
+    fn answer(&self, input: &Json, own: Own, types: &Types) -> Result<Json, String>;
+
+    /// How a reply differs from the right one, if it does. [`compare::within`] allows a tolerance.
+    fn compare(&self, probe: &Probe, reply: &Json, _: &Declaration, _: &Types) -> Option<Mismatch> {
+        compare::exactly(&probe.output, reply)
+    }
+
+    /// More cases that follow from one of its vectors.
+    fn derive(&self, _: &Vector, _: &Types) -> Vec<Case> {
+        Vec::new()
+    }
+
+    /// Its generated files in `vectors/data`, each with its name less `.json`.
+    fn vectors(&self, _: &Types) -> Vec<(&'static str, File)> {
+        Vec::new()
+    }
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static dyn Operation> {
+    ALL.iter().copied().find(|operation| operation.name() == name)
+}
