@@ -10,7 +10,8 @@ import json
 import sys
 
 from wire.bits import Fault, Reader, Writer
-from wire_types import TYPES, Json, WireType
+from wire_json import Json
+from wire_types import TYPES, WireType
 
 
 def decode(wire_type: WireType, request: Json, strict: bool) -> Json:
@@ -22,7 +23,7 @@ def decode(wire_type: WireType, request: Json, strict: bool) -> Json:
         reader.finish(padded="bits" not in request, strict=strict)
     except Fault as fault:
         return {"error": fault.kind, "at": fault.bit}
-    reply = {"value": value, "bits": reader.position}
+    reply = {"value": wire_type.shape.show(value), "bits": reader.position}
     if reader.noncanonical is not None:
         reply["noncanonical_at"] = reader.noncanonical.bit
     return reply
@@ -32,7 +33,7 @@ def encode(wire_type: WireType, request: Json) -> Json:
     writer = Writer(request["net_version"])
     writer.unsigned(0, request["offset"])
     try:
-        wire_type.write(writer, request["value"])
+        wire_type.write(writer, wire_type.shape.parse(request["value"]))
     except Fault as fault:
         return {"error": fault.kind}
     return {"hex": writer.to_bytes().hex(), "bits": writer.length - request["offset"]}
@@ -59,9 +60,9 @@ def answer(request: Json, strict: bool) -> Json:
         return encode(wire_type, request)
     if operation == "quantize" and wire_type.quantize:
         value, loss = wire_type.quantize(request["real"], request["net_version"])
-        return {"value": value, "loss": loss} if loss else {"value": value}
+        return {"value": wire_type.shape.show(value), **({"loss": loss} if loss else {})}
     if operation == "dequantize" and wire_type.dequantize:
-        return {"real": wire_type.dequantize(request["value"])}
+        return {"real": wire_type.dequantize(wire_type.shape.parse(request["value"]))}
     return {"unsupported": "no such operation for this type"}
 
 

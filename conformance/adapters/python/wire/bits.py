@@ -57,6 +57,11 @@ class Reader:
         """The field less half of its range (`bits.signed`)."""
         return self.unsigned(width) - (1 << (width - 1))
 
+    def require_room(self, count: int, least_bits: int, clause: str) -> None:
+        """Refuses a list that cannot fit, before anything is allocated for it."""
+        if count * least_bits > self.remaining:
+            raise Fault("count_too_large", self.position, clause)
+
     def expect(self, canonical: bool, bit: int, clause: str) -> None:
         """Notes a field that a writer would have set otherwise.
 
@@ -94,12 +99,27 @@ class Writer:
     def flag(self, value: bool) -> None:
         self.unsigned(value, 1)
 
+    def flag_if(self, sent: bool, value: bool, clause: str) -> None:
+        """A flag that is not always sent, and cannot be set when it is not."""
+        self.require(sent or not value, clause)
+        if sent:
+            self.flag(value)
+
+    def unsigned_if(self, sent: bool, value: int | None, width: int, clause: str) -> None:
+        """A field that must be given exactly when it is sent."""
+        self.require(sent == (value is not None), clause)
+        if value is not None:
+            self.unsigned(value, width)
+
     def signed(self, value: int, width: int) -> None:
         self.require(signed_width(value) <= width, "bits.signed")
         self.unsigned(value % (1 << width), width)
 
     def biased(self, value: int, width: int) -> None:
         self.unsigned(value + (1 << (width - 1)), width)
+
+    def extend(self, other: Writer) -> None:
+        self.unsigned(other._bits, other.length)
 
     def to_bytes(self) -> bytes:
         """The stream, padded with zeros (`bits.length`)."""

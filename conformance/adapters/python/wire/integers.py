@@ -22,16 +22,16 @@ def write_bounded_int(writer: Writer, value: int, limit: int) -> None:
         writer.flag(high == 1)
 
 
-def read_packed_int(reader: Reader) -> int:
+def read_packed_int(reader: Reader, width: int = 32) -> int:
     """Not LEB128: the flag comes before each seven bits (`int.packed`)."""
     start = reader.position
     groups: list[tuple[bool, int]] = []
     more = True
-    # The fifth group is the last, and bits above the 32nd are dropped (`int.packed.overlong`).
-    while more and len(groups) < 5:
+    # Groups stop once they cover the width, and higher bits are dropped (`int.packed.overlong`).
+    while more and 7 * len(groups) < width:
         more = reader.flag()
         groups.append((more, reader.unsigned(7)))
-    value = sum(digit << 7 * index for index, (_, digit) in enumerate(groups)) % (1 << 32)
+    value = sum(digit << 7 * index for index, (_, digit) in enumerate(groups)) % (1 << width)
 
     for index, (more, digit) in enumerate(groups):
         higher, wanted = divmod(value >> 7 * index, 128)
@@ -40,8 +40,8 @@ def read_packed_int(reader: Reader) -> int:
     return value
 
 
-def write_packed_int(writer: Writer, value: int) -> None:
-    writer.require(0 <= value < 1 << 32, "int.packed")
+def write_packed_int(writer: Writer, value: int, width: int = 32) -> None:
+    writer.require(0 <= value < 1 << width, "int.packed")
     more = True
     while more:
         value, digit = divmod(value, 128)

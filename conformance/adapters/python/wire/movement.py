@@ -72,10 +72,7 @@ def write_movement(writer: Writer, movement: Movement, settings: Settings) -> No
             write_packed_vector(writer, part, max_bits_for(scale))
 
     def announce(part: object, version_has_flag: bool, clause: str) -> None:
-        if version_has_flag:
-            writer.flag(part is not None)
-        else:
-            writer.require(part is None, clause)
+        writer.flag_if(version_has_flag, part is not None, clause)
 
     writer.flag(movement.sleeping)
     writer.flag(movement.angular_velocity is not None)

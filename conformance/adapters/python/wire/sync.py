@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .angles import YAW_BITS, read_axis, write_axis
-from .bits import Fault, Reader, Writer
+from .bits import Reader, Writer
 from .integers import read_packed_int, write_packed_int
 from .uids import read_uid, write_uid
 from .vectors import Vector, read_packed_vector, write_packed_vector
@@ -54,8 +54,7 @@ def write_players(writer: Writer, players: Sequence[Player]) -> None:
 def read_sync(reader: Reader) -> list[Player]:
     """A count and the records (`sync.message`): all of them, or a fault (`sync.whole`)."""
     count = read_packed_int(reader)
-    if count * LEAST_RECORD_BITS > reader.remaining:
-        raise Fault("count_too_large", reader.position, "sync.count")
+    reader.require_room(count, LEAST_RECORD_BITS, "sync.count")
     return [read_player(reader) for _ in range(count)]
 
 
