@@ -14,4 +14,8 @@ pub const CHAPTERS: &[(&str, &str)] = chapters![
     "wire/06-sync.md",
     "wire/07-movement.md",
     "wire/08-quantization.md",
+    "prediction/01-cadence.md",
+    "prediction/02-client.md",
+    "prediction/03-published.md",
+    "prediction/04-predictors.md",
 ];

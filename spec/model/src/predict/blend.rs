@@ -1,0 +1,58 @@
+//! Extrapolation with projective velocity blending (`predict.blend`).
+
+use super::geometry::Vector;
+use super::trail::Trail;
+use super::{Arrival, Pose, Predictor, Settings, Time};
+
+/// The periods after which extrapolation stops: one lost message is bridged, and no more.
+const HORIZON: f64 = 2.0;
+
+#[derive(Default)]
+pub(super) struct Blend {
+    trail: Trail,
+    velocity: Vector,
+    /// What was being shown when the blend began.
+    from: Pose,
+    from_velocity: Vector,
+    began: f64,
+}
+
+impl Blend {
+    pub fn new(settings: Settings) -> Self {
+        Self { trail: Trail::new(settings), ..Self::default() }
+    }
+
+    /// The pose to show, and the blended velocity.
+    fn at(&self, now: f64) -> (Pose, Vector) {
+        let Trail { last, arrived, period, .. } = self.trail;
+        let (age, horizon) = (now - arrived, HORIZON * period);
+        let projected = Pose::new(last.point() + self.velocity * age.min(horizon), last.yaw);
+        let elapsed = now - self.began;
+        if elapsed >= period {
+            return (projected, if age > horizon { Vector::default() } else { self.velocity });
+        }
+        let share = elapsed / period;
+        let velocity = self.from_velocity + (self.velocity - self.from_velocity) * share;
+        let carried_on = Pose::new(self.from.point() + velocity * elapsed, self.from.yaw);
+        (carried_on.towards(projected, share), velocity)
+    }
+}
+
+impl Predictor for Blend {
+    fn receive(&mut self, sample: Pose, arrival: Arrival) {
+        let (shown, rest) = (self.at(arrival.time.seconds), Vector::default());
+        ((self.from, self.from_velocity), self.velocity) = match self.trail.push(sample, arrival) {
+            Some(stride) => (shown, stride.velocity),
+            None => ((sample, rest), rest),
+        };
+        self.began = arrival.time.seconds;
+    }
+
+    fn follow(&mut self, pawn: Pose, now: Time) {
+        (self.from, self.from_velocity, self.began) = (pawn, self.velocity, now.seconds);
+    }
+
+    fn show(&mut self, now: Time) -> Pose {
+        self.at(now.seconds).0
+    }
+}
