@@ -13,6 +13,12 @@ pub const fn is_four_flags(net_version: i64) -> bool {
     net_version >= 25 && net_version != 26
 }
 
+/// The schema's `spawns_doubles`.
+#[inline]
+pub const fn is_spawns_doubles(net_version: i64) -> bool {
+    net_version >= 22 && net_version != 26
+}
+
 /// The schema's `ue5`.
 #[inline]
 pub const fn is_ue5(net_version: i64) -> bool {

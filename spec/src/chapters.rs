@@ -18,4 +18,8 @@ pub const CHAPTERS: &[(&str, &str)] = chapters![
     "prediction/02-client.md",
     "prediction/03-published.md",
     "prediction/04-predictors.md",
+    "framing/01-names.md",
+    "framing/02-packets.md",
+    "framing/03-bunches.md",
+    "framing/04-actors.md",
 ];

@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
                     }
                     (false, Otherwise::Number(n)) => {
                         self.require(*datum == Datum::Int(*n), clause, || {
-                            format!("the value needs this field, which is not sent here")
+                            "the value needs this field, which is not sent here".into()
                         })
                     }
                 }
