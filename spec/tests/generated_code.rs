@@ -8,9 +8,8 @@ use posewire_spec::Schema;
 
 const CODEC_TYPES: [&str; 5] = ["Angle", "Sync", "Players", "SteppedUid", "Movement"];
 
-fn assert_fresh(path: &str, types: &[&str]) {
+fn assert_fresh(path: &str, fresh: String) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    let fresh = Schema::standard().generate_rust(types).unwrap();
     if std::env::var_os("POSEWIRE_UPDATE").is_some() {
         std::fs::write(&path, &fresh).unwrap();
     }
@@ -20,5 +19,18 @@ fn assert_fresh(path: &str, types: &[&str]) {
 
 #[test]
 fn the_codec_is_fresh() {
-    assert_fresh("../codec/src/generated.rs", &CODEC_TYPES);
+    assert_fresh(
+        "../codec/src/generated.rs",
+        Schema::standard().generate_rust_with_features(&CODEC_TYPES).unwrap(),
+    );
+}
+
+#[test]
+fn the_capture_reader_is_fresh() {
+    let types = "Prefix HandshakeStart PacketHeader BunchHeader Hello ExportsHeader MappedIds \
+                 ObjectHead ObjectPath Spawn BlockHeader";
+    assert_fresh(
+        "../codec/capture/src/generated.rs",
+        Schema::standard().generate_rust(&types.split(' ').collect::<Vec<_>>()).unwrap(),
+    );
 }

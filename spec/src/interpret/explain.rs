@@ -8,7 +8,7 @@ use crate::shape::{Meaning, Shape};
 use crate::value::{self, Datum, Path, Step};
 
 /// One field, or one group of fields, as it was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Field {
     /// How many groups hold it.

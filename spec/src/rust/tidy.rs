@@ -2,10 +2,17 @@
 
 use syn::visit_mut::{self, VisitMut};
 
-/// The emitters bracket every operation. The printer puts back the brackets that are needed.
-struct Unbracket;
+struct Tidy {
+    has_features: bool,
+}
 
-impl VisitMut for Unbracket {
+impl VisitMut for Tidy {
+    /// A crate gets a warning for each feature that it names and does not have.
+    fn visit_attributes_mut(&mut self, attributes: &mut Vec<syn::Attribute>) {
+        attributes.retain(|attribute| self.has_features || !attribute.path().is_ident("cfg_attr"));
+    }
+
+    /// The emitters bracket every operation. The printer puts back the brackets that are needed.
     fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
         while let syn::Expr::Paren(bracketed) = expr {
             *expr = std::mem::replace(&mut *bracketed.expr, syn::Expr::PLACEHOLDER);
@@ -14,9 +21,9 @@ impl VisitMut for Unbracket {
     }
 }
 
-pub(super) fn items(code: &str) -> Result<String, String> {
+pub(super) fn items(code: &str, has_features: bool) -> Result<String, String> {
     let mut file = syn::parse_file(code).map_err(|e| format!("generated code is not Rust: {e}"))?;
-    Unbracket.visit_file_mut(&mut file);
+    Tidy { has_features }.visit_file_mut(&mut file);
     let print = |item: syn::Item| {
         let is_function = matches!(item, syn::Item::Fn(_));
         let text =

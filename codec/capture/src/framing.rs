@@ -1,0 +1,78 @@
+//! The switches on which framing differs between engines and games.
+
+use posewire::NetVersion;
+
+use crate::{Error, limits};
+
+/// The fixed names of the kinds of channel (`name.name`).
+pub(crate) const ACTOR_NAME: u32 = 102;
+pub(crate) const CONTROL_NAME: u32 = 255;
+
+/// The first handle that is not one of `AActor`'s (`actor.handles`).
+pub(crate) const FIRST_OWN_HANDLE: u32 = 16;
+pub(crate) const EARLY_MOVEMENT: u32 = 6;
+pub(crate) const LATE_MOVEMENT: u32 = 12;
+
+/// How one game frames its packets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Framing {
+    /// The engine's network version.
+    pub version: NetVersion,
+    /// Whether the prefix has a session id and a client id, as from UE 5.1.1.
+    pub session_ids: bool,
+    /// The length of the game's magic header, up to 32.
+    pub magic_bits: u8,
+    /// Bits that other packet handlers add to a data packet, up to 64.
+    pub handler_bits: u8,
+    /// The game's largest datagram, in bytes.
+    pub max_packet: u16,
+    /// The handle of `ReplicatedMovement`: 6 or 12.
+    pub movement_handle: u32,
+}
+
+impl Framing {
+    /// An unmodified engine's.
+    pub fn new(version: NetVersion) -> Self {
+        let movement_handle = if version.0 >= 36 { LATE_MOVEMENT } else { EARLY_MOVEMENT };
+        Self {
+            version,
+            session_ids: version.0 >= 28,
+            magic_bits: 0,
+            handler_bits: 0,
+            max_packet: 1024,
+            movement_handle,
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Err(match self {
+            _ if !limits::NET_VERSIONS.contains(&self.version.0) => {
+                Error::UnknownVersion(self.version.0)
+            }
+            Self { magic_bits: 33.., .. } => Error::BadOption("a magic header has at most 32 bits"),
+            Self { handler_bits: 65.., .. } => Error::BadOption("handlers add at most 64 bits"),
+            Self { max_packet: ..128, .. } => {
+                Error::BadOption("the largest packet is at least 128 bytes")
+            }
+            _ => return Ok(()),
+        })
+    }
+
+    pub(crate) fn role_bits(&self) -> u8 {
+        if self.version.0 >= 17 { 3 } else { 2 }
+    }
+}
+
+/// How far `to` is ahead of `from`, in a sequence of `bits` bits that wraps.
+pub(crate) fn distance(from: u16, to: u16, bits: u32) -> i16 {
+    (to.wrapping_sub(from) << (16 - bits)) as i16 >> (16 - bits)
+}
+
+pub(crate) const PACKET_SEQUENCE_BITS: u32 = 14;
+pub(crate) const BUNCH_SEQUENCE_BITS: u32 = 10;
+
+/// The sequence that follows another.
+pub(crate) fn after(sequence: u16, bits: u32) -> u16 {
+    sequence.wrapping_add(1) % (1 << bits)
+}

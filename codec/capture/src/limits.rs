@@ -1,0 +1,39 @@
+//! Every limit of the reader. Together they bound its memory, however long the capture.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+/// The network versions whose framing is known.
+pub(crate) const NET_VERSIONS: RangeInclusive<u32> = 14..=43;
+
+/// One block of a capture file.
+pub(crate) const BLOCK_BYTES: usize = 8 << 20;
+/// Interfaces in one section of a pcapng file.
+pub(crate) const INTERFACES: usize = 4096;
+
+/// Connections that are followed at once. Past this, the one that has been quiet longest is dropped.
+pub(crate) const CONNECTIONS: usize = 2048;
+/// Names, channels and buffered fragments of all connections, with the same remedy.
+pub(crate) const STATE_BYTES: usize = 24 << 20;
+/// The same for one connection. Past this, what more it would store is counted as a fault.
+pub(crate) const CONNECTION_BYTES: usize = 8 << 20;
+/// Dropped connections, and classes, that keep a row in the summary.
+pub(crate) const SUMMARY_ROWS: usize = 4096;
+
+/// Packets wait this long, in capture time, for their acknowledgements and for any that they overtook.
+pub(crate) const WAIT: Duration = Duration::from_millis(500);
+/// They wait this long while the engine that sent them is still unknown.
+pub(crate) const WAIT_FOR_VOTE: Duration = Duration::from_secs(3);
+pub(crate) const WAITING_PACKETS: usize = 16_384;
+pub(crate) const WAITING_BYTES: usize = 8 << 20;
+/// Packets of one connection that vote at a time, or are searched for one that was overtaken.
+pub(crate) const LOOK_AHEAD: usize = 64;
+
+/// A joined payload, as in the engine.
+pub(crate) const BUNCH_BITS: usize = 8 << 16;
+/// A reliable bunch waits for this many packets, or this many others, before its gap is given up.
+pub(crate) const RELIABLE_WAIT: usize = 256;
+/// Outers within outers, as in the engine.
+pub(crate) const REFERENCE_DEPTH: usize = 16;
+/// Longer names are cut.
+pub(crate) const NAME_CHARS: usize = 200;

@@ -1,0 +1,106 @@
+//! What a user can tell the decoder. All of it is optional.
+
+use posewire::{MovementSettings, NetVersion};
+use posewire_spec::Layout;
+
+use crate::Framing;
+
+pub(crate) const DEFAULT_PORT: u16 = 7777;
+
+/// Settings that are not on the wire. Whatever is `None` is worked out from the bytes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The server's port. All other traffic is then passed over.
+    pub port: Option<u16>,
+    /// The engine's network version.
+    pub version: Option<NetVersion>,
+    /// As in [`Framing`].
+    pub session_ids: Option<bool>,
+    /// As in [`Framing`].
+    pub magic_bits: u8,
+    /// As in [`Framing`].
+    pub handler_bits: u8,
+    /// As in [`Framing`].
+    pub max_packet: u16,
+    /// The class of the actor that carries the sync message.
+    pub class: String,
+    /// The message's property handle.
+    pub handle: Option<u32>,
+    /// Movement settings by class. `*` stands for any class, and the last match wins.
+    pub movement: Vec<(String, MovementSettings)>,
+    /// Properties of the game's own that are to be decoded.
+    pub properties: Vec<Property>,
+    /// Also give the records of packets that the client says never arrived.
+    pub undelivered: bool,
+}
+
+/// Which type a class holds at a property handle.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Property {
+    /// The class, or `*` for any.
+    pub class: String,
+    /// The handle, from 16 on.
+    pub handle: u32,
+    /// The type. It is read at the connection's network version, whichever it was made for.
+    pub layout: Layout,
+}
+
+impl Property {
+    /// See the fields.
+    pub fn new(class: impl Into<String>, handle: u32, layout: Layout) -> Self {
+        Self { class: class.into(), handle, layout }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            port: None,
+            version: None,
+            session_ids: None,
+            magic_bits: 0,
+            handler_bits: 0,
+            max_packet: 1024,
+            class: "PlayerSyncInfoReplicator".to_owned(),
+            handle: None,
+            movement: Vec::new(),
+            properties: Vec::new(),
+            undelivered: false,
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn framing(&self, version: NetVersion, session_ids: bool) -> Framing {
+        let Self { magic_bits, handler_bits, max_packet, .. } = *self;
+        Framing { session_ids, magic_bits, handler_bits, max_packet, ..Framing::new(version) }
+    }
+
+    pub(crate) fn movement_of(&self, class: Option<&str>) -> Option<MovementSettings> {
+        self.movement
+            .iter()
+            .rfind(|(pattern, _)| is_class(pattern, class))
+            .map(|(_, settings)| *settings)
+    }
+
+    pub(crate) fn property(&self, class: Option<&str>, handle: u32) -> Option<&Property> {
+        self.properties
+            .iter()
+            .rfind(|property| property.handle == handle && is_class(&property.class, class))
+    }
+}
+
+/// People write a class with the `A` of C++, or without a Blueprint's `_C`.
+pub(crate) fn is_class(pattern: &str, class: Option<&str>) -> bool {
+    let spellings =
+        class.into_iter().flat_map(|class| [Some(class), class.strip_suffix("_C")]).flatten();
+    let is_spelled = |class: &str| {
+        [Some(pattern), pattern.strip_prefix('A')]
+            .into_iter()
+            .flatten()
+            .any(|p| p.eq_ignore_ascii_case(class))
+    };
+    pattern == "*" || spellings.into_iter().any(is_spelled)
+}

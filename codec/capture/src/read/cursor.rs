@@ -1,0 +1,189 @@
+//! A reader whose every step has a name and a type, so that the same walk can also explain itself.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use posewire::runtime::Source;
+use posewire::{Bits, Error, NetVersion, Reader};
+
+use super::explain::Notes;
+use crate::generated::{self, FString};
+use crate::{Cause, limits};
+
+pub(super) struct Cursor<'a, 'n> {
+    reader: Reader<'a>,
+    version: NetVersion,
+    /// Where the reader starts, in whatever is being explained.
+    base: usize,
+    notes: Option<&'n mut Notes>,
+}
+
+/// An object's id, and its own name if that came with it.
+pub(super) type Reference = (u64, Option<Arc<str>>);
+
+impl<'a, 'n> Cursor<'a, 'n> {
+    pub fn new(
+        bits: Bits<'a>,
+        version: NetVersion,
+        base: usize,
+        notes: Option<&'n mut Notes>,
+    ) -> Self {
+        Self { reader: Reader::new(bits, version), version, base, notes }
+    }
+
+    pub fn position(&self) -> usize {
+        self.base + self.reader.position()
+    }
+
+    pub fn rest(&self) -> Bits<'a> {
+        self.reader.rest()
+    }
+
+    /// Reads from the same place, without moving or noting anything.
+    pub fn trial(&self) -> Cursor<'a, 'static> {
+        Cursor::new(self.rest(), self.version, self.position(), None)
+    }
+
+    /// A reader from the same place.
+    pub fn peek(&self) -> Reader<'a> {
+        Reader::new(self.rest(), self.version)
+    }
+
+    pub fn is_explaining(&self) -> bool {
+        self.notes.is_some()
+    }
+
+    /// Reads one value with generated code. `ty` is the schema's name for the same thing.
+    pub fn field<T>(
+        &mut self,
+        name: &str,
+        ty: impl Display,
+        read: impl FnOnce(&mut Source<'a>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (position, rest) = (self.position(), self.rest());
+        if let Some(notes) = &mut self.notes {
+            notes.typed(name, &ty.to_string(), rest, position, self.version);
+        }
+        self.reader.read(read)
+    }
+
+    pub fn flag(&mut self, name: &str) -> Result<bool, Error> {
+        self.field(name, "flag", |r| r.flag("bits.field"))
+    }
+
+    pub fn unsigned(&mut self, name: &str, width: u8) -> Result<u64, Error> {
+        self.field(name, format_args!("u{width}"), |r| r.unsigned(width.into(), "bits.field"))
+    }
+
+    pub fn packed(&mut self, name: &str) -> Result<u32, Error> {
+        self.field(name, "PackedInt", generated::read_packed_int)
+    }
+
+    /// Moves past a value that has already been read from [`peek`](Self::peek).
+    pub fn accept(
+        &mut self,
+        name: &str,
+        layout: impl FnOnce(&mut Notes) -> Option<posewire_spec::Layout>,
+        bits: usize,
+    ) {
+        let (position, rest) = (self.position(), self.rest());
+        if let Some(notes) = &mut self.notes
+            && let Some(layout) = layout(notes)
+        {
+            notes.explained(name, &layout, rest, position);
+        }
+        let _ = self.reader.bits(bits);
+    }
+
+    /// Moves past bits whose contents are not shown.
+    pub fn skip(
+        &mut self,
+        name: &str,
+        bits: usize,
+        why: &str,
+        clause: &str,
+    ) -> Result<Bits<'a>, Error> {
+        let start = self.position();
+        let skipped = self.reader.bits(bits)?;
+        if let Some(notes) = self.notes.as_mut().filter(|_| bits > 0) {
+            notes.plain(name, start..start + bits, Some(why), clause);
+        }
+        Ok(skipped)
+    }
+
+    /// Moves past all that is left, and says how much that was.
+    pub fn skip_rest(&mut self, name: &str, why: &str, clause: &str) -> usize {
+        self.skip(name, self.rest().len(), why, clause).map_or(0, |bits| bits.len())
+    }
+
+    /// Reads several fields under one name.
+    pub fn group<T>(&mut self, name: &str, clause: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.position();
+        let group = self.notes.as_mut().map(|notes| notes.begin(name, start, clause));
+        let result = read(self);
+        let end = self.position();
+        if let Some((notes, group)) = self.notes.as_mut().zip(group) {
+            notes.end(group, end);
+        }
+        result
+    }
+
+    /// Reads the next `bits` bits, and no more, with a cursor of their own.
+    pub fn within<T>(
+        &mut self,
+        bits: usize,
+        read: impl FnOnce(&mut Cursor<'a, '_>) -> T,
+    ) -> Result<T, Error> {
+        let base = self.position();
+        let bits = self.reader.bits(bits)?;
+        Ok(read(&mut Cursor::new(bits, self.version, base, self.notes.as_deref_mut())))
+    }
+
+    /// `name.reference`. Each object that comes with a path is passed to `learn`, outers too.
+    pub fn reference(
+        &mut self,
+        name: &str,
+        exporting: bool,
+        learn: &mut dyn FnMut(u64, &Arc<str>),
+    ) -> Result<Reference, Cause> {
+        self.nested_reference(name, exporting, learn, 0)
+    }
+
+    fn nested_reference(
+        &mut self,
+        name: &str,
+        exporting: bool,
+        learn: &mut dyn FnMut(u64, &Arc<str>),
+        depth: usize,
+    ) -> Result<Reference, Cause> {
+        let exporting = u8::from(exporting);
+        let head = self.field(name, format_args!("ObjectHead({exporting})"), |r| {
+            generated::read_object_head(r, exporting)
+        })?;
+        if !head.has_path {
+            return Ok((head.id, None));
+        }
+        if depth == limits::REFERENCE_DEPTH {
+            return Err(Cause::Payload);
+        }
+        self.group("where", "name.reference", |cursor| {
+            cursor.nested_reference("outer", exporting == 1, learn, depth + 1)?;
+            let checksum = u8::from(head.has_checksum);
+            let tail = cursor.field("name", format_args!("ObjectPath({checksum})"), |r| {
+                generated::read_object_path(r, checksum)
+            })?;
+            let path = text(tail.path).into();
+            learn(head.id, &path);
+            Ok((head.id, Some(path)))
+        })
+    }
+}
+
+/// The start of a string, up to its NUL.
+pub(super) fn text(string: FString<'_>) -> String {
+    let units: Vec<u16> = match string {
+        FString::Narrow(bytes) => bytes.iter().take(limits::NAME_CHARS).map(u16::from).collect(),
+        FString::Wide(units) => units.iter().take(limits::NAME_CHARS).collect(),
+    };
+    String::from_utf16_lossy(units.split(|&unit| unit == 0).next().unwrap_or_default())
+}

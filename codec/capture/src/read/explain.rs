@@ -1,0 +1,100 @@
+//! Turns the steps of a walk into fields, by having the interpreter read each again.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use posewire::{Bits, NetVersion};
+use posewire_spec::{Field, Layout, Schema, Stream};
+
+use crate::{Cause, Framing};
+
+/// One packet, down to the bit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The packet's number.
+    pub packet: u64,
+    /// Whether the server sent it.
+    pub from_server: bool,
+    /// What it was read with.
+    pub framing: Framing,
+    /// The datagram's fields, and then those of each payload that it completed. Positions count
+    /// from the start of the datagram, or for a payload that was joined, from its own start.
+    pub fields: Vec<Field>,
+    /// What could not be read.
+    pub fault: Option<Cause>,
+}
+
+pub(super) struct Notes {
+    schema: Arc<Schema>,
+    pub fields: Vec<Field>,
+    /// The groups that have begun and not ended.
+    open: Vec<usize>,
+}
+
+impl Notes {
+    pub fn new(schema: Arc<Schema>) -> Self {
+        Self { schema, fields: Vec::new(), open: Vec::new() }
+    }
+
+    pub fn layout(&self, ty: &str, version: NetVersion) -> Option<Layout> {
+        self.schema.layout(ty, version.0).ok()
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.open
+            .last()
+            .map_or(name.to_owned(), |&group| format!("{}.{name}", self.fields[group].path))
+    }
+
+    pub fn plain(&mut self, name: &str, bits: Range<usize>, meaning: Option<&str>, clause: &str) {
+        let mut field = Field::default();
+        (field.depth, field.name, field.path) = (self.open.len(), name.to_owned(), self.path(name));
+        (field.bits, field.meaning, field.clause) =
+            (bits, meaning.map(str::to_owned), clause.to_owned());
+        self.fields.push(field);
+    }
+
+    pub fn begin(&mut self, name: &str, start: usize, clause: &str) -> usize {
+        self.plain(name, start..start, None, clause);
+        self.open.push(self.fields.len() - 1);
+        self.fields.len() - 1
+    }
+
+    pub fn end(&mut self, group: usize, end: usize) {
+        self.fields[group].bits.end = end;
+        self.open.pop();
+    }
+
+    pub fn typed(
+        &mut self,
+        name: &str,
+        ty: &str,
+        bits: Bits<'_>,
+        position: usize,
+        version: NetVersion,
+    ) {
+        if let Some(layout) = self.layout(ty, version) {
+            self.explained(name, &layout, bits, position);
+        }
+    }
+
+    pub fn explained(&mut self, name: &str, layout: &Layout, bits: Bits<'_>, position: usize) {
+        let (bytes, start) = bits.as_raw();
+        let Some(stream) = Stream::new(bytes, start, Some(bits.len())) else { return };
+        let (fields, result) = layout.explain(stream.open_ended());
+        let root = self.path(name);
+        for mut field in fields.into_iter().filter(|field| !field.bits.is_empty()) {
+            let dot = if field.path.is_empty() || field.path.starts_with('[') { "" } else { "." };
+            field.path = format!("{root}{dot}{}", field.path);
+            field.name = if field.depth == 0 { name.to_owned() } else { field.name };
+            field.depth += self.open.len();
+            field.bits = position + field.bits.start..position + field.bits.end;
+            self.fields.push(field);
+        }
+        if let Err(fault) = result {
+            let at = position + fault.bit_offset;
+            self.plain(fault.kind.name(), at..at, Some(&fault.message), &fault.clause);
+        }
+    }
+}
