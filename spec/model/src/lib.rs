@@ -3,5 +3,6 @@
 //! Nothing here touches a file, a clock or global state: the caller supplies frames and times.
 
 pub mod cadence;
+pub mod graph;
 pub mod limits;
 pub mod predict;

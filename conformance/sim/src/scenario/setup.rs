@@ -1,0 +1,77 @@
+//! Reads `[settings]`, `[nodes.NAME]` and `[classes.NAME]`.
+
+use posewire_model::graph::{Changes, Class, NodeKind, NodeSetup, Settings, Setup};
+use posewire_model::limits::{CLASSES, NODES};
+
+use super::error::{Error, unknown};
+use super::fields::Fields;
+
+type Tables<'a> = Vec<(String, Fields<'a>)>;
+
+pub(super) fn read(
+    settings: Fields<'_>,
+    nodes: Tables<'_>,
+    classes: Tables<'_>,
+) -> Result<Setup, Error> {
+    if nodes.len() > NODES || classes.len() > CLASSES {
+        return Err(Error::new(format!(
+            "the scenario is over the limit of {NODES} nodes or {CLASSES} classes"
+        )));
+    }
+    let mut setup = Setup::default();
+    setup.settings = settings.rest::<Settings>()?;
+    setup.settings.check().map_err(|error| settings.refused(error))?;
+    let class_names: Vec<String> = classes.iter().map(|(name, _)| name.clone()).collect();
+    for (name, fields) in nodes {
+        setup.nodes.push(node(&name, fields, &class_names)?);
+    }
+    let node_names: Vec<String> = setup.nodes.iter().map(|node| node.name.clone()).collect();
+    for (index, (name, mut fields)) in classes.into_iter().enumerate() {
+        let mut class = Class::default();
+        (class.parent, class.route) = (fields.take("parent")?, fields.names("route")?);
+        (class.placement, class.rebuilds_grid) =
+            (fields.take("placement")?, fields.take("rebuilds_grid")?);
+        (class.name, class.settings) = (name, changes(&fields)?);
+        all_known(&fields, "route", "node", class.route.iter().flatten(), &node_names)?;
+        all_known(&fields, "parent", "class", &class.parent, &class_names)?;
+        if let Some(parent) = class.parent.as_ref().filter(|p| !class_names[..index].contains(p)) {
+            return Err(
+                fields.error("parent", format!("`{parent}` must be declared above its children"))
+            );
+        }
+        setup.classes.push(class);
+    }
+    Ok(setup)
+}
+
+fn node(name: &str, mut fields: Fields<'_>, classes: &[String]) -> Result<NodeSetup, Error> {
+    let per_connection = fields.take("per_connection")?.unwrap_or(false);
+    let kind: NodeKind = fields.rest()?;
+    kind.check().map_err(|error| fields.refused(error))?;
+    if let NodeKind::AlwaysRelevant { classes: listed } = &kind {
+        all_known(&fields, "classes", "class", listed, classes)?;
+    }
+    let mut node = NodeSetup::new(name, kind);
+    node.per_connection = per_connection;
+    Ok(node)
+}
+
+/// The keys that are left in a table, as an actor's settings.
+pub(super) fn changes(fields: &Fields<'_>) -> Result<Changes, Error> {
+    let changes: Changes = fields.rest()?;
+    changes.check().map_err(|error| fields.refused(error))?;
+    Ok(changes)
+}
+
+fn all_known<'a>(
+    fields: &Fields<'_>,
+    key: &str,
+    what: &str,
+    used: impl IntoIterator<Item = &'a String>,
+    known: &[String],
+) -> Result<(), Error> {
+    match used.into_iter().find(|name| !known.contains(name)) {
+        Some(name) => Err(fields.error(key, unknown(what, name, known.iter().map(String::as_str)))),
+        None => Ok(()),
+    }
+}

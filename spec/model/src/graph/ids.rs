@@ -1,0 +1,59 @@
+//! The numbers by which a caller names actors and connections.
+
+use serde::{Deserialize, Serialize};
+
+/// An actor. Ids index a table, so keep them dense. An id is never used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ActorId(pub u32);
+
+/// A connection. Its id may be used again after it has disconnected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ConnectionId(pub u32);
+
+impl ActorId {
+    /// The id as an index.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl ConnectionId {
+    /// The id as an index.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Actors in ascending order, each once (`graph.order`).
+#[derive(Clone, Debug, Default)]
+pub(super) struct ActorSet(Vec<ActorId>);
+
+impl ActorSet {
+    pub fn insert(&mut self, actor: ActorId) {
+        if self.0.last() < Some(&actor) {
+            self.0.push(actor);
+        } else if let Err(at) = self.0.binary_search(&actor) {
+            self.0.insert(at, actor);
+        }
+    }
+
+    pub fn remove(&mut self, actor: ActorId) -> bool {
+        self.0.binary_search(&actor).map(|at| self.0.remove(at)).is_ok()
+    }
+
+    pub fn has(&self, actor: ActorId) -> bool {
+        self.0.binary_search(&actor).is_ok()
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl std::ops::Deref for ActorSet {
+    type Target = [ActorId];
+
+    fn deref(&self) -> &[ActorId] {
+        &self.0
+    }
+}

@@ -1,0 +1,121 @@
+//! `node.buckets`
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::list::List;
+use super::next_turn;
+use crate::graph::error::within;
+use crate::graph::ids::ActorSet;
+use crate::graph::{ActorId, Connection, Error, Gather, Node, Reason, World};
+use crate::limits::{BUCKETS, PERIOD};
+
+/// The settings of a frequency-buckets node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BucketSettings {
+    /// How many buckets it starts with.
+    pub buckets: u32,
+    /// Whether the buckets whose turn it is not are offered to the fast shared path.
+    pub fast_path: bool,
+    /// They are offered in frames that this divides.
+    pub fast_modulo: u32,
+    /// The first that holds sets the number of buckets.
+    pub thresholds: Vec<Threshold>,
+}
+
+/// A number of buckets for up to some number of actors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Threshold {
+    /// The most actors for which it holds.
+    pub max_actors: u32,
+    /// The number of buckets.
+    pub buckets: u32,
+}
+
+impl Default for BucketSettings {
+    fn default() -> Self {
+        Self { buckets: 3, fast_path: false, fast_modulo: 1, thresholds: Vec::new() }
+    }
+}
+
+impl BucketSettings {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        within("fast_modulo", self.fast_modulo, 1..=PERIOD)?;
+        let counts = self.thresholds.iter().map(|threshold| threshold.buckets);
+        counts.chain([self.buckets]).try_for_each(|count| within("buckets", count, 1..=BUCKETS))
+    }
+}
+
+pub(super) struct Buckets {
+    settings: Arc<BucketSettings>,
+    buckets: Vec<ActorSet>,
+    streaming: List,
+}
+
+impl Buckets {
+    pub fn new(settings: Arc<BucketSettings>) -> Self {
+        let buckets = vec![ActorSet::default(); settings.buckets as usize];
+        Self { settings, buckets, streaming: List::default() }
+    }
+
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.buckets.iter().flat_map(|bucket| bucket.iter().copied()).chain(self.streaming.actors())
+    }
+
+    /// `node.thresholds`
+    fn rebalance(&mut self) {
+        let count = || self.buckets.iter().map(|bucket| bucket.len()).sum::<usize>();
+        let threshold = self.settings.thresholds.iter().find(|t| count() <= t.max_actors as usize);
+        let wanted = threshold.map_or(self.buckets.len(), |threshold| threshold.buckets as usize);
+        if wanted != self.buckets.len() {
+            let mut actors =
+                self.buckets.iter().flat_map(|b| b.iter().copied()).collect::<Vec<_>>();
+            actors.sort_unstable();
+            self.buckets = vec![ActorSet::default(); wanted];
+            for (index, actor) in actors.into_iter().enumerate() {
+                self.buckets[index % wanted].insert(actor);
+            }
+        }
+    }
+}
+
+impl Node for Buckets {
+    fn add(&mut self, actor: ActorId, world: &mut World) {
+        if world.level(actor).is_some() {
+            self.streaming.insert(actor, world);
+        } else if let Some(emptiest) = self.buckets.iter_mut().min_by_key(|bucket| bucket.len()) {
+            emptiest.insert(actor);
+            self.rebalance();
+        }
+    }
+
+    fn remove(&mut self, actor: ActorId, world: &mut World) {
+        if self.buckets.iter_mut().any(|bucket| bucket.remove(actor)) {
+            self.rebalance();
+        } else {
+            self.streaming.take(actor, world);
+        }
+    }
+
+    fn gather(&mut self, gather: &mut Gather<'_>) {
+        let frame = gather.world().frame();
+        let turn = frame as usize % self.buckets.len();
+        gather.offer(&self.buckets[turn]);
+        self.streaming.gather(gather);
+        if self.settings.fast_path && frame.is_multiple_of(self.settings.fast_modulo) {
+            let others = self.buckets.iter().enumerate().filter(|&(index, _)| index != turn);
+            others.for_each(|(_, bucket)| gather.offer_fast(bucket));
+        }
+    }
+
+    fn explain(&self, actor: ActorId, _: &Connection, world: &World) -> Option<Reason> {
+        let (count, bucket) = (self.buckets.len(), self.buckets.iter().position(|b| b.has(actor))?);
+        let next = next_turn(world.frame(), bucket, count);
+        let text = format!("it is in one of {count} buckets, whose turn comes in frame {next}.");
+        Some(Reason::new("other_bucket", "node.buckets", text).remedy("Lower `buckets`.").passing())
+    }
+}

@@ -1,0 +1,156 @@
+//! `node.dormancy` and `dormancy.trickle`
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::graph::ids::ActorSet;
+use crate::graph::{ActorId, Connection, ConnectionId, Gather, Node, World};
+
+/// The settings of a dormancy node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DormancySettings {
+    /// Whether actors that are out of range are sent all the same, one a frame.
+    pub trickle: bool,
+    /// The gathers for a connection before that starts.
+    pub trickle_after: u32,
+}
+
+impl Default for DormancySettings {
+    fn default() -> Self {
+        Self { trickle: true, trickle_after: 10 }
+    }
+}
+
+/// The master list.
+pub(super) struct Dormancy {
+    settings: DormancySettings,
+    pub actors: ActorSet,
+    /// Goes up whenever the connections' lists may be out of date.
+    revision: u64,
+    connections: FxHashMap<ConnectionId, ConnectionDormancy>,
+}
+
+/// One connection's list: the master list, less what is dormant there or in a hidden level.
+#[derive(Default)]
+struct ConnectionDormancy {
+    waiting: ActorSet,
+    trickled: ActorSet,
+    gathers: u32,
+    last_gather: Option<u32>,
+    /// The node's and the connection's revisions when the lists were made.
+    revisions: (u64, u64),
+}
+
+impl Dormancy {
+    pub fn new(settings: DormancySettings) -> Self {
+        Self {
+            settings,
+            actors: ActorSet::default(),
+            revision: 1,
+            connections: FxHashMap::default(),
+        }
+    }
+
+    pub fn invalidate(&mut self) {
+        self.revision += 1;
+    }
+}
+
+impl ConnectionDormancy {
+    /// Drops what became dormant in the last frame, and gives the last of those.
+    fn update(&mut self, connection: &Connection) -> Option<ActorId> {
+        let slept = connection.newly_dormant.iter().copied();
+        slept.filter(|&actor| self.trickled.remove(actor) || self.waiting.remove(actor)).max()
+    }
+
+    /// Makes the lists afresh, and gives the last actor to have become dormant since the last gather.
+    fn rebuild(
+        &mut self,
+        actors: &[ActorId],
+        connection: &Connection,
+        world: &World,
+    ) -> Option<ActorId> {
+        self.waiting.clear();
+        self.trickled.clear();
+        let mut last_slept = None;
+        for &actor in actors.iter().filter(|&&actor| connection.sees_level(world.level(actor))) {
+            match connection.link(actor) {
+                Some(link) if link.dormant_since.is_some() => {
+                    if link.dormant_since >= self.last_gather {
+                        last_slept = Some(actor);
+                    }
+                }
+                Some(link) if link.trickled => self.trickled.insert(actor),
+                _ => self.waiting.insert(actor),
+            }
+        }
+        last_slept
+    }
+
+    /// An actor can be in several lists, and a trickle that one starts holds in them all.
+    fn adopt(&mut self, connection: &Connection) {
+        for &(_, actor) in &connection.newly_trickled {
+            let is_trickled = || connection.link(actor).is_some_and(|link| link.trickled);
+            if !self.trickled.has(actor) && self.waiting.has(actor) && is_trickled() {
+                self.waiting.remove(actor);
+                self.trickled.insert(actor);
+            }
+        }
+    }
+
+    fn trickle(&mut self, last_slept: Option<ActorId>, connection: &mut Connection, world: &World) {
+        let before_sleeper =
+            self.waiting.iter().rev().take_while(|&&actor| Some(actor) > last_slept);
+        let mut candidates = before_sleeper.map(|&actor| connection.link_or_new(actor, world));
+        let found =
+            candidates.find(|link| link.cull_distance > 0.0 && world.at(link.actor).wants_dormancy);
+        if let Some(link) = found {
+            connection.touch(link.actor, world).trickled = true;
+            self.waiting.remove(link.actor);
+            self.trickled.insert(link.actor);
+            connection.newly_trickled.push((world.frame, link.actor));
+        }
+    }
+}
+
+impl Node for Dormancy {
+    fn add(&mut self, actor: ActorId, _: &mut World) {
+        self.actors.insert(actor);
+        self.invalidate();
+    }
+
+    fn remove(&mut self, actor: ActorId, _: &mut World) {
+        self.actors.remove(actor);
+        self.invalidate();
+    }
+
+    fn flushed(&mut self, _: ActorId, _: &World) {
+        self.invalidate();
+    }
+
+    fn disconnected(&mut self, connection: ConnectionId) {
+        self.connections.remove(&connection);
+    }
+
+    fn gather(&mut self, gather: &mut Gather<'_>) {
+        let (world, connection) = (&*gather.sender.world, &mut *gather.sender.connection);
+        let own = self.connections.entry(connection.client.connection).or_default();
+        let revisions = (self.revision, connection.revision);
+        let follows_on = own.last_gather.is_some_and(|last| last + 1 == world.frame);
+        let last_slept = if follows_on && own.revisions == revisions {
+            own.update(connection)
+        } else {
+            own.rebuild(&self.actors, connection, world)
+        };
+        own.adopt(connection);
+        if self.settings.trickle && own.gathers >= self.settings.trickle_after {
+            own.trickle(last_slept, connection, world);
+        }
+        own.gathers = own.gathers.saturating_add(1);
+        (own.last_gather, own.revisions) = (Some(world.frame), revisions);
+        gather.offer(&own.waiting);
+        gather.offer_unculled(&own.trickled);
+    }
+}
