@@ -13,3 +13,6 @@ pub const HANGS: usize = 3;
 
 /// Bits before the value in a request to encode.
 pub const OFFSET_BITS: usize = 1 << 20;
+
+/// Smaller cases that are tried in shrinking a disagreement.
+pub const SHRINK_STEPS: usize = 5000;

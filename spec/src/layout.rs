@@ -27,6 +27,10 @@ impl Layout {
         Self { root, net_version, shape }
     }
 
+    pub(crate) fn root(&self) -> &Decl {
+        &self.root
+    }
+
     /// The type as it is written, as in `PackedVector(100,30)`.
     pub fn name(&self) -> &str {
         &self.root.name

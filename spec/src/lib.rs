@@ -37,7 +37,7 @@ mod versions;
 pub use chapters::CHAPTERS;
 pub use clause::{Clause, Standing, clauses};
 pub use error::SchemaError;
-pub use interpret::{Decoded, Encoded, Fault, FaultKind, Field, Stream};
+pub use interpret::{Branches, Decoded, Encoded, Fault, FaultKind, Field, Stream};
 pub use layout::Layout;
 pub use picture::picture;
 pub use schema::Schema;

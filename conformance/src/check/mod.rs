@@ -15,10 +15,12 @@
 mod adapter;
 mod case;
 mod filter;
+mod fuzz;
 mod known;
 mod process;
 mod replies;
 mod report;
+mod shrink;
 mod suite;
 
 pub(crate) use adapter::Declaration;

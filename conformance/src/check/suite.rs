@@ -125,7 +125,7 @@ impl Suite {
         }
     }
 
-    fn requires(&self, case: &Case) -> bool {
+    pub(super) fn requires(&self, case: &Case) -> bool {
         let is_named = |name: &String| case.features().any(|feature| feature == name);
         self.required.as_ref().is_some_and(|names| names.is_empty() || names.iter().any(is_named))
     }

@@ -12,6 +12,7 @@ use crate::operations::{self, Types, types};
 
 pub(super) const UE4: u32 = 17;
 pub(super) const UE5: u32 = 43;
+pub(super) const DIALECTS: [(&str, u32); 2] = [("ue4", UE4), ("ue5", UE5)];
 
 /// Vectors so far, and what holds for the next ones until it is set again.
 pub(super) struct Book<'a> {
@@ -128,4 +129,20 @@ pub(crate) fn answered(
 /// Bits from fields, each a number and a width.
 pub(super) fn fields(fields: &[(i128, u32)]) -> BitString {
     BitString::of_fields(fields)
+}
+
+pub(super) fn joined(parts: &[&BitString]) -> BitString {
+    BitString(parts.iter().flat_map(|part| part.0.iter().copied()).collect())
+}
+
+pub(super) fn scaled(xyz: [i64; 3]) -> Json {
+    json!({ "scaled": xyz })
+}
+
+pub(crate) fn singles(reals: &[f64]) -> Json {
+    reals.iter().map(|&real| format!("0x{:08x}", (real as f32).to_bits())).collect()
+}
+
+pub(crate) fn doubles(reals: &[f64]) -> Json {
+    reals.iter().map(|real| format!("0x{:016x}", real.to_bits())).collect()
 }

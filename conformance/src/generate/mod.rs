@@ -1,13 +1,20 @@
 //! Makes the generated vectors. We choose each input for what it catches, and the interpreter answers.
 
-mod book;
+pub(crate) mod book;
+mod messages;
+mod movement;
+mod packed_vectors;
+mod quantization;
+pub(crate) mod random;
 mod scalars;
+mod search;
 
 use posewire_spec::Schema;
 use posewire_vectors::File;
 
 use crate::operations::{self, Types};
 use book::Book;
+pub use search::covering;
 
 /// Every generated file of `vectors/data`, with its name.
 pub fn files() -> Vec<(String, File)> {
@@ -23,6 +30,10 @@ const WIRE_FILES: &[(&str, &str, Writer)] = &[
     ("integers", "Bounded and packed integers.", scalars::integers),
     ("angles", "Angles, axes, yaws and rotators.", scalars::angles),
     ("uids", "Split and stepped UIDs.", scalars::uids),
+    ("packed-vectors", "Packed vectors in both dialects.", packed_vectors::all),
+    ("messages", "Players, the sync message and the shared buffer.", messages::all),
+    ("movement", "Replicated movement.", movement::all),
+    ("quantization", "Floats to wire values, and back.", quantization::all),
 ];
 
 pub(crate) fn wire_files(types: &Types) -> Vec<(&'static str, File)> {

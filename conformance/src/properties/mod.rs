@@ -2,9 +2,11 @@
 //! `cargo test` and `cargo fuzz` run the very same code.
 
 mod quantization;
+mod replies;
 mod schema;
 mod wire;
 
 pub use quantization::quantized_values;
+pub use replies::adapter_replies;
 pub use schema::schema_text;
 pub use wire::{agree_on_bits, agree_on_value, raw_bits, wire_values};

@@ -2,11 +2,13 @@
 //!
 //! This is the oracle that generated code is tested against, so it is written to be read.
 
+mod branches;
 mod explain;
 mod fault;
 mod read;
 mod write;
 
+pub use branches::Branches;
 pub use explain::Field;
 pub use fault::{Fault, FaultKind};
 pub(crate) use read::read;

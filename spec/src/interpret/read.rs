@@ -1,7 +1,10 @@
 //! Reading: fields from top to bottom, then each `<-` is compared with what was there.
 
+use std::collections::HashSet;
+
 use bitstream_io::{BitRead, BitReader, LittleEndian};
 
+use super::branches::{self, Way};
 use super::explain::{Explanation, Field};
 use super::fault::bits;
 use super::{Fault, FaultKind, Frame};
@@ -53,21 +56,20 @@ pub(crate) fn read(
     stream: Stream<'_>,
     explain: bool,
 ) -> (Vec<Field>, Result<Decoded, Fault>) {
-    let mut source = BitReader::endian(&stream.bytes[stream.start / 8..], LittleEndian);
-    // `Stream::new` has seen that these bits exist.
-    let _ = source.skip(stream.start as u32 % 8);
-    let mut reader = Reader {
-        source,
-        position: 0,
-        len: stream.len,
-        path: Path::default(),
-        noncanonical: None,
-        explanation: explain.then(Explanation::default),
-    };
+    let mut reader = Reader::new(stream);
+    reader.explanation = explain.then(Explanation::default);
     let result = reader.whole(root, net_version, stream.spare);
     let mut explanation = reader.explanation.unwrap_or_default();
     explanation.abandon(reader.position);
     (explanation.fields, result)
+}
+
+/// The way that each decision goes in reading a stream.
+pub(super) fn ways(root: &Decl, net_version: u32, stream: Stream<'_>) -> HashSet<Way> {
+    let mut reader = Reader { ways: Some(HashSet::new()), ..Reader::new(stream) };
+    // The ways up to a fault were taken all the same.
+    let _ = reader.whole(root, net_version, stream.spare);
+    reader.ways.unwrap_or_default()
 }
 
 struct Reader<'a> {
@@ -77,9 +79,18 @@ struct Reader<'a> {
     path: Path<'a>,
     noncanonical: Option<Fault>,
     explanation: Option<Explanation>,
+    ways: Option<HashSet<Way>>,
 }
 
 impl<'a> Reader<'a> {
+    fn new(stream: Stream<'a>) -> Self {
+        let mut source = BitReader::endian(&stream.bytes[stream.start / 8..], LittleEndian);
+        // `Stream::new` has seen that these bits exist.
+        let _ = source.skip(stream.start as u32 % 8);
+        let (path, noncanonical, explanation, ways) = Default::default();
+        Self { source, position: 0, len: stream.len, path, noncanonical, explanation, ways }
+    }
+
     fn whole(&mut self, root: &'a Decl, net_version: u32, spare: usize) -> Result<Decoded, Fault> {
         self.explain(|e| e.begin(Step::Name(&root.name), &Path::default(), 0, &root.clause));
         let datum = self.decl(root, &[], &Frame::outermost(net_version))?;
@@ -144,6 +155,9 @@ impl<'a> Reader<'a> {
     }
 
     fn ty(&mut self, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
+        if let Some(ways) = &mut self.ways {
+            branches::record(ways, ty, frame, self.len - self.position);
+        }
         Ok(match &ty.kind {
             Kind::Flag => Datum::Int(self.take(1, clause)?.into()),
             Kind::Int(coding, width) => {

@@ -14,6 +14,8 @@ pub struct Report<'a> {
     pub(super) suite: &'a Suite,
     pub(super) name: String,
     pub(super) outcomes: Vec<Outcome<'a>>,
+    /// Random cases, which are only counted.
+    pub(super) unlisted: Totals,
     /// Known failures that are not failures.
     pub(super) stale: Vec<String>,
     /// The last breakdown, if it ended the run.
@@ -74,19 +76,14 @@ type Failures<'a> = Vec<(&'a Case, &'a Failure)>;
 
 impl<'a> Report<'a> {
     pub(super) fn new(suite: &'a Suite, name: &str) -> Self {
-        Self {
-            suite,
-            name: clipped(name),
-            outcomes: Vec::new(),
-            stale: Vec::new(),
-            abandoned: None,
-        }
+        let (outcomes, unlisted, stale, abandoned) = Default::default();
+        Self { suite, name: clipped(name), outcomes, unlisted, stale, abandoned }
     }
 
     /// How many cases ended each way.
     pub fn totals(&self) -> Totals {
         let not_run = self.suite.cases.len() - self.outcomes.len();
-        let mut totals = Totals { stale: self.stale.len(), not_run, ..Totals::default() };
+        let mut totals = Totals { stale: self.stale.len(), not_run, ..self.unlisted };
         for outcome in &self.outcomes {
             *match &outcome.verdict {
                 Verdict::Passed => &mut totals.passed,

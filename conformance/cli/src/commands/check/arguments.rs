@@ -14,6 +14,7 @@ Examples:
   posewire check -- python3 adapter.py
   posewire check --type PackedVector --dialect ue5 --require -- ./adapter
   posewire check --known-failures known.txt -o report.xml -- node adapter.js
+  posewire check --fuzz 100000 --seed 1 -- ./adapter
   posewire check --write-requests requests.jsonl
   posewire check --replies replies.jsonl";
 
@@ -59,6 +60,18 @@ pub struct Arguments {
     /// Write this run's failures to the known-failures file, keeping its comments
     #[arg(long, requires = "known_failures")]
     pub update: bool,
+
+    /// In place of the vectors, compare with the interpreter on this many random cases
+    #[arg(long, value_name = "N", conflicts_with_all = ["replies", "write_requests", "serve", "known_failures"])]
+    pub fuzz: Option<usize>,
+
+    /// The seed of the random cases
+    #[arg(long, value_name = "S", default_value_t = 0, requires = "fuzz")]
+    pub seed: u64,
+
+    /// Save a disagreement as a vector here [default: a new file, fuzz-HASH.json]
+    #[arg(long, value_name = "FILE", requires = "fuzz")]
+    pub save: Option<PathBuf>,
 
     /// How long to wait for each reply
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
@@ -128,9 +141,9 @@ impl Arguments {
     }
 
     /// The command that runs one case again.
-    pub fn rerun(&self, id: &str) -> String {
+    pub fn rerun(&self, id: &str, vectors: Option<&PathBuf>) -> String {
         let mut words: Vec<OsString> = ["posewire", "check", "--id", id].map(Into::into).into();
-        for (flag, path) in [("--vectors", &self.vectors), ("--replies", &self.replies)] {
+        for (flag, path) in [("--vectors", vectors), ("--replies", self.replies.as_ref())] {
             words.extend(path.iter().flat_map(|path| [flag.into(), path.into()]));
         }
         words.extend(self.interpreter.then(|| "--interpreter".into()));

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 
 use posewire_conformance::check::{
-    Adapter, KnownFailures, Own, Process, Reference, Replies, Report, Suite,
+    Adapter, KnownFailures, Own, Process, Reference, Replies, Report, Suite, fingerprint,
 };
 use posewire_spec::Schema;
 use posewire_vectors::{File, Vector};
@@ -37,13 +37,29 @@ pub fn run(arguments: &Arguments) -> Result {
     }
     let mut known = known_failures(arguments)?;
     let output = Output::open(arguments.output.as_deref())?;
-    let mut report = suite.run(&mut *adapter(arguments, reference)?).map_err(Failure::wrong)?;
+    let mut adapter = adapter(arguments, reference)?;
+    if let Some(count) = arguments.fuzz {
+        let fuzzed = suite.fuzz(&mut *adapter, count, arguments.seed);
+        let (report, found) = fuzzed.map_err(Failure::wrong)?;
+        let saved = found.map(|vector| save(vector, arguments.save.clone())).transpose()?;
+        return conclude(print(&report, arguments, saved.as_ref(), output), report.complaint());
+    }
+    let mut report = suite.run(&mut *adapter).map_err(Failure::wrong)?;
     if let Some(path) = arguments.known_failures.as_deref().filter(|_| arguments.update) {
         known = known.updated(&report);
         Output::whole(Some(path), known.text())?;
     }
     known.apply(&mut report);
-    conclude(print(&report, arguments, output), report.complaint())
+    conclude(print(&report, arguments, arguments.vectors.as_ref(), output), report.complaint())
+}
+
+/// A name that comes from the content cannot overwrite another find.
+fn save(vector: Vector, path: Option<PathBuf>) -> Result<PathBuf> {
+    let text = File::new("Found by fuzzing.", vec![vector]).to_text();
+    let path = path.unwrap_or_else(|| format!("fuzz-{}.json", &fingerprint(&text)[..8]).into());
+    Output::whole(Some(&path), &text)?;
+    note(format!("saved the disagreement as a vector in {}", path.display()));
+    Ok(path)
 }
 
 /// A closed pipe must not turn a failure into a success.
@@ -97,8 +113,13 @@ fn load(path: &Path) -> Result<Vec<Vector>> {
     Ok(vectors)
 }
 
-fn print(report: &Report<'_>, arguments: &Arguments, mut output: Output) -> Result {
-    let rerun = |id: &str| arguments.rerun(id);
+fn print(
+    report: &Report<'_>,
+    arguments: &Arguments,
+    vectors: Option<&PathBuf>,
+    mut output: Output,
+) -> Result {
+    let rerun = |id: &str| arguments.rerun(id, vectors);
     match arguments.format() {
         Format::Text => output.write_all(report.text(&rerun).as_bytes())?,
         Format::Json => report.records(&rerun).iter().try_for_each(|record| output.json(record))?,

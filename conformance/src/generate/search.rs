@@ -1,0 +1,105 @@
+//! Finds vectors for any type, by keeping each random stream that shows something new.
+
+use std::collections::{BTreeSet, HashSet};
+
+use posewire_spec::{Branches, Field, Layout, Schema, Stream};
+use posewire_vectors::Vector;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::{book, random};
+use crate::operations::bits::BitString;
+use crate::operations::{Types, types};
+
+const SAMPLES: usize = 600;
+const MUTANTS: usize = 3000;
+
+/// What a stream shows: its branches, its fields' widths and extremes, and its fault.
+struct Shown {
+    bits: BitString,
+    features: BTreeSet<String>,
+    clause: String,
+    kind: &'static str,
+}
+
+/// Vectors that take the branches of a type, put each field at each width and at its extremes, and
+/// show each fault and non-canonical form. The search is random but repeatable, so it can miss a
+/// branch that few values take; the second result names each that was not taken.
+pub fn covering(schema: &Schema, layout: &Layout) -> Result<(Vec<Vector>, Vec<String>), String> {
+    let (branches, types) = (Branches::of(layout), Types::new(schema.clone()));
+    let mut random = Pcg64::seed_from_u64(0);
+    let mut pool: Vec<BitString> =
+        (0..SAMPLES).map(|_| random::stream(layout, &mut random)).collect();
+    let mut kept = novel(&pool, layout, &branches);
+    let mut seen: HashSet<String> = kept.iter().flat_map(|shown| shown.features.clone()).collect();
+    pool = kept.iter().map(|shown| shown.bits.clone()).collect();
+    for _ in 0..MUTANTS {
+        // The smaller of two keeps the vectors short, and a find is a parent in its turn.
+        let [a, b] = [(); 2].map(|()| &pool[random.random_range(0..pool.len())]);
+        let mutant = random::damaged(layout, if a.len() < b.len() { a } else { b }, &mut random);
+        let before = seen.len();
+        seen.extend(show(&mutant, layout, &branches).features);
+        pool.extend((seen.len() > before).then_some(mutant));
+    }
+    kept = novel(&pool, layout, &branches);
+    let name = layout.name().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let vector = |(index, shown): (usize, &Shown)| {
+        let (name, version) = (name.trim_end_matches('-'), layout.net_version());
+        let id = format!("{name}/version-{version}/{}-{index}", shown.kind);
+        let news: Vec<&str> = shown.features.iter().take(3).map(String::as_str).collect();
+        let why = format!("The first to show {}.", news.join("; "));
+        let input = types::input(layout, book::stream(&shown.bits));
+        book::answered(&id, &[&shown.clause], &why, "decode", input, &types)
+    };
+    let missed = branches.all().into_iter().filter(|name| !seen.contains(*name)).map(str::to_owned);
+    Ok((kept.iter().enumerate().map(vector).collect::<Result<_, _>>()?, missed.collect()))
+}
+
+/// From valid and short to faulty and long, each stream that adds a feature, with just those it adds.
+fn novel(pool: &[BitString], layout: &Layout, branches: &Branches) -> Vec<Shown> {
+    let mut all: Vec<Shown> = pool.iter().map(|bits| show(bits, layout, branches)).collect();
+    all.sort_by_key(|shown| (shown.kind != "valid", shown.bits.len()));
+    let mut seen = HashSet::new();
+    all.retain_mut(|shown| {
+        shown.features.retain(|feature| seen.insert(feature.clone()));
+        !shown.features.is_empty()
+    });
+    all
+}
+
+fn show(bits: &BitString, layout: &Layout, branches: &Branches) -> Shown {
+    let bytes = bits.bytes(0, false);
+    let stream = Stream::new(&bytes, 0, Some(bits.len())).expect("the bytes hold their bits");
+    let (fields, result) = layout.explain(stream);
+    let mut features = BTreeSet::new();
+    if result.is_ok() {
+        features.extend(branches.taken(stream).into_iter().map(str::to_owned));
+    }
+    let (kind, clause) = match result.map_or_else(Some, |decoded| decoded.noncanonical) {
+        Some(fault) => {
+            features.insert(format!("{} in {}", fault.kind.name(), general(&fault.field)));
+            (fault.kind.name(), fault.clause)
+        }
+        None => {
+            features.insert("a valid value".to_owned());
+            features.extend(fields.iter().filter(|field| !field.raw.is_empty()).flat_map(edges));
+            ("valid", fields.first().map_or_else(|| layout.name().to_owned(), |f| f.clause.clone()))
+        }
+    };
+    Shown { bits: bits.clone(), features, clause, kind }
+}
+
+/// A field's width, and which end of a signed or unsigned range it is at.
+fn edges(field: &Field) -> Vec<String> {
+    let (name, (low, top)) = (general(&field.path), field.raw.split_at(field.raw.len() - 1));
+    let low =
+        if low.contains('1') { (!low.contains('0')).then_some("ones") } else { Some("zeros") };
+    let edge = low.map(|low| format!("{name} as {low} under a top bit of {top}"));
+    edge.into_iter().chain([format!("{name} in {} bits", field.raw.len())]).collect()
+}
+
+/// A field's name without its indices.
+fn general(path: &str) -> String {
+    let name: String = path.split(['[', ']']).step_by(2).collect();
+    if name.is_empty() { "the value".to_owned() } else { name }
+}
