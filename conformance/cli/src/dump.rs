@@ -1,6 +1,6 @@
 //! Bits from a hex or binary dump, and the network version to read them with.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use posewire::NetVersion;
@@ -9,14 +9,14 @@ use posewire_input::{hex, json};
 use posewire_spec::{Decoded, Fault, Layout};
 
 use crate::failure::{Failure, Result, note};
-use crate::input::Contents;
-use crate::options;
+use crate::input::{Contents, Source};
+use crate::{capture, options};
 
 /// What `decode` and `explain` read, and how.
 #[derive(Args)]
 #[group(skip)]
 pub struct Options {
-    /// A hex dump, a log or raw bytes [default: standard input]
+    /// A capture (pcap or pcapng, perhaps gzipped), a hex dump, a log or raw bytes [default: standard input]
     pub file: Option<PathBuf>,
 
     /// The bytes themselves, in hex; `HEX/84` gives the length in bits too
@@ -26,6 +26,10 @@ pub struct Options {
     /// Take the input as raw bytes, even if it looks like text
     #[arg(long)]
     pub binary: bool,
+
+    /// The input is UDP payloads in hex, one a line, perhaps after `<` (from the server) or `>`
+    #[arg(long, conflicts_with = "binary")]
+    pub datagrams: bool,
 
     #[command(flatten)]
     pub ty: options::Type,
@@ -41,9 +45,12 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     pub bits: Option<usize>,
 
-    /// Refuse forms that the engine reads but never writes
+    /// Fail on forms that the engine reads but never writes, and on any packet that cannot be read
     #[arg(long)]
     pub strict: bool,
+
+    #[command(flatten)]
+    pub capture: capture::Options,
 }
 
 /// The bits of one value.
@@ -66,11 +73,35 @@ impl Dump {
 }
 
 impl Options {
-    pub fn contents(&self) -> Result<Contents> {
-        match &self.hex {
-            Some(hex) => Ok(Contents { name: "--hex".to_owned(), bytes: hex.clone().into_bytes() }),
-            None => Contents::read(self.file.as_deref()),
+    /// The input, and whether it is a capture rather than a dump.
+    pub fn source(&self) -> Result<(Source, bool)> {
+        let mut source = match &self.hex {
+            Some(hex) => Source::of_text("--hex", hex),
+            None => Source::open(self.file.as_deref())?,
+        };
+        let is_capture = self.datagrams || !self.binary && capture::is_capture(&mut source)?;
+        if is_capture && self.offset.or(self.bits).is_some() {
+            return Err(Failure::cannot_run(
+                "--offset and --bits are for a single value, and this is a capture",
+            ));
         }
+        let ending = self
+            .file
+            .as_deref()
+            .and_then(Path::extension)
+            .map(|ending| ending.to_ascii_lowercase());
+        if !is_capture
+            && !self.binary
+            && ending
+                .is_some_and(|ending| ending == "pcap" || ending == "pcapng" || ending == "etl")
+        {
+            return Err(Failure::wrong(format!(
+                "{}: {}",
+                source.name,
+                posewire_capture::Error::NotACapture
+            )));
+        }
+        Ok((source, is_capture))
     }
 
     /// One dump, or one for each line of a log.

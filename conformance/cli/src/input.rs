@@ -13,7 +13,9 @@ const MOST_BYTES: u64 = 256 << 20;
 /// An open input, and what to call it in a message.
 pub struct Source {
     pub name: String,
-    pub reader: Box<dyn Read>,
+    pub reader: Box<dyn Read + Send>,
+    /// `None` for a pipe, whose writer may still be at work.
+    pub size: Option<u64>,
 }
 
 /// An input that has been read whole.
@@ -29,11 +31,42 @@ impl Source {
             if path.is_none() && io::stdin().is_terminal() {
                 return Err(Failure::cannot_run("nothing to read: name a file, or pipe one in"));
             }
-            return Ok(Self { name: "standard input".to_owned(), reader: Box::new(io::stdin()) });
+            return Ok(Self {
+                name: "standard input".to_owned(),
+                reader: Box::new(io::stdin()),
+                size: None,
+            });
         };
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-        Ok(Self { name, reader: Box::new(file) })
+        let size = file
+            .metadata()
+            .ok()
+            .filter(|metadata| metadata.is_file())
+            .map(|metadata| metadata.len());
+        Ok(Self { name, reader: Box::new(file), size })
+    }
+
+    /// Text from the command line.
+    pub fn of_text(name: &str, text: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            reader: Box::new(io::Cursor::new(text.to_owned())),
+            size: Some(text.len() as u64),
+        }
+    }
+
+    /// The first four bytes, which are still there to be read.
+    pub fn peek(&mut self) -> Result<Vec<u8>> {
+        let mut start = Vec::new();
+        self.reader
+            .by_ref()
+            .take(4)
+            .read_to_end(&mut start)
+            .map_err(|error| unreadable(&self.name, &error))?;
+        let rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
+        self.reader = Box::new(io::Cursor::new(start.clone()).chain(rest));
+        Ok(start)
     }
 
     pub fn read_all(self) -> Result<Contents> {

@@ -1,5 +1,6 @@
 //! The `posewire` command: arguments, files and output. The work is done in the libraries.
 
+mod capture;
 mod commands;
 mod dump;
 mod failure;
@@ -30,6 +31,7 @@ enum Command {
     Decode(decode::Arguments),
     Explain(explain::Arguments),
     Encode(encode::Arguments),
+    Inspect(commands::inspect::Arguments),
     Check(Box<commands::check::Arguments>),
     Generate(commands::generate::Arguments),
 }
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
         Command::Decode(arguments) => decode::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Encode(arguments) => encode::run(&arguments),
+        Command::Inspect(arguments) => commands::inspect::run(&arguments),
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Generate(arguments) => commands::generate::run(&arguments),
     };

@@ -212,9 +212,9 @@ fn data<'a>(
             match piece.control_kind() {
                 Some(_) if cursor.is_explaining() => cursor.within(length, control).ok()?,
                 _ if header.partial => {
-                    drop(cursor.skip("payload", length, "a fragment", "bunch.join"))
+                    _ = cursor.skip("payload", length, "a fragment", "bunch.join");
                 }
-                _ => drop(cursor.skip("payload", length, "", "bunch.header")),
+                _ => _ = cursor.skip("payload", length, "", "bunch.header"),
             }
             Some(piece)
         })?);
@@ -228,13 +228,13 @@ fn control(cursor: &mut Cursor<'_, '_>) {
         let _ = cursor.unsigned("message", 8);
         let mut hello = cursor.peek();
         match kind {
-            NETSPEED if cursor.rest().len() >= 32 => drop(cursor.unsigned("netspeed", 32)),
+            NETSPEED if cursor.rest().len() >= 32 => _ = cursor.unsigned("netspeed", 32),
             HELLO
                 if hello
                     .read(generated::read_hello)
                     .is_ok_and(|hello| text(hello.encryption_token).is_empty()) =>
             {
-                drop(cursor.field("hello", "Hello", generated::read_hello));
+                _ = cursor.field("hello", "Hello", generated::read_hello);
             }
             _ => break,
         }

@@ -7,30 +7,46 @@ use posewire_conformance::{Codec, Implementation, Interpreter, Problem};
 use posewire_spec::{Layout, Precision, Value};
 use serde_json::{Value as Json, json};
 
+use crate::capture::Filter;
 use crate::dump::{self, Dump};
 use crate::failure::{Failure, Result, note};
 use crate::output::{self, Format, Output, Table, counted};
 
-/// Values from a hex or binary dump
+/// Players and movement from a capture, or values from a hex or binary dump
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    input: dump::Options,
+    pub(super) output: output::Options,
 
     #[command(flatten)]
-    output: output::Options,
+    pub(super) input: dump::Options,
+
+    #[command(flatten)]
+    pub(super) filter: Filter,
 }
 
 const EXAMPLES: &str = "\
 Examples:
+  posewire decode match.pcapng
+  posewire decode match.pcapng --uid 7 --events -o player.csv
+  tcpdump -U -w - udp port 7777 | posewire decode --format json
   posewire decode --engine 4.27 --hex 0248264e2c077200000000
   posewire decode --engine 5.7 Server.log -o players.csv
   posewire decode --engine 5.7 --type 'PackedVector(100,30)' --offset 3 --bits 67 bunch.bin";
 
 pub fn run(arguments: &Arguments) -> Result {
-    let Arguments { input, output } = arguments;
-    let dumps = input.dumps(input.contents()?)?;
+    let Arguments { input, output, filter } = arguments;
+    let source = match input.source()? {
+        (source, true) => return super::decode_capture::run(arguments, source),
+        _ if filter.is_in_use() => {
+            return Err(Failure::cannot_run(
+                "only a capture's records can be filtered; for UDP payloads in hex, add --datagrams",
+            ));
+        }
+        (source, false) => source,
+    };
+    let dumps = input.dumps(source.read_all()?)?;
     let layout = input.layout(&dumps)?;
     let mut records = Vec::new();
     for (index, dump) in dumps.iter().enumerate() {

@@ -3,34 +3,45 @@
 use std::io::Write;
 
 use clap::Args;
+use posewire_capture::{Decoder, Explanation};
 use posewire_spec::{Fault, Field};
 use serde_json::json;
 
-use crate::dump;
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, note};
+use crate::input::Source;
 use crate::output::{self, Format, Output, Table};
+use crate::{capture, dump};
 
-/// Every field of a dump: its bits, its value and its clause
+/// Every field of a dump or a packet: its bits, its value and its clause
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    #[command(flatten)]
-    input: dump::Options,
+    /// In a capture, only the packet with this number, counting from 1 as Wireshark does
+    #[arg(long, value_name = "N")]
+    packet: Option<u64>,
 
     #[command(flatten)]
     output: output::Options,
+
+    #[command(flatten)]
+    input: dump::Options,
 }
 
 const EXAMPLES: &str = "\
 Raw bits are in the order of the stream, so a number's lowest bit is on the left.
 
 Examples:
+  posewire explain match.pcapng --packet 22
   posewire explain --engine 4.27 --hex 0248264e2c077200000000
   posewire explain --type Yaw --hex 0100/9";
 
 pub fn run(arguments: &Arguments) -> Result {
-    let Arguments { input, output } = arguments;
-    let dumps = input.dumps(input.contents()?)?;
+    let Arguments { input, output, packet } = arguments;
+    let (source, is_capture) = input.source()?;
+    if is_capture || packet.is_some() {
+        return packets(arguments, source);
+    }
+    let dumps = input.dumps(source.read_all()?)?;
     let layout = input.layout(&dumps)?;
     let mut printer = Printer::new(output.open()?, output.format());
     let mut first_fault = None;
@@ -47,18 +58,62 @@ pub fn run(arguments: &Arguments) -> Result {
     })
 }
 
+fn packets(Arguments { input, output, packet }: &Arguments, source: Source) -> Result {
+    let mut settings = input.capture.settings(input.version.given(), &input.ty.schema()?)?;
+    settings.undelivered = true;
+    let wanted = packet.map_or(0..=u64::MAX, |packet| packet..=packet);
+    let mut decoder = Decoder::new(settings).map_err(Failure::cannot_run)?.explaining(wanted);
+    let (name, mut printer, mut first_fault) =
+        (source.name.clone(), Printer::new(output.open()?, output.format()), None);
+    capture::read(source, &mut decoder, &mut |decoder: &mut Decoder| {
+        decoder.records().for_each(drop);
+        for explanation in decoder.explanations() {
+            printer.packet(&explanation)?;
+            first_fault =
+                first_fault.or(explanation.fault.map(|cause| (explanation.packet, cause)));
+        }
+        Ok(packet.is_none() || printer.printed == 0)
+    })?;
+    if printer.printed == 0 {
+        decoder.summary().problems().iter().for_each(note);
+        let which = packet.map_or("packet".to_owned(), |packet| format!("packet {packet}"));
+        return Err(Failure::wrong(format!(
+            "{name} has no {which} that belongs to an Unreal connection"
+        )));
+    }
+    printer.finish()?;
+    first_fault.map_or(Ok(()), |(packet, cause)| {
+        Err(Failure::wrong(format!("packet {packet}: {}", cause.description())))
+    })
+}
+
 /// Prints the fields of one value after another.
 struct Printer {
     out: Output,
     format: Format,
     csv: Table,
     printed: usize,
+    /// What stands above the next table.
+    title: String,
 }
 
 impl Printer {
     fn new(out: Output, format: Format) -> Self {
         let csv = Table::new(["start", "end", "raw", "field", "value", "meaning", "clause"]);
-        Self { out, format, csv, printed: 0 }
+        Self { out, format, csv, printed: 0, title: String::new() }
+    }
+
+    fn packet(
+        &mut self,
+        Explanation { packet, from_server, framing, fields, .. }: &Explanation,
+    ) -> Result {
+        let (from, version) = (if *from_server { "server" } else { "client" }, framing.version.0);
+        match self.format {
+            Format::Json => self.out.json(&json!({ "type": "packet", "packet": packet, "from": from, "net_version": version }))?,
+            Format::Csv => self.csv.push(["", "", "", "packet", &packet.to_string(), from]),
+            Format::Table => self.title = format!("packet {packet}, from the {from}, read as network version {version}\n"),
+        }
+        self.print(fields, None)
     }
 
     fn print(&mut self, fields: &[Field], fault: Option<&Fault>) -> Result {
@@ -127,6 +182,7 @@ impl Printer {
         if self.printed > 1 {
             writeln!(self.out)?;
         }
+        write!(self.out, "{}", self.title)?;
         table.write_aligned(&mut self.out, &["raw", "value"])?;
         if let Some(fault) = fault {
             writeln!(self.out, "\n{fault}")?;

@@ -2,6 +2,8 @@
 
 pub mod check;
 pub mod decode;
+mod decode_capture;
 pub mod encode;
 pub mod explain;
 pub mod generate;
+pub mod inspect;

@@ -97,23 +97,7 @@ impl Output {
     }
 
     pub fn json(&mut self, record: &serde_json::Value) -> Result {
-        // JSON lets through some characters that a terminal acts on, but any may be escaped.
-        let is_safe = |c: char| {
-            matches!(
-                posewire_input::printable(c.encode_utf8(&mut [0; 4])),
-                std::borrow::Cow::Borrowed(_)
-            )
-        };
-        let text = record.to_string();
-        if text.bytes().all(|byte| byte < 0x7f) {
-            return Ok(writeln!(self, "{text}")?);
-        }
-        let escaped = |c: char| {
-            c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
-        };
-        let text: String =
-            text.chars().map(|c| if is_safe(c) { c.to_string() } else { escaped(c) }).collect();
-        Ok(writeln!(self, "{text}")?)
+        Ok(writeln!(self, "{}", json_text(record))?)
     }
 
     pub fn finish(mut self) -> Result {
@@ -143,4 +127,16 @@ impl Write for Output {
 /// `1 player`, `2 players`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// JSON lets through some characters that a terminal acts on, but any may be escaped.
+pub fn json_text(value: &serde_json::Value) -> String {
+    let text = value.to_string();
+    if text.bytes().all(|byte| byte < 0x7f) {
+        return text;
+    }
+    let is_safe = |c: char| posewire_input::printable(c.encode_utf8(&mut [0; 4])).chars().eq([c]);
+    let escaped =
+        |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+    text.chars().map(|c| if is_safe(c) { c.to_string() } else { escaped(c) }).collect()
 }

@@ -32,6 +32,7 @@ fn flatten(name: &str, value: &Json, row: &mut Row) {
     let within =
         |part: &str| if name.is_empty() { part.to_owned() } else { format!("{name}_{part}") };
     match value {
+        Json::Null => {}
         Json::Object(fields) => {
             fields.iter().for_each(|(key, field)| flatten(&within(key), field, row))
         }

@@ -1,0 +1,99 @@
+//! Which of a capture's records are wanted.
+
+use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
+
+use clap::Args;
+use posewire_capture::{Event, Record};
+
+/// A time this large is since 1970, and not since the capture began.
+const EPOCH_FROM: f64 = 1e9;
+
+#[derive(Args)]
+#[command(next_help_heading = "To choose among a capture's records")]
+pub struct Filter {
+    /// Only this client: its address, its port, or both
+    #[arg(long, value_name = "CLIENT", value_parser = client, value_delimiter = ',')]
+    connection: Vec<(Option<IpAddr>, Option<u16>)>,
+
+    /// Only the actor with this network id
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    actor: Vec<u64>,
+
+    /// Only this player, from sync messages
+    #[arg(long, value_delimiter = ',')]
+    uid: Vec<u64>,
+
+    /// Only from this time on, in seconds since the first datagram (or since 1970)
+    #[arg(long, value_name = "SECONDS", visible_alias = "since")]
+    from: Option<f64>,
+
+    /// Only up to this time
+    #[arg(long, value_name = "SECONDS", visible_alias = "until")]
+    to: Option<f64>,
+
+    /// Also show what explains a gap: empty and lost messages, absent players, opening and closing
+    #[arg(long)]
+    events: bool,
+
+    /// Also show what the server sent and the client says never arrived
+    #[arg(long)]
+    pub undelivered: bool,
+}
+
+impl Filter {
+    pub fn is_in_use(&self) -> bool {
+        let lists = self.connection.len() + self.actor.len() + self.uid.len();
+        lists > 0 || self.from.or(self.to).is_some() || self.events || self.undelivered
+    }
+
+    /// Says whether a record is wanted, having dropped the players in it who are not.
+    pub fn keeps(
+        &self,
+        record: &mut Record,
+        type_name: Option<&str>,
+        start: Option<Duration>,
+    ) -> bool {
+        let is_type = |name: &str| {
+            type_name.is_none_or(|wanted| wanted.split('(').next() == name.split('(').next())
+        };
+        let is_wanted = match &mut record.event {
+            Event::Sync { players, .. } => {
+                if !self.uid.is_empty() {
+                    players.retain(|player| self.uid.contains(&player.uid));
+                }
+                is_type("Sync") && !players.is_empty()
+            }
+            Event::Movement { .. } => is_type("Movement") && self.uid.is_empty(),
+            Event::Property { layout, .. } => is_type(layout.name()) && self.uid.is_empty(),
+            Event::Absent(uid) => {
+                self.events && is_type("Sync") && (self.uid.is_empty() || self.uid.contains(uid))
+            }
+            Event::Empty | Event::Lost(_) => self.events && is_type("Sync"),
+            Event::Open | Event::Close(_) => self.events && self.uid.is_empty(),
+            _ => self.events,
+        };
+        let is_client = |(ip, port): &(Option<IpAddr>, Option<u16>)| {
+            ip.is_none_or(|ip| ip == record.connection.ip())
+                && port.is_none_or(|port| port == record.connection.port())
+        };
+        let time = |bound: f64| {
+            let origin = if bound < EPOCH_FROM { start } else { Some(Duration::ZERO) };
+            Some(record.time?.saturating_sub(origin?).as_secs_f64())
+        };
+        is_wanted
+            && (self.connection.is_empty() || self.connection.iter().any(is_client))
+            // Missing packets may have held anything.
+            && (self.actor.is_empty() || record.channel.is_none() || record.actor.is_some_and(|id| self.actor.contains(&id)))
+            && self.from.is_none_or(|from| time(from).is_some_and(|time| time >= from))
+            && self.to.is_none_or(|to| time(to).is_some_and(|time| time <= to))
+    }
+}
+
+fn client(text: &str) -> Result<(Option<IpAddr>, Option<u16>), String> {
+    let both =
+        text.parse().map(|address: SocketAddr| (Some(address.ip()), Some(address.port()))).ok();
+    let either = Some((text.parse().ok(), text.trim_start_matches(':').parse().ok()))
+        .filter(|parts| *parts != (None, None));
+    both.or(either).ok_or_else(|| "write it as 10.0.0.2:50000, 10.0.0.2 or 50000".to_owned())
+}

@@ -1,0 +1,135 @@
+//! Runs a capture through the decoder, from a file or as it arrives down a pipe.
+
+mod datagrams;
+mod filter;
+mod options;
+mod print;
+mod progress;
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
+use std::time::Duration;
+
+use posewire_capture::{Datagram, Decoder};
+
+use crate::failure::{Failure, Result, note};
+use crate::input::Source;
+use datagrams::{Datagrams, Ending};
+pub use filter::Filter;
+pub use options::{Options, movement};
+pub use print::{Printer, connection_name};
+use progress::Progress;
+
+/// A live capture that has been quiet this long is not waited on any more.
+const QUIET: Duration = Duration::from_millis(300);
+const PACKETS_IN_FLIGHT: usize = 1024;
+
+/// Takes what the decoder has found so far.
+pub trait Consumer {
+    /// Says whether to go on. `start` is the time of the capture's first datagram.
+    fn take(&mut self, decoder: &mut Decoder, start: Option<Duration>) -> Result<bool>;
+
+    /// Nothing more is ready, so show what there is.
+    fn pause(&mut self) -> Result {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(&mut Decoder) -> Result<bool>> Consumer for F {
+    fn take(&mut self, decoder: &mut Decoder, _: Option<Duration>) -> Result<bool> {
+        self(decoder)
+    }
+}
+
+/// Whether the input is a capture file, going by its first bytes.
+pub fn is_capture(source: &mut Source) -> Result<bool> {
+    Ok(posewire_capture::is_capture(&source.peek()?))
+}
+
+/// Reads a capture file, or datagrams in hex, to its end. Says whether the file was whole.
+pub fn read(
+    mut source: Source,
+    decoder: &mut Decoder,
+    consumer: &mut dyn Consumer,
+) -> Result<bool> {
+    let (name, is_live, progress) =
+        (source.name.clone(), source.size.is_none(), Progress::watch(&mut source));
+    let datagrams = Datagrams::open(source)?;
+    let mut run = Run { decoder, consumer, progress, start: None };
+    let ending = if is_live { run.live(datagrams) } else { run.all(datagrams) }?;
+    run.decoder.finish();
+    run.consumer.take(run.decoder, run.start)?;
+    run.consumer.pause()?;
+    drop(run);
+    ending.notes.iter().for_each(note);
+    match ending.failure {
+        Some(Failure::Wrong(why)) => {
+            note(format!("{name}: {why}; everything before that was read"))
+        }
+        Some(failure) => return Err(failure),
+        None => return Ok(true),
+    }
+    Ok(false)
+}
+
+struct Run<'a> {
+    decoder: &'a mut Decoder,
+    consumer: &'a mut dyn Consumer,
+    progress: Progress,
+    start: Option<Duration>,
+}
+
+impl Run<'_> {
+    fn push(&mut self, datagram: Datagram) -> Result<bool> {
+        self.start = self.start.or(datagram.time);
+        self.progress.show(datagram.number);
+        self.decoder.push(datagram);
+        self.consumer.take(self.decoder, self.start)
+    }
+
+    /// A packet at a time, so that their records do not pile up.
+    fn drain(&mut self) -> Result<bool> {
+        while self.decoder.step() {
+            if !self.consumer.take(self.decoder, self.start)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn all(&mut self, mut datagrams: Datagrams) -> Result<Ending> {
+        while let Some(datagram) = datagrams.next() {
+            if !self.push(datagram)? {
+                return Ok(Ending::default());
+            }
+        }
+        self.drain().map(|_| datagrams.ending())
+    }
+
+    /// A thread does the reading, so that this one can notice when nothing comes.
+    fn live(&mut self, mut datagrams: Datagrams) -> Result<Ending> {
+        let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT);
+        let reader = std::thread::spawn(move || {
+            while datagrams.next().is_some_and(|datagram| sender.send(datagram).is_ok()) {}
+            datagrams.ending()
+        });
+        while let Some(datagram) = self.wait(&receiver)? {
+            if !self.push(datagram)? {
+                return Ok(Ending::default());
+            }
+        }
+        self.drain()?;
+        reader.join().map_err(|_| Failure::cannot_run("the capture could not be read"))
+    }
+
+    fn wait(&mut self, receiver: &Receiver<Datagram>) -> Result<Option<Datagram>> {
+        match receiver.try_recv() {
+            Err(TryRecvError::Empty) => self.consumer.pause()?,
+            ready => return Ok(ready.ok()),
+        }
+        match receiver.recv_timeout(QUIET) {
+            Err(RecvTimeoutError::Timeout) => self.drain().and_then(|_| self.consumer.pause())?,
+            ready => return Ok(ready.ok()),
+        }
+        Ok(receiver.recv().ok())
+    }
+}

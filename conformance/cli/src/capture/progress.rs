@@ -1,0 +1,61 @@
+//! A line on the terminal that shows how far a long read has come.
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::input::Source;
+
+const INTERVAL: Duration = Duration::from_millis(500);
+
+pub struct Progress {
+    bytes_read: Arc<AtomicU64>,
+    size: Option<u64>,
+    /// `None` if there is no terminal to show it on.
+    last_shown: Option<Instant>,
+    width: usize,
+}
+
+struct Counted(Box<dyn Read + Send>, Arc<AtomicU64>);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&bytes| _ = self.1.fetch_add(bytes as u64, Ordering::Relaxed))
+    }
+}
+
+impl Progress {
+    pub fn watch(source: &mut Source) -> Self {
+        let bytes_read = Arc::new(AtomicU64::new(0));
+        let reader = std::mem::replace(&mut source.reader, Box::new(io::empty()));
+        source.reader = Box::new(Counted(reader, bytes_read.clone()));
+        Self {
+            bytes_read,
+            size: source.size,
+            last_shown: io::stderr().is_terminal().then(Instant::now),
+            width: 0,
+        }
+    }
+
+    pub fn show(&mut self, packets: u64) {
+        if self.last_shown.is_none_or(|last| last.elapsed() < INTERVAL) {
+            return;
+        }
+        let share = self.size.map(|size| {
+            format!(", {}%", 100 * self.bytes_read.load(Ordering::Relaxed) / size.max(1))
+        });
+        // The cursor is left at the start of the line, so that any results write over it.
+        let line = format!("{packets} packets{}", share.unwrap_or_default());
+        (self.last_shown, self.width) = (Some(Instant::now()), line.len());
+        let _ = write!(io::stderr(), "{line}\r");
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.width > 0 {
+            let _ = write!(io::stderr(), "{}\r", " ".repeat(self.width));
+        }
+    }
+}
