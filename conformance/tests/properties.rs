@@ -31,6 +31,28 @@ fn arbitrary_floats() {
 }
 
 #[test]
+fn arbitrary_replies() {
+    let keys =
+        ["id", "op", "type", "args", "net_version", "hex", "offset", "bits", "value", "real"];
+    let keys = [&keys[..], &["error", "at", "loss", "noncanonical_at", "unsupported"]].concat();
+    let values = json!([
+        null, true, 0, 9, -1, 1.5, u64::MAX, "", "decode", "encode", "quantize", "dequantize", "Yaw",
+        "0100", "0x7fc00000", "truncated", "\u{1b}[2J<", [], [1, 20], { "players": [{}] },
+    ]);
+    let (values, mut random) = (values.as_array().unwrap(), Pcg64::seed_from_u64(4));
+    for _ in 0..1_000 {
+        let mut reply =
+            json!({ "op": values[random.random_range(8..12)], "type": "Yaw", "net_version": 17 });
+        for _ in 0..random.random_range(0..8) {
+            let key = keys[random.random_range(0..keys.len())];
+            reply[key] = values[random.random_range(0..values.len())].clone();
+        }
+        properties::adapter_replies(reply.to_string().as_bytes());
+    }
+    on_seeded_bytes(properties::adapter_replies, 200, 12);
+}
+
+#[test]
 fn damaged_schemas() {
     let mut random = Pcg64::seed_from_u64(3);
     let blocks =
