@@ -1,5 +1,7 @@
 //! Mistakes in going between floats and integers.
 
+use posewire_conformance::check::{Filter, Own, Reference, Suite};
+use posewire_spec::Schema;
 use serde_json::{Value as Json, json};
 
 use super::{Mistake, assert_caught_in};
@@ -10,12 +12,13 @@ fn float(json: &Json) -> f64 {
     if digits.len() == 8 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
 }
 
-/// A quantiser that is right but for its rounding, which it does to a 64-bit product.
+/// A quantiser that is right but for its rounding. It leaves large inputs alone.
 fn rounding(request: &Json, right: &dyn Fn(&Json) -> Json, round: fn(f64) -> f64) -> Json {
     let (mut reply, setting) = (right(request), request["args"][0].as_f64().unwrap_or(8.0));
     let component = |real: &Json| round(float(real) * setting) as i64;
     let is_plain = reply["loss"].is_null() && reply["value"]["scaled"].is_array();
     match &request["real"] {
+        Json::Array(xyz) if xyz.iter().any(|real| float(real).abs() > 2e5) => {}
         Json::Array(xyz) if is_plain => {
             reply["value"]["scaled"] = xyz.iter().map(component).collect()
         }
@@ -65,7 +68,14 @@ const QUANTIZING: &[(&str, &str, Mistake)] = &[
     ("ue5 truncation", "quantize.ue5", |r, right| rounding(&r, right, f64::trunc)),
     ("angle truncation", "quantize.angle", |r, right| rounding(&r, right, f64::trunc)),
     ("a half added, then truncation", "quantize.ue4", |r, right| rounding(&r, right, |x| (x + 0.5).trunc())),
-    ("a 64-bit product in ue4", "quantize.ue4", |r, right| rounding(&r, right, ties_up)),
+    ("a 64-bit product in ue4", "quantize.ue4", |request, right| {
+        let mut reply = right(&request);
+        if request["type"] == "Ue4Vector" && reply["loss"].is_null() {
+            let product = float(&request["real"][0]) * request["args"][0].as_f64().unwrap();
+            reply["value"][0] = json!(ties_up(product) as i64);
+        }
+        reply
+    }),
     ("no saturation", "quantize.ue4.saturate", |mut request, right| {
         if request["type"] == "PackedVector" {
             request["args"][1] = 32.into();
@@ -103,4 +113,26 @@ const DEQUANTIZING: &[(&str, &str, Mistake)] = &[
 fn each_is_caught() {
     assert_caught_in(&["quantize"], QUANTIZING);
     assert_caught_in(&["dequantize"], DEQUANTIZING);
+}
+
+/// So it is each wrong rule that is caught, and not the quantiser that carries it.
+#[test]
+fn the_right_rules_pass() {
+    let reference = Reference::new(Own::Interpreter, Schema::standard());
+    let mut filter = Filter::default();
+    filter.operations.push("quantize".to_owned());
+    let suite = Suite::new(&posewire_vectors::all(), Schema::standard(), &filter).unwrap();
+    let mut adapter = |request: &Json| {
+        let is_away = request["net_version"] == 43 && request["real"].is_array();
+        match request["op"].as_str() {
+            Some("hello") => json!({}),
+            _ => rounding(
+                request,
+                &|r| reference.reply(r),
+                if is_away { f64::round } else { ties_up },
+            ),
+        }
+    };
+    let report = suite.run(&mut adapter).unwrap();
+    assert_eq!(report.complaint(), None, "{}", report.text(&str::to_owned));
 }
