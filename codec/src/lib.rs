@@ -66,7 +66,7 @@ pub use error::{Error, ErrorKind};
 pub use generated::{Movement, Ue5Vector as PackedVector};
 pub use message::{Message, decode, decode_into, encode, encoded_bits};
 pub use player::{Player, Pose, Record};
-pub use quantize::{Float, Quantized, angle_to_degrees, quantize_angle};
+pub use quantize::{Float, Quantized, angle_to_degrees, quantize_angle, quantize_fixed};
 pub use reader::{MovementSettings, Reader};
 pub use runtime::list::List;
 pub use version::{Dialect, NetVersion};

@@ -1,6 +1,6 @@
 //! From floats to the wire's integers and back: the specification's quantisation chapter.
 
-use core::ops::Mul;
+use core::ops::{Mul, RangeInclusive};
 
 use crate::{Dialect, ErrorKind, NetVersion, PackedVector};
 
@@ -166,6 +166,26 @@ pub fn quantize_angle(degrees: f64, bits: u8) -> Quantized<u16> {
 #[inline]
 pub fn angle_to_degrees(step: u16, bits: u8) -> f64 {
     f64::from(step) * (360.0 / f64::from(steps(bits)))
+}
+
+/// The integer for a field `as fixed(scale)` that holds `range`. The way back is to divide.
+///
+/// ```
+/// assert_eq!(posewire::quantize_fixed(-0.25, 10, -128..=127).value, -2);
+/// ```
+#[inline]
+pub fn quantize_fixed(real: f64, scale: u32, range: RangeInclusive<i64>) -> Quantized<i64> {
+    let (rounded, kind) = match real * f64::from(scale) {
+        _ if !real.is_finite() => (0, ErrorKind::NonFinite),
+        small if small.abs() < ROUNDABLE => (ties_up(small).into(), ErrorKind::OutOfRange),
+        // The cast drops a half towards zero, which for a negative tie is already up.
+        large => {
+            let is_tie = large - large as i128 as f64 == 0.5;
+            (large as i128 + i128::from(is_tie), ErrorKind::OutOfRange)
+        }
+    };
+    let value = rounded.min((*range.end()).into()).max((*range.start()).into());
+    Quantized { value: value as i64, loss: (value != rounded || !real.is_finite()).then_some(kind) }
 }
 
 #[inline]

@@ -1,5 +1,9 @@
 //! The generated codec, driven through its public API by a type's name.
 
+#[rustfmt::skip]
+mod generated;
+mod pieces;
+
 use posewire::{
     Error, Message, Movement, MovementSettings, NetVersion, PackedVector, Player, Reader, Writer,
 };
@@ -60,6 +64,11 @@ pub(crate) fn quantize(
             Precision::Double => PackedVector::quantize(xyz, scale, max_bits, version),
         };
         (vector_json(layout, quantized.value), quantized.loss)
+    } else if standard(layout)?.0 == "NetQuantizeNormal" {
+        let range = i16::MIN.into()..=i16::MAX.into();
+        let quantize = |real| posewire::quantize_fixed(real, pieces::NORMAL_SCALE, range.clone());
+        let xyz = <[f64; 3]>::try_from(reals).ok()?.map(quantize);
+        (json!(xyz.map(|each| each.value)), xyz.iter().find_map(|each| each.loss))
     } else {
         let bits = angle_bits(layout)?;
         let angles: Vec<_> =
@@ -78,13 +87,22 @@ pub(crate) fn dequantize(layout: &Layout, value: &Value) -> Option<Json> {
     if let Some((scale, _)) = vector_settings(layout) {
         return Some(json!(vector(&json)?.to_floats(scale)));
     }
+    if standard(layout)?.0 == "NetQuantizeNormal" {
+        let scale = f64::from(pieces::NORMAL_SCALE);
+        return Some(json!(triple(&json, |step| Some(step.as_f64()? / scale))?));
+    }
     let degrees = |step: &Json| Some(posewire::angle_to_degrees(int(step)?, angle_bits(layout)?));
     Some(if json.is_array() { json!(triple(&json, degrees)?) } else { json!(degrees(&json)?) })
 }
 
+/// The type's name and arguments, unless it is a user's, whose name may be any of ours.
+fn standard(layout: &Layout) -> Option<(&str, Vec<i64>)> {
+    layout.declared().filter(|_| layout.is_standard())
+}
+
 /// The codec has one vector type, so a type that names its dialect is reached by the version.
 fn version(layout: &Layout) -> NetVersion {
-    match layout.declared() {
+    match standard(layout) {
         Some(("Ue4Vector", _)) => NetVersion::UE4_27,
         Some(("Ue5Vector", _)) => NetVersion::UE5_7,
         _ => NetVersion(layout.net_version()),
@@ -93,9 +111,12 @@ fn version(layout: &Layout) -> NetVersion {
 
 /// A vector type's scale and `max_bits`.
 fn vector_settings(layout: &Layout) -> Option<(u32, u8)> {
-    let (name, arguments) = layout.declared()?;
+    let (name, arguments) = standard(layout)?;
     let max_bits = match (name, &arguments[..]) {
         ("PackedVector" | "Ue4Vector", &[_, max_bits]) => max_bits as u8,
+        ("NetQuantize", []) => return Some((1, 20)),
+        ("NetQuantize10", []) => return Some((10, 24)),
+        ("NetQuantize100", []) => return Some((100, 30)),
         ("MovementVector", [..10]) => 24,
         ("MovementVector", [..100]) => 27,
         ("MovementVector" | "Ue5Vector", [_]) => 30,
@@ -105,14 +126,14 @@ fn vector_settings(layout: &Layout) -> Option<(u32, u8)> {
 }
 
 fn vector_json(layout: &Layout, vector: PackedVector) -> Json {
-    match layout.declared() {
+    match standard(layout) {
         Some(("Ue4Vector", _)) => json!(vector)["scaled"].take(),
         _ => json!(vector),
     }
 }
 
 fn angle_bits(layout: &Layout) -> Option<u8> {
-    match layout.declared()? {
+    match standard(layout)? {
         ("Yaw", _) => Some(8),
         ("Angle" | "Axis" | "Rotator", arguments) => Some(*arguments.first()? as u8),
         _ => None,
@@ -130,7 +151,7 @@ fn read(reader: &mut Reader<'_>, layout: &Layout) -> Option<Result<Json, Error>>
         value.map(|value| json!(value))
     }
     let players = |message: Message<'_>| message.players().collect::<Vec<_>>();
-    let (name, arguments) = layout.declared()?;
+    let (name, arguments) = standard(layout)?;
     Some(match (name, &arguments[..]) {
         ("BoundedInt", &[max]) => to_json(reader.bounded_int(max as u32)),
         ("PackedInt", []) => to_json(reader.packed_int()),
@@ -144,12 +165,13 @@ fn read(reader: &mut Reader<'_>, layout: &Layout) -> Option<Result<Json, Error>>
         ("Player", []) => to_json(reader.player::<Player<PackedVector>>()),
         ("Players", []) => to_json(reader.players().map(players)),
         ("Sync", []) => reader.sync().map(|message| json!({ "players": players(message) })),
+        _ if vector_settings(layout).is_none() => pieces::read(reader, name)?,
         _ => reader.packed_vector(vector_settings(layout)?.1).map(|xyz| vector_json(layout, xyz)),
     })
 }
 
 fn write(writer: &mut Writer<'_>, layout: &Layout, json: &Json) -> Option<Result<(), Error>> {
-    let (name, arguments) = layout.declared()?;
+    let (name, arguments) = standard(layout)?;
     Some(match (name, &arguments[..]) {
         ("BoundedInt", &[max]) => writer.bounded_int(int(json)?, max as u32),
         ("PackedInt", []) => writer.packed_int(int(json)?),
@@ -163,6 +185,7 @@ fn write(writer: &mut Writer<'_>, layout: &Layout, json: &Json) -> Option<Result
         ("Player", []) => writer.player(&player(json)?),
         ("Players", []) => writer.players(&players(json)?),
         ("Sync", []) => writer.sync(&players(&json["players"])?),
+        _ if vector_settings(layout).is_none() => pieces::write(writer, name, json)?,
         _ => writer.packed_vector(vector(json)?, vector_settings(layout)?.1),
     })
 }

@@ -14,6 +14,7 @@ pub const CHAPTERS: &[(&str, &str)] = chapters![
     "wire/06-sync.md",
     "wire/07-movement.md",
     "wire/08-quantization.md",
+    "wire/09-your-structs.md",
     "prediction/01-cadence.md",
     "prediction/02-client.md",
     "prediction/03-published.md",

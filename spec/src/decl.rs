@@ -9,7 +9,11 @@ use crate::shape::{Group, Meaning, Precision, Shape};
 /// A named type.
 #[derive(Debug)]
 pub(crate) struct Decl {
+    /// Unique in its schema. A standard type that a user's name hides is `StandardPlayer`, say.
     pub name: String,
+    /// The name in the schema's text.
+    pub written: String,
+    pub is_standard: bool,
     pub comment: String,
     pub clause: String,
     pub params: Vec<Param>,
@@ -122,8 +126,8 @@ impl Decl {
     pub fn signature(&self) -> String {
         let params: Vec<&str> = self.params.iter().map(|param| param.name.as_str()).collect();
         match params.join(", ").as_str() {
-            "" => self.name.clone(),
-            params => format!("{}({params})", self.name),
+            "" => self.written.clone(),
+            params => format!("{}({params})", self.written),
         }
     }
 
@@ -148,6 +152,14 @@ impl Decl {
     pub fn choices(&self) -> impl Iterator<Item = &Group> {
         self.types().flat_map(Type::parts).filter_map(|ty| match (&ty.kind, &ty.shape) {
             (Kind::OneOf(_), Shape::Choice(group)) => Some(group.as_ref()),
+            _ => None,
+        })
+    }
+
+    /// The declared types that it names, with repeats.
+    pub fn used(&self) -> impl Iterator<Item = &Self> {
+        self.types().flat_map(Type::parts).filter_map(|ty| match &ty.kind {
+            Kind::Named(used, _) => Some(used.as_ref()),
             _ => None,
         })
     }

@@ -40,7 +40,15 @@ impl Layout {
     pub fn declared(&self) -> Option<(&str, Vec<i64>)> {
         let Kind::Named(decl, arguments) = &self.root.types().next()?.kind else { return None };
         let frame = Frame::outermost(self.net_version);
-        Some((&decl.name, arguments.iter().map(|argument| frame.eval(argument) as i64).collect()))
+        Some((
+            &decl.written,
+            arguments.iter().map(|argument| frame.eval(argument) as i64).collect(),
+        ))
+    }
+
+    /// Whether it names no type of a user's own. A user's `Player` is not the specification's.
+    pub fn is_standard(&self) -> bool {
+        self.root.used().all(|decl| decl.is_standard)
     }
 
     /// The engine network version.

@@ -2,7 +2,7 @@
 
 /// Bytes of schema text in one file.
 pub(crate) const SOURCE_BYTES: usize = 1 << 20;
-/// Types in a schema, counting the specification's own.
+/// Types in a schema, not counting the specification's own.
 pub(crate) const TYPES: usize = 1000;
 /// Fields and definitions in one type, after `repeat` is unrolled; also alternatives in a choice.
 pub(crate) const MEMBERS: usize = 256;

@@ -1,28 +1,44 @@
 //! A set of checked types.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::chapters::CHAPTERS;
+use crate::check::{self, Origin, folded};
 use crate::decl::Decl;
 use crate::expr::Expr;
 use crate::syntax::Source;
-use crate::{Layout, SchemaError, check, limits};
+use crate::{Layout, SchemaError, limits};
 
 /// Checked types: the specification's, and any that were added to them.
+///
+/// An added name hides the specification's, so a schema stays valid whatever later releases add.
+/// The specification's types still use their own.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     /// Each follows all that it uses.
     pub(crate) decls: Vec<Arc<Decl>>,
     pub(crate) constants: BTreeMap<String, Expr>,
-    /// The names of types and choices, by their folded form.
+    /// The names of added types and choices, by their folded form.
     pub(crate) claimed: BTreeMap<String, String>,
+    pub(crate) own_constants: BTreeSet<String>,
+    /// The standard types that have another name in generated code, by their own.
+    renamed: BTreeMap<String, String>,
+    /// The files of each call that added types.
+    added: Vec<Arc<[Source]>>,
 }
 
 impl Schema {
     /// The `wire` blocks of the specification's chapters.
     pub fn standard() -> Self {
-        Self::default().with_files(CHAPTERS).expect("the tests check the chapters")
+        Self::standard_renaming(BTreeMap::new())
+    }
+
+    fn standard_renaming(renamed: BTreeMap<String, String>) -> Self {
+        let mut schema = Self::default();
+        check::extend(&mut schema, &sources(CHAPTERS), Origin::Standard { renamed: &renamed })
+            .expect("the tests check the chapters");
+        Self { decls: schema.decls, constants: schema.constants, renamed, ..Self::default() }
     }
 
     /// This schema with more types, from files given as a name and a text. A file is plain schema
@@ -32,10 +48,34 @@ impl Schema {
             let limit = limits::SOURCE_BYTES;
             return Err(SchemaError::new(format!("{file} is past the limit of {limit} bytes")));
         }
-        let sources: Vec<Source> =
-            files.iter().map(|(file, text)| Source::new(file, text)).collect();
-        check::extend(&mut self, &sources)?;
+        self = self.with_sources(sources(files))?;
+        // Back ends have one namespace, so the specification's types move out of the way.
+        let renamed = self.renamings();
+        if renamed == self.renamed {
+            return Ok(self);
+        }
+        self.added.into_iter().try_fold(Self::standard_renaming(renamed), Self::with_sources)
+    }
+
+    fn with_sources(mut self, sources: Arc<[Source]>) -> Result<Self, SchemaError> {
+        check::extend(&mut self, &sources, Origin::Own)?;
+        self.added.push(sources);
         Ok(self)
+    }
+
+    /// A free name for each standard type whose own, or one of whose choices', has been claimed.
+    fn renamings(&self) -> BTreeMap<String, String> {
+        let is_free = |decl: &Decl, prefix: &str| {
+            let choices = decl.choices().map(|choice| &choice.name[decl.name.len()..]);
+            choices.chain([""]).all(|suffix| {
+                !self.claimed.contains_key(&folded(&format!("{prefix}{}{suffix}", decl.written)))
+            })
+        };
+        let renaming = |decl: &Arc<Decl>| {
+            let prefix = (0..).map(|n| "Standard".repeat(n)).find(|p| is_free(decl, p))?;
+            (!prefix.is_empty()).then(|| (decl.written.clone(), prefix + &decl.written))
+        };
+        self.decls.iter().filter(|decl| decl.is_standard).filter_map(renaming).collect()
     }
 
     /// The layout of a type, written as in a schema: `Sync`, `Rotator(8)`, `u12[3]`.
@@ -45,10 +85,33 @@ impl Schema {
 
     /// Each declared type with its parameters, as in `Rotator(bits)`.
     pub fn signatures(&self) -> impl Iterator<Item = String> {
-        self.decls.iter().map(|decl| decl.signature())
+        let is_visible = |decl: &&Arc<Decl>| {
+            self.find(&decl.written).is_some_and(|found| Arc::ptr_eq(found, decl))
+        };
+        self.decls.iter().filter(is_visible).map(|decl| decl.signature())
     }
 
-    pub(crate) fn find(&self, name: &str) -> Option<&Arc<Decl>> {
-        self.decls.iter().find(|decl| decl.name == name)
+    /// The same for the types that were added to the specification's.
+    pub fn own_signatures(&self) -> impl Iterator<Item = String> {
+        self.own().map(|decl| decl.signature())
     }
+
+    /// The same for the added types that no other uses: the messages, and not their parts.
+    pub fn outermost_signatures(&self) -> impl Iterator<Item = String> {
+        let used: BTreeSet<&str> = self.own().flat_map(|d| d.used()).map(|d| &*d.name).collect();
+        self.own().filter(move |decl| !used.contains(&*decl.name)).map(|decl| decl.signature())
+    }
+
+    fn own(&self) -> impl Iterator<Item = &Arc<Decl>> {
+        self.decls.iter().filter(|decl| !decl.is_standard)
+    }
+
+    /// The type that a name stands for in a user's text.
+    pub(crate) fn find(&self, name: &str) -> Option<&Arc<Decl>> {
+        self.decls.iter().rfind(|decl| decl.written == name)
+    }
+}
+
+fn sources(files: &[(&str, &str)]) -> Arc<[Source]> {
+    files.iter().map(|(file, text)| Source::new(file, text)).collect()
 }

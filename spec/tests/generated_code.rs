@@ -34,3 +34,11 @@ fn the_capture_reader_is_fresh() {
         Schema::standard().generate_rust(&types.split(' ').collect::<Vec<_>>()).unwrap(),
     );
 }
+
+#[test]
+fn the_runners_pieces_are_fresh() {
+    assert_fresh(
+        "../conformance/src/codec/generated.rs",
+        Schema::standard().generate_rust(&["FString", "NetGuid", "NetQuantizeNormal"]).unwrap(),
+    );
+}

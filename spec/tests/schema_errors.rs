@@ -34,7 +34,7 @@ const MISTAKES: &[&str] = &[
     "Hit = { next : Miss }\nMiss = { next : Hit }",
     "Hit = {\n    repeat i up to 99 while more {\n        more : flag <- 0\n    }\n}",
     "Hit = u8[32][32][32]",
-    "Player = { a : u8 }",
+    "Hit = { a : u8 }\nHit = u8",
     "hit = { a : u8 }",
     "format 2",
     "# Title\n\n```wire\nHit = {\n    damage : u8 $\n}\n```\n",

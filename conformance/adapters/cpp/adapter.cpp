@@ -183,15 +183,32 @@ Json Dequantize(const std::string& Type, const Json& Request) {
 
 // ---- The conversation ---------------------------------------------------------------------------
 
+// Each with its scale and `max_bits`.
+const std::map<std::string, std::array<int, 2>>& NamedVectors() {
+    static const std::map<std::string, std::array<int, 2>> Table{
+        {"NetQuantize", {1, 20}}, {"NetQuantize10", {10, 24}}, {"NetQuantize100", {100, 30}}};
+    return Table;
+}
+
 Json Hello(bool Strict) {
     Json Names;
     for (const auto& Entry : Types()) Names.push_back(Entry.first);
+    for (const auto& Entry : NamedVectors()) Names.push_back(Entry.first);
     return {{"protocol", 1},
             {"name", "cpp"},
             {"operations", {"decode", "encode", "quantize", "dequantize"}},
             {"types", Names},
             {"dialects", Json::array({"ue4", "ue5"})},
             {"strict", Strict}};
+}
+
+// The NetQuantize family are packed vectors by other names (`vector.named`).
+Json Unaliased(Json Request) {
+    const auto Alias = NamedVectors().find(Request.value("type", ""));
+    if (Alias != NamedVectors().end()) {
+        Request.update({{"type", "PackedVector"}, {"args", Alias->second}});
+    }
+    return Request;
 }
 
 Json Answer(const Json& Request, bool Strict) {
@@ -213,7 +230,7 @@ int main(int Count, char** Arguments) try {
     if (Count > 1 && !Strict) throw std::invalid_argument("the only option is --strict");
     for (std::string Line; std::getline(std::cin, Line);) {
         const Json Request = Json::parse(Line);
-        Json Reply = Answer(Request, Strict);
+        Json Reply = Answer(Unaliased(Request), Strict);
         Reply["id"] = Request.at("id");
         std::cout << Reply << '\n' << std::flush;
     }

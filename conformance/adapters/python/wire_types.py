@@ -10,12 +10,13 @@ from wire.bits import Reader, Writer
 from wire.quantize import (
     Loss,
     quantize_angle,
+    quantize_fixed,
     quantize_ue4,
     quantize_ue5,
     to_centimetres,
     to_degrees,
 )
-from wire.vectors import Vector
+from wire.vectors import NORMAL_SCALE, Vector
 from wire_json import Json, Shape, parse_float
 
 
@@ -70,6 +71,16 @@ def packed_vector(scale: int, max_bits: int) -> WireType:
     return bare._replace(quantize=quantize, dequantize=lambda each: to_centimetres(each, scale))
 
 
+def normal() -> WireType:
+    def quantize(real: Json, _net_version: int) -> tuple[tuple[int, ...], Loss]:
+        each = [quantize_fixed(parse_float(part), NORMAL_SCALE, -32768, 32767) for part in real]
+        return tuple(value for value, _ in each), next((loss for _, loss in each if loss), None)
+
+    return layout(vectors.read_normal, vectors.write_normal)()._replace(
+        quantize=quantize, dequantize=lambda xyz: [part / NORMAL_SCALE for part in xyz]
+    )
+
+
 def angle(bare: WireType, bits: int) -> WireType:
     return bare._replace(
         quantize=lambda real, _net_version: quantize_angle(parse_float(real), bits),
@@ -113,6 +124,10 @@ TYPES: dict[str, Callable[..., WireType]] = {
     "Sync": layout(sync.read_sync, sync.write_sync, shapes.SYNC),
     "Movement": replicated_movement,
     "MovementVector": lambda scale: packed_vector(scale, movement.max_bits_for(scale)),
+    "NetQuantize": lambda: packed_vector(1, 20),
+    "NetQuantize10": lambda: packed_vector(10, 24),
+    "NetQuantize100": lambda: packed_vector(100, 30),
+    "NetQuantizeNormal": normal,
     # The framing chapters.
     "FString": layout(names.read_string, names.write_string, shapes.STRING),
     "FName": layout(names.read_name, names.write_name, shapes.NAME),

@@ -1,10 +1,13 @@
 //! Options that several commands share.
 
+use std::path::PathBuf;
+
 use clap::Args;
 use posewire::NetVersion;
 use posewire_spec::{Layout, Schema};
 
 use crate::failure::{Failure, Result};
+use crate::input::Contents;
 
 /// Which engine wrote the bits.
 #[derive(Args)]
@@ -40,24 +43,71 @@ fn release(text: &str) -> std::result::Result<NetVersion, String> {
     })
 }
 
+/// The user's own types.
+#[derive(Args)]
+pub struct Schemas {
+    /// A file of your own types: schema text, or Markdown with `wire` blocks; may be repeated
+    #[arg(long = "schema", value_name = "FILE", global = true)]
+    pub files: Vec<PathBuf>,
+}
+
+impl Schemas {
+    /// The specification's types, and those of the files.
+    pub fn load(&self) -> Result<Schema> {
+        let mut texts: Vec<(String, String)> = Vec::new();
+        for path in &self.files {
+            let file = Contents::read(Some(path))?;
+            if texts.iter().all(|(name, _)| *name != file.name) {
+                texts.push((file.name.clone(), file.text()?.into_owned()));
+            }
+        }
+        let files: Vec<(&str, &str)> =
+            texts.iter().map(|(name, text)| (&**name, &**text)).collect();
+        let schema = Schema::standard().with_files(&files).map_err(Failure::wrong)?;
+        match files.first() {
+            Some((name, _)) if schema.own_signatures().next().is_none() => Err(Failure::wrong(
+                format!("{name} declares no type; in Markdown, only ```wire blocks count"),
+            )),
+            _ => Ok(schema),
+        }
+    }
+}
+
+/// The type's name if it is the specification's, which alone may get special treatment.
+pub fn standard_name(layout: &Layout) -> &str {
+    if layout.is_standard() { layout.name() } else { "" }
+}
+
 /// Which type the bits hold.
 #[derive(Args)]
 pub struct Type {
-    /// The wire type [default: Sync]
+    /// The wire type [default: Sync, or the outermost type of --schema]
     ///
     /// Others are Players (records with no count), Player, Yaw, Uid, SteppedUid, PackedInt,
     /// 'BoundedInt(20)', 'PackedVector(100,30)', 'Rotator(8)' and 'Movement(100,8,1)'.
     #[arg(long = "type", short = 't', value_name = "TYPE")]
     pub name: Option<String>,
+
+    #[command(flatten)]
+    pub schemas: Schemas,
 }
 
 impl Type {
     pub fn schema(&self) -> Result<Schema> {
-        Ok(Schema::standard())
+        self.schemas.load()
     }
 
     pub fn layout(&self, schema: &Schema, version: NetVersion) -> Result<Layout> {
-        let layout = schema.layout(self.name.as_deref().unwrap_or("Sync"), version.0);
+        let name = self.name.clone().map_or_else(|| default_type(schema), Ok)?;
+        let layout = schema.layout(&name, version.0);
         layout.map_err(|error| Failure::cannot_run(format!("--type: {error}")))
+    }
+}
+
+fn default_type(schema: &Schema) -> Result<String> {
+    match &schema.outermost_signatures().collect::<Vec<_>>()[..] {
+        [] => Ok("Sync".to_owned()),
+        [only] if !only.contains('(') => Ok(only.clone()),
+        all => Err(Failure::cannot_run(format!("add --type: the schema has {}", all.join(", ")))),
     }
 }

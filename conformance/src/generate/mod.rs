@@ -4,6 +4,7 @@ pub(crate) mod book;
 mod messages;
 mod movement;
 mod packed_vectors;
+mod pieces;
 mod quantization;
 pub(crate) mod random;
 mod scalars;
@@ -34,6 +35,7 @@ const WIRE_FILES: &[(&str, &str, Writer)] = &[
     ("messages", "Players, the sync message and the shared buffer.", messages::all),
     ("movement", "Replicated movement.", movement::all),
     ("quantization", "Floats to wire values, and back.", quantization::all),
+    ("pieces", "What users' structs are made of: named vectors, strings and ids.", pieces::all),
 ];
 
 pub(crate) fn wire_files(types: &Types) -> Vec<(&'static str, File)> {

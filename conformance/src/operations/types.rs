@@ -66,7 +66,7 @@ pub(crate) fn merged(mut first: Json, second: Json) -> Json {
 
 /// The dialect of a layout, unless it is the same in both.
 pub(crate) fn dialect(layout: &Layout) -> Option<&'static str> {
-    let is_ue4 = match layout.declared() {
+    let is_ue4 = match layout.declared().filter(|_| layout.is_standard()) {
         Some(("Ue4Vector", _)) => true,
         Some(("Ue5Vector", _)) => false,
         _ if layout.distinct_versions().len() < 2 => return None,

@@ -23,7 +23,7 @@ pub fn schema_text(data: &[u8]) {
             return;
         }
     };
-    for signature in schema.signatures().skip(STANDARD.signatures().count()) {
+    for signature in schema.own_signatures() {
         let name = signature.split('(').next().unwrap_or_default();
         schema.generate_rust(&[name]).expect("a checked type can be generated");
         let Ok(layout) = schema.layout(name, 43) else { continue };

@@ -66,7 +66,7 @@ impl Scope<'_> {
         if let Some((_, round)) = self.round.as_ref().filter(|(index, _)| index == name) {
             return Ok(Expr::Int(*round));
         }
-        if let Some(value) = self.schema.constants.get(name) {
+        if let Some(value) = self.constant(name) {
             return Ok(value.clone());
         }
         let slot = self.slot(name)?;

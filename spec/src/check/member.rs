@@ -14,8 +14,9 @@ pub(super) fn declaration(
     schema: &Schema,
     source: &Source,
     decl: &TypeDecl,
+    name: &str,
 ) -> Result<Decl, SchemaError> {
-    let mut scope = Scope { source: Some(source), ..Scope::new(schema, &decl.name) };
+    let mut scope = Scope { source: Some(source), ..Scope::new(schema, name) };
     let blame = scope.blame.clone();
     let at = |place: Place, message: String| source.error(blame.get().unwrap_or(place), message);
     let params = parameters(&mut scope, &decl.params).map_err(|m| at(decl.place, m))?;
@@ -28,7 +29,7 @@ pub(super) fn declaration(
             body.check(members).map_err(|m| at(body.place.unwrap_or(decl.place), m))?
         }
     };
-    Ok(Decl { params, comment: source.comment(decl.place), ..checked })
+    Ok(Decl { params, written: decl.name.clone(), comment: source.comment(decl.place), ..checked })
 }
 
 fn parameters(scope: &mut Scope<'_>, params: &[syntax::Param]) -> Result<Vec<Param>, String> {
@@ -269,6 +270,8 @@ fn assemble(
 ) -> Result<Decl, String> {
     let mut decl = Decl {
         name: name.to_owned(),
+        written: name.to_owned(),
+        is_standard: false,
         comment: String::new(),
         clause: clause.to_owned(),
         params: Vec::new(),

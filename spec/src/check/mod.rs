@@ -6,18 +6,19 @@ mod member;
 mod scope;
 mod ty;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::decl::Decl;
 use crate::expr::Expr;
 use crate::syntax::{self, Body, Entry, Item, Otherwise, Role, Source, Type, TypeDecl};
 use crate::{Schema, SchemaError, limits};
 use scope::Scope;
+pub(crate) use scope::folded;
 
 const FORMAT: i128 = 1;
 
 /// Generated code could not use these as the names of types.
-const RESERVED_TYPES: [&str; 12] = [
+const RESERVED_TYPES: [&str; 13] = [
     "Self",
     "Option",
     "Some",
@@ -27,13 +28,25 @@ const RESERVED_TYPES: [&str; 12] = [
     "Default",
     "Copy",
     "Clone",
+    "Fn",
     "FnMut",
     "Iterator",
     "ExactSizeIterator",
 ];
 
+/// Whose declarations are being checked.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    Standard { renamed: &'a BTreeMap<String, String> },
+    Own,
+}
+
 /// Adds the declarations of `sources` to a schema. They may use each other in any order.
-pub(crate) fn extend(schema: &mut Schema, sources: &[Source]) -> Result<(), SchemaError> {
+pub(crate) fn extend(
+    schema: &mut Schema,
+    sources: &[Source],
+    origin: Origin<'_>,
+) -> Result<(), SchemaError> {
     let mut waiting = Vec::new();
     for source in sources {
         for item in syntax::parse(source.code()).map_err(|stuck| source.syntax_error(stuck))? {
@@ -48,13 +61,14 @@ pub(crate) fn extend(schema: &mut Schema, sources: &[Source]) -> Result<(), Sche
                 Item::Constant(place, name, value) => {
                     let value = constant(schema, &name, &value);
                     let value = value.map_err(|message| source.error(place, message))?;
+                    schema.own_constants.insert(name.clone());
                     schema.constants.insert(name, value);
                 }
                 Item::Type(decl) => waiting.push((source, decl)),
             }
         }
     }
-    let mut checker = Checker { schema, waiting: HashMap::new(), path: Vec::new() };
+    let mut checker = Checker { schema, origin, waiting: HashMap::new(), path: Vec::new() };
     checker.reserve_names(&waiting)?;
     waiting.iter().try_for_each(|(source, decl)| checker.declare(source, decl))
 }
@@ -71,11 +85,16 @@ pub(crate) fn anonymous(schema: &Schema, text: &str) -> Result<Decl, SchemaError
 fn constant(schema: &Schema, name: &str, value: &syntax::Expr) -> Result<Expr, String> {
     let scope = Scope::new(schema, "");
     scope.check_new_name(name)?;
+    if schema.own_constants.contains(name) {
+        return Err(format!("`{name}` is already declared"));
+    }
     scope.number(value)
 }
 
 struct Checker<'a> {
     schema: &'a mut Schema,
+    origin: Origin<'a>,
+    /// The types that have not been checked yet.
     waiting: HashMap<&'a str, (&'a Source, &'a TypeDecl)>,
     /// The types being declared, outermost first.
     path: Vec<&'a str>,
@@ -89,7 +108,9 @@ impl<'a> Checker<'a> {
                 format!("`{name}` must start with a capital letter, as every type's name does")
             } else if RESERVED_TYPES.contains(&name) {
                 format!("`{name}` is reserved; give the type another name")
-            } else if self.schema.decls.len() + self.waiting.len() >= limits::TYPES {
+            } else if name.contains("__") || name.ends_with('_') {
+                format!("`{name}` may have an underscore only between two words")
+            } else if self.schema.own_signatures().count() + self.waiting.len() >= limits::TYPES {
                 format!("this is past the limit of {} types", limits::TYPES)
             } else if let Err(message) = self.claim(name) {
                 message
@@ -112,7 +133,7 @@ impl<'a> Checker<'a> {
     }
 
     fn declare(&mut self, source: &'a Source, decl: &'a TypeDecl) -> Result<(), SchemaError> {
-        if self.schema.find(&decl.name).is_some() {
+        if !self.waiting.contains_key(decl.name.as_str()) {
             return Ok(());
         }
         let error = |message| source.error(decl.place, message);
@@ -130,8 +151,13 @@ impl<'a> Checker<'a> {
             }
         }
         self.path.pop();
-        let checked = member::declaration(self.schema, source, decl)?;
-        for choice in checked.choices().filter(|choice| choice.name != decl.name) {
+        self.waiting.remove(decl.name.as_str());
+        let (name, is_standard) = match self.origin {
+            Origin::Standard { renamed } => (renamed.get(&decl.name).unwrap_or(&decl.name), true),
+            Origin::Own => (&decl.name, false),
+        };
+        let checked = Decl { is_standard, ..member::declaration(self.schema, source, decl, name)? };
+        for choice in checked.choices().filter(|choice| choice.name != *name) {
             self.claim(&choice.name).map_err(error)?;
         }
         self.schema.decls.push(checked.into());

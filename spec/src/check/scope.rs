@@ -52,10 +52,14 @@ impl<'a> Scope<'a> {
 
     pub fn check_new_name(&self, name: &str) -> Result<(), String> {
         check_lower_case(name)?;
-        let taken = self.slot_of(name).is_some()
-            || self.repeated.contains_key(name)
-            || self.schema.constants.contains_key(name);
+        let taken = self.slot_of(name).is_some() || self.repeated.contains_key(name);
         if taken { Err(format!("`{name}` is already declared")) } else { Ok(()) }
+    }
+
+    /// A constant, unless a member or a parameter of this type has its name.
+    pub fn constant(&self, name: &str) -> Option<&Expr> {
+        let is_hidden = self.declared.contains(&name) || self.slot_of(name).is_some();
+        self.schema.constants.get(name).filter(|_| !is_hidden)
     }
 
     pub fn push(&mut self, name: String, shape: Shape) -> Slot {
@@ -108,6 +112,6 @@ pub(super) fn check_lower_case(name: &str) -> Result<(), String> {
 }
 
 /// What is left of a name when case and underscores are ignored.
-pub(super) fn folded(name: &str) -> String {
+pub(crate) fn folded(name: &str) -> String {
     name.replace('_', "").to_ascii_lowercase()
 }

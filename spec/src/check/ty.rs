@@ -69,7 +69,10 @@ impl Scope<'_> {
             Some(ours) if ours == name => return format!("`{name}` takes no arguments"),
             Some(ours) => format!("; did you mean `{ours}`?"),
             None => {
-                suggestion(name, self.schema.claimed.values().map(String::as_str).chain(BUILT_IN))
+                let checked = self.schema.decls.iter().map(|decl| &decl.written);
+                let known = checked.chain(self.schema.claimed.values()).map(String::as_str);
+                let unprefixed = name.strip_prefix("FVector_").unwrap_or(name);
+                suggestion(unprefixed, known.chain(BUILT_IN))
             }
         };
         format!("`{name}` is not a type{hint}")
@@ -85,7 +88,7 @@ impl Scope<'_> {
     }
 
     fn declared_type(&self, decl: &Arc<Decl>, arguments: &[syntax::Expr]) -> Result<Type, String> {
-        let name = &decl.name;
+        let name = &decl.written;
         if arguments.len() != decl.params.len() {
             return Err(format!("`{name}` is written `{}`", decl.signature()));
         }

@@ -17,7 +17,7 @@ mod write;
 
 use std::collections::{HashMap, HashSet};
 
-use crate::decl::{Decl, Kind, Type};
+use crate::decl::Decl;
 use crate::error::suggestion;
 use crate::{Schema, SchemaError};
 use fast::FastPath;
@@ -68,20 +68,16 @@ impl Schema {
 
     /// The named types and all that they use, each after those that it uses.
     pub(crate) fn closure(&self, types: &[&str]) -> Result<Vec<&Decl>, SchemaError> {
-        if let Some(unknown) = types.iter().find(|name| self.find(name).is_none()) {
-            let hint = suggestion(unknown, self.decls.iter().map(|decl| decl.name.as_str()));
-            return Err(SchemaError::new(format!(
-                "`{}` is not a type{hint}",
-                unknown.escape_debug()
-            )));
-        }
-        let mut wanted: HashSet<&str> = types.iter().copied().collect();
+        let named = |name: &&str| {
+            self.find(name).map(|decl| decl.name.as_str()).ok_or_else(|| {
+                let hint = suggestion(name, self.decls.iter().map(|decl| decl.written.as_str()));
+                SchemaError::new(format!("`{}` is not a type{hint}", name.escape_debug()))
+            })
+        };
+        let mut wanted: HashSet<&str> = types.iter().map(named).collect::<Result<_, _>>()?;
         for decl in self.decls.iter().rev() {
             if wanted.contains(decl.name.as_str()) {
-                wanted.extend(decl.types().flat_map(Type::parts).filter_map(|ty| match &ty.kind {
-                    Kind::Named(used, _) => Some(used.name.as_str()),
-                    _ => None,
-                }));
+                wanted.extend(decl.used().map(|used| used.name.as_str()));
             }
         }
         Ok(self

@@ -4,6 +4,7 @@ use super::Place;
 use super::token::Stuck;
 use crate::{SchemaError, clause};
 
+#[derive(Debug)]
 pub(crate) struct Source {
     file: String,
     /// The file with its prose blanked, so that lines keep their numbers.

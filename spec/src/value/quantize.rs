@@ -63,7 +63,7 @@ pub(super) fn angle(degrees: f64, bits: i128) -> Rounded {
     (Datum::Int(ties_up(degrees % 360.0 * steps as f64 / 360.0).rem_euclid(steps)), None)
 }
 
-/// The meaning `fixed`.
+/// `quantize.fixed`
 pub(super) fn fixed(real: f64, scale: i128, range: Range) -> Rounded {
     if !real.is_finite() {
         return (Datum::Int(0.clamp(range.least, range.most)), Some(FaultKind::NonFinite));

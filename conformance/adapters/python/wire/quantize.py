@@ -85,6 +85,15 @@ def quantize_angle(degrees: float, bits: int) -> tuple[int, Loss]:
     return _round_ties_up(math.fmod(degrees, 360) * steps / 360) % steps, None
 
 
+def quantize_fixed(number: float, scale: int, lowest: int, highest: int) -> tuple[int, Loss]:
+    """Ties go up, and the result is limited to the field's range (`quantize.fixed`)."""
+    if not math.isfinite(number):
+        return min(max(0, lowest), highest), "non_finite"
+    rounded = _round_ties_up(min(max(number * scale, -(2.0**65)), 2.0**65))
+    limited = min(max(rounded, lowest), highest)
+    return limited, None if limited == rounded else "out_of_range"
+
+
 def to_centimetres(vector: Vector, scale: int) -> list[float]:
     """Only the form `scaled` is divided (`quantize.decode`, `vector.ue5.unscaled`)."""
     if vector.form in FLOAT_WIDTH:

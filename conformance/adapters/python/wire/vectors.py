@@ -10,6 +10,7 @@ from .integers import read_bounded_int, write_bounded_int
 Form = Literal["scaled", "unscaled", "float32", "float64"]
 
 FLOAT_WIDTH = {"float32": 32, "float64": 64}
+NORMAL_SCALE = 32767
 _EXPONENT_MASK = {"float32": 0xFF << 23, "float64": 0x7FF << 52}
 
 
@@ -94,3 +95,13 @@ def write_ue5_vector(writer: Writer, vector: Vector) -> None:
             writer.signed(component, width)
         else:
             writer.unsigned(component, FLOAT_WIDTH[vector.form])
+
+
+def read_normal(reader: Reader) -> tuple[int, ...]:
+    """The same in both dialects (`vector.normal`)."""
+    return tuple(reader.biased(16) for _ in range(3))
+
+
+def write_normal(writer: Writer, xyz: tuple[int, ...]) -> None:
+    for component in xyz:
+        writer.biased(component, 16)

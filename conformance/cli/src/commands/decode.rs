@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 use crate::capture::Filter;
 use crate::dump::{self, Dump};
 use crate::failure::{Failure, Result, note};
+use crate::options::standard_name;
 use crate::output::{self, Format, Output, Table, counted};
 
 /// Players and movement from a capture, or values from a hex or binary dump
@@ -109,13 +110,13 @@ fn print(
     records: &[(usize, Json)],
     numbered: bool,
 ) -> Result {
-    let holds_players = matches!(layout.name(), "Sync" | "Players");
+    let holds_players = matches!(standard_name(layout), "Sync" | "Players");
     let columns = numbered.then_some("message").into_iter();
     let mut csv = Table::new(
         columns.chain(["uid", "x", "y", "z", "yaw"].into_iter().filter(|_| holds_players)),
     );
     for (position, (number, record)) in records.iter().enumerate() {
-        let rows = output::rows(layout.name(), &record["value"]);
+        let rows = output::rows(standard_name(layout), &record["value"]);
         match format {
             Format::Json => out.json(record)?,
             Format::Csv => {

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
+use posewire::NetVersion;
 use posewire_conformance::{Codec, Implementation, Interpreter, Written};
 use posewire_input::{csv, hex, json};
 use posewire_spec::{Layout, Precision, Schema, Value};
@@ -11,7 +12,7 @@ use serde_json::{Value as Json, json};
 
 use crate::failure::{Failure, Result, note};
 use crate::input::Contents;
-use crate::options;
+use crate::options::{self, standard_name};
 use crate::output::{self, Format, Table};
 
 /// Bits from JSON, or from CSV with the columns uid, x, y, z and yaw
@@ -58,10 +59,14 @@ struct Job {
 
 pub fn run(arguments: &Arguments) -> Result {
     let (version, schema) = (arguments.version.required()?, arguments.ty.schema()?);
-    let layout = arguments.ty.layout(&schema, version)?;
+    let layout = arguments.ty.layout(&schema, version);
+    let layout = if arguments.ty.name.is_some() { Ok(layout?) } else { layout };
     let contents = Contents::read(arguments.file.as_deref())?;
     let text = contents.text()?;
-    let takes_csv = matches!(layout.name(), "Sync" | "Players" | "Player");
+    // Records name their own types, so with them it is no matter that a schema has several.
+    let layout =
+        layout.or_else(|failure| first_record_layout(&text, &schema, version).ok_or(failure))?;
+    let takes_csv = matches!(standard_name(&layout), "Sync" | "Players" | "Player");
     let jobs = match takes_csv && !text.trim_start().starts_with(['{', '[']) {
         true => from_csv(&text, &layout),
         false => from_json(&text, &schema, &layout, arguments.ty.name.is_some()),
@@ -70,6 +75,12 @@ pub fn run(arguments: &Arguments) -> Result {
     let encoded: std::result::Result<Vec<_>, String> =
         jobs.and_then(|jobs| jobs.iter().map(encode).collect());
     print(arguments, &encoded.map_err(|why| contents.wrong(why))?)
+}
+
+fn first_record_layout(text: &str, schema: &Schema, version: NetVersion) -> Option<Layout> {
+    let first = json::values(text).ok()?.into_iter().next()?.value;
+    let record = first.get(0).unwrap_or(&first);
+    schema.layout(record.get("value").and(record["type"].as_str())?, version.0).ok()
 }
 
 fn from_csv(text: &str, layout: &Layout) -> std::result::Result<Vec<Job>, String> {
@@ -133,7 +144,7 @@ fn from_json(
             job.wire = value.get("wire").cloned();
             value = value["value"].take();
         }
-        job.shown = if job.layout.name() == "Sync" && value.is_array() {
+        job.shown = if standard_name(&job.layout) == "Sync" && value.is_array() {
             json!({ "players": value })
         } else {
             value

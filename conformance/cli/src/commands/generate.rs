@@ -8,11 +8,13 @@ use posewire_spec::Schema;
 use posewire_vectors::File;
 
 use crate::failure::{Failure, Result, note};
+use crate::options::Schemas;
 use crate::output::{Output, counted};
 
 const EXAMPLES: &str = "\
 Examples:
   posewire generate rust Sync Movement -o wire.rs
+  posewire generate rust --schema game.wire -o game.rs
   posewire generate vectors -o vectors
   posewire generate vectors 'PackedVector(10,27)' -o more";
 
@@ -22,13 +24,17 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     what: What,
+
+    #[command(flatten)]
+    schemas: Schemas,
 }
 
 #[derive(Subcommand)]
 enum What {
     /// A Rust module that reads and writes types, on top of the `posewire` crate
     Rust {
-        /// The types, by their bare names; those that they use come too [default: all]
+        /// The types, by their bare names; those that they use come too [default: all, or
+        /// all of --schema]
         types: Vec<String>,
 
         /// Write the module to this file
@@ -38,6 +44,7 @@ enum What {
     /// The generated golden vectors, or new ones that cover the types given
     Vectors {
         /// Types with their arguments, such as 'Rotator(12)', to search for vectors of
+        /// [default with --schema: all of its types that take no arguments]
         types: Vec<String>,
 
         /// Write a file for each subject into this folder [default: all as one, to standard output]
@@ -47,15 +54,16 @@ enum What {
 }
 
 pub fn run(arguments: &Arguments) -> Result {
+    let schema = arguments.schemas.load()?;
     match &arguments.what {
-        What::Rust { types, output } => Output::whole(output.as_deref(), &rust(types)?),
-        What::Vectors { types, output } => vectors(types, output.as_deref()),
+        What::Rust { types, output } => Output::whole(output.as_deref(), &rust(&schema, types)?),
+        What::Vectors { types, output } => vectors(&schema, types, output.as_deref()),
     }
 }
 
-fn rust(types: &[String]) -> Result<String> {
-    let schema = Schema::standard();
-    let all: Vec<String> = schema.signatures().collect();
+fn rust(schema: &Schema, types: &[String]) -> Result<String> {
+    let own: Vec<String> = schema.own_signatures().collect();
+    let all = if own.is_empty() { schema.signatures().collect() } else { own };
     let types = if types.is_empty() { &all } else { types };
     let names: Vec<&str> = types.iter().filter_map(|ty| ty.split('(').next()).collect();
     schema.generate_rust(&names).map_err(Failure::cannot_run)
@@ -84,11 +92,24 @@ fn covering(schema: &Schema, ty: &str) -> Result<(String, File)> {
     ))
 }
 
-fn vectors(types: &[String], folder: Option<&Path>) -> Result {
-    let schema = Schema::standard();
+/// A file for each of the user's types. One with parameters is covered by those that use it.
+pub fn own_vectors(schema: &Schema) -> Result<Vec<(String, File)>> {
+    let (open, settled): (Vec<_>, Vec<_>) =
+        schema.own_signatures().partition(|ty| ty.contains('('));
+    if settled.is_empty() {
+        return Err(Failure::cannot_run(format!(
+            "vectors need arguments for {}: declare a type that gives them",
+            open.join(", ")
+        )));
+    }
+    settled.iter().map(|ty| covering(schema, ty)).collect()
+}
+
+fn vectors(schema: &Schema, types: &[String], folder: Option<&Path>) -> Result {
     let files = match types {
+        [] if schema.own_signatures().next().is_some() => own_vectors(schema)?,
         [] => generate::files(),
-        _ => types.iter().map(|ty| covering(&schema, ty)).collect::<Result<_>>()?,
+        _ => types.iter().map(|ty| covering(schema, ty)).collect::<Result<_>>()?,
     };
     let Some(folder) = folder else {
         let all = files.into_iter().flat_map(|(_, file)| file.vectors).collect();

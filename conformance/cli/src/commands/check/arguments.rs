@@ -8,6 +8,8 @@ use clap::{Args, ValueEnum};
 use posewire_conformance::check::Filter;
 use posewire_spec::Standing;
 
+use crate::options::Schemas;
+
 const EXAMPLES: &str = "\
 Examples:
   posewire check
@@ -15,6 +17,7 @@ Examples:
   posewire check --type PackedVector --dialect ue5 --require -- ./adapter
   posewire check --known-failures known.txt -o report.xml -- node adapter.js
   posewire check --fuzz 100000 --seed 1 -- ./adapter
+  posewire check --schema game.wire -- ./adapter
   posewire check --write-requests requests.jsonl
   posewire check --replies replies.jsonl";
 
@@ -45,6 +48,9 @@ pub struct Arguments {
     /// Use the vectors in this folder or file, and not the built-in ones
     #[arg(long, value_name = "DIR")]
     pub vectors: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub schemas: Schemas,
 
     #[command(flatten)]
     pub filters: Filters,
@@ -146,6 +152,7 @@ impl Arguments {
         for (flag, path) in [("--vectors", vectors), ("--replies", self.replies.as_ref())] {
             words.extend(path.iter().flat_map(|path| [flag.into(), path.into()]));
         }
+        words.extend(self.schemas.files.iter().flat_map(|path| ["--schema".into(), path.into()]));
         words.extend(self.interpreter.then(|| "--interpreter".into()));
         words.extend(self.require.as_ref().map(|_| "--require".into()));
         words.extend(self.command.first().map(|_| "--".into()));

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use posewire_conformance::check::{
     Adapter, KnownFailures, Own, Process, Reference, Replies, Report, Suite, fingerprint,
 };
-use posewire_spec::Schema;
 use posewire_vectors::{File, Vector};
 
+use super::generate::own_vectors;
 use crate::failure::{Failure, Result, note};
 use crate::input::{Contents, unreadable};
 use crate::output::{Output, counted};
@@ -18,13 +18,20 @@ pub use arguments::Arguments;
 use arguments::Format;
 
 pub fn run(arguments: &Arguments) -> Result {
-    let schema = Schema::standard();
-    let own = if arguments.interpreter { Own::Interpreter } else { Own::Codec };
+    let (schema, has_own_types) = (arguments.schemas.load()?, !arguments.schemas.files.is_empty());
+    // The codec was compiled before the user's types existed.
+    let own = if arguments.interpreter || has_own_types { Own::Interpreter } else { Own::Codec };
     let reference = Reference::new(own, schema.clone());
     if arguments.serve {
         return serve(&reference);
     }
-    let vectors = arguments.vectors.as_deref().map_or_else(|| Ok(posewire_vectors::all()), load)?;
+    let vectors = match &arguments.vectors {
+        Some(path) => load(path)?,
+        None if has_own_types => {
+            own_vectors(&schema)?.into_iter().flat_map(|(_, file)| file.vectors).collect()
+        }
+        None => posewire_vectors::all(),
+    };
     let filter = arguments.filters.filter();
     let mut suite = Suite::new(&vectors, schema, &filter).map_err(Failure::cannot_run)?;
     if let Some(names) = &arguments.require {
