@@ -33,6 +33,7 @@ enum Command {
     Encode(encode::Arguments),
     Inspect(commands::inspect::Arguments),
     Check(Box<commands::check::Arguments>),
+    Graph(commands::graph::Arguments),
     Generate(commands::generate::Arguments),
 }
 
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
         Command::Encode(arguments) => encode::run(&arguments),
         Command::Inspect(arguments) => commands::inspect::run(&arguments),
         Command::Check(arguments) => commands::check::run(&arguments),
+        Command::Graph(arguments) => commands::graph::run(&arguments),
         Command::Generate(arguments) => commands::generate::run(&arguments),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -1,12 +1,16 @@
 //! What must hold for any input. Each property takes raw bytes and panics if it is broken, so that
 //! `cargo test` and `cargo fuzz` run the very same code.
 
+mod graph;
 mod quantization;
 mod replies;
+mod scenario;
 mod schema;
 mod wire;
 
+pub use graph::graph_operations;
 pub use quantization::quantized_values;
 pub use replies::adapter_replies;
+pub use scenario::scenario_text;
 pub use schema::schema_text;
 pub use wire::{agree_on_bits, agree_on_value, raw_bits, wire_values};

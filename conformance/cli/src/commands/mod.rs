@@ -6,4 +6,5 @@ mod decode_capture;
 pub mod encode;
 pub mod explain;
 pub mod generate;
+pub mod graph;
 pub mod inspect;

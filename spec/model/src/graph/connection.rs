@@ -5,10 +5,11 @@ use rustc_hash::FxHashMap;
 use super::{Actor, ActorId, Client, Vector, Viewer, World};
 
 /// The state of an actor's channel on a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Channel {
     /// There is none.
+    #[default]
     None,
     /// It is open.
     Open,

@@ -44,6 +44,8 @@ mod setup;
 mod why;
 mod world;
 
+pub mod twin;
+
 pub use connection::{Channel, Connection, Link};
 pub use error::Error;
 pub use frame::Graph;

@@ -1,0 +1,34 @@
+//! Any text is refused as a scenario at one of its lines, or can be played.
+
+use posewire_sim::scenario::{Run, Scenario, Tally, map};
+
+/// Larger scenarios are only read, since playing them finds nothing more.
+const PLAYED_ACTORS: u32 = 300;
+const PLAYED_CONNECTIONS: u32 = 10;
+const PLAYED_FRAMES: u32 = 15;
+
+/// Reads the bytes as a scenario, and plays, tallies and draws its first frames.
+pub fn scenario_text(data: &[u8]) {
+    let Ok(text) = posewire_input::text(data) else { return };
+    let play = || {
+        let scenario = Scenario::parse(&text)?;
+        if scenario.actor_count() <= PLAYED_ACTORS
+            && scenario.connection_count() <= PLAYED_CONNECTIONS
+        {
+            let (mut run, mut tally) = (Run::new(&scenario)?, Tally::new(&scenario));
+            for _ in 0..PLAYED_FRAMES {
+                run.step()?;
+                tally.add(run.graph());
+            }
+            assert_eq!(
+                tally.classes.iter().map(|counts| counts.bits).sum::<u64>(),
+                tally.total.bits
+            );
+            assert!(!map(&run, None, None).contains("\"NaN"));
+        }
+        Ok::<(), posewire_sim::scenario::Error>(())
+    };
+    if let Some(line) = play().err().and_then(|error| error.line()) {
+        assert!((1..=text.split('\n').count()).contains(&line));
+    }
+}

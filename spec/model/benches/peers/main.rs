@@ -1,0 +1,111 @@
+//! Our whole frame, against spatial indexes that only move the actors and answer range queries.
+
+mod contestants;
+mod world;
+
+use cpu_time::ThreadTime;
+
+use contestants::{Contestant, FlatSpatial, Ours, RStar, WithTwin};
+use world::World;
+
+/// By now the first sends are over, and viewers are meeting new actors at a steady rate.
+const WARM_UP_FRAMES: usize = 300;
+const ROUNDS: usize = 30;
+/// A multiple of the three buckets.
+const FRAMES_IN_A_ROUND: usize = 12;
+const TWIN_FRAMES: usize = 2;
+
+/// One contestant, in its own copy of a world.
+struct Entry<'a> {
+    world: World,
+    contestant: &'a mut dyn Contestant,
+}
+
+impl Entry<'_> {
+    /// Milliseconds of this thread's time a frame. Working out where the actors go is not timed.
+    fn play(&mut self, frames: usize) -> f64 {
+        let mut seconds = 0.0;
+        for _ in 0..frames {
+            self.world.advance();
+            let start = ThreadTime::now();
+            self.contestant.frame(&self.world);
+            seconds += start.elapsed().as_secs_f64();
+        }
+        seconds * 1e3 / frames as f64
+    }
+}
+
+/// Each entry's median, from rounds that take turns so that all meet the same noise.
+fn race<const N: usize>(entries: &mut [Entry<'_>; N]) -> [f64; N] {
+    entries.iter_mut().for_each(|entry| _ = entry.play(WARM_UP_FRAMES));
+    let rounds: Vec<[f64; N]> = (0..ROUNDS)
+        .map(|_| entries.each_mut().map(|entry| entry.play(FRAMES_IN_A_ROUND)))
+        .collect();
+    std::array::from_fn(|entry| {
+        let mut times: Vec<f64> = rounds.iter().map(|round| round[entry]).collect();
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    })
+}
+
+/// The peak of the heap in MB, from building the graph to the end of a race's frames.
+fn memory(world: &World) -> f64 {
+    let mut world = world.clone();
+    let heap = allocation_counter::measure(|| {
+        let mut ours = Ours::new(&world);
+        for _ in 0..WARM_UP_FRAMES + ROUNDS * FRAMES_IN_A_ROUND {
+            world.advance();
+            ours.frame(&world);
+        }
+    });
+    heap.bytes_max as f64 / 1e6
+}
+
+fn against_peers(name: &str, world: &World) {
+    let (mut ours, mut twin) = (Ours::new(world), WithTwin::new(world));
+    let first = Entry { world: world.clone(), contestant: &mut Ours::new(world) }.play(1);
+    Entry { world: world.clone(), contestant: &mut ours }.play(TWIN_FRAMES);
+    let twin_time = Entry { world: world.clone(), contestant: &mut twin }.play(TWIN_FRAMES);
+    assert!(ours.graph.last_frame().turns == twin.last_frame.turns, "the twin decides otherwise");
+    drop(twin);
+
+    let (mut ours, mut flat, mut rstar) =
+        (Ours::new(world), FlatSpatial::new(world), RStar::new(world));
+    let mut entries = [&mut ours as &mut dyn Contestant, &mut flat, &mut rstar]
+        .map(|contestant| Entry { world: world.clone(), contestant });
+    let [our_time, flat_time, rstar_time] = race(&mut entries);
+    let [Entry { world: last, .. }, ..] = entries;
+    for viewer in 0..last.viewers {
+        ours.check_against(viewer, &flat.in_range[viewer], &last);
+        ours.check_against(viewer, &rstar.in_range[viewer], &last);
+    }
+    let sends: usize = ours.graph.last_frame().turns.iter().map(|turn| turn.sent.len()).sum();
+    println!(
+        "{name}, ms a frame: ours {our_time:.3} ({sends} sends), flat_spatial {flat_time:.3}, rstar {rstar_time:.3}, twin {twin_time:.0}, our first frame {first:.2}"
+    );
+    for (peer, time) in [("flat_spatial", flat_time), ("rstar", rstar_time), ("twin", twin_time)] {
+        println!("ratio frame-{name}-{peer} {:.2}", time / our_time);
+    }
+}
+
+fn at_scale(name: &str, small: &World, large: &World) {
+    let (mut ours, mut tenfold) = (Ours::new(small), Ours::new(large));
+    let [time, large_time] = race(&mut [
+        Entry { world: small.clone(), contestant: &mut ours },
+        Entry { world: large.clone(), contestant: &mut tenfold },
+    ]);
+    let (memory, large_memory) = (memory(small), memory(large));
+    println!(
+        "{name}, {memory:.1} MB; ten times the size takes {:.1} times the memory and {:.1} times the time",
+        large_memory / memory,
+        large_time / time
+    );
+}
+
+fn main() {
+    for (name, side) in [("8km", 800_000.0), ("2km", 200_000.0)] {
+        let world = World::new(side, 1);
+        against_peers(name, &world);
+        at_scale(name, &world, &World::new(side, 10));
+    }
+}

@@ -1,0 +1,237 @@
+//! The graph by brute force, written to be read beside the chapters.
+//!
+//! Every connection has a record of every actor, every node looks at all of its actors, and cells
+//! are worked out afresh whenever they are needed. It must decide exactly as [`Graph`](super::Graph)
+//! does. It checks nothing, and may panic: give it only what a `Graph` has accepted.
+
+mod frame;
+mod nodes;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    ActorId, ActorSettings, Changes, Channel, Class, Client, ConnectionId, Dormancy, Op, Presence,
+    Setup, Spawn, Vector, Viewer,
+};
+use nodes::Node;
+
+/// The brute-force graph.
+pub struct Twin {
+    setup: Setup,
+    frame: u32,
+    /// Each class's changes, in order.
+    changes: BTreeMap<String, Vec<Changes>>,
+    /// The settings of the classes that have been looked up.
+    copies: BTreeMap<String, ActorSettings>,
+    actors: BTreeMap<ActorId, Actor>,
+    /// By place in the setup, and for a per-connection node by owner.
+    nodes: BTreeMap<(usize, Option<ConnectionId>), Node>,
+    connections: BTreeMap<ConnectionId, Connection>,
+}
+
+struct Actor {
+    /// Its class, location, level, owner and team.
+    is: Spawn,
+    /// Its class and that one's ancestors.
+    lineage: Vec<Class>,
+    settings: ActorSettings,
+    presence: Presence,
+    wants_dormancy: bool,
+    pinned_at: Option<Vector>,
+    forced: Option<u32>,
+    dependents: Vec<ActorId>,
+}
+
+#[derive(Default)]
+struct Connection {
+    client: Client,
+    viewers: Vec<Viewer>,
+    links: BTreeMap<ActorId, Link>,
+    debt: i64,
+    notices: BTreeSet<ActorId>,
+    parked: BTreeSet<ActorId>,
+    parked_at: Vec<Viewer>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Link {
+    cull_distance: f64,
+    period: u32,
+    fast_period: u32,
+    channel: Channel,
+    last_sent: Option<u32>,
+    next_frame: u32,
+    fast_next_frame: u32,
+    close_frame: u32,
+    dormant_since: Option<u32>,
+    trickled: bool,
+    on_client: bool,
+}
+
+impl Actor {
+    fn cached_location(&self) -> Vector {
+        self.pinned_at.unwrap_or(self.is.location)
+    }
+
+    fn new_link(&self) -> Link {
+        let ActorSettings { cull_distance, period, fast_period, .. } = self.settings;
+        Link { cull_distance, period, fast_period, ..Link::default() }
+    }
+}
+
+impl Twin {
+    /// A graph with no actors and no connections.
+    pub fn new(setup: &Setup) -> Self {
+        let changes = setup.classes.iter().map(|c| (c.name.clone(), vec![c.settings])).collect();
+        let (copies, actors, nodes, connections) = Default::default();
+        Self { setup: setup.clone(), frame: 0, changes, copies, actors, nodes, connections }
+    }
+
+    fn actor(&mut self, actor: ActorId) -> &mut Actor {
+        self.actors.get_mut(&actor).expect("an actor that was spawned")
+    }
+
+    fn connection(&mut self, connection: ConnectionId) -> &mut Connection {
+        self.connections.get_mut(&connection).expect("a connection that is connected")
+    }
+
+    /// Changes the world or its connections.
+    pub fn apply(&mut self, op: &Op) {
+        let tick_rate = self.setup.settings.tick_rate;
+        match op.clone() {
+            Op::Connect(client) => {
+                let links = self.actors.iter().map(|(&id, actor)| (id, actor.new_link())).collect();
+                let gone = self
+                    .actors
+                    .values()
+                    .filter(|a| a.is.in_map && a.presence == Presence::Destroyed);
+                let notices = gone.map(|actor| actor.is.actor).collect();
+                self.connections.insert(
+                    client.connection,
+                    Connection { client, links, notices, ..Default::default() },
+                );
+            }
+            Op::Disconnect { connection } => {
+                self.connections.remove(&connection);
+                self.nodes.values_mut().for_each(|node| node.forget(connection));
+            }
+            Op::SetClient(client) => self.connection(client.connection).client.clone_from(&client),
+            Op::View { connection, viewers } => self.connection(connection).viewers = viewers,
+            Op::Spawn(spawn) => self.spawn(spawn),
+            Op::Move { actor, location } => self.actor(actor).is.location = location,
+            Op::Destroy { actor } => {
+                self.set_presence(actor, Presence::Destroyed);
+                for connection in self.connections.values_mut() {
+                    let link = connection.links[&actor];
+                    if !link.channel.is_open() && (link.on_client || self.actors[&actor].is.in_map)
+                    {
+                        connection.notices.insert(actor);
+                    }
+                }
+            }
+            Op::TearOff { actor } => {
+                self.set_presence(actor, Presence::TornOff);
+                for link in self.links_of(actor).filter(|link| link.channel.is_open()) {
+                    (link.channel, link.dormant_since) = (Channel::Open, None);
+                }
+            }
+            Op::Sleep { actor } if self.actors[&actor].wants_dormancy => {}
+            Op::Sleep { actor } | Op::Wake { actor } => {
+                self.flush(actor);
+                self.actor(actor).wants_dormancy = matches!(op, Op::Sleep { .. });
+                self.refile(actor);
+            }
+            Op::Flush { actor } => self.flush(actor),
+            Op::Force { actor } => {
+                self.flush(actor);
+                self.actor(actor).forced = Some(self.frame);
+            }
+            Op::AddDependent { actor, dependent }
+                if self.actors[&actor].dependents.contains(&dependent) => {}
+            Op::AddDependent { actor, dependent } => self.actor(actor).dependents.push(dependent),
+            Op::RemoveDependent { actor, dependent } => {
+                self.actor(actor).dependents.retain(|&d| d != dependent)
+            }
+            Op::SetOwner { actor, owner } => self.actor(actor).is.owner = owner,
+            Op::SetTeam { actor, team } => self.actor(actor).is.team = team,
+            Op::Reroute { actor } => self.set_presence(actor, self.actors[&actor].presence),
+            Op::SetClass { class, settings } => {
+                self.copies
+                    .entry(class.clone())
+                    .and_modify(|copy| *copy = copy.with(&settings, tick_rate));
+                self.changes.entry(class).or_default().push(settings);
+            }
+            Op::SetActor { actor, settings } => {
+                self.actor(actor).settings =
+                    self.actors[&actor].settings.with(&settings, tick_rate);
+            }
+            Op::SetLink { actor, connection, settings } => {
+                let link = self.connection(connection).link(actor);
+                let period = ActorSettings { period: link.period, ..Default::default() };
+                link.period = period.with(&settings, tick_rate).period;
+                link.fast_period = settings.fast_period.unwrap_or(link.fast_period);
+                link.cull_distance = settings.cull_distance.unwrap_or(link.cull_distance);
+            }
+        }
+    }
+
+    /// `layer.class`
+    fn class_settings(&self, lineage: &[Class]) -> ActorSettings {
+        let [class, ancestors @ ..] = lineage else { return ActorSettings::default() };
+        let change =
+            |from: ActorSettings, changes| from.with(changes, self.setup.settings.tick_rate);
+        let inherit =
+            || self.changes[&class.name].iter().fold(self.class_settings(ancestors), change);
+        self.copies.get(&class.name).copied().unwrap_or_else(inherit)
+    }
+
+    fn spawn(&mut self, is: Spawn) {
+        let class =
+            |name: &String| self.setup.classes.iter().find(|class| class.name == *name).cloned();
+        let lineage: Vec<Class> =
+            std::iter::successors(class(&is.class), |c| class(c.parent.as_ref()?)).collect();
+        let copy = self.class_settings(&lineage);
+        self.copies.insert(is.class.clone(), copy);
+        let (id, waits) = (is.actor, is.in_map && is.dormancy == Dormancy::Initial);
+        let actor = Actor {
+            lineage,
+            settings: copy.with(&is.settings, self.setup.settings.tick_rate),
+            presence: Presence::Unborn,
+            wants_dormancy: is.dormancy != Dormancy::Awake,
+            pinned_at: None,
+            forced: None,
+            dependents: Vec::new(),
+            is,
+        };
+        self.connections.values_mut().for_each(|c| c.links.extend([(id, actor.new_link())]));
+        self.actors.insert(id, actor);
+        self.set_presence(id, if waits { Presence::Waiting } else { Presence::Active });
+    }
+
+    fn links_of(&mut self, actor: ActorId) -> impl Iterator<Item = &mut Link> {
+        self.connections.values_mut().map(move |connection| connection.link(actor))
+    }
+
+    /// `dormancy.flush`
+    fn flush(&mut self, actor: ActorId) {
+        if self.actors[&actor].presence == Presence::Waiting {
+            self.set_presence(actor, Presence::Active);
+        }
+        for link in self.links_of(actor) {
+            (link.dormant_since, link.trickled) = (None, false);
+            if link.channel.is_open() {
+                link.channel = Channel::Open;
+            }
+        }
+    }
+}
+
+impl Connection {
+    fn link(&mut self, actor: ActorId) -> &mut Link {
+        self.links.get_mut(&actor).expect("a link for every actor")
+    }
+
+    fn sees(&self, actor: &Actor) -> bool {
+        actor.is.level.is_none_or(|level| self.client.levels.contains(&level))
+    }
+}
