@@ -9,7 +9,8 @@ use posewire_vectors::{Validity, Vector};
 /// The folders of `spec/`, or single chapters, that are held to this.
 const COVERED: &[&str] = &[
     // The encodings.
-    "wire/",
+    "wire/", // The replication graph.
+    "graph/",
 ];
 
 fn is_covered(chapter: &str) -> bool {

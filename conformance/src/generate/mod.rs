@@ -1,6 +1,7 @@
 //! Makes the generated vectors. We choose each input for what it catches, and the interpreter answers.
 
 pub(crate) mod book;
+pub(crate) mod graph;
 mod messages;
 mod movement;
 mod packed_vectors;

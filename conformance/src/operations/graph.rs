@@ -46,7 +46,8 @@ pub(crate) fn decide(input: &Json) -> Result<Json, String> {
         frames.push(graph.step().clone());
     }
     let column = |key: &String| {
-        let rows = frames.iter().map(|frame| rows(key, frame).ok_or(format!("no such report as {key}")));
+        let rows =
+            frames.iter().map(|frame| rows(key, frame).ok_or(format!("no such report as {key}")));
         Ok((key.clone(), rows.collect::<Result<Json, String>>()?))
     };
     request.report.iter().map(column).collect::<Result<Map<_, _>, String>>().map(Json::from)
@@ -65,7 +66,9 @@ fn rows(key: &str, frame: &Frame) -> Option<Json> {
         if key != "order" {
             own.sort_by_key(|&(actor, _)| actor);
         }
-        let row = |(actor, more): (ActorId, Option<Json>)| Json::from_iter([json!(turn.connection), json!(actor)].into_iter().chain(more));
+        let row = |(actor, more): (ActorId, Option<Json>)| {
+            Json::from_iter([json!(turn.connection), json!(actor)].into_iter().chain(more))
+        };
         all.extend(own.into_iter().map(row));
     }
     Some(all.into())
@@ -83,8 +86,12 @@ fn entries(key: &str, turn: &Turn) -> Option<Vec<(ActorId, Option<Json>)>> {
         "fast" => fast.iter().map(|sent| (sent.actor, None)).collect(),
         "opened" => full.iter().filter(|sent| sent.opened).map(|sent| (sent.actor, None)).collect(),
         "bits" => full.iter().map(|sent| (sent.actor, Some(json!(sent.bits)))).collect(),
-        "scores" => full.iter().filter_map(|sent| Some((sent.actor, Some(score(sent.path)?)))).collect(),
-        "closed" => turn.closed.iter().map(|close| (close.actor, Some(json!(close.reason)))).collect(),
+        "scores" => {
+            full.iter().filter_map(|sent| Some((sent.actor, Some(score(sent.path)?)))).collect()
+        }
+        "closed" => {
+            turn.closed.iter().map(|close| (close.actor, Some(json!(close.reason)))).collect()
+        }
         "starved" => plain(&turn.starved),
         "refused" => plain(&turn.refused),
         "notices" => plain(&turn.notices),

@@ -7,6 +7,7 @@ pub(crate) mod bits;
 pub(crate) mod compare;
 mod decode;
 mod encode;
+pub(crate) mod graph;
 mod quantize;
 pub(crate) mod types;
 
@@ -22,6 +23,8 @@ pub(crate) const ALL: &[&dyn Operation] = &[
     &encode::Encode,
     &quantize::Quantize,
     &quantize::Dequantize,
+    // The replication graph.
+    &graph::Replicate,
 ];
 
 /// One kind of request.

@@ -13,9 +13,27 @@ pub(crate) fn files() -> Vec<(&'static str, File)> {
         File::new(about, scripts.into_iter().map(script::Script::finish).collect())
     };
     vec![
-        ("graph-frame", file("The graph's frame, settings, filters and scores.", [frame::state(), frame::priority()].concat())),
-        ("graph-channels", file("The graph's budgets, channels and dormancy.", [channels::budgets(), channels::sending(), channels::lifetimes()].concat())),
-        ("graph-nodes", file("The graph's nodes, one at a time.", [nodes::lists(), nodes::buckets(), nodes::zones(), nodes::dormancy()].concat())),
+        (
+            "graph-frame",
+            file(
+                "The graph's frame, settings, filters and scores.",
+                [frame::state(), frame::priority()].concat(),
+            ),
+        ),
+        (
+            "graph-channels",
+            file(
+                "The graph's budgets, channels and dormancy.",
+                [channels::budgets(), channels::sending(), channels::lifetimes()].concat(),
+            ),
+        ),
+        (
+            "graph-nodes",
+            file(
+                "The graph's nodes, one at a time.",
+                [nodes::lists(), nodes::buckets(), nodes::zones(), nodes::dormancy()].concat(),
+            ),
+        ),
         ("graph-grid", file("The graph's grid and its cells.", grid::grids())),
     ]
 }

@@ -24,7 +24,16 @@ pub(super) struct Script {
 pub(super) fn script(id: &str, clauses: &'static str, why: &'static str) -> Script {
     let setup = json!({ "settings": {}, "nodes": [{ "name": "n", "kind": "list" }], "classes": [{ "name": "A", "route": ["n"], "settings": {} }] });
     let (id, clauses) = (format!("graph/{id}"), clauses.split(' ').collect());
-    let script = Script { id, clauses, why, setup, frames: vec![Vec::new(); 2], report: Vec::new(), now: 1, actors: 0 };
+    let script = Script {
+        id,
+        clauses,
+        why,
+        setup,
+        frames: vec![Vec::new(); 2],
+        report: Vec::new(),
+        now: 1,
+        actors: 0,
+    };
     script.connect(0, [0, 0, 0])
 }
 

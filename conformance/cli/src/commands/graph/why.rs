@@ -138,6 +138,7 @@ impl Report for Why {
             graph.world().actor(actor).is_some_and(|actor| actor.settings.channel_timeout == 0);
         reasons
             .extend(history.lasting_trouble(&reasons, is_open && has_no_timeout && sent.is_none()));
+        reasons.sort_by_key(|reason| reason.cause != "flapping");
         let (actor, connection) =
             (run.scenario().actor_name(actor), run.scenario().connection_name(connection));
         match self.format {

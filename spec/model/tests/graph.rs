@@ -1,0 +1,133 @@
+//! The graph against numbers that do not come from it: an engine's log, and sums in the chapters.
+
+use posewire_model::graph::*;
+
+const CLIENT: ConnectionId = ConnectionId(0);
+
+/// One node, one class, and one viewer at the origin.
+fn graph(kind: NodeKind, change: impl FnOnce(&mut Class)) -> Graph {
+    let (mut setup, mut class) = (Setup::default(), Class::new("A", &["n"]));
+    change(&mut class);
+    (setup.classes, setup.nodes) = (vec![class], vec![NodeSetup::new("n", kind)]);
+    let mut graph = Graph::new(&setup).unwrap();
+    graph.apply(&Op::Connect(Client::new(CLIENT))).unwrap();
+    graph.set_viewers(CLIENT, &[Viewer::at([0.0; 3])]).unwrap();
+    graph
+}
+
+fn spawn(graph: &mut Graph, actor: u32, x: f64) {
+    graph.apply(&Op::Spawn(Spawn::new(ActorId(actor), "A", [x, 0.0, 0.0]))).unwrap();
+}
+
+fn frames_where(graph: &mut Graph, frames: u32, holds: fn(&Turn) -> bool) -> Vec<u32> {
+    (0..frames).filter(|_| holds(&graph.step().turns[0])).collect()
+}
+
+fn buckets(count: u32) -> NodeKind {
+    let mut settings = BucketSettings::default();
+    settings.buckets = count;
+    NodeKind::Buckets(settings)
+}
+
+#[test]
+fn the_seven_scores_of_an_engine_log() {
+    let logged = [
+        (2309.59, 3, "0.8515"),
+        (8419.37, 3, "0.8697"),
+        (12894.13, 3, "0.8962"),
+        (699.78, 1, "0.9501"),
+        (9709.84, 1, "0.9762"),
+        (14951.80, 1, "1.0121"),
+        (77347.03, 1, "1.9500"),
+    ];
+    for (distance, waited, expected) in logged {
+        let mut graph = graph(NodeKind::List {}, |class| class.settings.period = Some(waited));
+        spawn(&mut graph, 0, distance);
+        (0..2 * waited).for_each(|_| _ = graph.step());
+        let Path::Scored(score) = graph.step().turns[0].sent[0].path else { panic!("not scored") };
+        assert_eq!(format!("{score:.4}"), expected);
+    }
+}
+
+#[test]
+fn a_channel_closes_seven_frames_after_its_actor_last_passed() {
+    let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(10.0));
+    spawn(&mut graph, 0, 0.0);
+    graph.step();
+    graph.move_actor(ActorId(0), [11.0, 0.0, 0.0]).unwrap();
+    assert_eq!(frames_where(&mut graph, 20, |turn| !turn.closed.is_empty()), [7 - 1]);
+}
+
+#[test]
+fn buckets_round_a_period_up_and_from_eight_on_close_channels() {
+    let mut slow = graph(buckets(3), |class| class.settings.period = Some(4));
+    spawn(&mut slow, 0, 0.0);
+    assert_eq!(frames_where(&mut slow, 20, |turn| !turn.sent.is_empty()), [0, 6, 12, 18]);
+    for count in 1..12 {
+        let mut graph = graph(buckets(count), |_| {});
+        spawn(&mut graph, 0, 0.0);
+        assert_eq!(
+            frames_where(&mut graph, 50, |turn| !turn.closed.is_empty()).is_empty(),
+            count < 8
+        );
+    }
+}
+
+#[test]
+fn the_usual_cull_distance_fills_sixteen_cells() {
+    let kind = NodeKind::Grid(GridSettings::default());
+    let mut graph = graph(kind, |class| class.settings.cull_distance = Some(15_000.0));
+    spawn(&mut graph, 0, 1_234.0);
+    assert_eq!(graph.grids().next().unwrap().contents().len(), 16);
+}
+
+#[test]
+fn a_very_long_cycle_of_dependents_ends_and_needs_no_stack() {
+    const ACTORS: u32 = 200_000;
+    let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(0.5));
+    (0..ACTORS).for_each(|actor| spawn(&mut graph, actor, actor.into()));
+    for actor in 0..ACTORS {
+        let (actor, dependent) = (ActorId(actor), ActorId((actor + 1) % ACTORS));
+        graph.apply(&Op::AddDependent { actor, dependent }).unwrap();
+    }
+    let mut client = Client::new(CLIENT);
+    client.max_channels = ACTORS;
+    graph.apply(&Op::SetClient(client)).unwrap();
+    assert_eq!(graph.step().turns[0].sent.len(), ACTORS as usize);
+}
+
+#[test]
+fn a_connection_keeps_nothing_for_what_was_never_in_range() {
+    let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(9.5));
+    (0..1_000).for_each(|actor| spawn(&mut graph, actor, actor.into()));
+    graph.step();
+    assert_eq!(graph.connection(CLIENT).unwrap().links().count(), 10);
+}
+
+#[test]
+fn bad_input_is_refused_and_changes_nothing() {
+    let mut graph = graph(NodeKind::Grid(GridSettings::default()), |_| {});
+    let mut vast = Spawn::new(ActorId(0), "A", [0.0; 3]);
+    vast.settings.cull_distance = Some(1e9);
+    let refusals = [
+        Op::Spawn(vast),
+        Op::Spawn(Spawn::new(ActorId(0), "A", [f64::NAN; 3])),
+        Op::Spawn(Spawn::new(ActorId(0), "B", [0.0; 3])),
+        Op::Spawn(Spawn::new(ActorId(u32::MAX), "A", [0.0; 3])),
+        Op::Flush { actor: ActorId(0) },
+        Op::Connect(Client::new(CLIENT)),
+    ];
+    assert_eq!(
+        refusals.map(|op| graph.apply(&op).unwrap_err().to_string()),
+        [
+            "`cull_distance` must be at most 1000000 on this grid, which is 100 cells",
+            "`location` must be from -1000000000 to 1000000000",
+            "there is no class `B`",
+            "`actor` must be from 0 to 3999999",
+            "actor 0 is not in the world",
+            "connection 0 is connected already",
+        ]
+    );
+    spawn(&mut graph, 0, 0.0);
+    assert_eq!(graph.step().turns[0].sent.len(), 1);
+}
