@@ -19,7 +19,7 @@ const CAUSES: &[(&str, &[&str])] = &[
     ("out-of-range", &["culled", "other_cell"]),
     ("outranked", &["outranked", "outranked"]),
     ("sent-again", &["temporary"]),
-    ("team-mate", &["other_cell", "unculled"]),
+    ("team-mate", &["culled", "unculled"]),
     ("too-many-buckets", &["flapping"]),
     ("trickle", &["trickled", "culled"]),
     ("unpossessed", &["culled"]),

@@ -1,6 +1,6 @@
 //! `graph`: a setup and each frame's operations, to each frame's decisions.
 
-use posewire_model::graph::{ActorId, Frame, Graph, Op, Path, Setup, Turn};
+use posewire_model::graph::{ActorId, Frame, Graph, Op, Path, Sent, Setup, Turn};
 use posewire_vectors::File;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
@@ -76,7 +76,8 @@ fn rows(key: &str, frame: &Frame) -> Option<Json> {
 
 fn entries(key: &str, turn: &Turn) -> Option<Vec<(ActorId, Option<Json>)>> {
     let plain = |actors: &[ActorId]| actors.iter().map(|&actor| (actor, None)).collect();
-    let (fast, full): (Vec<_>, Vec<_>) = turn.sent.iter().partition(|sent| sent.path == Path::Fast);
+    let (fast, full): (Vec<&Sent>, Vec<&Sent>) =
+        turn.sent.iter().partition(|sent| sent.path == Path::Fast);
     let score = |path| match path {
         Path::Scored(score) if score > f32::MIN.into() => Some(json!((score * 1e4).round() / 1e4)),
         _ => None,

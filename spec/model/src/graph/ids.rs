@@ -38,6 +38,9 @@ impl ActorSet {
     }
 
     pub fn remove(&mut self, actor: ActorId) -> bool {
+        if self.0.pop_if(|last| *last == actor).is_some() {
+            return true;
+        }
         self.0.binary_search(&actor).map(|at| self.0.remove(at)).is_ok()
     }
 

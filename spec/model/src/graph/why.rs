@@ -96,12 +96,16 @@ impl Watch {
             let reason = Reason::new("dormant", "filter.dormant", text);
             self.against.insert(0, reason.remedy("Flush it after each change, or wake it."));
         }
-        self.against.splice(0..0, stale_location(id, connection, world));
         let distance = nearest_squared(&connection.viewers, world.cached(id));
         if link.is_culled(world.at(id), distance) && !is_unculled {
             self.against.push(culled(&link, distance.sqrt(), connection, world));
         } else if link.cull_distance > 0.0 && distance.sqrt() > link.cull_distance {
             self.exemption = Some(exemption(&link, distance.sqrt(), is_unculled));
+        }
+        if let Some(stale) = stale_location(id, connection, world) {
+            // Advice about cells and distances would only mislead.
+            self.against.retain(|reason| !matches!(reason.cause, "other_cell" | "culled"));
+            self.against.insert(0, stale);
         }
         self.against.extend(waits(&link, world));
     }

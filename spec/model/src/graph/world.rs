@@ -1,6 +1,7 @@
 //! The actor layer: what the graph knows of each actor, whoever is looking.
 
 use super::classes::Classes;
+use super::geometry::distance_squared;
 use super::{ActorId, ActorSettings, ConnectionId, Error, Placement, Settings, Vector, Work};
 
 /// Whether an actor takes part.
@@ -68,13 +69,24 @@ pub struct World {
     pub(super) spots: Vec<Spot>,
     pub(super) frame: u32,
     pub(super) work: Work,
+    /// Goes up whenever an actor's reach grows after it has spawned.
+    pub(super) reach_revision: u64,
     pub(super) pre_replicated: Vec<ActorId>,
 }
 
 impl World {
     pub(super) fn new(settings: Settings, classes: Classes) -> Self {
         let (actors, spots, pre_replicated) = Default::default();
-        Self { settings, classes, actors, spots, frame: 0, work: Work::default(), pre_replicated }
+        Self {
+            settings,
+            classes,
+            actors,
+            spots,
+            frame: 0,
+            reach_revision: 0,
+            work: Work::default(),
+            pre_replicated,
+        }
     }
 
     /// The number of the frame that is running, or that will run next.
@@ -146,7 +158,17 @@ impl World {
         let is_culled = cull_distance > 0.0 && self.at(actor).settings.distance_scale > 0.0;
         let reach = if is_culled { (cull_distance * cull_distance) as f32 } else { f32::INFINITY };
         let spot = &mut self.spots[actor.index()];
+        self.reach_revision +=
+            u64::from(spot.reach_squared > 0.0 && reach.next_up() > spot.reach_squared);
         spot.reach_squared = spot.reach_squared.max(reach.next_up());
+    }
+
+    /// False only if an actor stays put, and is out of reach of everywhere within `slack` of a place.
+    pub(super) fn could_reach(&self, actor: ActorId, place: Vector, slack: f64) -> bool {
+        const ROUNDING: f64 = 1.0;
+        let spot = &self.spots[actor.index()];
+        let reach = f64::from(spot.reach_squared).sqrt() + slack + ROUNDING;
+        !spot.pinned || distance_squared(place, spot.location) <= reach * reach
     }
 
     /// The spot of an actor that is unborn or destroyed has no reach.

@@ -56,7 +56,8 @@ impl History {
             }
             None => "It has no channel".to_owned(),
         };
-        let (sends, opened) = (counted(self.sends, "time"), counted(self.opened, "time"));
+        let times = |count| if count == 1 { "once".to_owned() } else { counted(count, "time") };
+        let (sends, opened) = (times(self.sends), times(self.opened));
         format!(
             "It has been sent {sends}, last in frame {last}. {channel}, and has opened {opened}."
         )
