@@ -57,6 +57,13 @@ fn number(json: &Json) -> f64 {
     json.as_f64().unwrap()
 }
 
+/// The first viewer, and one more in each cell around it.
+fn in_nine_cells(viewers: &Json) -> Json {
+    let [x, y, z] = [0, 1, 2].map(|axis| number(&viewers[0]["location"][axis]));
+    let steps = [-1_000.0, 0.0, 1_000.0];
+    steps.iter().flat_map(|dx| steps.map(|dy| json!({ "location": [x + dx, y + dy, z] }))).collect()
+}
+
 #[test]
 #[rustfmt::skip]
 fn wrong_frames() {
@@ -114,7 +121,7 @@ fn wrong_nodes() {
         ("the last zone wins", "zone.choice", |r, right| right(&replacing("zones", r, |all| all.as_array().unwrap().iter().rev().cloned().collect()))),
         ("nothing trickles", "dormancy.trickle", |r, right| right(&setting_in(("kind", "dormancy"), "trickle", json!(false), r))),
         ("the trickle starts a gather early", "dormancy.trickle", |r, right| right(&setting_in(("kind", "dormancy"), "trickle_after", json!(9), r))),
-        ("a viewer reads three cells by three", "grid.cells", |r, right| right(&replacing("cell_size", r, |cm| json!(number(cm) * 3.0)))),
+        ("a viewer reads three cells by three", "grid.cells", |r, right| right(&replacing("viewers", r, in_nine_cells))),
         ("static actors are followed", "grid.routes", |r, right| right(&ignoring("placement", r))),
         ("a move files an actor afresh", "grid.refile", |r, right| right(&instead_of("move", r, |op| vec![op.clone(), also("reroute", &op)]))),
         ("the bias never moves", "grid.rebuild", |r, right| right(&setting_in(("name", "A"), "rebuilds_grid", json!(false), r))),
