@@ -7,11 +7,7 @@ use posewire_spec::{Branches, CHAPTERS, Layout, Schema, Stream, clauses};
 use posewire_vectors::{Validity, Vector};
 
 /// The folders of `spec/`, or single chapters, that are held to this.
-const COVERED: &[&str] = &[
-    // The encodings.
-    "wire/", // The replication graph.
-    "graph/",
-];
+const COVERED: &[&str] = &["wire/", "graph/", "prediction/"];
 
 fn is_covered(chapter: &str) -> bool {
     COVERED.iter().any(|start| chapter.starts_with(start))

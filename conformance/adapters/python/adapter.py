@@ -9,6 +9,7 @@ import argparse
 import json
 import sys
 
+from prediction_steps import cadence, predict
 from wire.bits import Fault, Reader, Writer
 from wire_json import Json
 from wire_types import TYPES, WireType
@@ -45,11 +46,15 @@ def answer(request: Json, strict: bool) -> Json:
         return {
             "protocol": 1,
             "name": "python",
-            "operations": ["decode", "encode", "quantize", "dequantize"],
+            "operations": ["decode", "encode", "quantize", "dequantize", "cadence", "predict"],
             "types": list(TYPES),
             "dialects": ["ue4", "ue5"],
             "strict": strict,
         }
+    if operation == "cadence":
+        return cadence(request)
+    if operation == "predict":
+        return predict(request)
     if request.get("type") not in TYPES:
         return {"unsupported": "no such type"}
 

@@ -7,6 +7,7 @@ mod failure;
 mod input;
 mod options;
 mod output;
+mod prediction;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,8 @@ enum Command {
     Explain(explain::Arguments),
     Encode(encode::Arguments),
     Inspect(commands::inspect::Arguments),
+    Predict(Box<commands::predict::Arguments>),
+    Simulate(Box<commands::simulate::Arguments>),
     Check(Box<commands::check::Arguments>),
     Graph(commands::graph::Arguments),
     Generate(commands::generate::Arguments),
@@ -46,6 +49,8 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Graph(arguments) => commands::graph::run(&arguments),
         Command::Generate(arguments) => commands::generate::run(&arguments),
+        Command::Predict(arguments) => commands::predict::run(&arguments),
+        Command::Simulate(arguments) => commands::simulate::run(&arguments),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,4 +1,14 @@
 //! Scenarios and movement traces, run end to end: server, link and clients.
 
+mod chart;
 mod limits;
+mod link;
+pub mod playback;
+pub mod replay;
 pub mod scenario;
+mod score;
+pub mod system;
+mod wire;
+
+pub use link::Link;
+pub use score::Errors;

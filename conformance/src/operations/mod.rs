@@ -8,6 +8,7 @@ pub(crate) mod compare;
 mod decode;
 mod encode;
 pub(crate) mod graph;
+mod prediction;
 mod quantize;
 pub(crate) mod types;
 
@@ -25,6 +26,9 @@ pub(crate) const ALL: &[&dyn Operation] = &[
     &quantize::Dequantize,
     // The replication graph.
     &graph::Replicate,
+    // Sending and showing.
+    &prediction::Cadence,
+    &prediction::Predict,
 ];
 
 /// One kind of request.

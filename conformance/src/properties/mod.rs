@@ -2,6 +2,7 @@
 //! `cargo test` and `cargo fuzz` run the very same code.
 
 mod graph;
+mod prediction;
 mod quantization;
 mod replies;
 mod scenario;
@@ -9,6 +10,7 @@ mod schema;
 mod wire;
 
 pub use graph::graph_operations;
+pub use prediction::predicted_paths;
 pub use quantization::quantized_values;
 pub use replies::adapter_replies;
 pub use scenario::scenario_text;

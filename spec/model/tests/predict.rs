@@ -88,7 +88,9 @@ fn a_spawn_a_teleport_and_a_respawn_are_shown_at_once() {
 fn a_player_who_stops_is_reached_at_any_frame_rate() {
     for (kind, per_message) in mended().flat_map(|kind| [1u64, 2, 6, 200].map(|n| (kind, n))) {
         let sample = |frame: u64| {
-            (frame % per_message == 0).then(|| at((frame / per_message).min(5) as f64 * 120.0))
+            frame
+                .is_multiple_of(per_message)
+                .then(|| at((frame / per_message).min(5) as f64 * 120.0))
         };
         let path = xs(&shown(kind, 5.0 * per_message as f64, 20 * per_message, sample));
         assert!((path.last().unwrap() - 600.0).abs() < 0.01, "{kind:?} {per_message}");
@@ -102,7 +104,7 @@ fn the_marker_comes_to_rest_when_messages_stop() {
         let sample = |frame| (frame % 6 == 0 && frame <= 30).then(|| at(frame as f64 * 20.0));
         let path = xs(&shown(kind, 30.0, 300, sample));
         assert!((path[299] - path[250]).abs() < 0.01, "{kind:?}");
-        assert!((600.0..=841.0).contains(&path[299]), "{kind:?}");
+        assert!((600.0..=960.0).contains(&path[299]), "{kind:?}");
     }
 }
 

@@ -46,6 +46,8 @@ struct End {
 pub struct Packet {
     /// The UDP payload.
     pub bytes: Vec<u8>,
+    /// How many of the queued bunches it holds. They leave in the order in which they were queued.
+    pub bunches: usize,
     sequence: u16,
     reliable: Vec<BitBuffer>,
 }
@@ -149,6 +151,11 @@ impl Framer {
         self.queued.extend(lost.reliable.iter().map(|bunch| (bunch.clone(), true)));
     }
 
+    /// How many bunches are queued. Each fragment is one.
+    pub fn queued(&self) -> usize {
+        self.queued.len()
+    }
+
     /// Packs what is queued into datagrams. With nothing queued there are none.
     pub fn flush(&mut self) -> Result<Vec<Packet>, Error> {
         let (mut packets, mut queued) =
@@ -157,14 +164,15 @@ impl Framer {
         while queued.peek().is_some() {
             let (sequence, mut bits, mut reliable) =
                 (self.ends[1].next_sequence, self.packet_start(true)?, Vec::new());
-            let empty = bits.len();
+            let (empty, waiting) = (bits.len(), queued.len());
             while let Some((bunch, is_reliable)) =
                 queued.next_if(|(bunch, _)| bits.len() == empty || bits.len() + bunch.len() <= room)
             {
                 bits.append(bunch.bits());
                 reliable.extend(is_reliable.then_some(bunch));
             }
-            packets.push(Packet { bytes: stopped(bits, 2), sequence, reliable });
+            let bunches = waiting - queued.len();
+            packets.push(Packet { bytes: stopped(bits, 2), bunches, sequence, reliable });
         }
         Ok(packets)
     }

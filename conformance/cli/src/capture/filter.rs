@@ -13,8 +13,8 @@ const EPOCH_FROM: f64 = 1e9;
 #[command(next_help_heading = "To choose among a capture's records")]
 pub struct Filter {
     /// Only this client: its address, its port, or both
-    #[arg(long, value_name = "CLIENT", value_parser = client, value_delimiter = ',')]
-    connection: Vec<(Option<IpAddr>, Option<u16>)>,
+    #[arg(long, value_name = "CLIENT", value_delimiter = ',')]
+    connection: Vec<Client>,
 
     /// Only the actor with this network id
     #[arg(long, value_name = "ID", value_delimiter = ',')]
@@ -73,10 +73,7 @@ impl Filter {
             Event::Open | Event::Close(_) => self.events && self.uid.is_empty(),
             _ => self.events,
         };
-        let is_client = |(ip, port): &(Option<IpAddr>, Option<u16>)| {
-            ip.is_none_or(|ip| ip == record.connection.ip())
-                && port.is_none_or(|port| port == record.connection.port())
-        };
+        let is_client = |client: &Client| client.is(record.connection);
         let time = |bound: f64| {
             let origin = if bound < EPOCH_FROM { start } else { Some(Duration::ZERO) };
             Some(record.time?.saturating_sub(origin?).as_secs_f64())
@@ -90,10 +87,27 @@ impl Filter {
     }
 }
 
-fn client(text: &str) -> Result<(Option<IpAddr>, Option<u16>), String> {
-    let both =
-        text.parse().map(|address: SocketAddr| (Some(address.ip()), Some(address.port()))).ok();
-    let either = Some((text.parse().ok(), text.trim_start_matches(':').parse().ok()))
-        .filter(|parts| *parts != (None, None));
-    both.or(either).ok_or_else(|| "write it as 10.0.0.2:50000, 10.0.0.2 or 50000".to_owned())
+/// A client's address, its port, or both.
+#[derive(Clone, Copy)]
+pub struct Client(Option<IpAddr>, Option<u16>);
+
+impl Client {
+    pub fn is(self, address: SocketAddr) -> bool {
+        self.0.is_none_or(|ip| ip == address.ip())
+            && self.1.is_none_or(|port| port == address.port())
+    }
+}
+
+impl std::str::FromStr for Client {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if let Ok(address) = text.parse::<SocketAddr>() {
+            return Ok(Self(Some(address.ip()), Some(address.port())));
+        }
+        match (text.parse().ok(), text.trim_start_matches(':').parse().ok()) {
+            (None, None) => Err("write it as 10.0.0.2:50000, 10.0.0.2 or 50000"),
+            (ip, port) => Ok(Self(ip, port)),
+        }
+    }
 }

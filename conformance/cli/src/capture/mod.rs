@@ -14,7 +14,7 @@ use posewire_capture::{Datagram, Decoder};
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
 use datagrams::{Datagrams, Ending};
-pub use filter::Filter;
+pub use filter::{Client, Filter};
 pub use options::{Options, movement};
 pub use print::{Printer, connection_name};
 use progress::Progress;

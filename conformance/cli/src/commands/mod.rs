@@ -8,3 +8,5 @@ pub mod explain;
 pub mod generate;
 pub mod graph;
 pub mod inspect;
+pub mod predict;
+pub mod simulate;

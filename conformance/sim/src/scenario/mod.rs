@@ -28,6 +28,7 @@ mod fields;
 mod map;
 mod motion;
 mod names;
+mod replicator;
 mod run;
 mod setup;
 mod tally;
@@ -38,6 +39,7 @@ use rand_pcg::Pcg64;
 
 pub use error::Error;
 pub use map::map;
+pub(crate) use replicator::REPLICATOR_CLASS;
 pub use run::Run;
 pub use tally::{Counts, Tally};
 

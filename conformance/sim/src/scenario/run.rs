@@ -107,6 +107,10 @@ impl<'a> Run<'a> {
         self.graph.step_and_explain(actor, connection).map_err(|error| self.refused(None, error))
     }
 
+    pub(crate) fn charge(&mut self, connection: ConnectionId, bits: u32) {
+        self.graph.charge(connection, bits);
+    }
+
     fn is_alive(&self, actor: ActorId) -> bool {
         let presence = self.graph.world().actor(actor).map(|actor| actor.presence);
         matches!(presence, Some(Presence::Active | Presence::Waiting))

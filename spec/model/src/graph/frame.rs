@@ -108,6 +108,14 @@ impl Graph {
         Ok(watch.finish(self))
     }
 
+    /// Takes more bits from a connection's budget, for an actor whose size differs from one
+    /// connection to the next. They weigh on the frames that follow.
+    pub fn charge(&mut self, connection: ConnectionId, bits: u32) {
+        if let Some(Some(connection)) = self.connections.get_mut(connection.index()) {
+            connection.debt += i64::from(bits);
+        }
+    }
+
     /// `graph.frame`
     fn run(&mut self, mut watch: Option<&mut Watch>) {
         let Self { world, nodes, offers, ranked, last_frame: frame, .. } = self;

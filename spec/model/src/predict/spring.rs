@@ -10,8 +10,10 @@ use super::{Arrival, Pose, Predictor, Settings, Time};
 const TREND: f64 = 0.25;
 /// About 5 g, in cm/s². A greater gain of speed is most likely a short teleport.
 const MOST_ACCELERATION: f64 = 5000.0;
-/// Seconds for which a velocity lasts, along the ground and upwards.
-const FADE: [f64; 2] = [0.4, 0.2];
+/// Seconds for which an unsteady velocity lasts, along the ground and upwards.
+const FADE: [f64; 2] = [0.3, 0.15];
+/// The periods after which the estimate stops.
+const HORIZON: f64 = 3.0;
 const STIFFNESS: f64 = 2.3;
 /// Faster clients draw the same path in finer steps.
 const SHORTEST_FRAME: f64 = 1.0 / 60.0;
@@ -28,6 +30,8 @@ pub(super) struct Spring {
     stride_velocity: Vector,
     /// The velocity at the last sample.
     velocity: Vector,
+    /// From nearly 0 for a straight run to 1.
+    unsteadiness: f64,
     shown: Pose,
     shown_velocity: Vector,
     shown_at: f64,
@@ -38,14 +42,14 @@ pub(super) struct Spring {
 
 impl Spring {
     pub fn new(settings: Settings) -> Self {
-        Self { trail: Trail::new(settings), firmness: 1.0, ..Self::default() }
+        Self { trail: Trail::new(settings), unsteadiness: 1.0, firmness: 1.0, ..Self::default() }
     }
 
     /// Where the player most likely is (`spring.estimate`).
     fn estimate(&self, seconds: f64) -> Vector {
-        let age = seconds - self.trail.arrived;
-        let [along, up] =
-            FADE.map(|fade| if age > 0.0 { fade * (1.0 - (-age / fade).exp()) } else { age });
+        let age = (seconds - self.trail.arrived).min(HORIZON * self.trail.period);
+        let faded = |fade: f64| if age > 0.0 { fade * (1.0 - (-age / fade).exp()) } else { age };
+        let [along, up] = FADE.map(|fade| faded(fade / self.unsteadiness));
         let [x, y, z] = self.velocity.0;
         self.trail.last.point() + Vector([x * along, y * along, z * up])
     }
@@ -69,6 +73,8 @@ impl Predictor for Spring {
         let before = if stride.is_long { stride.velocity } else { self.stride_velocity };
         let mean = stride.velocity.at_most(before.length() + MOST_ACCELERATION * stride.span);
         (self.stride_velocity, self.velocity) = (mean, mean + (mean - before) * TREND);
+        self.unsteadiness =
+            (2.0 * (mean - before).length() / (mean.length() + 1.0)).clamp(0.05, 1.0);
 
         let coasted = self.shown_velocity * (arrival.time.seconds - self.shown_at);
         // The wire's own step keeps a player who stands still from dividing by zero.

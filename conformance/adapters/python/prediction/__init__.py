@@ -1,0 +1,1 @@
+"""Send cadence, the client and its predictors, with a module for each chapter."""

@@ -1,0 +1,116 @@
+//! `posewire predict TRACE`
+
+use std::io::Write;
+
+use posewire_model::predict::{Kind, Settings};
+use posewire_sim::playback::{Playback, Recording, Score, Sending};
+use serde_json::json;
+
+use super::{Arguments, some_of, write_shown};
+use crate::failure::{Failure, Result, note};
+use crate::input::Contents;
+use crate::output::{Format, Output, Table, counted};
+use crate::prediction::{cell, figure};
+
+pub fn run(arguments: &Arguments, contents: &Contents) -> Result {
+    let (sending, settings) = (sending(arguments)?, arguments.tuning.settings()?);
+    let recording = Recording::read(&contents.text()?).map_err(|error| contents.wrong(error))?;
+    if let Some(uid) = arguments.uid.filter(|uid| !recording.uids().contains(uid)) {
+        let known = some_of(recording.uids().iter());
+        return Err(contents.wrong(format!("there is no player {uid}; there are {known}")));
+    }
+    let playback = Playback::new(&recording, sending).map_err(|error| contents.wrong(error))?;
+    if playback.sent() == playback.lost() {
+        note("no message reached the client, so it shows nothing");
+    }
+
+    let uid = arguments.uid.unwrap_or(recording.uids()[0]);
+    let kinds = arguments.predictor.as_ref().map_or(Kind::ALL, std::slice::from_ref);
+    let present = recording.frames_of(uid).unwrap_or(recording.frames());
+    arguments.write_plot(present, sending.tick_rate, |frames| {
+        playback.plot(kinds, settings, uid, frames)
+    })?;
+
+    let mut out = arguments.output.open()?;
+    match arguments.output.format() {
+        Format::Csv => {
+            let views = playback.views(arguments.predictor.unwrap_or_default(), settings);
+            let views = views.filter(|view| arguments.uid.is_none_or(|uid| uid == view.uid));
+            write_shown(
+                &mut out,
+                views.filter_map(|view| Some((view.frame, view.uid, view.shown?))),
+            )?;
+        }
+        Format::Json => write_records(&mut out, &scores(arguments, &playback, settings))?,
+        Format::Table => {
+            let players = arguments
+                .uid
+                .map_or(counted(recording.uids().len(), "player"), |uid| format!("Player {uid}"));
+            let frames = counted(recording.frames().count(), "frame");
+            let (sent, lost) = (counted(playback.sent(), "message"), playback.lost());
+            writeln!(out, "{players}, {frames} at {} Hz; {sent}, {lost} lost", sending.tick_rate)?;
+            write_table(&mut out, &scores(arguments, &playback, settings), arguments.predictor)?;
+        }
+    }
+    out.finish()
+}
+
+fn sending(arguments: &Arguments) -> Result<Sending> {
+    let interval = arguments.interval.ok_or_else(|| {
+        Failure::cannot_run(
+            "a trace needs --interval N: 6, say, for five messages a second at 30 Hz",
+        )
+    })?;
+    let mut sending = Sending::every(interval);
+    sending.tick_rate = arguments.tick_rate.unwrap_or(sending.tick_rate);
+    sending.version = arguments.version.given().unwrap_or(sending.version);
+    (sending.no_pawn, sending.link) = (arguments.no_pawn, arguments.network.link());
+    Ok(sending)
+}
+
+fn scores(arguments: &Arguments, playback: &Playback, settings: Settings) -> Vec<(Kind, Score)> {
+    let score = |&kind: &Kind| (kind, playback.score(kind, settings, arguments.uid));
+    let scores: Vec<_> = Kind::ALL.iter().map(score).collect();
+    if scores.iter().all(|(_, score)| score.errors.count() == 0) {
+        note(
+            "nothing was scored: no player was both shown and alive for a second, with a row in every frame",
+        );
+    }
+    scores
+}
+
+fn write_records(out: &mut Output, scores: &[(Kind, Score)]) -> Result {
+    scores.iter().try_for_each(|(kind, score)| {
+        out.json(&json!({
+            "type": "Score",
+            "predictor": kind.name(),
+            "default": *kind == Kind::default(),
+            "poses": score.errors.count(),
+            "mean_error": figure(score.errors.mean()),
+            "p99_error": figure(score.errors.quantile(0.99)),
+            "roughness": figure(score.roughness),
+            "true_roughness": figure(score.true_roughness),
+            "yaw_error": figure(score.yaw_error),
+        }))
+    })
+}
+
+fn write_table(out: &mut Output, scores: &[(Kind, Score)], chosen: Option<Kind>) -> Result {
+    let mut table = Table::new(["predictor", "mean cm", "p99 cm", "roughness", "yaw deg", ""]);
+    for (kind, score) in scores {
+        let figures =
+            [score.errors.mean(), score.errors.quantile(0.99), score.roughness, score.yaw_error];
+        let remark = match *kind {
+            kind if Some(kind) == chosen => "chosen",
+            kind if kind == Kind::default() => "default",
+            _ => "",
+        };
+        let cells = [kind.name().to_owned()].into_iter().chain(figures.map(|value| cell(value, 1)));
+        table.push(cells.chain([remark.to_owned()]));
+    }
+    table.write_aligned(out, &[])?;
+    if let Some(truth) = scores.iter().find_map(|(_, score)| score.true_roughness) {
+        writeln!(out, "Roughness is in cm a frame squared; the true paths have {truth:.1}.")?;
+    }
+    Ok(())
+}

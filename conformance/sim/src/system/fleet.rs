@@ -1,0 +1,201 @@
+//! One replicator, and the connections that it serves.
+
+use std::rc::Rc;
+
+use posewire_model::cadence::{Countdown, Replicator};
+use posewire_model::graph::{ActorId, ConnectionId, Graph};
+use posewire_model::predict::{Kind, Time};
+
+use super::players::Players;
+use super::session::Session;
+use super::viewer::Viewer;
+use super::{Accuracy, Figures, Log, Message, Options, Traffic};
+use crate::wire::{Encoded, decode};
+
+/// The frame that the graph has just played.
+pub(super) struct Frame<'a> {
+    pub graph: &'a Graph,
+    pub players: &'a Players,
+    pub replicator: ActorId,
+    pub options: &'a Options,
+    pub is_last: bool,
+}
+
+impl Frame<'_> {
+    pub fn tick_rate(&self) -> f64 {
+        self.graph.world().settings().tick_rate.into()
+    }
+
+    pub fn number(&self) -> u64 {
+        self.graph.last_frame().number.into()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.number() as f64 / self.tick_rate()
+    }
+}
+
+pub(super) struct Fleet {
+    interval: u32,
+    kinds: Vec<Kind>,
+    replicator: Replicator,
+    seats: Vec<Seat>,
+    traffic: Traffic,
+    /// For each kind.
+    accuracy: Vec<Accuracy>,
+}
+
+struct Seat {
+    id: ConnectionId,
+    times_joined: u16,
+    client: Option<Client>,
+}
+
+struct Client {
+    joined_in: u64,
+    countdown: Countdown,
+    session: Session,
+    /// One for each kind, all fed the same arrivals.
+    viewers: Vec<Viewer>,
+}
+
+impl Fleet {
+    pub fn new(
+        interval: u32,
+        kinds: &[Kind],
+        connections: impl Iterator<Item = u32>,
+        options: &Options,
+    ) -> Self {
+        Self {
+            interval,
+            kinds: kinds.to_vec(),
+            replicator: Replicator::new(interval, options.no_pawn),
+            seats: connections
+                .map(|id| Seat { id: ConnectionId(id), times_joined: 0, client: None })
+                .collect(),
+            traffic: Traffic::default(),
+            accuracy: vec![Accuracy::default(); kinds.len()],
+        }
+    }
+
+    /// Gives the bits of each message with players, which the graph's budgets have yet to hear of.
+    pub fn step(
+        &mut self,
+        frame: &Frame<'_>,
+        mut log: Option<&mut Log>,
+    ) -> Result<Vec<(ConnectionId, u32)>, String> {
+        let (decided, version) = (frame.graph.last_frame(), frame.options.version);
+        if decided.pre_replicated.contains(&frame.replicator) {
+            self.replicator.collect(frame.number(), frame.players.poses());
+        }
+        // Encoded at most once a frame, and shared (`cadence.collect`).
+        let (mut full, mut empty, mut charges) = (None, None, Vec::new());
+        self.traffic.begin_frame(frame.number(), frame.tick_rate());
+        for seat in &mut self.seats {
+            let Some(connection) = frame.graph.connection(seat.id) else {
+                seat.client = None;
+                continue;
+            };
+            let client = match &mut seat.client {
+                Some(client) => client,
+                vacant => {
+                    let session =
+                        Session::open(seat.id, seat.times_joined, frame, log.as_deref_mut());
+                    seat.times_joined = seat.times_joined.wrapping_add(1);
+                    vacant.insert(Client::new(
+                        session.map_err(|error| error.to_string())?,
+                        &self.kinds,
+                        frame,
+                    ))
+                }
+            };
+            let turn = decided.turn(seat.id);
+            let mut message = None;
+            if turn.is_some_and(|turn| turn.sent.iter().any(|sent| sent.actor == frame.replicator))
+            {
+                let records = self.replicator.message(&mut client.countdown);
+                let shared: &mut Option<Rc<Encoded>> =
+                    if records.is_empty() { &mut empty } else { &mut full };
+                if shared.is_none() {
+                    let refusal = |error| {
+                        format!("a player's location cannot be sent by this engine: {error}")
+                    };
+                    *shared = Some(Rc::new(Encoded::new(records, version).map_err(refusal)?));
+                }
+                message.clone_from(shared);
+                let with_players = message.iter().filter(|_| !records.is_empty());
+                charges.extend(with_players.map(|message| (seat.id, message.bits().len() as u32)));
+            }
+            let sent = client.session.send(frame, connection, message, &mut self.traffic);
+            sent.map_err(|error| error.to_string())?;
+            client.receive(frame, seat.id, log.as_deref_mut())?;
+            client.show(frame, seat.id, &mut self.accuracy);
+        }
+        Ok(charges)
+    }
+
+    pub fn figures(self) -> Vec<Figures> {
+        let Self { interval, traffic, .. } = self;
+        let figures = |(predictor, accuracy)| Figures {
+            interval,
+            predictor,
+            traffic: traffic.clone(),
+            accuracy,
+        };
+        self.kinds.into_iter().zip(self.accuracy).map(figures).collect()
+    }
+}
+
+impl Client {
+    fn new(session: Session, kinds: &[Kind], frame: &Frame<'_>) -> Self {
+        let viewers = kinds.iter().map(|&kind| Viewer::new(kind, frame)).collect();
+        Self { joined_in: frame.number(), countdown: Countdown::default(), session, viewers }
+    }
+
+    fn now(&self, frame: &Frame<'_>) -> Time {
+        Time::at(frame.number() - self.joined_in, frame.tick_rate())
+    }
+
+    fn receive(
+        &mut self,
+        frame: &Frame<'_>,
+        connection: ConnectionId,
+        mut log: Option<&mut Log>,
+    ) -> Result<(), String> {
+        self.viewers.iter_mut().for_each(|viewer| viewer.meet(frame));
+        let now = self.now(frame);
+        let arrivals =
+            self.session.receive(frame, log.as_deref_mut()).map_err(|error| error.to_string())?;
+        for (time, message, is_in_time) in arrivals {
+            let players =
+                decode(message.bits(), frame.options.version).map_err(|error| error.to_string())?;
+            if is_in_time {
+                self.viewers
+                    .iter_mut()
+                    .for_each(|viewer| viewer.client.receive(players.iter().copied(), now));
+            }
+            if let Some(log) = log.as_deref_mut().filter(|_| !players.is_empty()) {
+                log.messages.push(Message {
+                    connection,
+                    address: self.session.address,
+                    time,
+                    players,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, frame: &Frame<'_>, own: ConnectionId, accuracy: &mut [Accuracy]) {
+        let (now, seconds) = (self.now(frame), frame.seconds());
+        for (viewer, accuracy) in self.viewers.iter_mut().zip(accuracy) {
+            viewer.show(
+                frame,
+                own,
+                now,
+                |player| self.session.proxies.pawn(player, seconds),
+                accuracy,
+            );
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The whole system: the graph, the replicator, the codec, the framing, a link and the clients.
+//!
+//! ```
+//! use posewire_sim::scenario::Scenario;
+//! use posewire_sim::system::{Options, Simulation};
+//!
+//! let mut scenario = Scenario::parse(
+//!     r#"
+//!     format = 1
+//!     frames = 60
+//!     nodes.world.kind = "grid"
+//!     classes.Pawn = { route = "world", cull_distance = 1000 }
+//!     actors.hero = { class = "Pawn", count = 2, scatter = { from = [0, 0], to = [90000, 0] } }
+//!     connections.client.pawn = "hero"
+//!     "#,
+//! )?;
+//! let mut simulation = Simulation::new(&mut scenario, Options::every(6))?;
+//! while simulation.step()?.is_some() {}
+//! let figures = simulation.finish().figures;
+//! assert_eq!(figures.traffic.messages, 2 * 10);
+//! assert!(figures.accuracy.far.mean() < Some(1.0));
+//! # Ok::<(), posewire_sim::scenario::Error>(())
+//! ```
+
+mod figures;
+mod fleet;
+mod players;
+mod proxies;
+mod report;
+mod session;
+mod viewer;
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use posewire::NetVersion;
+use posewire_model::cadence::NO_PAWN;
+use posewire_model::graph::{ActorId, ConnectionId};
+use posewire_model::predict::{Kind, Sample, Settings};
+
+use crate::Link;
+use crate::limits::{SIMULATED_CONNECTIONS, SWEPT_INTERVALS};
+use crate::scenario::{Error, Run, Scenario};
+pub use figures::{Accuracy, Figures, Outcome, Traffic};
+use fleet::Fleet;
+use players::Players;
+
+/// Each client of a sweep runs every predictor at every interval, so a few stand for the rest.
+const SWEPT_CLIENTS: u32 = 4;
+
+/// What a scenario does not say.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Frames from one message to the next.
+    pub interval: u32,
+    /// What the clients run.
+    pub predictor: Kind,
+    /// Its settings.
+    pub settings: Settings,
+    /// Where a player with no pawn is said to be, in whole centimetres.
+    pub no_pawn: [f64; 3],
+    /// Picks the dialect and the framing.
+    pub version: NetVersion,
+    /// Each connection crosses one like it, with losses of its own.
+    pub link: Link,
+    /// Intervals at which a few of the clients also try every predictor, for the report.
+    pub sweep: Vec<u32>,
+    /// Whether [`Simulation::step`] gives the datagrams and the messages that arrive.
+    pub is_logged: bool,
+}
+
+impl Options {
+    /// With the default predictor, from UE 5.7, over a perfect link.
+    pub fn every(interval: u32) -> Self {
+        let (predictor, settings, link, sweep) = Default::default();
+        let (no_pawn, version) = (NO_PAWN, NetVersion::UE5_7);
+        Self { interval, predictor, settings, no_pawn, version, link, sweep, is_logged: false }
+    }
+}
+
+/// What the clients' network cards saw in one frame.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Log {
+    /// In order of time. What the link lost is not among them.
+    pub datagrams: Vec<Datagram>,
+    /// The messages with players that the clients decoded.
+    pub messages: Vec<Message>,
+}
+
+/// A datagram, as it reached a client or left one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Datagram {
+    /// Whose it is.
+    pub connection: ConnectionId,
+    /// Since the first frame.
+    pub time: Duration,
+    /// Its sender.
+    pub from: SocketAddr,
+    /// Its receiver.
+    pub to: SocketAddr,
+    /// The UDP payload.
+    pub bytes: Vec<u8>,
+}
+
+/// A sync message, as a client decoded it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Message {
+    /// Whose it is.
+    pub connection: ConnectionId,
+    /// That client's address.
+    pub address: SocketAddr,
+    /// When its last datagram came.
+    pub time: Duration,
+    /// The UID of a connection's player is one more than the connection's id.
+    pub players: Vec<Sample>,
+}
+
+/// A scenario under way, with a replicator in it and a client at the end of each connection.
+pub struct Simulation<'a> {
+    run: Run<'a>,
+    options: Options,
+    replicator: ActorId,
+    players: Players,
+    everyone: Fleet,
+    sweep: Vec<Fleet>,
+    frames_played: u32,
+}
+
+impl<'a> Simulation<'a> {
+    /// Adds the replicator to the scenario, unless it has one.
+    pub fn new(scenario: &'a mut Scenario, options: Options) -> Result<Self, Error> {
+        let clients = scenario.connection_count();
+        if !(1..=SIMULATED_CONNECTIONS).contains(&clients) {
+            return Err(Error::new(format!(
+                "a simulation takes from 1 connection to a limit of {SIMULATED_CONNECTIONS}, and this has {clients}"
+            )));
+        }
+        if options.sweep.len() > SWEPT_INTERVALS {
+            return Err(Error::new(format!(
+                "the sweep is over the limit of {SWEPT_INTERVALS} intervals"
+            )));
+        }
+        let replicator = scenario.replicator()?;
+        let few = SWEPT_CLIENTS.min(clients);
+        let swept = |&interval: &u32| {
+            Fleet::new(interval, Kind::ALL, (0..few).map(|n| n * clients / few), &options)
+        };
+        Ok(Self {
+            players: Players::new(scenario),
+            everyone: Fleet::new(options.interval, &[options.predictor], 0..clients, &options),
+            sweep: options.sweep.iter().map(swept).collect(),
+            run: Run::new(scenario)?,
+            options,
+            replicator,
+            frames_played: 0,
+        })
+    }
+
+    /// Plays a frame, unless the scenario is over. The last also waits for what is still in flight.
+    pub fn step(&mut self) -> Result<Option<Log>, Error> {
+        let frames = self.run.scenario().frames();
+        if self.frames_played == frames {
+            return Ok(None);
+        }
+        self.run.step()?;
+        self.players.update(&self.run);
+        self.frames_played += 1;
+
+        let (graph, mut log) = (self.run.graph(), Log::default());
+        let is_last = self.frames_played == frames;
+        let frame = fleet::Frame {
+            graph,
+            players: &self.players,
+            replicator: self.replicator,
+            options: &self.options,
+            is_last,
+        };
+        let failed = |why| Error::new(format!("in frame {}, {why}", graph.last_frame().number));
+        let charges = self
+            .everyone
+            .step(&frame, self.options.is_logged.then_some(&mut log))
+            .map_err(failed)?;
+        for fleet in &mut self.sweep {
+            fleet.step(&frame, None).map_err(failed)?;
+        }
+        charges.into_iter().for_each(|(connection, bits)| self.run.charge(connection, bits));
+        log.datagrams.sort_by_key(|datagram| datagram.time);
+        log.messages.sort_by_key(|message| message.time);
+        Ok(Some(log))
+    }
+
+    /// What was measured so far.
+    pub fn finish(self) -> Outcome {
+        let scenario = self.run.scenario();
+        Outcome {
+            frames: self.frames_played,
+            tick_rate: scenario.setup().settings.tick_rate,
+            clients: scenario.connection_count(),
+            figures: self.everyone.figures().remove(0),
+            sweep: self.sweep.into_iter().flat_map(Fleet::figures).collect(),
+            options: self.options,
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! One connection: bunches into datagrams, across the link, and out again.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::rc::Rc;
+use std::time::Duration;
+
+use posewire::{Movement, Writer};
+use posewire_capture::{Error, Framer, Framing, Packet};
+use posewire_model::graph::{ActorId, Connection, ConnectionId};
+
+use super::fleet::Frame;
+use super::proxies::{self, Proxies};
+use super::{Datagram, Log, Traffic};
+use crate::link::{Path, frame_at};
+use crate::scenario::REPLICATOR_CLASS;
+use crate::wire::Encoded;
+
+const SERVER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::new(10, 0, 0, 1)), 7777);
+/// Each player's pawn has the channel this many after it, plus one.
+const REPLICATOR_CHANNEL: u32 = 2;
+const PAWN_CLASS: &str = "Pawn";
+/// The engine's reason for closing the channel of an actor that is destroyed on the client.
+const DESTROYED: u8 = 0;
+
+/// What a bunch means to the client.
+#[derive(Clone)]
+enum Cargo {
+    /// Any fragment of a message but the last, or a part of the replicator's opening.
+    Part,
+    /// The last fragment of a message. It is there only if all the others arrive too.
+    Message(Rc<Encoded>),
+    Reliable {
+        player: usize,
+        number: u32,
+        leaves_open: bool,
+    },
+    Movement {
+        player: usize,
+        movement: Box<Movement>,
+    },
+}
+
+struct Parcel {
+    /// When it arrives or, if it was lost, when the server learns so.
+    due: f64,
+    packet: Packet,
+    cargo: Vec<Cargo>,
+}
+
+pub(super) struct Session {
+    id: ConnectionId,
+    pub address: SocketAddr,
+    pub proxies: Proxies,
+    framer: Framer,
+    path: Path,
+    /// One for each bunch in the framer's queue.
+    queued: Vec<Cargo>,
+    /// The pawn on each player's open channel.
+    open: BTreeMap<usize, ActorId>,
+    reliables_sent: Vec<u32>,
+    in_flight: VecDeque<Parcel>,
+    lost: VecDeque<Parcel>,
+}
+
+fn channel(player: usize) -> u32 {
+    REPLICATOR_CHANNEL + 1 + player as u32
+}
+
+/// Spawned actors have even ids.
+fn net_id(actor: ActorId) -> u64 {
+    2 * (u64::from(actor.0) + 1)
+}
+
+impl Session {
+    /// The handshake and the replicator's opening are part of loading, and are never lost.
+    pub fn open(
+        id: ConnectionId,
+        times_joined: u16,
+        frame: &Frame<'_>,
+        log: Option<&mut Log>,
+    ) -> Result<Self, Error> {
+        let ip = Ipv4Addr::new(10, 1, (id.0 / 250) as u8, (id.0 % 250 + 1) as u8);
+        let players = frame.players.all.len();
+        let mut session = Self {
+            id,
+            address: SocketAddr::new(ip.into(), 50_000 + times_joined % 10_000),
+            proxies: Proxies::new(players),
+            framer: Framer::new(Framing::new(frame.options.version), 1000, 2000),
+            path: Path::new(frame.options.link, u64::from(times_joined) << 32 | u64::from(id.0)),
+            queued: Vec::new(),
+            open: BTreeMap::new(),
+            reliables_sent: vec![0; players],
+            in_flight: VecDeque::new(),
+            lost: VecDeque::new(),
+        };
+        let mut loading = session.framer.connect()?;
+        session.framer.open(REPLICATOR_CHANNEL, net_id(frame.replicator), REPLICATOR_CLASS)?;
+        for packet in session.framer.flush()? {
+            session.framer.arrive(&packet);
+            loading.push((true, packet.bytes));
+        }
+        let datagram = |(from_server, bytes)| session.datagram(frame.seconds(), from_server, bytes);
+        if let Some(log) = log {
+            log.datagrams.extend(loading.into_iter().map(datagram));
+        }
+        Ok(session)
+    }
+
+    fn datagram(&self, seconds: f64, from_server: bool, bytes: Vec<u8>) -> Datagram {
+        let (from, to) = if from_server { (SERVER, self.address) } else { (self.address, SERVER) };
+        Datagram { connection: self.id, time: Duration::from_secs_f64(seconds), from, to, bytes }
+    }
+
+    /// Frames and sends the message, if the graph sent the replicator, and the pawns that it sent.
+    pub fn send(
+        &mut self,
+        frame: &Frame<'_>,
+        connection: &Connection,
+        message: Option<Rc<Encoded>>,
+        traffic: &mut Traffic,
+    ) -> Result<(), Error> {
+        if let Some(message) = &message {
+            self.framer.sync(REPLICATOR_CHANNEL, message.bits())?;
+            self.queued.resize(self.framer.queued() - 1, Cargo::Part);
+            self.queued.push(Cargo::Message(message.clone()));
+        }
+        let fragments = self.queued.len();
+        while let Some(parcel) = self.lost.front().filter(|parcel| parcel.due <= frame.seconds()) {
+            self.framer.resend(&parcel.packet);
+            self.queued.extend(self.lost.pop_front().into_iter().flat_map(|parcel| parcel.cargo));
+        }
+        self.queue_pawns(frame, connection, traffic)?;
+
+        let (mut bunches_out, mut datagrams, mut is_broken) = (0, 0, false);
+        let mut queued = std::mem::take(&mut self.queued).into_iter();
+        for packet in self.framer.flush()? {
+            let mut cargo: Vec<Cargo> = queued.by_ref().take(packet.bunches).collect();
+            let arrival = self.path.cross(frame.seconds());
+            if bunches_out < fragments {
+                (datagrams, is_broken) = (datagrams + 1, is_broken || arrival.is_none());
+            }
+            bunches_out += packet.bunches;
+            traffic.add_datagram(packet.bytes.len(), arrival.is_none());
+            if let Some(due) = arrival {
+                cargo.retain(|cargo| !(is_broken && matches!(cargo, Cargo::Message(_))));
+                self.in_flight.push_back(Parcel { due, packet, cargo });
+            } else {
+                // The acknowledgement of the next frame's datagram shows the gap.
+                let due =
+                    frame.seconds() + 2.0 * frame.options.link.latency + 1.0 / frame.tick_rate();
+                cargo.retain(|cargo| matches!(cargo, Cargo::Reliable { .. }));
+                self.lost.push_back(Parcel { due, packet, cargo });
+            }
+        }
+        traffic.client_seconds += 1.0 / frame.tick_rate();
+        if let Some(message) = message {
+            traffic.add_message(&message, datagrams, is_broken);
+        }
+        Ok(())
+    }
+
+    fn queue_pawns(
+        &mut self,
+        frame: &Frame<'_>,
+        connection: &Connection,
+        traffic: &mut Traffic,
+    ) -> Result<(), Error> {
+        let is_gone = |&(&player, &actor): &(&usize, &ActorId)| {
+            frame.players.owner(actor).is_none_or(|(owner, _)| owner != player)
+                || !connection.link(actor).is_some_and(|link| link.on_client)
+        };
+        for player in
+            self.open.iter().filter(is_gone).map(|(&player, _)| player).collect::<Vec<_>>()
+        {
+            self.open.remove(&player);
+            self.framer.close(channel(player), DESTROYED)?;
+            self.label_reliable(player, false);
+        }
+        let sends = frame.graph.last_frame().turn(self.id).into_iter().flat_map(|turn| &turn.sent);
+        for sent in sends.filter(|sent| sent.actor != frame.replicator) {
+            // A client moves its own pawn itself.
+            let Some((player, pawn)) =
+                frame.players.owner(sent.actor).filter(|(player, _)| *player != self.id.index())
+            else {
+                traffic.other_bits += u64::from(sent.bits);
+                continue;
+            };
+            if self.open.insert(player, sent.actor).is_none() {
+                self.framer.open(channel(player), net_id(sent.actor), PAWN_CLASS)?;
+                self.label_reliable(player, true);
+            }
+            let movement = proxies::movement(&pawn, frame.options.version);
+            self.framer.movement(channel(player), &movement, proxies::SETTINGS)?;
+            let mut measure = Writer::measuring(frame.options.version);
+            traffic.movement_bits += measure
+                .movement(&movement, proxies::SETTINGS)
+                .map_or(0, |()| measure.position() as u64);
+            self.queued.push(Cargo::Movement { player, movement: Box::new(movement) });
+        }
+        Ok(())
+    }
+
+    /// Numbers the bunches that were just queued. Only the last can open the channel.
+    fn label_reliable(&mut self, player: usize, opens: bool) {
+        for left in (0..self.framer.queued() - self.queued.len()).rev() {
+            let number = self.reliables_sent[player];
+            self.reliables_sent[player] += 1;
+            self.queued.push(Cargo::Reliable { player, number, leaves_open: opens && left == 0 });
+        }
+    }
+
+    /// Takes in what has arrived. Gives each whole message with its time, and whether that is
+    /// within the scenario: the last frame also waits for what is still in flight.
+    pub fn receive(
+        &mut self,
+        frame: &Frame<'_>,
+        mut log: Option<&mut Log>,
+    ) -> Result<Vec<(Duration, Rc<Encoded>, bool)>, Error> {
+        let (mut messages, mut latest) = (Vec::new(), None);
+        while let Some(Parcel { due, packet, cargo }) = self.in_flight.pop_front() {
+            let is_in_time = frame_at(due, frame.tick_rate()) <= frame.number();
+            if !is_in_time && !frame.is_last {
+                self.in_flight.push_front(Parcel { due, packet, cargo });
+                break;
+            }
+            self.framer.arrive(&packet);
+            for cargo in cargo {
+                match cargo {
+                    Cargo::Message(message) => {
+                        messages.push((Duration::from_secs_f64(due), message, is_in_time))
+                    }
+                    Cargo::Reliable { player, number, leaves_open } if is_in_time => {
+                        self.proxies.reliable(player, number, leaves_open);
+                    }
+                    Cargo::Movement { player, movement } if is_in_time => {
+                        self.proxies.update(player, &movement, frame.seconds());
+                    }
+                    _ => {}
+                }
+            }
+            if let Some(log) = &mut log {
+                log.datagrams.push(self.datagram(due, true, packet.bytes));
+            }
+            latest = Some(due);
+        }
+        if let Some((log, latest)) = log.zip(latest) {
+            let acknowledgement = self.framer.acknowledge()?;
+            log.datagrams.push(self.datagram(frame.seconds().max(latest), false, acknowledgement));
+        }
+        Ok(messages)
+    }
+}
