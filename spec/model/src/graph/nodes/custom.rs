@@ -1,5 +1,5 @@
-//! Nodes that a game writes for itself: `node.team`, `node.frustum` and `node.limiter`. They ask of
-//! the graph only what is public, as yours would.
+//! Nodes that a game writes for itself: `node.team`, `node.frustum` and `node.limiter`. They use only
+//! the public methods of [`Gather`], [`World`] and [`Connection`], as yours would.
 
 use std::collections::BTreeMap;
 
