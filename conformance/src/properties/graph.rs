@@ -2,12 +2,13 @@
 
 use arbitrary::{Result, Unstructured};
 use posewire_model::graph::twin::Twin;
-use posewire_model::graph::{ActorId, ConnectionId, Graph, Op, Setup, Spawn};
+use posewire_model::graph::{ActorId, Connection, ConnectionId, Graph, Op, Setup, Spawn};
 use serde_json::{Value as Json, json};
 
 const NODES: [&str; 4] = ["a", "b", "c", "d"];
 const CLASSES: [&str; 4] = ["A", "B", "C", "D"];
 const CONNECTIONS: u32 = 3;
+const CROWD: u32 = 12;
 
 /// An arbitrary setup, and arbitrary operations, some of which must be refused. The two agree on
 /// every frame, the grid equals one built afresh, and every explanation fits what was sent.
@@ -20,13 +21,18 @@ fn run(data: &mut Unstructured<'_>) -> Result<()> {
     let (mut graph, mut twin) = (Graph::new(&setup).expect("a valid setup"), Twin::new(&setup));
     let mut actors = 0;
     while !data.is_empty() {
-        if data.ratio(2, 3)? {
+        // A world is filled first. After that, most frames are quiet enough for caches to last.
+        if actors < CROWD || data.ratio(1, 2)? {
             let op: Op = serde_json::from_value(op(data, actors)?).expect("an operation");
             if graph.apply(&op).is_ok() {
                 actors += u32::from(matches!(op, Op::Spawn(_)));
                 twin.apply(&op);
             }
             continue;
+        }
+        for op in strolls(data, &graph)? {
+            graph.apply(&op).expect("a short step");
+            twin.apply(&op);
         }
         let watched = (
             ActorId(data.int_in_range(0..=actors)?),
@@ -56,6 +62,20 @@ fn run(data: &mut Unstructured<'_>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Each connection's viewers take a step, or stay.
+fn strolls(data: &mut Unstructured<'_>, graph: &Graph) -> Result<Vec<Op>> {
+    let stroll = |connection: &Connection| {
+        let (axis, step) =
+            (data.int_in_range(0..=1)?, *data.choose(&[0.0, 250.0, -250.0, 950.0, -950.0])?);
+        let mut viewers = connection.viewers().to_vec();
+        for at in viewers.iter_mut().map(|viewer| &mut viewer.location[axis]) {
+            *at = (*at + step).clamp(-3_000.0, 3_000.0);
+        }
+        Ok(Op::View { connection: connection.client().connection, viewers })
+    };
+    graph.connections().map(stroll).collect()
 }
 
 /// Where an actor's cull distance has changed, the grid rightly has the old one, and it is left out.
@@ -141,7 +161,7 @@ fn node(data: &mut Unstructured<'_>) -> Result<Json> {
     )?;
     let grid = with(
         grid,
-        json!({ "cell_size": 1000, "bias": [-1000, -2000], "moving": buckets, "dormancy": dormancy }),
+        json!({ "cell_size": data.choose(&[1000, 4000])?, "bias": [-1000, -2000], "moving": buckets, "dormancy": dormancy }),
     );
     let (kind, settings) = match data.int_in_range(0..=14)? {
         0 => ("list", json!({})),
@@ -172,7 +192,7 @@ fn setup(data: &mut Unstructured<'_>) -> Result<Json> {
         nodes.push(with(node(data)?, json!({ "name": node_name })));
         let class = some_of(
             data,
-            json!({ "placement": ["static", "dormancy"], "rebuilds_grid": [false] }),
+            json!({ "placement": ["static", "dormancy", "dormancy"], "rebuilds_grid": [false] }),
         )?;
         let route =
             json!([[node_name], [node_name, data.choose(&NODES)?], [data.choose(&NODES)?], null]);
