@@ -10,8 +10,8 @@ mod nodes;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    ActorId, ActorSettings, Changes, Channel, Class, Client, ConnectionId, Dormancy, Op, Presence,
-    Setup, Spawn, Vector, Viewer,
+    ActorId, ActorSettings, Changes, Channel, Class, Client, ConnectionId, Dormancy, Op, Placement,
+    Presence, Setup, Spawn, Vector, Viewer,
 };
 use nodes::Node;
 
@@ -71,6 +71,10 @@ struct Link {
 impl Actor {
     fn cached_location(&self) -> Vector {
         self.pinned_at.unwrap_or(self.is.location)
+    }
+
+    fn placement(&self) -> Placement {
+        self.lineage.iter().find_map(|class| class.placement).unwrap_or_default()
     }
 
     fn new_link(&self) -> Link {
@@ -136,10 +140,13 @@ impl Twin {
                 }
             }
             Op::Sleep { actor } if self.actors[&actor].wants_dormancy => {}
+            Op::Wake { actor } if !self.actors[&actor].wants_dormancy => {}
             Op::Sleep { actor } | Op::Wake { actor } => {
                 self.flush(actor);
                 self.actor(actor).wants_dormancy = matches!(op, Op::Sleep { .. });
-                self.refile(actor);
+                if self.actors[&actor].placement() != Placement::Dynamic {
+                    self.refile(actor);
+                }
             }
             Op::Flush { actor } => self.flush(actor),
             Op::Force { actor } => {

@@ -88,8 +88,7 @@ impl Node {
 
     /// `node.cell` and `grid.routes`
     fn part(&self, actor: &Actor) -> Part {
-        let placement = actor.lineage.iter().find_map(|class| class.placement).unwrap_or_default();
-        match (&self.kind, placement, actor.wants_dormancy) {
+        match (&self.kind, actor.placement(), actor.wants_dormancy) {
             (NodeKind::Grid(_) | NodeKind::Cell(_), Placement::Static, false) => Part::Still,
             (
                 NodeKind::Grid(_) | NodeKind::Cell(_),
