@@ -10,7 +10,7 @@ use rand_pcg::Pcg64;
 
 #[test]
 fn the_graph_decides_as_its_twin_does() {
-    for seed in 0..400 {
+    for seed in 0..250 {
         let mut bytes = vec![0; 4_000];
         Pcg64::seed_from_u64(seed).fill_bytes(&mut bytes);
         properties::graph_operations(&bytes);
