@@ -55,6 +55,20 @@ fn arbitrary_replies() {
 #[test]
 fn arbitrary_messages_and_clocks() {
     on_seeded_bytes(properties::predicted_paths, 3_000, 3_000);
+fn damaged_text() {
+    let mut random = Pcg64::seed_from_u64(5);
+    let samples = [
+        "frame;uid;x;y;z;yaw\n1;7;1,5;2;3;4\n",
+        "{\"a\": [1, 2.5e3]}\n[]",
+        "0000: 02 48 26  .H&\n",
+        "LogA: bits=9 hex=8100",
+    ];
+    for _ in 0..5_000 {
+        let mut bytes = samples[random.random_range(0..samples.len())].as_bytes().to_vec();
+        let (to, from) = (random.random_range(0..bytes.len()), random.random_range(0..bytes.len()));
+        bytes[to] = if random.random() { bytes[from] } else { random.random() };
+        properties::text_inputs(&bytes);
+    }
 }
 
 #[test]

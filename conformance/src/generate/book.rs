@@ -56,6 +56,13 @@ impl<'a> Book<'a> {
         self.push(vector, Validity::Valid)
     }
 
+    /// A valid value in the form for people, where flags that are clear can be left out.
+    pub fn shown(&mut self, name: &str, value: Json) -> &mut Self {
+        let value =
+            self.layout.quantize(&value, posewire_spec::Precision::Double).expect(name).value;
+        self.valid(name, self.layout.to_wire_json(&value))
+    }
+
     pub fn noncanonical(&mut self, name: &str, reason: &str, bits: &BitString) -> &mut Self {
         let mut vector = self.decoding(name, bits);
         vector.reason = Some(reason.to_owned());

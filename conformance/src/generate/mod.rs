@@ -2,12 +2,14 @@
 
 pub(crate) mod book;
 pub(crate) mod graph;
+mod framing;
 mod messages;
 mod movement;
 mod packed_vectors;
 mod pieces;
 mod quantization;
 pub(crate) mod random;
+pub(crate) mod reassembly;
 mod scalars;
 mod search;
 
@@ -34,6 +36,7 @@ const WIRE_FILES: &[(&str, &str, Writer)] = &[
     ("uids", "Split and stepped UIDs.", scalars::uids),
     ("packed-vectors", "Packed vectors in both dialects.", packed_vectors::all),
     ("messages", "Players, the sync message and the shared buffer.", messages::all),
+    ("framing", "The fixed layouts of packets, bunches and actors.", framing::all),
     ("movement", "Replicated movement.", movement::all),
     ("quantization", "Floats to wire values, and back.", quantization::all),
     ("pieces", "What users' structs are made of: named vectors, strings and ids.", pieces::all),

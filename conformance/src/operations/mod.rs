@@ -5,6 +5,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod compare;
+mod datagrams;
 mod decode;
 mod encode;
 pub(crate) mod graph;
@@ -29,6 +30,8 @@ pub(crate) const ALL: &[&dyn Operation] = &[
     // Sending and showing.
     &prediction::Cadence,
     &prediction::Predict,
+    // The framing.
+    &datagrams::Datagrams,
 ];
 
 /// One kind of request.

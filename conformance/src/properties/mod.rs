@@ -3,16 +3,20 @@
 
 mod graph;
 mod prediction;
+mod capture;
 mod quantization;
 mod replies;
 mod scenario;
 mod schema;
+mod text;
 mod wire;
 
 pub use graph::graph_operations;
 pub use prediction::predicted_paths;
+pub use capture::{capture_files, datagram_sequences, lossy_links};
 pub use quantization::quantized_values;
 pub use replies::adapter_replies;
 pub use scenario::scenario_text;
 pub use schema::schema_text;
+pub use text::text_inputs;
 pub use wire::{agree_on_bits, agree_on_value, raw_bits, wire_values};

@@ -99,7 +99,8 @@ impl<'a> Walk<'a> {
 
     pub fn fail(&mut self, cause: Cause) {
         self.fault = self.fault.or(Some(cause));
-        self.score -= 2;
+        // Movement that does not fit says more about the class's settings than about the engine.
+        self.score -= if cause == Cause::Movement { 0 } else { 2 };
     }
 
     fn payload(

@@ -84,7 +84,7 @@ impl Notes {
         let Some(stream) = Stream::new(bytes, start, Some(bits.len())) else { return };
         let (fields, result) = layout.explain(stream.open_ended());
         let root = self.path(name);
-        for mut field in fields.into_iter().filter(|field| !field.bits.is_empty()) {
+        for mut field in condensed(fields) {
             let dot = if field.path.is_empty() || field.path.starts_with('[') { "" } else { "." };
             field.path = format!("{root}{dot}{}", field.path);
             field.name = if field.depth == 0 { name.to_owned() } else { field.name };
@@ -97,4 +97,20 @@ impl Notes {
             self.plain(fault.kind.name(), at..at, Some(&fault.message), &fault.clause);
         }
     }
+}
+
+/// A packet has dozens of integers and strings, so each is given one row and not one for each part.
+fn condensed(fields: Vec<Field>) -> Vec<Field> {
+    let mut kept: Vec<Field> = Vec::new();
+    for field in fields.into_iter().filter(|field| !field.bits.is_empty()) {
+        let is_integer = |whole: &Field| {
+            ["int.packed", "int.bounded", "name.guid"].contains(&whole.clause.as_str())
+        };
+        match kept.last_mut().filter(|whole| whole.depth < field.depth) {
+            Some(whole) if is_integer(whole) => whole.raw += &field.raw,
+            Some(whole) if whole.clause == "name.string" => {}
+            _ => kept.push(field),
+        }
+    }
+    kept
 }

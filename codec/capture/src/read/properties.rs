@@ -64,6 +64,8 @@ impl Walk<'_> {
     fn inherited(&mut self, cursor: &mut Cursor<'_, '_>, handle: u32) -> Result<(), Cause> {
         self.is_sensitive |= handle >= 5;
         let attachment = if self.framing.movement_handle == EARLY_MOVEMENT { 7 } else { 6 };
+        // Attachments are rare, and almost any bits can be read as one.
+        self.score -= i64::from(handle.wrapping_sub(attachment) < 6);
         let mut reference = |name| cursor.reference(name, false, &mut |_, _| {}).map(drop);
         match (handle, handle.wrapping_sub(attachment)) {
             _ if handle == self.framing.movement_handle => self.movement(cursor, handle)?,
@@ -155,13 +157,15 @@ impl Walk<'_> {
                 )
         };
         let message = match message {
-            Some(message) if is_known => message,
+            Some(message) if is_known && (ends_block || message.noncanonical().is_none()) => {
+                message
+            }
             Some(message)
                 if ends_block && message.noncanonical().is_none() && is_sure(message.len()) =>
             {
                 message
             }
-            None if is_known => return Err(Cause::Message),
+            _ if is_known => return Err(Cause::Message),
             // Too short to be sure of, but it may be one.
             Some(message) if ends_block && message.noncanonical().is_none() => return Ok(false),
             _ => {

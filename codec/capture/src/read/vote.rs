@@ -6,7 +6,8 @@ use posewire::NetVersion;
 
 use super::assembly::Carrier;
 use super::link::{Context, Link};
-use crate::framing::{EARLY_MOVEMENT, LATE_MOVEMENT};
+use super::packet::peek_header;
+use crate::framing::{EARLY_MOVEMENT, LATE_MOVEMENT, PACKET_SEQUENCE_BITS, distance};
 use crate::options::DEFAULT_PORT;
 use crate::{Datagram, Framing, Options};
 
@@ -67,6 +68,22 @@ impl Guess {
         Link::new(self.variants.clone(), self.server, self.client)
     }
 
+    /// The client's, and then the server's, each by sequence.
+    fn in_order<'a>(&self, datagrams: impl Iterator<Item = &'a Datagram>) -> Vec<&'a Datagram> {
+        let (mut datagrams, mut firsts): (Vec<_>, _) = (datagrams.collect(), [None; 2]);
+        datagrams.sort_by_cached_key(|datagram| {
+            let from_server = datagram.from == self.server;
+            let sequence =
+                peek_header(&datagram.payload, &self.variants[0]).map(|header| header.sequence);
+            let first = &mut firsts[usize::from(from_server)];
+            (
+                from_server,
+                sequence.map(|own| distance(*first.get_or_insert(own), own, PACKET_SEQUENCE_BITS)),
+            )
+        });
+        datagrams
+    }
+
     /// How well it reads some packets, knowing nothing of any before them.
     pub fn score<'a>(
         &self,
@@ -74,7 +91,7 @@ impl Guess {
         datagrams: impl Iterator<Item = &'a Datagram>,
     ) -> i64 {
         let (mut link, mut records) = (self.link(), Vec::new());
-        for datagram in datagrams {
+        for datagram in self.in_order(datagrams) {
             link.take(
                 datagram,
                 &mut Context {

@@ -11,6 +11,9 @@ pub struct Table {
     rows: Vec<Vec<String>>,
 }
 
+/// A longer cell pushes its own row aside, and does not widen the rest.
+const WIDEST: usize = 48;
+
 fn is_number(cell: &str) -> bool {
     cell.trim_end_matches('%').parse::<f64>().is_ok_and(f64::is_finite)
 }
@@ -55,7 +58,7 @@ impl Table {
             (vec![0; self.columns.len()], vec![true; self.columns.len()]);
         for (index, row) in [&self.columns].into_iter().chain(&self.rows).enumerate() {
             for (column, cell) in self.cells(row).enumerate() {
-                widths[column] = printable(cell).chars().count().max(widths[column]);
+                widths[column] = printable(cell).chars().count().min(WIDEST).max(widths[column]);
                 numeric[column] &= if index == 0 {
                     !on_the_left.contains(&cell)
                 } else {
@@ -65,7 +68,7 @@ impl Table {
         }
         for row in [&self.columns].into_iter().chain(&self.rows) {
             let cells = self.cells(row).map(printable).enumerate().map(|(column, cell)| {
-                let padding = " ".repeat(widths[column] - cell.chars().count());
+                let padding = " ".repeat(widths[column].saturating_sub(cell.chars().count()));
                 if numeric[column] {
                     format!("{padding}{cell}")
                 } else {

@@ -2,6 +2,8 @@
 
 #![allow(dead_code)] // Each test file uses its own part of this.
 
+pub mod traffic;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 

@@ -1,0 +1,32 @@
+//! Hex, CSV and JSON are refused in printable words or read, and read alike however they were saved.
+
+use posewire_input::{Error, csv, hex, json};
+
+/// The bytes are a file as someone saved it.
+pub fn text_inputs(data: &[u8]) {
+    assert_eq!(hex::parse(&hex::format(data)).map(|dump| dump.bytes).ok().as_deref(), Some(data));
+    let Ok(text) = posewire_input::text(data) else { return };
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let from_powershell: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    if !text.starts_with('\u{feff}') {
+        assert_eq!(posewire_input::text(&from_powershell).ok(), Some(text.clone()));
+    }
+    let lines = text.split('\n').count();
+    let check = |error: Error| {
+        assert!(error.line().is_none_or(|line| (1..=lines).contains(&line)), "{error}");
+        assert!(!error.to_string().contains(char::is_control), "{error:?}");
+    };
+    let dumps = hex::parse_all(&text).map_err(check).unwrap_or_default();
+    assert!(dumps.iter().all(|dump| dump.bits.is_none_or(|bits| bits <= 8 * dump.bytes.len())));
+    let poses = csv::poses(&text).map_err(check).unwrap_or_default();
+    assert!(
+        poses.is_sorted_by(|a, b| a.line < b.line) && poses.iter().all(|pose| pose.line <= lines)
+    );
+    let samples = csv::trace(&text).map_err(check).unwrap_or_default();
+    assert!(samples.iter().all(|sample| sample.pose.line <= lines));
+    for located in json::values(&text).map_err(check).unwrap_or_default() {
+        let again =
+            json::values(&format!("{:#}", located.value)).map(|values| values[0].value.clone());
+        assert_eq!(again.ok(), Some(located.value));
+    }
+}
