@@ -13,7 +13,6 @@ const COVERED: &[&str] = &[
     "wire/", // The replication graph.
     "graph/",
     "wire/",
-    "framing/01-names.md",
     "framing/02-packets.md",
     "framing/03-bunches.md",
 ];

@@ -31,24 +31,24 @@ impl Summary {
         let counts = [
             (
                 total(|c| c.guesses),
-                "records are guesses: their bits fit, but the capture does not name their channel as such",
+                "records whose bits fit, but whose channel the capture does not name, marked as guesses",
             ),
-            (total(|c| c.lost_messages), "sync messages were lost; --events shows where"),
+            (total(|c| c.lost_messages), "sync messages lost (--events shows where)"),
             (
                 total(|c| c.from_server.unacknowledged),
-                "of the server's packets never arrived, by the client's acknowledgements; --undelivered shows what they held",
+                "server packets that the client says never arrived (--undelivered shows them)",
             ),
-            (total(|c| c.noncanonical), "sync messages are non-canonical"),
+            (total(|c| c.noncanonical), "non-canonical sync messages"),
             (
                 skipped,
-                "bits of RPCs and of properties of unknown type were skipped; `posewire inspect` has them by class",
+                "bits of RPCs and unknown properties skipped (`posewire inspect` has them by class)",
             ),
         ];
         notes.extend(
             counts
                 .into_iter()
                 .filter(|(count, _)| *count > 0)
-                .map(|(count, what)| format!("{count} {what}")),
+                .map(|(count, what)| format!("{what}: {count}")),
         );
         if self.dropped > 0 {
             let limit = format!(
