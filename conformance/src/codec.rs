@@ -2,6 +2,7 @@
 
 #[rustfmt::skip]
 mod generated;
+mod framing;
 mod pieces;
 
 use posewire::{
@@ -18,6 +19,9 @@ pub struct Codec;
 
 impl Implementation for Codec {
     fn read(&self, layout: &Layout, input: Input<'_>) -> Option<Result<Reading, Problem>> {
+        if let Some(reading) = framing::read(layout, input) {
+            return Some(reading);
+        }
         let mut reader = Reader::new(input.bits(), version(layout));
         let json = read(&mut reader, layout)?.and_then(|json| reader.finish().map(|()| json));
         Some(match json {
@@ -36,6 +40,9 @@ impl Implementation for Codec {
         value: &Value,
         offset: usize,
     ) -> Option<Result<Written, Problem>> {
+        if let Some(written) = framing::write(layout, value) {
+            return Some(written);
+        }
         let (json, version) = (layout.to_wire_json(value), version(layout));
         let mut measuring = Writer::measuring(version);
         if let Err(error) = write(&mut measuring, layout, &json)? {

@@ -16,6 +16,7 @@ const COVERED: &[&str] = &[
     "framing/02-packets.md",
     "framing/03-bunches.md",
 ];
+const COVERED: &[&str] = &["wire/", "graph/"];
 
 fn is_covered(chapter: &str) -> bool {
     COVERED.iter().any(|start| chapter.starts_with(start))
@@ -74,6 +75,15 @@ fn every_type_has_a_valid_vector_and_every_branch_is_taken() {
         types.remove(vector.input["type"].as_str().unwrap());
     }
     assert_eq!(types, BTreeSet::new());
+}
+
+#[test]
+fn every_framing_type_has_a_vector() {
+    let vectors = posewire_vectors::all();
+    let named: BTreeSet<&str> = vectors.iter().filter_map(|v| v.input["type"].as_str()).collect();
+    let mut types = Schema::standard().signatures().collect::<Vec<_>>();
+    types.retain(|ty| !named.contains(ty.split('(').next().unwrap()));
+    assert_eq!(types, [""; 0]);
 }
 
 #[test]

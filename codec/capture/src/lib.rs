@@ -38,6 +38,7 @@ mod options;
 mod read;
 mod record;
 mod summary;
+mod transcode;
 
 pub use error::Error;
 pub use file::{CaptureReader, CaptureWriter, Datagram, is_capture};
@@ -47,3 +48,5 @@ pub use options::{Options, Property};
 pub use read::{Bunch, Decoder, Explanation, reassemble};
 pub use record::{Event, Loss, Record};
 pub use summary::{Cause, ClassSummary, ConnectionSummary, Summary, Tally, Traffic, UnknownHandle};
+#[doc(hidden)]
+pub use transcode::transcode;

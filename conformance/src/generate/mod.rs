@@ -1,8 +1,8 @@
 //! Makes the generated vectors. We choose each input for what it catches, and the interpreter answers.
 
 pub(crate) mod book;
-pub(crate) mod graph;
 mod framing;
+pub(crate) mod graph;
 mod messages;
 mod movement;
 mod packed_vectors;

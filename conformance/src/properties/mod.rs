@@ -4,6 +4,7 @@
 mod graph;
 mod prediction;
 mod capture;
+mod graph;
 mod quantization;
 mod replies;
 mod scenario;
@@ -14,6 +15,7 @@ mod wire;
 pub use graph::graph_operations;
 pub use prediction::predicted_paths;
 pub use capture::{capture_files, datagram_sequences, lossy_links};
+pub use graph::graph_operations;
 pub use quantization::quantized_values;
 pub use replies::adapter_replies;
 pub use scenario::scenario_text;

@@ -1,7 +1,7 @@
 //! Wrong implementations, each of which the vectors must fail under the right clause.
 
-mod graphs;
 mod framing;
+mod graphs;
 mod layouts;
 mod quantizers;
 mod readers;

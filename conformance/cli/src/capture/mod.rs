@@ -97,7 +97,7 @@ impl Run<'_> {
     }
 
     fn all(&mut self, mut datagrams: Datagrams) -> Result<Ending> {
-        while let Some(datagram) = datagrams.next() {
+        for datagram in datagrams.by_ref() {
             if !self.push(datagram)? {
                 return Ok(Ending::default());
             }
