@@ -8,15 +8,6 @@ use posewire_vectors::{Validity, Vector};
 
 /// The folders of `spec/`, or single chapters, that are held to this.
 const COVERED: &[&str] = &["wire/", "graph/", "prediction/"];
-const COVERED: &[&str] = &[
-    // The encodings.
-    "wire/", // The replication graph.
-    "graph/",
-    "wire/",
-    "framing/02-packets.md",
-    "framing/03-bunches.md",
-];
-const COVERED: &[&str] = &["wire/", "graph/"];
 
 fn is_covered(chapter: &str) -> bool {
     COVERED.iter().any(|start| chapter.starts_with(start))

@@ -28,7 +28,7 @@ pub(super) fn write(layout: &Layout, value: &Value) -> Option<Result<Written, Pr
 }
 
 fn transcode(layout: &Layout, reader: &mut Reader<'_>) -> Option<Result<Written, Problem>> {
-    let ((name, arguments), version) = (layout.declared()?, NetVersion(layout.net_version()));
+    let ((name, arguments), version) = (super::standard(layout)?, NetVersion(layout.net_version()));
     let again = posewire_capture::transcode(name, &arguments, version, reader)?;
     Some(
         again

@@ -1,10 +1,9 @@
 //! What must hold for any input. Each property takes raw bytes and panics if it is broken, so that
 //! `cargo test` and `cargo fuzz` run the very same code.
 
-mod graph;
-mod prediction;
 mod capture;
 mod graph;
+mod prediction;
 mod quantization;
 mod replies;
 mod scenario;
@@ -12,10 +11,9 @@ mod schema;
 mod text;
 mod wire;
 
-pub use graph::graph_operations;
-pub use prediction::predicted_paths;
 pub use capture::{capture_files, datagram_sequences, lossy_links};
 pub use graph::graph_operations;
+pub use prediction::predicted_paths;
 pub use quantization::quantized_values;
 pub use replies::adapter_replies;
 pub use scenario::scenario_text;
