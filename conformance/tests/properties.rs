@@ -75,6 +75,11 @@ fn damaged_text() {
 }
 
 #[test]
+fn arbitrary_valid_schemas() {
+    on_seeded_bytes(properties::valid_schemas, 40, 4_000);
+}
+
+#[test]
 fn damaged_schemas() {
     let mut random = Pcg64::seed_from_u64(3);
     let blocks =

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use posewire_spec::{Schema, Stream};
 
-static STANDARD: LazyLock<Schema> = LazyLock::new(Schema::standard);
+pub(super) static STANDARD: LazyLock<Schema> = LazyLock::new(Schema::standard);
 
 /// The bytes are the schema's text, and also the bits that its types then read.
 pub fn schema_text(data: &[u8]) {

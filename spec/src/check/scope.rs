@@ -101,8 +101,9 @@ impl<'a> Scope<'a> {
 }
 
 pub(super) fn check_lower_case(name: &str) -> Result<(), String> {
-    if name.contains(|c: char| c.is_ascii_uppercase()) || name.ends_with('_') {
-        let fixed = crate::names::snake_case(name);
+    if name.contains(|c: char| c.is_ascii_uppercase()) || name.ends_with('_') || name.contains("__")
+    {
+        let fixed = crate::names::snake_case(name).replace("__", "_");
         return Err(format!(
             "`{name}` must be lower-case words, as in `{}`",
             fixed.trim_matches('_')

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::expression::{Machine, Variable, cast};
 use super::plan::{Field, Plan, Step};
 use super::tidy::doc;
+use super::types::{lifetime, rust_type};
 use crate::decl::{Coding, Decl};
 use crate::names::snake_case;
 use crate::range::Range;
@@ -55,25 +56,29 @@ impl FastPath {
         let (name, stem) = (&decl.name, snake_case(&decl.name));
         let reads = doc(&format!("Reads `{name}` (`{}`). {}", decl.clause, decl.comment));
         let (read, write) = (format!("read_{stem}__exactly"), format!("write_{stem}__exactly"));
+        // A record borrows if an alternative beyond the common one holds a list.
+        let (value, life) = (rust_type(&decl.shape), lifetime(&decl.shape));
+        let (bytes, first) = if life.is_empty() { ("'_", "") } else { ("'a", "'a, ") };
+        let made = if name == "T" { "U" } else { "T" };
         let path = |version| format!("{name}__v{version}");
         let mut code = format!(
             "{reads} #[inline]
-            pub fn read_{stem}(r: &mut rt::Source<'_>) -> rt::Result<{name}> {{ read_{stem}__then(r, |record| record) }}
+            pub fn read_{stem}{life}(r: &mut rt::Source<{bytes}>) -> rt::Result<{value}> {{ read_{stem}__then(r, |record| record) }}
             /// The same, passing it through `then` while it is still in registers.
             #[inline(always)]
-            pub fn read_{stem}__then<T>(r: &mut rt::Source<'_>, then: impl Fn({name}) -> T) -> rt::Result<T> {{ {} }}
+            pub fn read_{stem}__then<{first}{made}>(r: &mut rt::Source<{bytes}>, then: impl Fn({value}) -> {made}) -> rt::Result<{made}> {{ {} }}
             /// Reads `count` of them, or with no count all that remain, and says how many.
             #[inline]
-            fn read_{stem}__all(r: &mut rt::Source<'_>, count: Option<usize>,
-                each: impl FnMut(usize, {name}) -> rt::Accepted) -> rt::Result<usize> {{ {} }}
+            fn read_{stem}__all{life}(r: &mut rt::Source<{bytes}>, count: Option<usize>,
+                each: impl FnMut(usize, {value}) -> rt::Accepted) -> rt::Result<usize> {{ {} }}
             /// Writes `{name}` (`{}`).
             #[inline]
-            pub fn write_{stem}(w: &mut rt::Sink<'_>, record: {name}) -> rt::Result<()> {{
+            pub fn write_{stem}{life}(w: &mut rt::Sink<'_>, record: {value}) -> rt::Result<()> {{
                 write_{stem}__all(w, ::core::iter::once(record))
             }}
             /// Writes one after another.
             #[inline]
-            fn write_{stem}__all(w: &mut rt::Sink<'_>, records: impl ExactSizeIterator<Item = {name}>)
+            fn write_{stem}__all{life}(w: &mut rt::Sink<'_>, records: impl ExactSizeIterator<Item = {value}>)
                 -> rt::Result<()> {{ {} }}\n",
             self.dispatch("r", |v, _| format!("r.unpack({}, {read}, then)", path(v))),
             self.dispatch("r", |v, _| format!("r.unpack_all(count, {}, {read}, each)", path(v))),
@@ -86,13 +91,13 @@ impl FastPath {
             code += &format!(
                 "/// The common case of `{name}` at network versions `{pattern}`.
                 struct {path};
-                impl rt::Unpack<{name}, {reads}> for {path} {{
+                impl{life} rt::Unpack<{value}, {reads}> for {path} {{
                     #[inline(always)]
-                    fn unpack(window: &[u8; {reads}], start: rt::Start, watch: bool) -> Option<({name}, rt::Start)> {{ {} }}
+                    fn unpack(window: &[u8; {reads}], start: rt::Start, watch: bool) -> Option<({value}, rt::Start)> {{ {} }}
                 }}
-                impl rt::Pack<{name}, {writes}> for {path} {{
+                impl{life} rt::Pack<{value}, {writes}> for {path} {{
                     #[inline(always)]
-                    fn pack(out: &mut rt::Packer<'_, {writes}>, record: {name}) -> Option<()> {{ {} }}
+                    fn pack(out: &mut rt::Packer<'_, {writes}>, record: {value}) -> Option<()> {{ {} }}
                 }}\n",
                 unpack.code, pack.code,
             );
