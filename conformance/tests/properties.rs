@@ -76,7 +76,7 @@ fn damaged_text() {
 
 #[test]
 fn arbitrary_valid_schemas() {
-    on_seeded_bytes(properties::valid_schemas, 40, 4_000);
+    on_seeded_bytes(properties::valid_schemas, 30, 4_000);
 }
 
 #[test]

@@ -150,9 +150,12 @@ impl Decl {
 
     /// The choices that it spells out with `one of`.
     pub fn choices(&self) -> impl Iterator<Item = &Group> {
-        self.types().flat_map(Type::parts).filter_map(|ty| match (&ty.kind, &ty.shape) {
-            (Kind::OneOf(_), Shape::Choice(group)) => Some(group.as_ref()),
-            _ => None,
+        self.types().filter_map(|field| {
+            // The checker lets two stand on the sides of an `else` only if they are the same.
+            field.parts().into_iter().find_map(|ty| match (&ty.kind, &ty.shape) {
+                (Kind::OneOf(_), Shape::Choice(group)) => Some(group.as_ref()),
+                _ => None,
+            })
         })
     }
 

@@ -79,6 +79,12 @@ fn covering(schema: &Schema, ty: &str) -> Result<(String, File)> {
         vectors.extend(found);
         never_taken.get_or_insert(missed.clone()).retain(|branch| missed.contains(branch));
     }
+    if let Some(branches) = never_taken.as_mut().filter(|_| !layout.is_standard()) {
+        // The golden vectors cover the standard types, some of whose branches cannot be taken.
+        let own: Vec<String> = schema.own_signatures().collect();
+        let name = |text: &str| text.split(['(', '.', ':', ' ']).next().map(str::to_owned);
+        branches.retain(|branch| own.iter().any(|ty| name(ty) == name(branch)));
+    }
     if let Some(branches) = never_taken.filter(|branches| !branches.is_empty()) {
         note(format!(
             "{ty} may rule out these branches, which no vector takes:\n{}",

@@ -156,6 +156,11 @@ impl Maker<'_, '_> {
                 format!("{}{count} if {condition} else {}{count}", self.integer(), self.integer())
             }
             9 => format!("{ty} if {condition} else {}", self.ty(depth - 1)),
+            10 if self.one_in(4) => {
+                let [a, b] = [(); 2].map(|()| self.condition(0));
+                let choice = |when| format!("one of {{ first : {ty} if {when}  some : flag }}");
+                format!("{} if {condition} else {}", choice(a), choice(b))
+            }
             10 => {
                 let (other, test) = (self.repeated(is_flat), self.version_test());
                 format!(
