@@ -70,7 +70,7 @@ fn random_schemas() {
         random.fill_bytes(&mut bytes);
         let text = properties::arbitrary_schema(&mut Unstructured::new(&bytes));
         for subject in program.add(&format!("seed_{seed}"), &text).1 {
-            exercise(&mut program, &subject, 6, &mut random);
+            exercise(&mut program, &subject, 10, &mut random);
         }
     }
     let answers = program.assert_agrees();

@@ -63,7 +63,7 @@ impl Maker<'_, '_> {
         let count = self.pick(&["", "", "[1]", "[3]"]);
         let (head, written, ty) = match self.below(if is_flat { 9 } else { 12 }) {
             0 | 1 => {
-                ("flag", format!("has({value})"), format!("{} if {lead}", self.repeated(is_flat)))
+                ("flag", format!("has({value})"), format!("{} if {lead}", self.optional(is_flat)))
             }
             2 => {
                 let usual = self.pick(&[0, 0, 1, -1]);

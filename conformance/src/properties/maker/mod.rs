@@ -65,7 +65,8 @@ pub fn arbitrary_schema(data: &mut Unstructured<'_>) -> String {
 impl Maker<'_, '_> {
     fn declaration(&mut self, name: &str) {
         (self.taken, self.numbers) = Default::default();
-        let count = if self.one_in(4) { self.between(1, 2) } else { 0 };
+        let count =
+            if self.one_in(if self.is_plain { 8 } else { 4 }) { self.between(1, 2) } else { 0 };
         let ranges: Vec<(i64, i64)> = (0..count)
             .map(|_| self.pick(&[(0, 1), (1, 16), (0, 64), (-3, 3), (5, 5), (i64::MIN, i64::MAX)]))
             .collect();
@@ -78,7 +79,7 @@ impl Maker<'_, '_> {
             })
             .collect();
         let params = format!("({})", params.join(", ")).replace("()", "");
-        let body = match self.below(8) {
+        let body = match self.below(if self.is_plain { 16 } else { 8 }) {
             0 => self.ty(if self.is_plain { 1 } else { 2 }),
             1 | 2 => self.single_value(),
             _ => self.record(&params),
@@ -91,7 +92,7 @@ impl Maker<'_, '_> {
     fn record(&mut self, params: &str) -> String {
         // A list keeps a record off the fast path, so most have none.
         let (mut members, is_flat) = (String::new(), self.is_plain || self.one_in(3));
-        for _ in 0..self.between(0, if self.is_plain { 6 } else { 9 }) {
+        for _ in 0..if self.is_plain { self.between(2, 6) } else { self.between(0, 9) } {
             let (group, value) = self.group(is_flat);
             let accepts = |more: &str| {
                 let text = format!("Probe{params} = {{\n{members}{group}{more}}}");

@@ -88,7 +88,7 @@ impl Maker<'_, '_> {
     pub(super) fn integer(&mut self) -> String {
         let coding = self.pick(&["u", "u", "i", "biased"]);
         let least = i64::from(coding != "u");
-        match self.below(8) {
+        match self.below(9) {
             0..=3 => format!("{coding}{}", self.between(least, 9)),
             4 | 5 => {
                 format!("{coding}{}", self.pick(&[16, 24, 31, 32, 33, 53, 56, 57, 58, 63, 64]))
@@ -133,6 +133,11 @@ impl Maker<'_, '_> {
         ty
     }
 
+    /// A type to stand before an `if`, where a fast path can take only a number.
+    pub(super) fn optional(&mut self, is_flat: bool) -> String {
+        if self.is_plain && !self.one_in(6) { self.integer() } else { self.repeated(is_flat) }
+    }
+
     pub(super) fn meaning(&mut self) -> &'static str {
         let meanings = [" as id", " as marker", " as enum(a, b)", " as angle(8)", " as fixed(10)"];
         if self.one_in(10) { self.pick(&meanings) } else { "" }
@@ -144,7 +149,7 @@ impl Maker<'_, '_> {
         let ty = self.repeated(is_flat);
         match self.below(if depth == 0 { 4 } else { 12 }) {
             0..=2 => ty,
-            3 | 4 => format!("{ty} if {condition}"),
+            3 | 4 => format!("{} if {condition}", self.optional(is_flat)),
             5 | 6 => {
                 let number = self.pick(&["0", "0", "1", "-1", "300", "0xffffffffffffffff"]);
                 format!("{} if {condition} else {number}", self.simple())
