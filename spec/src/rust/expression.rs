@@ -193,7 +193,10 @@ impl Variables {
                 let mask = right.clone().op(Op::Sub, Expr::Int(1));
                 return (format!("({a} & {})", self.emit(&mask, machine)), machine);
             }
-            (Op::Sub, _) if *left == Expr::Int(0) && machine != Machine::U64 => {
+            // The compiler warns of `--x`.
+            (Op::Sub, _)
+                if *left == Expr::Int(0) && machine != Machine::U64 && !b.starts_with("(-") =>
+            {
                 return (format!("(-{b})"), machine);
             }
             (Op::Min, _) => return (format!("{}::min({a}, {b})", machine.name()), machine),
