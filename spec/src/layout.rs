@@ -27,6 +27,10 @@ impl Layout {
         Self { root, net_version, shape }
     }
 
+    pub(crate) fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
     pub(crate) fn root(&self) -> &Decl {
         &self.root
     }

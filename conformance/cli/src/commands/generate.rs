@@ -7,6 +7,7 @@ use posewire_conformance::generate;
 use posewire_spec::Schema;
 use posewire_vectors::File;
 
+use super::wireshark;
 use crate::failure::{Failure, Result, note};
 use crate::options::Schemas;
 use crate::output::{Output, counted};
@@ -15,10 +16,11 @@ const EXAMPLES: &str = "\
 Examples:
   posewire generate rust Sync Movement -o wire.rs
   posewire generate rust --schema game.wire -o game.rs
+  posewire generate wireshark --engine 5.7 -o posewire.lua
   posewire generate vectors -o vectors
   posewire generate vectors 'PackedVector(10,27)' -o more";
 
-/// Make code or test vectors from the schema
+/// Make code, a dissector or test vectors from the schema
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -41,6 +43,8 @@ enum What {
         #[arg(long, short = 'o', value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// A Wireshark dissector: one Lua file for its plugin folder
+    Wireshark(wireshark::Arguments),
     /// The generated golden vectors, or new ones that cover the types given
     Vectors {
         /// Types with their arguments, such as 'Rotator(12)', to search for vectors of
@@ -58,6 +62,7 @@ pub fn run(arguments: &Arguments) -> Result {
     match &arguments.what {
         What::Rust { types, output } => Output::whole(output.as_deref(), &rust(&schema, types)?),
         What::Vectors { types, output } => vectors(&schema, types, output.as_deref()),
+        What::Wireshark(arguments) => wireshark::run(arguments, &schema),
     }
 }
 

@@ -10,3 +10,4 @@ pub mod graph;
 pub mod inspect;
 pub mod predict;
 pub mod simulate;
+mod wireshark;

@@ -1,0 +1,17 @@
+-- Every limit of the dissector. They are those of `posewire decode`.
+return {
+    -- A joined payload, as in the engine.
+    bunch_bits = 8 * 65536,
+    -- A reliable bunch waits for this many packets, or this many others, before its gap is given up.
+    reliable_wait = 256,
+    -- A packet this far from the newest starts a new run of numbers.
+    reach = 1024,
+    -- After a handshake, a jump of more than this many packets is a new connection.
+    reconnection = 64,
+    -- Outers within outers, as in the engine.
+    reference_depth = 16,
+    -- Longer names are cut.
+    name_units = 200,
+    -- How many of the bits after an unknown handle are shown.
+    sample_bits = 256,
+}
