@@ -111,9 +111,9 @@ function Connection:walk(bunch, actor, delivery)
     return walk
 end
 
-function Connection:deliver(bunch, history, walks)
+function Connection:deliver(bunch, after, history, walks)
     local head, fate = bunch.head, bunch.fate
-    local delivery = { head = head, parts = bunch.parts or { fate } }
+    local delivery = { head = head, after = after, parts = bunch.parts or { fate } }
     local channel = not head.open and self.channels[head.channel] or { is_actor = true, actor = NO_ACTOR }
     local is_actor = head.channel ~= 0 and (head.is_actor or head.is_actor == nil and channel.is_actor)
     local actor = channel.actor
@@ -151,7 +151,15 @@ function Connection:data(packet, history, walks)
     elseif not history.from_server then
         acknowledge(self.server.seen, packet.header)
     end
+    -- Each whole bunch is shown after the piece that completed it.
+    local completed_by = {}
+    local function credit(index)
+        for place = #completed_by + 1, #whole do
+            completed_by[place] = index
+        end
+    end
     side.assembly:begin_packet(whole)
+    credit(0)
     for index, piece in ipairs(packet.pieces) do
         local channel = not piece.head.open and self.channels[piece.head.channel]
         local fate = { history = history, actor = channel and channel.actor or nil }
@@ -165,10 +173,11 @@ function Connection:data(packet, history, walks)
         if not piece.fault then
             local bunch = { head = piece.head, payload = piece.payload, fate = fate }
             side.assembly:accept(bunch, sequence, side.count, whole)
+            credit(index)
         end
     end
-    for _, bunch in ipairs(whole) do
-        self:deliver(bunch, history, walks)
+    for place, bunch in ipairs(whole) do
+        self:deliver(bunch, completed_by[place], history, walks)
     end
 end
 

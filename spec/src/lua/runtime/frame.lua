@@ -59,6 +59,9 @@ function Frame:delivery(node, delivery, payload)
         end
         if #walk.faults > 0 then
             self:say("[Malformed]")
+        elseif #walk.events == 0 and not head.close_reason then
+            local owner = delivery.actor.class or "Channel " .. Int.decimal(head.channel)
+            self:say(owner .. (walk.unknown_handle and " handle " .. Int.decimal(walk.unknown_handle) or ""))
         end
     elseif head.channel ~= CONTROL_CHANNEL then
         if payload then
@@ -102,8 +105,28 @@ function Frame:piece(piece, fate)
     generated(node, "reassembled_in", fate.delivered_in ~= self.history.number and fate.delivered_in)
 end
 
+-- Adds the bunches that were joined, or had been held, until this piece came.
+function Frame:joined(root, piece_index)
+    for _, delivery in ipairs(self.history.deliveries) do
+        if delivery.after == piece_index then
+            local head, payload = delivery.head, delivery.payload
+            local node = add(root, { field = "reassembled", source = payload and payload.bytes })
+            node.from, node.to = payload and payload.at, payload and payload.stop
+            name_channel(node, head.partial and "Reassembled bunch" or "Held bunch", head, delivery.actor)
+            for _, part in ipairs(delivery.parts) do
+                generated(node, "fragment", part.history.number)
+            end
+            self:delivery(node, delivery, payload)
+        end
+    end
+end
+
 function Frame:data(packet)
     local history, root = self.history, packet.node
+    -- The bunches are the last of the packet's nodes, and joined ones go among them.
+    for _ = 1, #packet.pieces do
+        root[#root] = nil
+    end
     if history.duplicate_of then
         self:remark(root, "duplicate", "Duplicate")
         generated(root, "duplicate_of", history.duplicate_of)
@@ -116,18 +139,11 @@ function Frame:data(packet)
     if history.is_unacknowledged then
         self:remark(root, "unacknowledged", "Never arrived")
     end
+    self:joined(root, 0)
     for index, piece in ipairs(packet.pieces) do
+        add(root, piece.node)
         self:piece(piece, history.fates[index] or { delivered_in = history.duplicate_of })
-    end
-    for _, delivery in ipairs(history.deliveries) do
-        local payload = delivery.payload
-        local node = add(root, { field = "reassembled", source = payload and payload.bytes })
-        node.from, node.to = payload and payload.at, payload and payload.stop
-        name_channel(node, delivery.head.partial and "Reassembled bunch" or "Held bunch", delivery.head, delivery.actor)
-        for _, part in ipairs(delivery.parts) do
-            generated(node, "fragment", part.history.number)
-        end
-        self:delivery(node, delivery, payload)
+        self:joined(root, index)
     end
 end
 

@@ -162,7 +162,7 @@ local function property(walk, cursor, handle)
     elseif not sync(walk, cursor, handle) then
         local sample = cursor.reader:copy():take(math.min(cursor:left(), Limits.sample_bits))
         local hex = Text.hex(Reader.joined({ sample }).bytes)
-        cursor.node.suffix = "unknown type"
+        cursor.node.suffix, walk.unknown_handle = "unknown type", walk.unknown_handle or handle
         cursor:note({ field = "unknown", value = hex, from = sample.at, to = sample.stop })
         cursor:skip(cursor:left(), "This property and all after it")
         return false
