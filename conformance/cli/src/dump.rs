@@ -106,6 +106,9 @@ impl Options {
 
     /// One dump, or one for each line of a log.
     pub fn dumps(&self, contents: Contents) -> Result<Vec<Dump>> {
+        if contents.bytes.is_empty() && self.hex.is_none() && self.bits.is_none() {
+            return Err(contents.wrong("it is empty"));
+        }
         let start = self.offset.unwrap_or(0);
         let dump = |bytes, stated: Option<usize>| Dump {
             bytes,

@@ -216,6 +216,10 @@ fn datagrams_in_hex_need_no_directions() {
     for marks in [["> ", "< "], ["<", ">"], ["", ""]] {
         assert_eq!(values(records(" --datagrams", lines(marks).as_bytes())), expected, "{marks:?}");
     }
+    assert_eq!(
+        values(records(" --datagrams", lines(["", ""]).replace('\n', "").as_bytes())),
+        expected
+    );
     let from_powershell: Vec<u8> =
         format!("\u{feff}{}", lines(["", ""])).encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(values(records(" --datagrams", &from_powershell)), expected);

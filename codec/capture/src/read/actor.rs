@@ -1,7 +1,8 @@
 //! What one delivered bunch says about an actor. A walk changes nothing, so several can be tried.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::assembly::Bunch;
 use super::cursor::{Cursor, Reference};

@@ -1,7 +1,8 @@
 //! One direction's bunches, put in order and joined (`bunch.reliable`, `bunch.join`, `bunch.lost`).
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use posewire::Bits;
 
 use super::packet::{self, Head, Packet, Piece};

@@ -1,11 +1,12 @@
 //! Sorts datagrams into connections, among whatever else was on the network.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use posewire_spec::Schema;
 
 use super::connection::Connection;
@@ -50,7 +51,7 @@ impl Decoder {
             summary: Summary::new(&options),
             options,
             families,
-            connections: HashMap::new(),
+            connections: HashMap::default(),
             line: VecDeque::new(),
             waiting_bytes: 0,
             state_bytes: 0,

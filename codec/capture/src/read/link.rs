@@ -1,8 +1,9 @@
 //! One connection's state, under one guess at its framing and at which end is the server.
 
-use std::collections::{HashMap, HashSet};
 use std::net::SocketAddr;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::actor::{Actor, Walk, without_exports};
 use super::assembly::{Assembly, Bunch, Carrier, Outcome};
@@ -63,12 +64,12 @@ impl Link {
             summary: ConnectionSummary::new(server, client, variants[0]),
             variants: Ballot::new(variants.into_iter().map(|variant| (variant, 0))),
             sides: Default::default(),
-            channels: HashMap::new(),
-            names: HashMap::new(),
+            channels: HashMap::default(),
+            names: HashMap::default(),
             stored_bytes: 0,
             uids: Vec::new(),
             after_handshake: false,
-            classes: HashMap::new(),
+            classes: HashMap::default(),
             score: 0,
         }
     }
@@ -171,10 +172,12 @@ impl Link {
         piece: Piece<'a>,
         context: &mut Context<'_>,
     ) -> Result<Piece<'a>, Cause> {
-        let would_store = piece.head.has_exports
-            || piece.head.partial
-            || piece.head.sequence.is_some()
-            || piece.head.open;
+        // One unreliable buffer is soon given up, so known channels can still have theirs.
+        let head = piece.head;
+        let would_store = head.has_exports
+            || head.sequence.is_some()
+            || head.open
+            || head.partial && !self.channels.contains_key(&head.channel);
         if would_store && self.bytes_held() > limits::CONNECTION_BYTES {
             return Err(Cause::Limit);
         }
@@ -231,7 +234,8 @@ impl Link {
             self.class(&channel.actor).bits_from_client += bunch.head.cost as u64;
             return;
         }
-        self.stored_bytes -= self.channels.remove(&index).map_or(0, |_| 2 * ENTRY_BYTES);
+        let is_new = self.channels.remove(&index).is_none();
+        self.stored_bytes -= if is_new { 0 } else { 2 * ENTRY_BYTES };
         match bunch.head.close_reason {
             Some(_) if channel.is_not_actor => {}
             Some(reason) => self.emit(
@@ -241,7 +245,7 @@ impl Link {
                 (Event::Close(reason), false),
                 context,
             ),
-            None if self.bytes_held() > limits::CONNECTION_BYTES + ENTRY_BYTES => {}
+            None if is_new && self.bytes_held() > limits::CONNECTION_BYTES => {}
             None => {
                 (_, self.stored_bytes) =
                     (self.channels.insert(index, channel), self.stored_bytes + 2 * ENTRY_BYTES)

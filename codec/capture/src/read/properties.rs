@@ -1,6 +1,6 @@
 //! An actor's properties, up to the first whose type is unknown (`actor.properties`).
 
-use posewire::{MovementSettings, Reader};
+use posewire::{MovementSettings, PackedVector, Player, Reader};
 use posewire_spec::Stream;
 
 use super::actor::Walk;
@@ -148,44 +148,44 @@ impl Walk<'_> {
             return Ok(false);
         }
         let mut reader = cursor.peek();
-        let message = reader.sync().ok().filter(|_| can_follow(&reader, handle));
-        let ends_block = reader.rest().len() == 8 && reader.clone().packed_int() == Ok(0);
-        let is_sure = |players: usize| {
-            players
-                > usize::from(
-                    handle != expected.unwrap_or(FIRST_OWN_HANDLE) && !self.actor.is_replicator,
-                )
-        };
-        let message = match message {
-            Some(message) if is_known && (ends_block || message.noncanonical().is_none()) => {
-                message
-            }
-            Some(message)
-                if ends_block && message.noncanonical().is_none() && is_sure(message.len()) =>
-            {
-                message
-            }
+        let players = players(&mut reader).filter(|_| can_follow(&reader, handle));
+        let (bits, noncanonical, version) =
+            (reader.position(), reader.noncanonical(), self.framing.version);
+        let ends_block = reader.rest().len() == 8 && reader.packed_int() == Ok(0);
+        let is_usual = handle == expected.unwrap_or(FIRST_OWN_HANDLE) || self.actor.is_replicator;
+        let players = match players {
+            Some(players) if is_known && (ends_block || noncanonical.is_none()) => players,
             _ if is_known => return Err(Cause::Message),
-            // Too short to be sure of, but it may be one.
-            Some(message) if ends_block && message.noncanonical().is_none() => return Ok(false),
+            Some(players) if ends_block && noncanonical.is_none() => match players.len() {
+                // Too short to be sure of, but it may be one.
+                0 => return Ok(false),
+                1 if !is_usual => return Ok(false),
+                _ => players,
+            },
             _ => {
                 self.actor.not_sync |= ruled_out;
                 return Ok(false);
             }
         };
-        let (bits, noncanonical, version) =
-            (reader.position(), message.noncanonical(), self.framing.version);
         cursor.accept("sync", |notes| notes.layout("Sync", version), bits);
         self.actor.sync_handle = Some(handle);
-        self.score += if message.is_empty() || noncanonical.is_some() { 0 } else { 4 };
-        let event = if message.is_empty() {
+        self.score += if players.is_empty() || noncanonical.is_some() { 0 } else { 4 };
+        let event = if players.is_empty() {
             Event::Empty
         } else {
-            Event::Sync { players: message.players().collect(), bits, noncanonical }
+            Event::Sync { players, bits, noncanonical }
         };
         self.events.push((event, !self.actor.is_replicator));
         Ok(true)
     }
+}
+
+fn players(reader: &mut Reader<'_>) -> Option<Vec<Player<PackedVector>>> {
+    // `sync.count`
+    const LEAST_RECORD_BITS: usize = 44;
+    let count = reader.clone().packed_int().ok()? as usize;
+    let mut players = vec![Player::default(); count.min(reader.rest().len() / LEAST_RECORD_BITS)];
+    reader.sync_into(&mut players).is_ok().then_some(players)
 }
 
 /// Whether what comes next is a handle that may follow `handle`.

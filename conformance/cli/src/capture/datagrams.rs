@@ -82,6 +82,13 @@ impl Datagrams {
                 }
                 _ => {}
             }
+            if line.trim_ascii_end().contains(&b'\r') {
+                // These are several lines, ended as on an old Mac. Read them again one by one.
+                line.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+                let rest = std::mem::replace(text, Box::new(std::io::empty()));
+                (*text, *lines) = (Box::new(Cursor::new(line).chain(rest)), *lines - 1);
+                continue;
+            }
             if let Some(parsed) = hex::datagram(String::from_utf8_lossy(&line).trim_end(), *lines)
                 .map_err(Failure::wrong)?
             {

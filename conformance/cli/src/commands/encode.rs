@@ -67,7 +67,10 @@ pub fn run(arguments: &Arguments) -> Result {
     let layout =
         layout.or_else(|failure| first_record_layout(&text, &schema, version).ok_or(failure))?;
     let takes_csv = matches!(standard_name(&layout), "Sync" | "Players" | "Player");
-    let jobs = match takes_csv && !text.trim_start().starts_with(['{', '[']) {
+    let jobs = match takes_csv
+        && !text.lines().any(|line| line.trim_start().starts_with('{'))
+        && !text.trim_start().starts_with('[')
+    {
         true => from_csv(&text, &layout),
         false => from_json(&text, &schema, &layout, arguments.ty.name.is_some()),
     };

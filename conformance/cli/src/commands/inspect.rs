@@ -28,6 +28,9 @@ pub struct Arguments {
     #[command(flatten)]
     version: options::Version,
 
+    #[command(flatten)]
+    schemas: options::Schemas,
+
     /// Fail if any packet cannot be read
     #[arg(long)]
     strict: bool,
@@ -46,7 +49,7 @@ Examples:
 
 pub fn run(arguments: &Arguments) -> Result {
     let mut decoder =
-        arguments.capture.decoder(arguments.version.given(), &posewire_spec::Schema::standard())?;
+        arguments.capture.decoder(arguments.version.given(), &arguments.schemas.load()?)?;
     let mut source = Source::open(arguments.file.as_deref())?;
     let name = source.name.clone();
     if !arguments.datagrams && !capture::is_capture(&mut source)? {
