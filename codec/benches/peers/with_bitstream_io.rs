@@ -1,4 +1,4 @@
-//! The sync message by hand on bitstream-io: fixed widths where it can, and no canonical checks.
+//! The sync message on bitstream-io: fixed widths where it can, and no canonical checks.
 
 use std::io::{Error, ErrorKind, Result};
 

@@ -1,4 +1,4 @@
-//! The sync message by hand on bitter's manual API: three refills a player, the fewest that hold
+//! The sync message on bitter's manual API: three refills a player, the fewest that hold
 //! one, with no branch on the data and no canonical checks.
 
 use std::hint::select_unpredictable as select;
