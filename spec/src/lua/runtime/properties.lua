@@ -101,6 +101,8 @@ local ATTACHMENT = {
 local function inherited(walk, cursor, handle)
     local attachment = ATTACHMENT[handle - (walk.movement_handle == EARLY_MOVEMENT and 7 or 6)]
     walk.is_sensitive = walk.is_sensitive or handle >= 5
+    -- Attachments are rare, and almost any bits can be read as one.
+    walk.score = walk.score - (attachment and 1 or 0)
     if handle == walk.movement_handle then
         movement(walk, cursor, handle)
     elseif attachment and attachment[2] then
@@ -134,10 +136,11 @@ local function sync(walk, cursor, handle)
         return false
     end
     local node, after = attempt(cursor, types.sync, handle)
-    if is_known and not node then
-        refuse("message", types.sync, after)
+    local ends_block = node and after:left() == 8 and following(after, handle) == 0
+    if is_known and (not node or node.noncanonical and not ends_block) then
+        refuse("message", types.sync, node and node.noncanonical or after)
     elseif not is_known then
-        if not node or node.noncanonical or after:left() ~= 8 or following(after, handle) ~= 0 then
+        if not ends_block or node.noncanonical then
             walk:learn(handle, "not a sync message")
             return false
         elseif #node.value.players <= ((is_usual or actor.is_replicator) and 0 or 1) then

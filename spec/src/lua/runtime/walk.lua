@@ -32,7 +32,9 @@ function Walk:learn(key, value)
 end
 
 function Walk:fail(cursor, fault)
-    self.faults[#self.faults + 1], self.score = fault, self.score - 2
+    self.faults[#self.faults + 1] = fault
+    -- Movement that does not fit says more about the class's settings than about the engine.
+    self.score = self.score - (fault.cause == "movement" and 0 or 2)
     cursor:note({ expert = "malformed", fault = fault, cause = "payload" })
 end
 
