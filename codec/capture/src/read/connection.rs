@@ -74,6 +74,10 @@ impl Connection {
             return (0, None);
         };
         (self.headers_read, self.voted) = (self.headers_read - 1, self.voted.saturating_sub(1));
+        if self.waiting.capacity() > 4 * self.waiting.len() + limits::LOOK_AHEAD {
+            // Else each connection would keep the room of its busiest moment.
+            self.waiting.shrink_to(2 * self.waiting.len());
+        }
         let from_server = datagram.from == self.link.summary.server;
         self.link.summary.traffic(from_server).reordered += u64::from(turn > 0);
         let carrier = Carrier {
