@@ -218,8 +218,15 @@ fn describe(layout: &Layout) -> String {
     }
 }
 
-/// What `encode --format json` printed, as the lines that `encode` prints otherwise.
+/// What `encode` printed as JSON or CSV, as the lines that `encode` prints otherwise.
 fn encoded_records(text: &str) -> Option<String> {
+    if let Some(rows) = text.strip_prefix("type,bits,hex\n") {
+        let line = |row: &str| {
+            let mut cells = row.rsplit(',');
+            Some(format!("bits={1} hex={0}\n", cells.next()?, cells.next()?))
+        };
+        return rows.lines().map(line).collect();
+    }
     let records = json::values(text).ok().filter(|records| !records.is_empty())?;
     let line = |record: &json::Located| {
         Some(format!("bits={} hex={}\n", record.value.get("bits")?, record.value["hex"].as_str()?))

@@ -3,12 +3,23 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use crate::failure::{Failure, Result};
 
 /// The most that is read into memory. Captures are streamed, and have no such limit.
 const MOST_BYTES: u64 = 256 << 20;
+
+/// Every file that has been opened for reading, so that no result is written over one.
+static OPENED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub fn is_an_input(path: &Path) -> bool {
+    path.is_file()
+        && path
+            .canonicalize()
+            .is_ok_and(|path| OPENED.lock().is_ok_and(|opened| opened.contains(&path)))
+}
 
 /// An open input, and what to call it in a message.
 pub struct Source {
@@ -38,6 +49,9 @@ impl Source {
             });
         };
         let name = path.display().to_string();
+        if let (Ok(mut opened), Ok(path)) = (OPENED.lock(), path.canonicalize()) {
+            opened.push(path);
+        }
         let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
         let size = file
             .metadata()
@@ -92,6 +106,11 @@ impl Contents {
 
     /// In whatever encoding it was saved.
     pub fn text(&self) -> Result<std::borrow::Cow<'_, str>> {
+        if posewire_capture::is_capture(&self.bytes) {
+            return Err(
+                self.wrong("this is a capture or a compressed file, and text is needed here")
+            );
+        }
         posewire_input::text(&self.bytes).map_err(|error| self.wrong(error))
     }
 

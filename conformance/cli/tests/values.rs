@@ -72,7 +72,7 @@ fn encode() {
 #[test]
 fn every_form_of_output_reads_back() {
     for engine in ["4.27", "5.7"] {
-        for format in ["table", "json"] {
+        for format in ["table", "json", "csv"] {
             let encoded =
                 stdout(&format!("encode --engine {engine} --format {format}"), PLAYERS_CSV);
             assert_eq!(

@@ -16,8 +16,14 @@ const BUILT_IN: [&str; 11] =
     ["flag", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64"];
 
 /// What people who have just left C++ will type, and what they mean.
-const FROM_CPP: [(&str, &str); 4] =
-    [("bool", "flag"), ("float", "f32"), ("double", "f64"), ("int", "i32")];
+const FROM_CPP: [(&str, &str); 6] = [
+    ("bool", "flag"),
+    ("float", "f32"),
+    ("double", "f64"),
+    ("int", "i32"),
+    ("FVector", "NetQuantize"),
+    ("FRotator", "Rotator(16)"),
+];
 
 impl Scope<'_> {
     pub fn ty(&self, ty: &syntax::Type) -> Result<Type, String> {

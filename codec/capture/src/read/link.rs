@@ -14,6 +14,8 @@ use super::window::{Arrival, Window};
 use crate::summary::{ClassSummary, ConnectionSummary};
 use crate::{Cause, Datagram, Event, Framing, Loss, Options, Record, limits};
 
+/// A packet that parses to its last bit outweighs any payloads, which wrong settings can spoil.
+const PACKET_SCORE: i64 = 10_000;
 /// What a `Hello` adds to the guess that has the client send it.
 const HELLO_SCORE: i64 = 16;
 /// What a name or a channel is reckoned to cost, beside its text.
@@ -105,7 +107,8 @@ impl Link {
                 self.data(from_server, &pieces, context);
             }
         }
-        self.score += i64::from(!matches!(context.fault, Some(Cause::Packet | Cause::StopBits)));
+        let has_parsed = !matches!(context.fault, Some(Cause::Packet | Cause::StopBits));
+        self.score += if has_parsed { PACKET_SCORE } else { 0 };
     }
 
     /// Gives up on every gap, since no more packets will come.

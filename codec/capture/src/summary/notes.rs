@@ -6,6 +6,7 @@ use posewire::{MovementSettings, NetVersion};
 
 use super::{Cause, ConnectionSummary, Summary};
 use crate::limits;
+use crate::options::is_class;
 
 /// How many names a note lists.
 const LISTED: usize = 8;
@@ -17,6 +18,7 @@ const AFTER_HANDSHAKE: &str = "the handshake is readable but the packets after i
     --handler-bits or --max-packet looks the same";
 const UNREADABLE: &str = "almost nothing parses. The traffic may be encrypted or compressed (turn that off on a test server), \
     from a network version after 43 (UE 5.7), or framed otherwise: check --engine, --magic-bits, --handler-bits and --max-packet";
+const WRONG_ENGINE: &str = "if the engine that was given is not quite right, some packets fail like this; leave it out to have it found";
 const IRIS: &str = "the packets parse but hold no classic actor channels, so the server probably uses Iris, which posewire \
     does not read; run it with -UseIrisReplication=0";
 
@@ -25,6 +27,7 @@ impl Summary {
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.assumptions();
         notes.extend(self.movement_notes());
+        notes.extend(self.unmatched_classes());
         let total =
             |count: fn(&ConnectionSummary) -> u64| self.connections.iter().map(count).sum::<u64>();
         let skipped: u64 = self.classes.iter().map(|class| class.skipped_bits).sum();
@@ -82,12 +85,30 @@ impl Summary {
         let nothing = self.connections.is_empty().then(|| match self.unrelated {
             0 => "the capture holds no UDP datagrams".to_owned(),
             _ if self.cut_unrelated > 0 => SNAP_LENGTH.to_owned(),
+            count if self.options.port.is_some() => format!("none of its {count} UDP datagrams has the port that was given; leave out --port to have it found"),
             count => format!(
                 "none of its {count} UDP datagrams is Unreal traffic that can be read; give the server's --port to learn why. \
                  Encrypted or compressed traffic cannot be told from any other"
             ),
         });
+        let some_misparse = faults.contains_key(&Cause::Packet) && diagnoses.is_empty();
+        diagnoses.extend((some_misparse && self.options.version.is_some()).then_some(WRONG_ENGINE));
         counts.chain(diagnoses.into_iter().map(str::to_owned)).chain(nothing).collect()
+    }
+
+    fn unmatched_classes(&self) -> impl Iterator<Item = String> {
+        let given = self
+            .options
+            .movement
+            .iter()
+            .map(|(class, _)| class)
+            .chain(self.options.properties.iter().map(|property| &property.class));
+        let is_there = |given: &&String| {
+            self.classes.iter().any(|class| is_class(given, class.name.as_deref()))
+        };
+        given.filter(move |given| !is_there(given) && !self.classes.is_empty()).map(|given| {
+            format!("the capture names no class {given}; `posewire inspect` lists its classes")
+        })
     }
 
     fn assumptions(&self) -> Vec<String> {
@@ -164,7 +185,7 @@ impl Summary {
             )
         });
         let misfits = classes(&|class| class.misfits > 0)
-            .map(|names| format!("the movement of {names} does not fit its settings; try --movement CLASS=100,16,1 or CLASS=1,8,1"));
+            .map(|names| format!("the movement of {names} does not fit its settings; with --movement CLASS=100,8,1 try the other size of angle (8 or 16) and, in UE4, other scales"));
         assumed.into_iter().chain(misfits).collect()
     }
 }

@@ -88,6 +88,17 @@ fn first_record_layout(text: &str, schema: &Schema, version: NetVersion) -> Opti
 
 fn from_csv(text: &str, layout: &Layout) -> std::result::Result<Vec<Job>, String> {
     let poses = csv::poses(text).map_err(|error| error.to_string())?;
+    let mut uids = std::collections::HashSet::new();
+    if let Some(again) = poses
+        .iter()
+        .find(|pose| !uids.insert(pose.uid))
+        .filter(|_| standard_name(layout) != "Player")
+    {
+        note(format!(
+            "line {}: UID {} stands twice, and all rows make one message; for several messages use JSON",
+            again.line, again.uid
+        ));
+    }
     // JSON has no number for NaN, but the quantiser takes its name.
     let real = |real: f64| if real.is_finite() { json!(real) } else { json!(real.to_string()) };
     let player = |pose: &csv::Pose| json!({ "uid": pose.uid, "location": pose.location.map(real), "yaw": real(pose.yaw) });
@@ -142,7 +153,13 @@ fn from_json(
                 note(format!("line {line}: passing over a `{name}` record, which has no value"));
                 continue;
             }
-            job.layout = record_layout(name, schema, layout, type_is_given)
+            // A capture's movement has its arguments beside it.
+            let settings = value
+                .get("settings")
+                .filter(|_| !type_is_given)
+                .map(|settings| settings.to_string().replace('[', "(").replace(']', ")"));
+            let name = format!("{name}{}", settings.unwrap_or_default());
+            job.layout = record_layout(&name, schema, layout, type_is_given)
                 .map_err(|why| format!("line {line}: {why}"))?;
             job.wire = value.get("wire").cloned();
             value = value["value"].take();

@@ -48,7 +48,13 @@ impl Options {
     }
 
     pub fn open(&self) -> Result<Output> {
-        Output::open(self.output.as_deref())
+        match self.output.as_deref() {
+            Some(path) if crate::input::is_an_input(path) => Err(Failure::cannot_run(format!(
+                "-o would replace the input, {}; name another file",
+                path.display()
+            ))),
+            path => Output::open(path),
+        }
     }
 }
 

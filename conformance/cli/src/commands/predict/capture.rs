@@ -100,7 +100,7 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
             )));
         }
         (Some(uid), None) => {
-            return Err(wrong(&format!("there is no player {uid}; there are {known}")));
+            return Err(wrong(&format!("there is no player {uid}; the UIDs are: {known}")));
         }
         (Some(uid), Some(connection)) => (uid, connection),
     };

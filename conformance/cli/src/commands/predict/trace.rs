@@ -17,7 +17,7 @@ pub fn run(arguments: &Arguments, contents: &Contents) -> Result {
     let recording = Recording::read(&contents.text()?).map_err(|error| contents.wrong(error))?;
     if let Some(uid) = arguments.uid.filter(|uid| !recording.uids().contains(uid)) {
         let known = some_of(recording.uids().iter());
-        return Err(contents.wrong(format!("there is no player {uid}; there are {known}")));
+        return Err(contents.wrong(format!("there is no player {uid}; the UIDs are: {known}")));
     }
     let playback = Playback::new(&recording, sending).map_err(|error| contents.wrong(error))?;
     if playback.sent() == playback.lost() {
