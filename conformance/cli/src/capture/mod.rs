@@ -21,7 +21,9 @@ use progress::Progress;
 
 /// A live capture that has been quiet this long is not waited on any more.
 const QUIET: Duration = Duration::from_millis(300);
-const PACKETS_IN_FLIGHT: usize = 1024;
+const PACKETS_IN_FLIGHT: usize = 512;
+/// A file's packets are handed over this many at a time.
+const BATCH: usize = 128;
 
 /// Takes what the decoder has found so far.
 pub trait Consumer {
@@ -55,7 +57,7 @@ pub fn read(
         (source.name.clone(), source.size.is_none(), Progress::watch(&mut source));
     let datagrams = Datagrams::open(source)?;
     let mut run = Run { decoder, consumer, progress, start: None };
-    let ending = if is_live { run.live(datagrams) } else { run.all(datagrams) }?;
+    let ending = run.all(datagrams, is_live)?;
     run.decoder.finish();
     run.consumer.take(run.decoder, run.start)?;
     run.consumer.pause()?;
@@ -96,32 +98,31 @@ impl Run<'_> {
         Ok(true)
     }
 
-    fn all(&mut self, mut datagrams: Datagrams) -> Result<Ending> {
-        for datagram in datagrams.by_ref() {
-            if !self.push(datagram)? {
-                return Ok(Ending::default());
-            }
-        }
-        self.drain().map(|_| datagrams.ending())
-    }
-
-    /// A thread does the reading, so that this one can notice when nothing comes.
-    fn live(&mut self, mut datagrams: Datagrams) -> Result<Ending> {
-        let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT);
+    /// A thread does the reading, which leaves this one free to decode, and to notice a silence.
+    fn all(&mut self, mut datagrams: Datagrams, is_live: bool) -> Result<Ending> {
+        let batch_len = if is_live { 1 } else { BATCH };
+        let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT / batch_len);
         let reader = std::thread::spawn(move || {
-            while datagrams.next().is_some_and(|datagram| sender.send(datagram).is_ok()) {}
-            datagrams.ending()
+            loop {
+                let batch: Vec<Datagram> = datagrams.by_ref().take(batch_len).collect();
+                let is_last = batch.len() < batch_len;
+                if sender.send(batch).is_err() || is_last {
+                    return datagrams.ending();
+                }
+            }
         });
-        while let Some(datagram) = self.wait(&receiver)? {
-            if !self.push(datagram)? {
-                return Ok(Ending::default());
+        while let Some(batch) = if is_live { self.wait(&receiver)? } else { receiver.recv().ok() } {
+            for datagram in batch {
+                if !self.push(datagram)? {
+                    return Ok(Ending::default());
+                }
             }
         }
         self.drain()?;
         reader.join().map_err(|_| Failure::cannot_run("the capture could not be read"))
     }
 
-    fn wait(&mut self, receiver: &Receiver<Datagram>) -> Result<Option<Datagram>> {
+    fn wait(&mut self, receiver: &Receiver<Vec<Datagram>>) -> Result<Option<Vec<Datagram>>> {
         match receiver.try_recv() {
             Err(TryRecvError::Empty) => self.consumer.pause()?,
             ready => return Ok(ready.ok()),
