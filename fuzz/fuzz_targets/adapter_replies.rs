@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::adapter_replies(data));
+use posewire_conformance::properties::adapter_replies;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| adapter_replies(data));

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::capture_files(data));
+use posewire_conformance::properties::capture_files;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| capture_files(data));

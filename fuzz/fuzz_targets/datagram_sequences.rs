@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::datagram_sequences(data));
+use posewire_conformance::properties::datagram_sequences;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| datagram_sequences(data));

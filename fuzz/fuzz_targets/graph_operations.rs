@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::graph_operations(data));
+use posewire_conformance::properties::graph_operations;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| graph_operations(data));

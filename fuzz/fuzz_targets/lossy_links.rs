@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::lossy_links(data));
+use posewire_conformance::properties::lossy_links;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| lossy_links(data));

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::predicted_paths(data));
+use posewire_conformance::properties::predicted_paths;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| predicted_paths(data));

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::quantized_values(data));
+use posewire_conformance::properties::quantized_values;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| quantized_values(data));

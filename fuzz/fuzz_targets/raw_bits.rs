@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::raw_bits(data));
+use posewire_conformance::properties::raw_bits;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| raw_bits(data));

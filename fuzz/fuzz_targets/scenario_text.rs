@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::scenario_text(data));
+use posewire_conformance::properties::scenario_text;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| scenario_text(data));

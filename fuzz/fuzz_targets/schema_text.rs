@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::schema_text(data));
+use posewire_conformance::properties::schema_text;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| schema_text(data));

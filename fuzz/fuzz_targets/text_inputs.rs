@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::text_inputs(data));
+use posewire_conformance::properties::text_inputs;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| text_inputs(data));

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::valid_schemas(data));
+use posewire_conformance::properties::valid_schemas;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| valid_schemas(data));

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| posewire_conformance::properties::wire_values(data));
+use posewire_conformance::properties::wire_values;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| wire_values(data));
