@@ -2,7 +2,7 @@
 
 #[rustfmt::skip]
 mod generated;
-mod framing;
+pub(crate) mod framing;
 mod pieces;
 
 use posewire::{

@@ -16,6 +16,21 @@ fn on_seeded_bytes(property: fn(&[u8]), cases: usize, longest: usize) {
 }
 
 #[test]
+fn every_target_holds_for_its_seeds_and_has_a_fuzzer() {
+    let vectors = posewire_vectors::all();
+    let fuzzers = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../fuzz/fuzz_targets"));
+    let mut files: Vec<_> = fuzzers.unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    for target in properties::TARGETS {
+        let seeds = (target.seeds)(&vectors);
+        assert!(!seeds.is_empty(), "{}", target.name);
+        seeds.iter().for_each(|seed| (target.holds)(seed));
+        let file = files.iter().position(|file| *file == *format!("{}.rs", target.name));
+        files.remove(file.expect(target.name));
+    }
+    assert!(files.is_empty(), "{files:?} are not listed");
+}
+
+#[test]
 fn arbitrary_bits() {
     on_seeded_bytes(properties::raw_bits, 60_000, 80);
 }

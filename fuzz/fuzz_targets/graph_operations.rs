@@ -1,5 +1,6 @@
 #![no_main]
 
+use libfuzzer_sys::fuzz_target;
 use posewire_conformance::properties::graph_operations;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| graph_operations(data));
+fuzz_target!(init: posewire_fuzz::sow("graph_operations"), |data: &[u8]| graph_operations(data));

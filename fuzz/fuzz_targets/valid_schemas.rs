@@ -1,5 +1,6 @@
 #![no_main]
 
+use libfuzzer_sys::fuzz_target;
 use posewire_conformance::properties::valid_schemas;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| valid_schemas(data));
+fuzz_target!(init: posewire_fuzz::sow("valid_schemas"), |data: &[u8]| valid_schemas(data));

@@ -20,10 +20,13 @@ pub(super) fn read(layout: &Layout, input: Input<'_>) -> Option<Result<Reading, 
     }))
 }
 
+/// Whether a type is one of these, which can only be given values that have bits.
+pub(crate) fn has(layout: &Layout) -> bool {
+    transcode(layout, &mut Reader::new(&[], NetVersion(0))).is_some()
+}
+
 pub(super) fn write(layout: &Layout, value: &Value) -> Option<Result<Written, Problem>> {
-    // With no bits, this asks only whether the type is one of these.
-    transcode(layout, &mut Reader::new(&[], NetVersion(0))).map(drop)?;
-    let given = layout.write(value).ok()?;
+    let given = has(layout).then(|| layout.write(value).ok())??;
     transcode(layout, &mut Reader::new(&given.bytes, NetVersion(layout.net_version())))
 }
 

@@ -4,10 +4,11 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use arbitrary::{Result, Unstructured};
-use posewire::{NetVersion, PackedVector, Player};
-use posewire_capture::{
-    CaptureReader, CaptureWriter, Datagram, Decoder, Event, Framer, Framing, Options, Record,
-};
+use posewire::{Movement, MovementSettings, NetVersion, PackedVector, Player};
+use posewire_capture::{Datagram, Decoder, Event, Framer, Framing, Options, Record};
+use posewire_vectors::Vector;
+
+use super::{Seeds, choices, of_operation};
 
 const VERSIONS: [NetVersion; 4] =
     [NetVersion::UE4_27, NetVersion::UE5_0, NetVersion::UE5_4, NetVersion::UE5_7];
@@ -16,12 +17,12 @@ const CHANNEL: u32 = 2;
 type Message = Vec<Player<PackedVector>>;
 
 /// The datagrams of a match in the order sent, each with the index of the message that it is part of.
-struct Match {
-    datagrams: Vec<(Option<usize>, bool, Vec<u8>)>,
-    messages: Vec<Message>,
+pub(super) struct Match {
+    pub datagrams: Vec<(Option<usize>, bool, Vec<u8>)>,
+    pub messages: Vec<Message>,
 }
 
-fn play(data: &mut Unstructured<'_>) -> Result<Match> {
+pub(super) fn play(data: &mut Unstructured<'_>) -> Result<Match> {
     let (version, start) = (*data.choose(&VERSIONS)?, data.int_in_range(16_360..=16_400)?);
     let mut framer = Framer::new(Framing::new(version), start, data.arbitrary()?);
     let greeting = framer.connect().expect("a known version");
@@ -57,12 +58,12 @@ fn play(data: &mut Unstructured<'_>) -> Result<Match> {
     Ok(played)
 }
 
-fn ends(from_server: bool) -> (SocketAddr, SocketAddr) {
+pub(super) fn ends(from_server: bool) -> (SocketAddr, SocketAddr) {
     let (server, client) = (([10, 0, 0, 1], 7777).into(), ([10, 0, 0, 2], 50_000).into());
     if from_server { (server, client) } else { (client, server) }
 }
 
-fn decode(datagrams: impl IntoIterator<Item = Datagram>) -> Vec<Record> {
+pub(super) fn decode(datagrams: impl IntoIterator<Item = Datagram>) -> Vec<Record> {
     let mut decoder = Decoder::new(Options::default()).expect("the defaults").explaining(7..=7);
     datagrams.into_iter().for_each(|datagram| decoder.push(datagram));
     decoder.finish();
@@ -76,7 +77,7 @@ fn decode(datagrams: impl IntoIterator<Item = Datagram>) -> Vec<Record> {
     records
 }
 
-fn messages(records: &[Record]) -> Vec<Message> {
+pub(super) fn messages(records: &[Record]) -> Vec<Message> {
     let players = |record: &Record| {
         if let Event::Sync { players, .. } = &record.event { Some(players.clone()) } else { None }
     };
@@ -112,67 +113,88 @@ pub fn lossy_links(data: &[u8]) {
     let _ = run(Unstructured::new(data));
 }
 
-/// Damaged and foreign datagrams, among good ones, are counted or decoded, and give the same
-/// records every time.
+/// Damaged and foreign datagrams are counted or decoded, and give the same records every time.
+/// After an even first byte they are listed, and after an odd one they are a damaged match.
 pub fn datagram_sequences(data: &[u8]) {
-    let run = |mut data: Unstructured<'_>| -> Result<()> {
-        let mut sent = play(&mut data)?.datagrams;
-        while !data.is_empty() {
-            let (index, at): (usize, u16) = (data.choose_index(sent.len())?, data.arbitrary()?);
-            let bytes = &mut sent[index].2;
-            let at = usize::from(at) % bytes.len().max(1);
-            match data.int_in_range(0..=3)? {
-                0 => *bytes = data.arbitrary()?,
-                1 => bytes.truncate(at),
-                // The headers are where damage goes furthest.
-                kind => bytes
-                    .iter_mut()
-                    .skip(if kind == 2 { at % 40 } else { at })
-                    .take(1)
-                    .try_for_each(|byte| data.arbitrary().map(|new| *byte = new))?,
-            }
-        }
-        let datagrams = || {
-            sent.iter()
-                .zip(1..)
-                .map(|((_, _, bytes), number)| Datagram::bare(number, None, bytes.clone()))
-        };
-        let records = decode(datagrams());
-        assert!(records.iter().all(|record| (1..=sent.len() as u64).contains(&record.packet)));
-        assert_eq!(format!("{records:?}"), format!("{:?}", decode(datagrams())));
-        Ok(())
+    let mut data = Unstructured::new(data);
+    let sent = if data.arbitrary() == Ok(true) { damaged(&mut data) } else { listed(&mut data) };
+    let Ok(sent) = sent else { return };
+    let datagram = |((from_server, bytes), number): (&(bool, Vec<u8>), u64)| {
+        let ((from, to), time) = (ends(*from_server), Duration::from_millis(100 * number));
+        Datagram::new(number, Some(time), from, to, bytes.clone())
     };
-    let _ = run(Unstructured::new(data));
+    let bare =
+        |((_, bytes), number): (&(bool, Vec<u8>), u64)| Datagram::bare(number, None, bytes.clone());
+    let records = decode(sent.iter().zip(1..).map(datagram));
+    assert_eq!(format!("{records:?}"), format!("{:?}", decode(sent.iter().zip(1..).map(datagram))));
+    let mut both = records.into_iter().chain(decode(sent.iter().zip(1..).map(bare)));
+    assert!(both.all(|record| (1..=sent.len() as u64).contains(&record.packet)));
 }
 
-/// Any bytes are refused or read as a capture file. A file that is cut anywhere gives the start of
-/// what the whole one gives.
-pub fn capture_files(data: &[u8]) {
-    let read = |file: &[u8]| {
-        CaptureReader::new(file)
-            .into_iter()
-            .flatten()
-            .map_while(|datagram| datagram.ok())
-            .collect::<Vec<_>>()
-    };
-    let cut_gives_a_start = |file: &[u8], cut: usize| {
-        let all = read(file);
-        assert!(all.starts_with(&read(&file[..cut % (file.len() + 1)])));
-        assert!(all.is_sorted_by(|a, b| a.number < b.number));
-        all
-    };
-    let cut = data.iter().fold(0, |sum, &byte| (sum * 31 + usize::from(byte)) % 65_536);
-    decode(cut_gives_a_start(data, cut));
-    let Ok(played) = play(&mut Unstructured::new(data)) else { return };
-    let mut file = CaptureWriter::new(Vec::new()).expect("memory");
-    for (index, (_, from_server, bytes)) in played.datagrams.iter().enumerate() {
-        file.write(
-            Duration::from_millis(100 * index as u64),
-            ends(*from_server).0,
-            ends(*from_server).1,
-            bytes,
-        )
-        .expect("memory");
+/// Each has its direction, two bytes of length, and its bytes.
+fn listed(data: &mut Unstructured<'_>) -> Result<Vec<(bool, Vec<u8>)>> {
+    let mut sent = Vec::new();
+    while !data.is_empty() {
+        let (from_server, len): (bool, u16) = data.arbitrary()?;
+        sent.push((from_server, data.bytes(usize::from(len).min(data.len()))?.to_vec()));
     }
-    assert_eq!(messages(&decode(cut_gives_a_start(&file.into_inner(), cut))), played.messages);
+    Ok(sent)
+}
+
+fn damaged(data: &mut Unstructured<'_>) -> Result<Vec<(bool, Vec<u8>)>> {
+    let played = play(data)?.datagrams.into_iter();
+    let mut sent: Vec<_> = played.map(|(_, from_server, bytes)| (from_server, bytes)).collect();
+    while !data.is_empty() {
+        let (index, at): (usize, u16) = (data.choose_index(sent.len())?, data.arbitrary()?);
+        let bytes = &mut sent[index].1;
+        let at = usize::from(at) % bytes.len().max(1);
+        match data.int_in_range(0..=3)? {
+            0 => *bytes = data.arbitrary()?,
+            1 => bytes.truncate(at),
+            // The headers are where damage goes furthest.
+            kind => {
+                if let Some(byte) = bytes.get_mut(if kind == 2 { at % 40 } else { at }) {
+                    *byte = data.arbitrary()?;
+                }
+            }
+        }
+    }
+    Ok(sent)
+}
+
+/// The vectors' datagrams, and in each engine version a short match with a message and a movement.
+pub(super) fn conversations(vectors: &[Vector]) -> Vec<Vec<(bool, Vec<u8>)>> {
+    let of_vector = |vector: &Vector| {
+        let datagrams = vector.input["datagrams"].as_array().into_iter().flatten();
+        datagrams.filter_map(|digits| Some((true, hex::decode(digits.as_str()?).ok()?))).collect()
+    };
+    let played = VERSIONS.map(|version| short_match(version).expect("it fits"));
+    of_operation(vectors, "datagrams").map(of_vector).chain(played).collect()
+}
+
+fn short_match(version: NetVersion) -> Option<Vec<(bool, Vec<u8>)>> {
+    let mut framer = Framer::new(Framing::new(version), 16_380, 7);
+    let mut sent = framer.connect().ok()?;
+    framer.open(CHANNEL, 10, "PlayerSyncInfoReplicator").ok()?;
+    framer.open(CHANNEL + 1, 12, "BP_Hero_C").ok()?;
+    let players = [Player { uid: 7, location: [100, -200, 300], yaw: 64 }; 3];
+    for _ in 0..2 {
+        framer.sync(CHANNEL, posewire::encode(&players, version, &mut [0; 64]).ok()?).ok()?;
+        framer.movement(CHANNEL + 1, &Movement::default(), MovementSettings::default()).ok()?;
+        for packet in framer.flush().ok()? {
+            framer.arrive(&packet);
+            sent.extend([(true, packet.bytes), (false, framer.acknowledge().ok()?)]);
+        }
+    }
+    framer.close(CHANNEL + 1, 1).ok()?;
+    sent.extend(framer.flush().ok()?.into_iter().map(|packet| (true, packet.bytes)));
+    Some(sent)
+}
+
+pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
+    let entry = |(from_server, bytes): (bool, Vec<u8>)| {
+        [&[from_server.into()][..], &(bytes.len() as u16).to_le_bytes(), &bytes].concat()
+    };
+    let list = |sent: Vec<_>| [0].into_iter().chain(sent.into_iter().flat_map(entry)).collect();
+    conversations(vectors).into_iter().map(list).chain(choices(80)).collect()
 }

@@ -2,7 +2,9 @@
 //! `cargo test` and `cargo fuzz` run the very same code.
 
 mod capture;
+mod capture_file;
 mod graph;
+mod graph_choices;
 mod maker;
 mod prediction;
 mod quantization;
@@ -13,7 +15,12 @@ mod text;
 mod valid_schemas;
 mod wire;
 
-pub use capture::{capture_files, datagram_sequences, lossy_links};
+use posewire_vectors::Vector;
+use rand::{RngCore, SeedableRng};
+use rand_pcg::Pcg64;
+
+pub use capture::{datagram_sequences, lossy_links};
+pub use capture_file::capture_files;
 pub use graph::graph_operations;
 pub use maker::arbitrary_schema;
 pub use prediction::predicted_paths;
@@ -24,3 +31,52 @@ pub use schema::schema_text;
 pub use text::text_inputs;
 pub use valid_schemas::valid_schemas;
 pub use wire::{agree_on_bits, agree_on_value, raw_bits, wire_values};
+
+type Seeds = Vec<Vec<u8>>;
+
+/// A fuzz target.
+pub struct Target {
+    /// The name of its function, and of its file in `fuzz/fuzz_targets`.
+    pub name: &'static str,
+    /// Panics if the property is broken.
+    pub holds: fn(&[u8]),
+    /// Inputs to start from, given the golden vectors.
+    pub seeds: fn(&[Vector]) -> Seeds,
+}
+
+macro_rules! targets {
+    ($($holds:ident: $seeds:expr,)*) => {
+        &[$(Target { name: stringify!($holds), holds: $holds, seeds: $seeds }),*]
+    };
+}
+
+/// Every fuzz target.
+pub const TARGETS: &[Target] = targets! {
+    raw_bits: wire::bit_seeds,
+    wire_values: wire::value_seeds,
+    quantized_values: quantization::seeds,
+    schema_text: |_| schema::seeds(),
+    valid_schemas: |_| choices(2_000),
+    datagram_sequences: capture::seeds,
+    capture_files: capture_file::seeds,
+    lossy_links: |_| choices(200),
+    graph_operations: graph::seeds,
+    predicted_paths: prediction::seeds,
+    text_inputs: text::seeds,
+    scenario_text: |_| scenario::seeds(),
+    adapter_replies: replies::seeds,
+};
+
+/// For a target that makes its own input: streams of choices that are long enough to reach all of it.
+fn choices(len: usize) -> Seeds {
+    let stream = |seed| {
+        let mut bytes = vec![0; len];
+        Pcg64::seed_from_u64(seed).fill_bytes(&mut bytes);
+        bytes
+    };
+    (0..8).map(stream).collect()
+}
+
+fn of_operation<'a>(vectors: &'a [Vector], op: &'a str) -> impl Iterator<Item = &'a Vector> {
+    vectors.iter().filter(move |vector| vector.op == op)
+}

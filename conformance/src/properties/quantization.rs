@@ -1,15 +1,15 @@
 //! The codec's quantisers agree with the specification's, and keep within its error bounds.
 
-use std::sync::LazyLock;
-
 use arbitrary::{Result, Unstructured};
 use posewire::{Dialect, ErrorKind, NetVersion, PackedVector, Pose, Quantized, Writer};
-use posewire_spec::{Layout, Precision, Schema};
+use posewire_spec::{Layout, Precision};
+use posewire_vectors::Vector;
 use serde_json::{Value as Json, json};
 
-const SETTINGS: [(u32, u8); 5] = [(1, 20), (10, 24), (100, 30), (1, 2), (1000, 32)];
+use super::schema::STANDARD;
+use super::{Seeds, of_operation};
 
-static SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::standard);
+const SETTINGS: [(u32, u8); 5] = [(1, 20), (10, 24), (100, 30), (1, 2), (1000, 32)];
 
 /// Arbitrary floats, many of them on or beside a tie or a limit.
 pub fn quantized_values(data: &[u8]) {
@@ -32,6 +32,27 @@ pub fn quantized_values(data: &[u8]) {
     let _ = run(Unstructured::new(data));
 }
 
+/// Each vector's floats, as the location and as the angle, in its dialect and at its scale.
+pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
+    let seed = |vector: &Vector| {
+        let (given, scale) = (&vector.input["real"], &vector.input["args"][0]);
+        let reals = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice);
+        let setting = SETTINGS.iter().position(|(own, _)| scale == own).unwrap_or(0);
+        let mut seed = vec![u8::from(vector.input["net_version"] != 17), setting as u8, 7, 1];
+        for real in reals.iter().cycle().take(4) {
+            let bits = hex::decode(real.as_str()?.strip_prefix("0x")?).ok()?;
+            let real = match bits[..] {
+                [a, b, c, d] => f32::from_be_bytes([a, b, c, d]).into(),
+                _ => f64::from_be_bytes(bits.try_into().ok()?),
+            };
+            seed.push(0);
+            seed.extend(real.to_le_bytes());
+        }
+        Some(seed)
+    };
+    of_operation(vectors, "quantize").filter_map(seed).collect()
+}
+
 fn real(data: &mut Unstructured<'_>) -> Result<f64> {
     let magnitude = match data.int_in_range(0..=7)? {
         0 => return data.arbitrary(),
@@ -52,7 +73,7 @@ fn exact(real: f64) -> Json {
 }
 
 fn layout(ty: &str, version: NetVersion) -> Layout {
-    SCHEMA.layout(ty, version.0).expect("a standard type")
+    STANDARD.layout(ty, version.0).expect("a standard type")
 }
 
 fn assert_same(layout: &Layout, input: &Json, precision: Precision, ours: Quantized<Json>) {

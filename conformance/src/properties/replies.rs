@@ -1,8 +1,12 @@
 //! Whatever an adapter replies, and whatever it is asked, the runner gives a sound report.
 
+use std::collections::BTreeSet;
+
 use posewire_spec::Schema;
+use posewire_vectors::Vector;
 use serde_json::{Value as Json, json};
 
+use super::Seeds;
 use crate::check::{Filter, KnownFailures, Own, Reference, Replies, Suite};
 
 struct Fixture {
@@ -48,4 +52,20 @@ pub fn adapter_replies(data: &[u8]) {
             assert_eq!(report.totals().not_run, 0);
         }
     });
+}
+
+/// For each type and kind of answer, one vector's request and its reply. Also its id, as a line of
+/// a known-failures file.
+pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
+    let mut seen = BTreeSet::new();
+    let is_new = |vector: &&Vector| {
+        seen.insert(format!("{}{}{:?}", vector.op, vector.input["type"], vector.result))
+    };
+    let texts = |vector: &Vector| {
+        let [mut request, mut reply] = [vector.input.clone(), vector.output.clone()];
+        (request["id"], request["op"], reply["id"]) =
+            (json!(1), json!(vector.op), json!(vector.id));
+        [request.to_string(), reply.to_string(), format!("{} # a reason\nyaw/*\n", vector.id)]
+    };
+    vectors.iter().filter(is_new).flat_map(texts).map(String::into_bytes).collect()
 }

@@ -2,6 +2,8 @@
 
 use posewire_sim::scenario::{Run, Scenario, Tally, map};
 
+use super::Seeds;
+
 /// Larger scenarios are only read, since playing them finds nothing more.
 const PLAYED_ACTORS: u32 = 300;
 const PLAYED_CONNECTIONS: u32 = 10;
@@ -31,4 +33,11 @@ pub fn scenario_text(data: &[u8]) {
     if let Some(line) = play().err().and_then(|error| error.line()) {
         assert!((1..=text.split('\n').count()).contains(&line));
     }
+}
+
+/// The fuzz target adds the sample scenarios, which belong to another package.
+pub(super) fn seeds() -> Seeds {
+    let smallest = "format = 1\n[nodes.all]\nkind = 'list'\n[classes.A]\nroute = 'all'\n\
+                    [actors.a]\nclass = 'A'\n[connections.c]\nlocation = [0, 0]\n";
+    vec![smallest.into()]
 }

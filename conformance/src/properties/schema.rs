@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use posewire_spec::{Schema, Stream};
+use posewire_spec::{CHAPTERS, Schema, Stream};
+
+use super::Seeds;
 
 pub(super) static STANDARD: LazyLock<Schema> = LazyLock::new(Schema::standard);
 
@@ -39,4 +41,10 @@ pub fn schema_text(data: &[u8]) {
             assert_eq!(layout.write(&decoded.value).map(|encoded| encoded.bits), Ok(decoded.bits));
         }
     }
+}
+
+/// The chapters' own blocks.
+pub(super) fn seeds() -> Seeds {
+    let blocks = CHAPTERS.iter().flat_map(|(_, text)| text.split("```wire\n").skip(1));
+    blocks.filter_map(|block| block.split("```").next()).map(Vec::from).collect()
 }

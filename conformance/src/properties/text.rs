@@ -1,6 +1,9 @@
 //! Hex, CSV and JSON are refused in printable words or read, and read alike however they were saved.
 
 use posewire_input::{Error, csv, hex, json};
+use posewire_vectors::Vector;
+
+use super::{Seeds, of_operation};
 
 /// The bytes are a file as someone saved it.
 pub fn text_inputs(data: &[u8]) {
@@ -29,4 +32,30 @@ pub fn text_inputs(data: &[u8]) {
             json::values(&format!("{:#}", located.value)).map(|values| values[0].value.clone());
         assert_eq!(again.ok(), Some(located.value));
     }
+}
+
+/// The messages of the vectors, in each of the ways that they reach the command line.
+pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
+    let forms = |vector: &Vector| {
+        let digits = vector.input["hex"].as_str().filter(|digits| digits.len() <= 96)?;
+        let players = vector.output["value"]["players"].as_array()?;
+        let pairs: Vec<&str> = (0..digits.len()).step_by(2).map(|at| &digits[at..at + 2]).collect();
+        let dump = |(line, pairs): (usize, &[&str])| {
+            format!("{:08x}  {:47}  |{}|\n", 16 * line, pairs.join(" "), ".".repeat(pairs.len()))
+        };
+        let row = |player: &serde_json::Value| {
+            let xyz = &player["location"]["scaled"];
+            format!("3,{},{},{},{},{}\n", player["uid"], xyz[0], xyz[1], xyz[2], player["yaw"])
+        };
+        let csv = format!("frame,uid,x,y,z,yaw\n{}", players.iter().map(row).collect::<String>());
+        Some([
+            format!("[2026.01.01-00.00.00:000][  0]LogNet: bits={} {digits}", vector.input["bits"]),
+            format!("uint8 Data[] = {{ 0x{} }};", pairs.join(", 0x")),
+            pairs.chunks(16).enumerate().map(dump).collect(),
+            format!("Title\r\n\r\n{}", csv.replace(',', ";").replace("\";", ",5\";")),
+            csv,
+            format!("{:#}\n{}", vector.output, vector.output["value"]),
+        ])
+    };
+    of_operation(vectors, "decode").filter_map(forms).flatten().map(String::into_bytes).collect()
 }

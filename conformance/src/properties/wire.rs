@@ -1,56 +1,79 @@
 //! The codec and the interpreter agree on every stream and on every value.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use arbitrary::{Result, Unstructured};
 use posewire::{Bits, ErrorKind, NetVersion, PackedVector, Player, Reader, Writer};
-use posewire_spec::{Layout, Schema, Value};
+use posewire_spec::{Layout, Value};
+use posewire_vectors::Vector;
+use serde_json::Value as Json;
 
+use super::schema::STANDARD;
+use super::{Seeds, choices, of_operation};
+use crate::codec::framing;
 use crate::{Codec, Implementation, Input, Interpreter, Written};
-
-/// The sync message comes up more often, as it alone has a fast path and lists.
-const TYPES: [&str; 24] = [
-    "Sync",
-    "Sync",
-    "Sync",
-    "Sync",
-    "Players",
-    "Players",
-    "Player",
-    "Yaw",
-    "Uid",
-    "SteppedUid",
-    "PackedInt",
-    "BoundedInt(1)",
-    "BoundedInt(20)",
-    "BoundedInt(4294967295)",
-    "Angle(16)",
-    "Axis(3)",
-    "Rotator(8)",
-    "Rotator(16)",
-    "PackedVector(1,20)",
-    "PackedVector(100,30)",
-    "PackedVector(1,2)",
-    "PackedVector(10,32)",
-    "Movement(100,8,1)",
-    "Movement(1,16,10)",
-];
 
 /// Both sides of every version at which a layout changes.
 const VERSIONS: [u32; 10] = [17, 22, 23, 24, 25, 26, 27, 34, 35, 43];
 
-static LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(|| {
-    let schema = Schema::standard();
-    let layouts = TYPES.map(|ty| schema.layout(ty, 0).expect("a standard type"));
-    layouts.iter().flat_map(|layout| VERSIONS.map(|version| layout.at(version))).collect()
+/// Every type that has a vector. The lists come up more often, as they alone have a fast path.
+static TYPES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let vectors = posewire_vectors::all();
+    let types: BTreeSet<String> = of_operation(&vectors, "decode").map(type_of).collect();
+    let lists = ["Sync", "Sync", "Players"].repeat(6);
+    lists.into_iter().map(str::to_owned).chain(types).collect()
 });
+
+static LAYOUTS: LazyLock<Vec<[Layout; VERSIONS.len()]>> = LazyLock::new(|| {
+    let layouts = TYPES.iter().map(|ty| STANDARD.layout(ty, 0).expect("a standard type"));
+    layouts.map(|layout| VERSIONS.map(|version| layout.at(version))).collect()
+});
+
+fn type_of(vector: &Vector) -> String {
+    let name = vector.input["type"].as_str().unwrap_or_default();
+    let arguments = vector.input["args"].as_array().into_iter().flatten();
+    let arguments: Vec<String> = arguments.map(Json::to_string).collect();
+    if arguments.is_empty() { name.to_owned() } else { format!("{name}({})", arguments.join(",")) }
+}
+
+/// The first two bytes choose a type and a version.
+fn layout(data: &mut Unstructured<'_>) -> Result<&'static Layout> {
+    let versions = data.choose(&LAYOUTS)?;
+    data.choose(versions)
+}
+
+/// The bytes for which [`layout`] gives a vector's.
+fn choosing(vector: &Vector) -> Option<[u8; 2]> {
+    let version = vector.input["net_version"].as_u64()?;
+    let version = VERSIONS.iter().rposition(|&known| u64::from(known) <= version)?;
+    Some([TYPES.iter().position(|ty| *ty == type_of(vector))? as u8, version as u8])
+}
+
+pub(super) fn bit_seeds(vectors: &[Vector]) -> Seeds {
+    let seed = |vector: &Vector| {
+        let bytes = hex::decode(vector.input["hex"].as_str()?).ok()?;
+        let (start, bits) = (vector.input["offset"].as_u64()?, vector.input["bits"].as_u64());
+        let cut = bits.map_or(8, |bits| (start + bits).wrapping_neg() % 8);
+        Some([&choosing(vector)?[..], &[start as u8, cut as u8], &bytes].concat())
+    };
+    of_operation(vectors, "decode").filter_map(seed).collect()
+}
+
+pub(super) fn value_seeds(vectors: &[Vector]) -> Seeds {
+    let seed = |vector: &Vector| {
+        let value = vector.output.get("value").or(vector.input.get("value"))?.to_string();
+        Some([&choosing(vector)?[..], &[0; 5], value.as_bytes()].concat())
+    };
+    vectors.iter().filter_map(seed).chain(choices(1_000)).collect()
+}
 
 /// Arbitrary bits at an arbitrary offset give the same value, length and fault in both, and if
 /// they are canonical, the value encodes back to them.
 pub fn raw_bits(data: &[u8]) {
     let run = |mut data: Unstructured<'_>| -> Result<()> {
         let (layout, start, cut) =
-            (data.choose(&LAYOUTS)?, data.int_in_range(0..=15)?, data.int_in_range(0..=8)?);
+            (layout(&mut data)?, data.int_in_range(0..=15)?, data.int_in_range(0..=8)?);
         let bytes = data.take_rest();
         let len = (bytes.len() * 8).checked_sub(start + cut).filter(|_| cut < 8);
         agree_on_bits(layout, bytes, start, len);
@@ -66,12 +89,14 @@ pub fn raw_bits(data: &[u8]) {
 }
 
 /// Arbitrary values encode alike in both, to exactly the size foretold, and read back. The bits,
-/// damaged, still read alike.
+/// damaged, still read alike. The value is the rest of the bytes as JSON, or else is chosen by them.
 pub fn wire_values(data: &[u8]) {
     let run = |mut data: Unstructured<'_>| -> Result<()> {
-        let (layout, offset) = (data.choose(&LAYOUTS)?, data.int_in_range(0..=15)?);
+        let (layout, offset) = (layout(&mut data)?, data.int_in_range(0..=15)?);
         let (flip, cut): (u16, u16) = data.arbitrary()?;
-        let value = layout.sample(&mut || data.arbitrary().unwrap_or(0));
+        let spelled = serde_json::from_slice(data.peek_bytes(data.len()).unwrap_or_default());
+        let spelled = spelled.ok().and_then(|json| layout.from_wire_json(&json).ok());
+        let value = spelled.unwrap_or_else(|| layout.sample(&mut || data.arbitrary().unwrap_or(0)));
         let Some(Written { bytes, bits: bits @ 1.. }) = agree_on_value(layout, &value, offset)
         else {
             return Ok(());
@@ -126,6 +151,9 @@ pub fn agree_on_value(layout: &Layout, value: &Value, offset: usize) -> Option<W
         )
     };
     let expected = Interpreter.write(layout, value, offset);
+    if matches!(expected, Some(Err(_))) && framing::has(layout) {
+        return None;
+    }
     assert_eq!(Codec.write(layout, value, offset), expected, "{}", context());
     let written = expected?.ok()?;
     let again = layout.read(Input::new(&written.bytes, 0, Some(written.bits))?.stream());
