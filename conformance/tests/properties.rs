@@ -68,11 +68,6 @@ fn arbitrary_replies() {
 }
 
 #[test]
-fn arbitrary_messages_and_clocks() {
-    on_seeded_bytes(properties::predicted_paths, 3_000, 3_000);
-}
-
-#[test]
 fn damaged_text() {
     let mut random = Pcg64::seed_from_u64(5);
     let samples = [

@@ -8,7 +8,7 @@ use posewire::{Movement, MovementSettings, NetVersion, PackedVector, Player};
 use posewire_capture::{Datagram, Decoder, Event, Framer, Framing, Options, Record};
 use posewire_vectors::Vector;
 
-use super::{Seeds, choices, of_operation};
+use super::seeds::{Seeds, choices, of_operation};
 
 const VERSIONS: [NetVersion; 4] =
     [NetVersion::UE4_27, NetVersion::UE5_0, NetVersion::UE5_4, NetVersion::UE5_7];
@@ -196,5 +196,5 @@ pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
         [&[from_server.into()][..], &(bytes.len() as u16).to_le_bytes(), &bytes].concat()
     };
     let list = |sent: Vec<_>| [0].into_iter().chain(sent.into_iter().flat_map(entry)).collect();
-    conversations(vectors).into_iter().map(list).chain(choices(80)).collect()
+    conversations(vectors).into_iter().map(list).chain(choices(8, 80)).collect()
 }

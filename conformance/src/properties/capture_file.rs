@@ -6,8 +6,8 @@ use arbitrary::Unstructured;
 use posewire_capture::{CaptureReader, CaptureWriter};
 use posewire_vectors::Vector;
 
-use super::Seeds;
 use super::capture::{conversations, decode, ends, messages, play};
+use super::seeds::Seeds;
 
 /// Any bytes are refused or read as a capture file. A file that is cut anywhere gives the start of
 /// what the whole one gives.

@@ -1,4 +1,6 @@
 //! The graph decides as its brute-force twin does, whatever happens to it.
+//!
+//! The model's own tests include this file and the two that it uses.
 
 use arbitrary::{Result, Unstructured};
 use posewire_model::graph::twin::Twin;
@@ -8,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::graph_choices::{CONNECTIONS, op, setup};
-use super::{Seeds, choices, of_operation};
+use super::seeds::{Seeds, choices, of_operation};
 
 const CROWD: u32 = 12;
 /// Actors of higher ids only make the tables long, and the fuzzer slow.
@@ -31,9 +33,9 @@ pub fn graph_operations(data: &[u8]) {
     }
 }
 
-pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
+pub(crate) fn seeds(vectors: &[Vector]) -> Seeds {
     let scripts = of_operation(vectors, "graph").map(|vector| vector.input.to_string().into());
-    scripts.chain(choices(3_000)).collect()
+    scripts.chain(choices(8, 3_000)).collect()
 }
 
 fn play(Script { setup, frames }: &Script) {
@@ -125,7 +127,7 @@ fn grids_are_as_if_fresh(graph: &Graph, setup: &Setup, actors: u32) {
         {
             let mut spawn = Spawn::new(actor, "A", world.cached_location(actor).expect("an actor"));
             spawn.settings.cull_distance =
-                world.actor(actor).map(|actor| actor.settings.cull_distance);
+                world.actor(actor).map(|actor| actor.settings().cull_distance);
             fresh.apply(&Op::Spawn(spawn)).expect("a new actor");
         }
         let mut contents = grid.contents();

@@ -11,13 +11,12 @@ mod quantization;
 mod replies;
 mod scenario;
 mod schema;
+mod seeds;
 mod text;
 mod valid_schemas;
 mod wire;
 
 use posewire_vectors::Vector;
-use rand::{RngCore, SeedableRng};
-use rand_pcg::Pcg64;
 
 pub use capture::{datagram_sequences, lossy_links};
 pub use capture_file::capture_files;
@@ -28,11 +27,10 @@ pub use quantization::quantized_values;
 pub use replies::adapter_replies;
 pub use scenario::scenario_text;
 pub use schema::schema_text;
+use seeds::{Seeds, choices};
 pub use text::text_inputs;
 pub use valid_schemas::valid_schemas;
 pub use wire::{agree_on_bits, agree_on_value, raw_bits, wire_values};
-
-type Seeds = Vec<Vec<u8>>;
 
 /// A fuzz target.
 pub struct Target {
@@ -56,27 +54,13 @@ pub const TARGETS: &[Target] = targets! {
     wire_values: wire::value_seeds,
     quantized_values: quantization::seeds,
     schema_text: |_| schema::seeds(),
-    valid_schemas: |_| choices(2_000),
+    valid_schemas: |_| choices(8, 2_000),
     datagram_sequences: capture::seeds,
     capture_files: capture_file::seeds,
-    lossy_links: |_| choices(200),
+    lossy_links: |_| choices(8, 200),
     graph_operations: graph::seeds,
     predicted_paths: prediction::seeds,
     text_inputs: text::seeds,
     scenario_text: |_| scenario::seeds(),
     adapter_replies: replies::seeds,
 };
-
-/// For a target that makes its own input: streams of choices that are long enough to reach all of it.
-fn choices(len: usize) -> Seeds {
-    let stream = |seed| {
-        let mut bytes = vec![0; len];
-        Pcg64::seed_from_u64(seed).fill_bytes(&mut bytes);
-        bytes
-    };
-    (0..8).map(stream).collect()
-}
-
-fn of_operation<'a>(vectors: &'a [Vector], op: &'a str) -> impl Iterator<Item = &'a Vector> {
-    vectors.iter().filter(move |vector| vector.op == op)
-}

@@ -1,4 +1,6 @@
 //! Whatever a client is sent, and whenever, what it shows is sane.
+//!
+//! The model's own tests include this file.
 
 use arbitrary::{Result, Unstructured};
 use posewire_model::cadence::NO_PAWN;
@@ -6,7 +8,7 @@ use posewire_model::predict::{Client, Kind, Pose, Sample, Settings, Time, distan
 use posewire_vectors::Vector;
 use serde_json::Value as Json;
 
-use super::{Seeds, of_operation};
+use super::seeds::{Seeds, of_operation};
 
 enum Step {
     Receive(Vec<Sample>),
@@ -43,7 +45,7 @@ fn pose(data: &mut Unstructured<'_>) -> Result<Pose> {
 }
 
 /// The vectors' scripts, as the bytes that [`step`] reads. Every player becomes the watched one.
-pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
+pub(crate) fn seeds(vectors: &[Vector]) -> Seeds {
     let real = |real: &Json| real.as_f64().unwrap_or(0.0).to_le_bytes();
     let pose = |pose: &Json| {
         let at = &pose["location"];

@@ -7,7 +7,7 @@ use posewire_vectors::Vector;
 use serde_json::{Value as Json, json};
 
 use super::schema::STANDARD;
-use super::{Seeds, of_operation};
+use super::seeds::{Seeds, of_operation};
 
 const SETTINGS: [(u32, u8); 5] = [(1, 20), (10, 24), (100, 30), (1, 2), (1000, 32)];
 

@@ -6,7 +6,7 @@ use posewire_spec::Schema;
 use posewire_vectors::Vector;
 use serde_json::{Value as Json, json};
 
-use super::Seeds;
+use super::seeds::Seeds;
 use crate::check::{Filter, KnownFailures, Own, Reference, Replies, Suite};
 
 struct Fixture {

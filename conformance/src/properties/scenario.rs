@@ -2,7 +2,7 @@
 
 use posewire_sim::scenario::{Run, Scenario, Tally, map};
 
-use super::Seeds;
+use super::seeds::Seeds;
 
 /// Larger scenarios are only read, since playing them finds nothing more.
 const PLAYED_ACTORS: u32 = 300;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use posewire_spec::{CHAPTERS, Schema, Stream};
 
-use super::Seeds;
+use super::seeds::Seeds;
 
 pub(super) static STANDARD: LazyLock<Schema> = LazyLock::new(Schema::standard);
 

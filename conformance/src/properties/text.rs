@@ -3,7 +3,7 @@
 use posewire_input::{Error, csv, hex, json};
 use posewire_vectors::Vector;
 
-use super::{Seeds, of_operation};
+use super::seeds::{Seeds, of_operation};
 
 /// The bytes are a file as someone saved it.
 pub fn text_inputs(data: &[u8]) {

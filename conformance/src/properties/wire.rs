@@ -10,7 +10,7 @@ use posewire_vectors::Vector;
 use serde_json::Value as Json;
 
 use super::schema::STANDARD;
-use super::{Seeds, choices, of_operation};
+use super::seeds::{Seeds, choices, of_operation};
 use crate::codec::framing;
 use crate::{Codec, Implementation, Input, Interpreter, Written};
 
@@ -65,7 +65,7 @@ pub(super) fn value_seeds(vectors: &[Vector]) -> Seeds {
         let value = vector.output.get("value").or(vector.input.get("value"))?.to_string();
         Some([&choosing(vector)?[..], &[0; 5], value.as_bytes()].concat())
     };
-    vectors.iter().filter_map(seed).chain(choices(1_000)).collect()
+    vectors.iter().filter_map(seed).chain(choices(8, 1_000)).collect()
 }
 
 /// Arbitrary bits at an arbitrary offset give the same value, length and fault in both, and if

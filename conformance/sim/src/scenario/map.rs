@@ -58,7 +58,7 @@ pub fn map(run: &Run<'_>, only: Option<ConnectionId>, marked: Option<ActorId>) -
     let states = states(run, &shown);
     let viewers =
         shown.iter().flat_map(|connection| connection.viewers()).map(|viewer| viewer.location);
-    let cull = |id| graph.world().actor(id).map_or(0.0, |actor| actor.settings.cull_distance);
+    let cull = |id| graph.world().actor(id).map_or(0.0, |actor| actor.settings().cull_distance);
     let reach = actors.iter().map(|&(id, _)| cull(id)).fold(0.0, f64::max);
     let surroundings =
         viewers.flat_map(|[x, y, z]| [[x - reach, y - reach, z], [x + reach, y + reach, z]]);

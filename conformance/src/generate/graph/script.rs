@@ -3,7 +3,7 @@
 use posewire_vectors::Vector;
 use serde_json::{Value as Json, json};
 
-use crate::operations::graph::decide;
+use crate::operations::play::graph::decide;
 use crate::operations::types::merged;
 
 /// Starts with one list, a class `A` that is routed to it, and in frame 1 a connection with no limit on

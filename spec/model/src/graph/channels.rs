@@ -26,8 +26,7 @@ impl Connection {
     pub(super) fn close_channels(&mut self, world: &World, turn: &mut Turn) {
         self.newly_dormant.clear();
         self.newly_trickled.retain(|&(frame, _)| frame == world.frame);
-        self.channels.retain(|&slot| {
-            let link = &mut self.links[slot as usize];
+        self.links.review(|link| {
             if let Some(reason) = link.reason_to_close(world) {
                 link.close(reason, world.frame + self.client.ack_delay, turn);
                 if reason == CloseReason::Dormant && link.dormant_since.is_none() {
@@ -37,8 +36,11 @@ impl Connection {
             }
             if matches!(link.channel, Channel::Closing(until) if until <= world.frame) {
                 link.channel = Channel::None;
+                self.channels -= 1;
             }
-            link.channel != Channel::None
+            // One that passed the filters lately, and was starved, will soon be wanted again.
+            let is_awaited = link.close_frame > world.frame && link.dormant_since.is_none();
+            link.channel != Channel::None || is_awaited
         });
         turn.closed.sort_unstable_by_key(|close| close.actor);
     }

@@ -1,5 +1,7 @@
 //! The class layer: inheritance, and the copy that a first look-up leaves.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::error::within;
@@ -17,7 +19,7 @@ pub(super) struct Entry {
     /// Its actors that are in the graph.
     pub members: ActorSet,
     changes: Vec<Changes>,
-    copy: Option<ActorSettings>,
+    copy: Option<Arc<ActorSettings>>,
 }
 
 pub(super) struct Classes {
@@ -80,21 +82,23 @@ impl Classes {
 
     pub fn settings(&self, class: usize) -> ActorSettings {
         let entries = || self.lineage(class).map(|class| &self.entries[class]);
-        let nearest_copy = entries().find_map(|entry| entry.copy).unwrap_or_default();
+        let nearest_copy =
+            entries().find_map(|entry| entry.copy.as_deref().copied()).unwrap_or_default();
         let below: Vec<&Entry> = entries().take_while(|entry| entry.copy.is_none()).collect();
         let changes = below.iter().rev().flat_map(|entry| &entry.changes);
         changes.fold(nearest_copy, |settings, changes| settings.with(changes, self.tick_rate))
     }
 
     /// From now on the class does not see changes to its ancestors (`layer.class`).
-    pub fn keep_copy(&mut self, class: usize) {
-        self.entries[class].copy = Some(self.settings(class));
+    pub fn keep_copy(&mut self, class: usize) -> Arc<ActorSettings> {
+        let settings = self.settings(class);
+        self.entries[class].copy.get_or_insert_with(|| settings.into()).clone()
     }
 
     pub fn change(&mut self, class: usize, changes: &Changes) {
         let entry = &mut self.entries[class];
         match &mut entry.copy {
-            Some(copy) => *copy = copy.with(changes, self.tick_rate),
+            Some(copy) => *copy = copy.with(changes, self.tick_rate).into(),
             None => entry.changes.push(*changes),
         }
     }

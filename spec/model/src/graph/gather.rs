@@ -9,6 +9,8 @@ pub(super) struct Offers {
     pub normal: Vec<ActorId>,
     pub unculled: Vec<ActorId>,
     pub fast: Vec<ActorId>,
+    /// Room for ranking: actors, with the slots of their links.
+    pub linked: Vec<(ActorId, u32)>,
 }
 
 impl Offers {
@@ -58,8 +60,8 @@ impl Gather<'_> {
         if !world.is_active(actor) {
             return 0;
         }
-        let slot = connection.slot(actor, world);
-        let link = &mut connection.links[slot];
+        let slot = connection.links.slot(actor, world);
+        let link = &mut connection.links.busy[slot];
         link.keep_open(world.at(actor), world);
         if link.last_sent == Some(world.frame) { 0 } else { self.sender.send(slot, Path::Direct) }
     }

@@ -37,6 +37,12 @@ impl ActorSet {
         }
     }
 
+    /// Adds actors that it does not have.
+    pub fn merge(&mut self, actors: impl Iterator<Item = ActorId>) {
+        self.0.extend(actors);
+        self.0.sort();
+    }
+
     pub fn remove(&mut self, actor: ActorId) -> bool {
         if self.0.pop_if(|last| *last == actor).is_some() {
             return true;

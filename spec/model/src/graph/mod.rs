@@ -32,6 +32,8 @@ mod frame;
 mod gather;
 mod geometry;
 mod ids;
+mod link;
+mod links;
 mod node;
 mod nodes;
 mod op;
@@ -44,14 +46,16 @@ mod setup;
 mod why;
 mod world;
 
+#[doc(hidden)]
 pub mod twin;
 
-pub use connection::{Channel, Connection, Link};
+pub use connection::Connection;
 pub use error::Error;
 pub use frame::Graph;
 pub use gather::Gather;
 pub use geometry::Vector;
 pub use ids::{ActorId, ConnectionId};
+pub use link::{Channel, Link};
 pub use node::Node;
 pub use nodes::{
     BucketSettings, Cells, DormancySettings, FrequencySettings, Grid, GridSettings, Threshold, Zone,

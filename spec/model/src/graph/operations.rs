@@ -111,7 +111,8 @@ impl Graph {
         }
         let class = self.world.classes.find(&spawn.class)?;
         let settings = self.changed(class, self.world.classes.settings(class), &spawn.settings)?;
-        self.world.classes.keep_copy(class);
+        let shared = self.world.classes.keep_copy(class);
+        let settings = if *shared == settings { shared } else { settings.into() };
         let mut actor = Actor::default();
         (actor.settings, actor.class, actor.presence) = (settings, class, Presence::Waiting);
         (actor.wants_dormancy, actor.in_map) = (spawn.dormancy != Dormancy::Awake, spawn.in_map);
@@ -171,7 +172,7 @@ impl Graph {
         let in_map = self.world.at(actor).in_map;
         self.gone_from_map.extend(in_map.then_some(actor));
         for connection in self.connections.iter_mut().flatten() {
-            match connection.link_mut(actor) {
+            match connection.links.get_mut(actor) {
                 Some(link) if link.channel.is_open() => link.destroyed = true,
                 Some(link) if link.on_client => connection.notices.push(actor),
                 _ => connection.notices.extend(in_map.then_some(actor)),
@@ -184,7 +185,9 @@ impl Graph {
     fn tear_off(&mut self, actor: ActorId) -> Result {
         self.retire(actor, Presence::TornOff)?;
         for connection in self.connections.iter_mut().flatten() {
-            if let Some(link) = connection.link_mut(actor).filter(|link| link.channel.is_open()) {
+            if let Some(link) =
+                connection.links.get_mut(actor).filter(|link| link.channel.is_open())
+            {
                 (link.torn_off, link.channel, link.dormant_since) = (true, Channel::Open, None);
                 self.tear_off.queue(actor, connection.client.connection);
             }
@@ -207,7 +210,7 @@ impl Graph {
             return Ok(());
         }
         self.activate(actor);
-        for link in self.connections.iter_mut().flatten().filter_map(|c| c.link_mut(actor)) {
+        for link in self.connections.iter_mut().flatten().filter_map(|c| c.links.get_mut(actor)) {
             (link.dormant_since, link.trickled) = (None, false);
             if link.channel.is_open() {
                 link.channel = Channel::Open;
@@ -218,13 +221,13 @@ impl Graph {
     }
 
     fn set_actor(&mut self, id: ActorId, changes: &Changes) -> Result {
-        let Actor { class, settings, .. } = *self.world.alive(id)?;
+        let (class, settings) = self.world.alive(id).map(|actor| (actor.class, *actor.settings))?;
         let settings = self.changed(class, settings, changes)?;
         // Links are made late, so those that would copy the old settings must be made now.
         for connection in self.connections.iter_mut().flatten() {
-            connection.touch(id, &self.world);
+            connection.links.touch(id, &self.world);
         }
-        self.world.actors[id.index()].settings = settings;
+        self.world.actors[id.index()].settings = settings.into();
         self.world.extend_reach(id, settings.cull_distance);
         Ok(())
     }
@@ -232,7 +235,7 @@ impl Graph {
     fn set_link(&mut self, actor: ActorId, connection: ConnectionId, changes: &Changes) -> Result {
         self.world.alive(actor)?;
         changes.check()?;
-        let link = connected(&mut self.connections, connection)?.touch(actor, &self.world);
+        let link = connected(&mut self.connections, connection)?.links.touch(actor, &self.world);
         let (cull_distance, period, fast_period) =
             (link.cull_distance, link.period, link.fast_period);
         let copy = ActorSettings { cull_distance, period, fast_period, ..ActorSettings::default() };

@@ -14,61 +14,71 @@ pub(super) struct Candidate {
 }
 
 /// Fills `ranked` with the offers that pass, most urgent first and each once.
+///
+/// Spots, actors and links each get a pass of their own. In a large world they are seldom in the
+/// processor's cache, and a short loop with no branch waits for many at once, not for one by one.
 pub(super) fn rank(
     offers: &mut Offers,
     connection: &mut Connection,
     world: &mut World,
     ranked: &mut Vec<Candidate>,
 ) {
-    let offered = offers.normal.len();
-    match connection.viewers[..] {
-        [only] => keep_in_reach(&mut offers.normal, &world.spots, |to| {
-            distance_squared(only.location, to)
-        }),
-        ref viewers => {
-            keep_in_reach(&mut offers.normal, &world.spots, |to| nearest_squared(viewers, to))
-        }
+    let Offers { normal, unculled, fast, linked } = offers;
+    let Connection { viewers, links, .. } = connection;
+    let offered = normal.len();
+    world.work.gathered += (offered + unculled.len() + fast.len()) as u64;
+    match viewers[..] {
+        [only] => keep_in_reach(normal, &world.spots, |to| distance_squared(only.location, to)),
+        _ => keep_in_reach(normal, &world.spots, |to| nearest_squared(viewers, to)),
     }
-    let mut culled = offered - offers.normal.len();
+    let mut culled = offered - normal.len();
+    let distance = |id| nearest_squared(viewers, world.cached(id));
     ranked.clear();
-    for (actors, can_be_culled) in [(&offers.normal, true), (&offers.unculled, false)] {
-        for &id in actors {
-            let Some(actor) = world.actor(id).filter(|a| a.presence != Presence::Destroyed) else {
-                continue;
-            };
-            let slot = connection.slot(id, world);
-            let link = &connection.links[slot];
-            if link.dormant_since.is_some() || !link.is_due(actor, world.frame) {
-                continue;
-            }
-            let distance = nearest_squared(&connection.viewers, world.cached(id));
-            if can_be_culled && link.is_culled(actor, distance) {
-                culled += 1;
-                continue;
-            }
-            let score = score(actor, link, distance, connection.is_viewer(id), world);
-            connection.links[slot].keep_open(actor, world);
-            ranked.push(Candidate { score, actor: id, slot: slot as u32 });
-        }
+    for (actors, can_be_culled) in [(normal, true), (unculled, false)] {
+        keep(actors, |id| world.actor(id).is_some_and(|it| it.presence != Presence::Destroyed));
+        linked.clear();
+        let link = |&id| Some((id, links.slot_if_wanted(id, world)? as u32));
+        linked.extend(actors.iter().filter_map(link));
+        keep(linked, |(_, slot)| links.busy[slot as usize].dormant_since.is_none());
+        keep(linked, |(id, slot)| {
+            let (actor, link) = (world.at(id), &links.busy[slot as usize]);
+            let is_due = link.is_due(actor, world.frame);
+            let is_culled = can_be_culled & link.is_culled(actor, distance(id));
+            culled += usize::from(is_due & is_culled);
+            is_due & !is_culled
+        });
+        ranked.extend(linked.iter().map(|&(id, slot)| {
+            let (actor, link) = (world.at(id), &mut links.busy[slot as usize]);
+            let is_viewer = viewers.iter().any(|viewer| viewer.owns(id));
+            link.keep_open(actor, world);
+            Candidate { score: score(actor, link, distance(id), is_viewer, world), actor: id, slot }
+        }));
     }
     ranked.sort_unstable_by_key(|candidate| (ordered(candidate.score), candidate.actor));
     ranked.dedup_by_key(|candidate| candidate.actor);
-    world.work.gathered += (offered + offers.unculled.len() + offers.fast.len()) as u64;
     world.work.culled += culled as u64;
     world.work.sorted += ranked.len() as u64;
 }
 
-/// Drops what no connection could have in range. Most offers end here, with no look at a link and
-/// no branch on the answer.
+/// Drops what no connection could have in range. Most offers end here, with no look at a link.
 fn keep_in_reach(actors: &mut Vec<ActorId>, spots: &[Spot], distance: impl Fn(Vector) -> f64) {
-    let (list, mut kept) = (&mut actors[..], 0);
-    for index in 0..list.len() {
-        let actor = list[index];
-        let Some(spot) = spots.get(actor.index()) else { continue };
-        list[kept] = actor;
-        kept += usize::from(distance(spot.location) <= f64::from(spot.reach_squared));
+    let is_in_reach = |spot: &Spot| distance(spot.location) <= f64::from(spot.reach_squared);
+    keep(actors, |actor| spots.get(actor.index()).is_some_and(is_in_reach));
+}
+
+/// `Vec::retain`, with no branch and no store that must wait for an answer.
+#[inline(always)]
+fn keep<T: Copy>(items: &mut Vec<T>, mut is_wanted: impl FnMut(T) -> bool) {
+    let (list, mut kept) = (&mut items[..], 0);
+    for start in (0..list.len()).step_by(64) {
+        let chunk = list[start..].iter().take(64).rev();
+        let mut wanted = chunk.fold(0, |bits, &item| bits * 2 + u64::from(is_wanted(item)));
+        while wanted != 0 {
+            list[kept] = list[start + wanted.trailing_zeros() as usize];
+            (kept, wanted) = (kept + 1, wanted & (wanted - 1));
+        }
     }
-    actors.truncate(kept);
+    items.truncate(kept);
 }
 
 /// An integer that sorts as the score does. Adding zero makes -0 equal to 0.

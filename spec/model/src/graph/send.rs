@@ -20,7 +20,7 @@ impl Sender<'_> {
         let mut is_saturated = false;
         for candidate in ranked {
             let slot = candidate.slot as usize;
-            let link = &self.connection.links[slot];
+            let link = &self.connection.links.busy[slot];
             if link.last_sent == this_frame {
                 continue;
             }
@@ -48,11 +48,11 @@ impl Sender<'_> {
     /// `budget.starved`
     fn starve(&mut self, slot: usize) {
         let (actor, until) =
-            (self.connection.links[slot].actor, self.connection.links[slot].close_frame);
+            (self.connection.links.busy[slot].actor, self.connection.links.busy[slot].close_frame);
         self.turn.starved.push(actor);
         for &dependent in &self.world.at(actor).dependents {
             if self.can_follow(dependent) {
-                let link = self.connection.touch(dependent, self.world);
+                let link = self.connection.links.touch(dependent, self.world);
                 link.close_frame = link.close_frame.max(until);
             }
         }
@@ -73,8 +73,8 @@ impl Sender<'_> {
             if !self.can_follow(dependent) {
                 continue;
             }
-            let slot = self.connection.slot(dependent, self.world);
-            let (actor, link) = (self.world.at(dependent), &mut self.connection.links[slot]);
+            let slot = self.connection.links.slot(dependent, self.world);
+            let (actor, link) = (self.world.at(dependent), &mut self.connection.links.busy[slot]);
             link.keep_open(actor, self.world);
             link.close_frame = link.close_frame.max(parent_close_frame);
             if link.is_due(actor, self.world.frame) {
@@ -93,7 +93,7 @@ impl Sender<'_> {
         waiting: &mut Vec<(ActorId, ActorId, u32)>,
     ) -> u64 {
         let Connection { links, channels, client, .. } = &mut *self.connection;
-        let (link, frame) = (&mut links[slot], self.world.frame);
+        let (link, frame) = (&mut links.busy[slot], self.world.frame);
         if matches!(link.channel, Channel::Closing(_)) {
             return 0;
         }
@@ -103,7 +103,7 @@ impl Sender<'_> {
             self.world.pre_replicated.push(link.actor);
         }
         let (opened, bits) = match link.channel {
-            Channel::None if channels.len() >= client.max_channels as usize => {
+            Channel::None if *channels >= client.max_channels => {
                 self.turn.refused.push(link.actor);
                 return 0;
             }
@@ -113,7 +113,7 @@ impl Sender<'_> {
         };
         if opened {
             (link.channel, link.on_client) = (Channel::Open, true);
-            channels.push(slot as u32);
+            *channels += 1;
         }
         self.turn.sent.push(Sent { actor: link.actor, bits, opened, path });
         let acknowledged = frame + client.ack_delay;
@@ -165,7 +165,7 @@ impl Sender<'_> {
 
     /// `fast.channel`
     pub fn send_fast(&mut self, actor: ActorId) -> u64 {
-        let (frame, Some(link)) = (self.world.frame, self.connection.link_mut(actor)) else {
+        let (frame, Some(link)) = (self.world.frame, self.connection.links.get_mut(actor)) else {
             return 0;
         };
         let bits = self.world.at(actor).settings.fast_bits;

@@ -1,7 +1,8 @@
 //! The actor layer: what the graph knows of each actor, whoever is looking.
 
+use std::sync::Arc;
+
 use super::classes::Classes;
-use super::geometry::distance_squared;
 use super::{ActorId, ActorSettings, ConnectionId, Error, Placement, Settings, Vector, Work};
 
 /// Whether an actor takes part.
@@ -24,30 +25,39 @@ pub enum Presence {
 /// One actor.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+// What a frame reads comes first, and fits one cache line.
+#[repr(C, align(64))]
 pub struct Actor {
-    /// Its own copy of its class's settings.
-    pub settings: ActorSettings,
-    /// The index of its class in the setup.
-    pub class: usize,
+    /// Shared with its class for as long as they are the same.
+    pub(super) settings: Arc<ActorSettings>,
     /// Whether it takes part.
     pub presence: Presence,
     /// Whether it wants to be dormant.
     pub wants_dormancy: bool,
     /// Whether it was placed in the map.
     pub in_map: bool,
+    /// The frame of its latest forced update.
+    pub forced: Option<u32>,
+    pub(super) pre_replicated: Option<u32>,
+    /// The actors that are considered whenever it is sent.
+    pub dependents: Vec<ActorId>,
     /// Its streaming level.
     pub level: Option<u32>,
+    /// The index of its class in the setup.
+    pub class: usize,
     /// Its owner.
     pub owner: Option<ConnectionId>,
     /// Its team.
     pub team: Option<u32>,
-    /// The frame of its latest forced update.
-    pub forced: Option<u32>,
-    /// The actors that are considered whenever it is sent.
-    pub dependents: Vec<ActorId>,
-    pub(super) pre_replicated: Option<u32>,
     /// Where it really is, while its spot is pinned.
     unpinned_location: Vector,
+}
+
+impl Actor {
+    /// Its own copy of its class's settings.
+    pub fn settings(&self) -> &ActorSettings {
+        &self.settings
+    }
 }
 
 /// All that is needed to cull an actor, apart from the rest so that two fit in a cache line.
@@ -144,7 +154,7 @@ impl World {
 
     pub(super) fn insert(&mut self, id: ActorId, actor: Actor, location: Vector) {
         if id.index() >= self.actors.len() {
-            self.actors.resize_with(id.index() + 1, Actor::default);
+            self.actors.resize(id.index() + 1, Actor::default());
             self.spots.resize(id.index() + 1, Spot::default());
         }
         let in_streaming_level = actor.level.is_some();
@@ -163,12 +173,10 @@ impl World {
         spot.reach_squared = spot.reach_squared.max(reach.next_up());
     }
 
-    /// False only if an actor stays put, and is out of reach of everywhere within `slack` of a place.
-    pub(super) fn could_reach(&self, actor: ActorId, place: Vector, slack: f64) -> bool {
-        const ROUNDING: f64 = 1.0;
+    /// An actor's location and squared reach, as far as they hold in later frames too.
+    pub(super) fn fixed_reach(&self, actor: ActorId) -> (Vector, f32) {
         let spot = &self.spots[actor.index()];
-        let reach = f64::from(spot.reach_squared).sqrt() + slack + ROUNDING;
-        !spot.pinned || distance_squared(place, spot.location) <= reach * reach
+        (spot.location, if spot.pinned { spot.reach_squared } else { f32::INFINITY })
     }
 
     /// The spot of an actor that is unborn or destroyed has no reach.

@@ -136,7 +136,7 @@ impl Report for Why {
         let is_open =
             graph.connection(connection).is_some_and(|connection| connection.is_open(actor));
         let has_no_timeout =
-            graph.world().actor(actor).is_some_and(|actor| actor.settings.channel_timeout == 0);
+            graph.world().actor(actor).is_some_and(|actor| actor.settings().channel_timeout == 0);
         reasons
             .extend(history.lasting_trouble(&reasons, is_open && has_no_timeout && sent.is_none()));
         reasons.sort_by_key(|reason| reason.cause != "flapping");

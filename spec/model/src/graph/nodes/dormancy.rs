@@ -3,12 +3,9 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::graph::geometry::distance_squared;
+use super::waiting::Waiting;
 use crate::graph::ids::ActorSet;
-use crate::graph::{ActorId, Connection, ConnectionId, Gather, Node, Vector, World};
-
-/// How far a viewer may go before its shortlist is made again.
-const ROAMING: f64 = 1_000.0;
+use crate::graph::{ActorId, Connection, ConnectionId, Gather, Node, World};
 
 /// The settings of a dormancy node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,11 +36,8 @@ pub(super) struct Dormancy {
 /// One connection's list: the master list, less what is dormant there or in a hidden level.
 #[derive(Default)]
 struct ConnectionDormancy {
-    waiting: ActorSet,
+    waiting: Waiting,
     trickled: ActorSet,
-    /// Those of `waiting` that could come in range while the viewers stay near their anchors.
-    shortlist: ActorSet,
-    anchors: Vec<Vector>,
     gathers: u32,
     last_gather: Option<u32>,
     /// The node's and the connection's revisions when the lists were made.
@@ -66,15 +60,10 @@ impl Dormancy {
 }
 
 impl ConnectionDormancy {
-    fn stop_waiting(&mut self, actor: ActorId) -> bool {
-        self.shortlist.remove(actor);
-        self.waiting.remove(actor)
-    }
-
     /// Drops what became dormant in the last frame, and gives the last of those.
     fn update(&mut self, connection: &Connection) -> Option<ActorId> {
         let slept = connection.newly_dormant.iter().copied();
-        slept.filter(|&actor| self.trickled.remove(actor) || self.stop_waiting(actor)).max()
+        slept.filter(|&actor| self.trickled.remove(actor) || self.waiting.remove(actor)).max()
     }
 
     /// Makes the lists afresh, and gives the last actor to have become dormant since the last gather.
@@ -86,7 +75,6 @@ impl ConnectionDormancy {
     ) -> Option<ActorId> {
         self.waiting.clear();
         self.trickled.clear();
-        self.anchors.clear();
         let mut last_slept = None;
         for &actor in actors.iter().filter(|&&actor| connection.sees_level(world.level(actor))) {
             match connection.link(actor) {
@@ -102,47 +90,26 @@ impl ConnectionDormancy {
         last_slept
     }
 
-    /// Most sleepers that are left are out of range, and stay so for many frames.
-    fn keep_shortlist(&mut self, connection: &Connection, world: &World) {
-        let viewers = || connection.viewers.iter().map(|viewer| viewer.location);
-        let has_stayed = |(now, &anchor)| distance_squared(anchor, now) <= ROAMING * ROAMING;
-        if self.anchors.len() == connection.viewers.len()
-            && viewers().zip(&self.anchors).all(has_stayed)
-        {
-            return;
-        }
-        self.anchors.clear();
-        self.anchors.extend(viewers());
-        self.shortlist.clear();
-        for &actor in self.waiting.iter() {
-            if self.anchors.iter().any(|&anchor| world.could_reach(actor, anchor, ROAMING)) {
-                self.shortlist.insert(actor);
-            }
-        }
-    }
-
     /// An actor can be in several lists, and a trickle that one starts holds in them all.
     fn adopt(&mut self, connection: &Connection) {
         for &(_, actor) in &connection.newly_trickled {
             let is_trickled = || connection.link(actor).is_some_and(|link| link.trickled);
-            if !self.trickled.has(actor) && self.waiting.has(actor) && is_trickled() {
-                self.stop_waiting(actor);
+            if !self.trickled.has(actor) && is_trickled() && self.waiting.remove(actor) {
                 self.trickled.insert(actor);
             }
         }
     }
 
     fn trickle(&mut self, last_slept: Option<ActorId>, connection: &mut Connection, world: &World) {
-        let before_sleeper =
-            self.waiting.iter().rev().take_while(|&&actor| Some(actor) > last_slept);
-        let mut candidates = before_sleeper.map(|&actor| connection.link_or_new(actor, world));
-        let found =
-            candidates.find(|link| link.cull_distance > 0.0 && world.at(link.actor).wants_dormancy);
-        if let Some(link) = found {
-            connection.touch(link.actor, world).trickled = true;
-            self.stop_waiting(link.actor);
-            self.trickled.insert(link.actor);
-            connection.newly_trickled.push((world.frame, link.actor));
+        let can_trickle = |&actor: &ActorId| {
+            connection.link_or_new(actor, world).cull_distance > 0.0
+                && world.at(actor).wants_dormancy
+        };
+        if let Some(actor) = self.waiting.last(last_slept, can_trickle) {
+            connection.links.touch(actor, world).trickled = true;
+            self.waiting.remove(actor);
+            self.trickled.insert(actor);
+            connection.newly_trickled.push((world.frame, actor));
         }
     }
 }
@@ -182,11 +149,12 @@ impl Node for Dormancy {
         }
         own.gathers = own.gathers.saturating_add(1);
         (own.last_gather, own.revisions) = (Some(world.frame), revisions);
-        own.keep_shortlist(connection, world);
-        let left_out = (own.waiting.len() - own.shortlist.len()) as u64;
+        own.waiting.follow(&connection.viewers, world);
+        let before = gather.offers.normal.len();
+        gather.offers.normal.extend(own.waiting.in_reach(&connection.viewers));
+        let left_out = (own.waiting.len() + before - gather.offers.normal.len()) as u64;
         gather.sender.world.work.gathered += left_out;
         gather.sender.world.work.culled += left_out;
-        gather.offer(&own.shortlist);
         gather.offer_unculled(&own.trickled);
     }
 }

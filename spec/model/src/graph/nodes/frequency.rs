@@ -144,7 +144,8 @@ impl Node for SpatialFrequency {
         let mut queue = Vec::new();
         for sighting in self.sightings(connection, world).iter().take(self.most()) {
             let Some(zone) = self.zone(sighting, world) else { continue };
-            let (actor, link) = (world.at(sighting.actor), connection.touch(sighting.actor, world));
+            let (actor, link) =
+                (world.at(sighting.actor), connection.links.touch(sighting.actor, world));
             let cull = link.cull_distance;
             let share = if cull > 0.0 { sighting.distance_squared.sqrt() / cull } else { 0.0 };
             link.period = zone.period_at(zone.period, share);

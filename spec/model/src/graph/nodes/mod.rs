@@ -10,6 +10,7 @@ mod frequency;
 mod grid;
 mod list;
 mod per_connection;
+mod waiting;
 
 pub use buckets::{BucketSettings, Threshold};
 pub use cells::Cells;

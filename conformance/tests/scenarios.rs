@@ -1,21 +1,12 @@
-//! The graph's fuzz targets, on seeded input.
+//! The scenario fuzz target, on the samples with a line changed.
 
 use std::fs;
 use std::path::Path;
 
 use posewire_conformance::properties;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngCore, SeedableRng};
+use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-
-#[test]
-fn the_graph_decides_as_its_twin_does() {
-    for seed in 0..250 {
-        let mut bytes = vec![0; 4_000];
-        Pcg64::seed_from_u64(seed).fill_bytes(&mut bytes);
-        properties::graph_operations(&bytes);
-    }
-}
 
 #[test]
 fn damaged_scenarios() {
