@@ -611,7 +611,7 @@ fn write_player__all(
 }
 
 /// The common case of `Player` at network versions `0..=22 | 26`.
-struct Player__v0;
+pub(crate) struct Player__v0;
 
 impl rt::Unpack<Player, 28> for Player__v0 {
     #[inline(always)]
@@ -717,7 +717,7 @@ impl rt::Pack<Player, 22> for Player__v0 {
 }
 
 /// The common case of `Player` at network versions `23..=25 | 27..`.
-struct Player__v23;
+pub(crate) struct Player__v23;
 
 impl rt::Unpack<Player, 29> for Player__v23 {
     #[inline(always)]

@@ -1128,7 +1128,7 @@ fn write_handshake_start__all(
 }
 
 /// The common case of `HandshakeStart` at network versions `0..`.
-struct HandshakeStart__v0;
+pub(crate) struct HandshakeStart__v0;
 
 impl rt::Unpack<HandshakeStart, 25> for HandshakeStart__v0 {
     #[inline(always)]
@@ -1860,7 +1860,7 @@ fn write_block_header__all(
 }
 
 /// The common case of `BlockHeader` at network versions `0..`.
-struct BlockHeader__v0;
+pub(crate) struct BlockHeader__v0;
 
 impl rt::Unpack<BlockHeader, 17> for BlockHeader__v0 {
     #[inline(always)]

@@ -166,3 +166,14 @@ fn releases_are_those_of_the_specification() {
     let found = ["5.1.1", "5.10", "5", "4.27.x"].map(NetVersion::of_release);
     assert_eq!(found, [Some(NetVersion(30)), None, None, None]);
 }
+
+#[test]
+fn bits_are_equal_when_their_length_and_contents_are() {
+    let bits = |start, len| Bits::new(&[0x21, 0x04], start, len).unwrap();
+    assert_eq!(bits(0, 4), bits(5, 4));
+    assert!(bits(0, 4) != bits(0, 5) && bits(0, 4) != bits(4, 4));
+    assert_eq!((bits(16, 0).is_empty(), bits(15, 1).is_empty()), (true, false));
+    assert_eq!(format!("{:?}", bits(4, 9)), "Bits(4200/9)");
+    let taken = Bits::from(&MESSAGE).take(85).unwrap();
+    assert_eq!(fault(posewire::decode(taken, UE4)), Some((TrailingBits, 84)));
+}

@@ -90,7 +90,7 @@ impl FastPath {
             let (reads, writes) = (unpack.window_bytes, pack.window_bytes);
             code += &format!(
                 "/// The common case of `{name}` at network versions `{pattern}`.
-                struct {path};
+                pub(crate) struct {path};
                 impl{life} rt::Unpack<{value}, {reads}> for {path} {{
                     #[inline(always)]
                     fn unpack(window: &[u8; {reads}], start: rt::Start, watch: bool) -> Option<({value}, rt::Start)> {{ {} }}
