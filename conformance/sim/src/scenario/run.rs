@@ -136,11 +136,17 @@ impl<'a> Run<'a> {
     fn prepare(&mut self) -> Result<(), Error> {
         let (scenario, frame) = (self.scenario, self.graph.world().frame());
         let seconds = 1.0 / f64::from(scenario.setup.settings.tick_rate);
+        let mut is_full = false;
         self.moving.retain(|&actor| {
             let body = &mut self.bodies[actor.index()];
             body.advance(frame, seconds, &mut self.random);
-            self.graph.move_actor(actor, body.location).is_ok()
+            let moved = self.graph.move_actor(actor, body.location);
+            is_full |= matches!(moved, Err(graph::Error::TooManyCells));
+            moved.is_ok()
         });
+        if is_full {
+            return Err(self.refused(None, graph::Error::TooManyCells));
+        }
         self.admit(frame)?;
         for event in scenario.events.iter().filter(|event| event.happens_in(frame)) {
             self.happen(event).map_err(|error| self.refused(event.line, error))?;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::{ActorId, ConnectionId};
+use crate::limits::CELLS;
 
 /// A refusal. The graph is as it was before the call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,6 +39,9 @@ pub enum Error {
     /// A connection has this id.
     #[error("connection {} is connected already", .0.0)]
     ConnectionTaken(ConnectionId),
+    /// The grids have grown too large, and the graph takes no more changes.
+    #[error("the grid is over the limit of {CELLS} cells: raise `cell_size`, or set `far_corner`")]
+    TooManyCells,
 }
 
 /// NaN is within no range.

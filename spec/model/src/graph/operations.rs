@@ -13,6 +13,7 @@ type Result<T = ()> = std::result::Result<T, Error>;
 impl Graph {
     /// Changes the world or its connections.
     pub fn apply(&mut self, op: &Op) -> Result {
+        self.world.check_cells()?;
         match *op {
             Op::Connect(ref client) => self.connect(client)?,
             Op::Disconnect { connection } => self.disconnect(connection)?,
@@ -66,12 +67,14 @@ impl Graph {
     /// [`Op::Move`], for a loop over many actors.
     #[inline]
     pub fn move_actor(&mut self, actor: ActorId, location: Vector) -> Result {
+        self.world.check_cells()?;
         check_location("location", &location)?;
         self.world.move_to(actor, location)
     }
 
     /// [`Op::View`], with no allocation.
     pub fn set_viewers(&mut self, connection: ConnectionId, viewers: &[Viewer]) -> Result {
+        self.world.check_cells()?;
         within("viewers", viewers.len(), 0..=VIEWERS)?;
         for viewer in viewers {
             check_location("location", &viewer.location)?;

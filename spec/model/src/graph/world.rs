@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::classes::Classes;
 use super::{ActorId, ActorSettings, ConnectionId, Error, Placement, Settings, Vector, Work};
+use crate::limits::CELLS;
 
 /// Whether an actor takes part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,6 +83,8 @@ pub struct World {
     /// Goes up whenever an actor's reach grows after it has spawned.
     pub(super) reach_revision: u64,
     pub(super) pre_replicated: Vec<ActorId>,
+    /// How many cells the grids have.
+    pub(super) cells: usize,
 }
 
 impl World {
@@ -94,6 +97,7 @@ impl World {
             spots,
             frame: 0,
             reach_revision: 0,
+            cells: 0,
             work: Work::default(),
             pre_replicated,
         }
@@ -144,6 +148,11 @@ impl World {
 
     pub(super) fn placement(&self, actor: ActorId) -> Placement {
         self.classes.entries[self.at(actor).class].placement
+    }
+
+    #[inline]
+    pub(super) fn check_cells(&self) -> Result<(), Error> {
+        if self.cells > CELLS { Err(Error::TooManyCells) } else { Ok(()) }
     }
 
     pub(super) fn alive(&mut self, id: ActorId) -> Result<&mut Actor, Error> {

@@ -47,3 +47,11 @@ fn a_frame_is_collected_once_and_counted_once() {
     replicator.collect(1, [(7, None)]);
     assert!((0..3).all(|_| replicator.message(&mut countdown).is_empty()));
 }
+
+#[test]
+fn a_player_with_no_pawn_is_put_far_below_the_map() {
+    let mut replicator = Replicator::new(1, NO_PAWN);
+    replicator.collect(0, [(7, None)]);
+    let records = replicator.records().iter().map(|record| (record.uid, record.pose.location));
+    assert!(records.eq([(7, [0.0, 0.0, -1e6])]));
+}

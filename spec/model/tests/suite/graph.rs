@@ -2,10 +2,10 @@
 
 use posewire_model::graph::*;
 
-const CLIENT: ConnectionId = ConnectionId(0);
+pub const CLIENT: ConnectionId = ConnectionId(0);
 
 /// One node, one class, and one viewer at the origin.
-fn graph(kind: NodeKind, change: impl FnOnce(&mut Class)) -> Graph {
+pub fn graph(kind: NodeKind, change: impl FnOnce(&mut Class)) -> Graph {
     let (mut setup, mut class) = (Setup::default(), Class::new("A", &["n"]));
     change(&mut class);
     (setup.classes, setup.nodes) = (vec![class], vec![NodeSetup::new("n", kind)]);
@@ -15,11 +15,11 @@ fn graph(kind: NodeKind, change: impl FnOnce(&mut Class)) -> Graph {
     graph
 }
 
-fn spawn(graph: &mut Graph, actor: u32, x: f64) {
+pub fn spawn(graph: &mut Graph, actor: u32, x: f64) {
     graph.apply(&Op::Spawn(Spawn::new(ActorId(actor), "A", [x, 0.0, 0.0]))).unwrap();
 }
 
-fn frames_where(graph: &mut Graph, frames: u32, holds: fn(&Turn) -> bool) -> Vec<u32> {
+pub fn frames_where(graph: &mut Graph, frames: u32, holds: fn(&Turn) -> bool) -> Vec<u32> {
     (0..frames).filter(|_| holds(&graph.step().turns[0])).collect()
 }
 
@@ -82,52 +82,9 @@ fn the_usual_cull_distance_fills_sixteen_cells() {
 }
 
 #[test]
-fn a_very_long_cycle_of_dependents_ends_and_needs_no_stack() {
-    const ACTORS: u32 = 200_000;
-    let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(0.5));
-    (0..ACTORS).for_each(|actor| spawn(&mut graph, actor, actor.into()));
-    for actor in 0..ACTORS {
-        let (actor, dependent) = (ActorId(actor), ActorId((actor + 1) % ACTORS));
-        graph.apply(&Op::AddDependent { actor, dependent }).unwrap();
-    }
-    let mut client = Client::new(CLIENT);
-    client.max_channels = ACTORS;
-    graph.apply(&Op::SetClient(client)).unwrap();
-    assert_eq!(graph.step().turns[0].sent.len(), ACTORS as usize);
-}
-
-#[test]
 fn a_connection_keeps_nothing_for_what_was_never_in_range() {
     let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(9.5));
     (0..1_000).for_each(|actor| spawn(&mut graph, actor, actor.into()));
     graph.step();
     assert_eq!(graph.connection(CLIENT).unwrap().links().count(), 10);
-}
-
-#[test]
-fn bad_input_is_refused_and_changes_nothing() {
-    let mut graph = graph(NodeKind::Grid(GridSettings::default()), |_| {});
-    let mut vast = Spawn::new(ActorId(0), "A", [0.0; 3]);
-    vast.settings.cull_distance = Some(1e9);
-    let refusals = [
-        Op::Spawn(vast),
-        Op::Spawn(Spawn::new(ActorId(0), "A", [f64::NAN; 3])),
-        Op::Spawn(Spawn::new(ActorId(0), "B", [0.0; 3])),
-        Op::Spawn(Spawn::new(ActorId(u32::MAX), "A", [0.0; 3])),
-        Op::Flush { actor: ActorId(0) },
-        Op::Connect(Client::new(CLIENT)),
-    ];
-    assert_eq!(
-        refusals.map(|op| graph.apply(&op).unwrap_err().to_string()),
-        [
-            "`cull_distance` must be at most 1000000 on this grid, which is 100 cells",
-            "`location` must be from -1000000000 to 1000000000",
-            "there is no class `B`",
-            "`actor` must be from 0 to 3999999",
-            "actor 0 is not in the world",
-            "connection 0 is connected already",
-        ]
-    );
-    spawn(&mut graph, 0, 0.0);
-    assert_eq!(graph.step().turns[0].sent.len(), 1);
 }

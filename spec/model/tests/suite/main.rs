@@ -4,8 +4,11 @@ mod cadence;
 mod explanations;
 mod golden;
 mod graph;
+mod graph_refusals;
+mod graph_views;
 mod predict;
 mod random;
+mod volume;
 
 // What the conformance package asks of the model, without the rest of that package to build.
 #[path = "../../../../conformance/src/operations/play/mod.rs"]

@@ -135,3 +135,17 @@ fn settings_out_of_range_are_refused() {
     assert!(Settings::new(f64::NAN, 1.0).is_err() && Settings::new(1.0, -1.0).is_err());
     assert_eq!(Settings::new(1.1, 1000.0), Ok(Settings::default()));
 }
+
+#[test]
+fn only_messages_with_players_are_counted() {
+    let mut client = client(Kind::Hold);
+    for players in [1, 0, 2] {
+        client.receive(vec![Sample::default(); players], Time::default());
+    }
+    assert_eq!(client.received(), 2);
+}
+
+#[test]
+fn distance_is_in_a_straight_line() {
+    assert_eq!(posewire_model::predict::distance([1.0; 3], [3.0, 4.0, 7.0]), 7.0);
+}

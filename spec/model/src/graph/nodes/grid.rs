@@ -130,8 +130,11 @@ impl Grid {
         contents
     }
 
-    fn cell(&mut self, at: [u32; 2]) -> &mut Cell {
-        self.cells.entry(at).or_insert_with(|| self.blueprint.cell())
+    fn cell(&mut self, at: [u32; 2], world: &mut World) -> &mut Cell {
+        self.cells.entry(at).or_insert_with(|| {
+            world.cells += 1;
+            self.blueprint.cell()
+        })
     }
 
     fn make_room(&mut self, actor: ActorId, world: &World) {
@@ -148,7 +151,7 @@ impl Grid {
         world.set_pinned(actor, part != Part::Moving);
         self.make_room(actor, world);
         let cells = self.layout.cells(world.cached(actor), reach);
-        cells.each().for_each(|at| self.cell(at).part(part).add(actor, world));
+        cells.each().for_each(|at| self.cell(at, world).part(part).add(actor, world));
         self.filed.insert(actor, Filing { cells, part, reach });
         if part == Part::Moving {
             let at = self.movers.partition_point(|mover| mover.actor < actor);
@@ -158,7 +161,10 @@ impl Grid {
 
     fn unfile(&mut self, actor: ActorId, world: &mut World) -> Option<Filing> {
         let filing = self.filed.remove(&actor)?;
-        filing.cells.each().for_each(|at| self.cell(at).part(filing.part).remove(actor, world));
+        filing
+            .cells
+            .each()
+            .for_each(|at| self.cell(at, world).part(filing.part).remove(actor, world));
         if let Ok(at) = self.movers.binary_search_by_key(&actor, |mover| mover.actor) {
             self.movers.remove(at);
         }
@@ -174,14 +180,17 @@ impl Grid {
         self.movers[mover].leeway = self.layout.leeway(new, filing.reach);
         if old != new {
             world.work.refiled += 1;
-            old.without(new).for_each(|at| self.cell(at).part(Part::Moving).remove(actor, world));
-            new.without(old).for_each(|at| self.cell(at).part(Part::Moving).add(actor, world));
+            old.without(new)
+                .for_each(|at| self.cell(at, world).part(Part::Moving).remove(actor, world));
+            new.without(old)
+                .for_each(|at| self.cell(at, world).part(Part::Moving).add(actor, world));
         }
     }
 
     fn rebuild(&mut self, world: &mut World) {
         world.work.rebuilds += 1;
         self.layout.bias = self.next_bias;
+        world.cells -= self.cells.len();
         self.cells.clear();
         self.movers.clear();
         let mut actors: Vec<(ActorId, Filing)> = self.filed.drain().collect();
@@ -223,8 +232,9 @@ impl Node for Grid {
     }
 
     fn flushed(&mut self, actor: ActorId, world: &World) {
-        let cells = self.cells_of(actor).into_iter().flat_map(Cells::each);
-        cells.for_each(|at| self.cell(at).flushed(actor, world));
+        for at in self.cells_of(actor).into_iter().flat_map(Cells::each) {
+            self.cells.entry(at).and_modify(|cell| cell.flushed(actor, world));
+        }
     }
 
     fn disconnected(&mut self, connection: ConnectionId) {
@@ -250,7 +260,7 @@ impl Node for Grid {
             if let Some(at) = self.cell_of(&viewers[index])
                 && !viewers[..index].iter().any(|earlier| self.cell_of(earlier) == Some(at))
             {
-                self.cell(at).gather(gather);
+                self.cell(at, gather.sender.world).gather(gather);
             }
         }
     }
