@@ -41,6 +41,7 @@ impl Layout {
     }
 
     /// The declared type's bare name and its arguments, unless this is something like `u8[3]`.
+    #[doc(hidden)]
     pub fn declared(&self) -> Option<(&str, Vec<i64>)> {
         let Kind::Named(decl, arguments) = &self.root.types().next()?.kind else { return None };
         let frame = Frame::outermost(self.net_version);
@@ -114,6 +115,7 @@ impl Layout {
     }
 
     /// A random value, most likely near a boundary, and not always one that can be written.
+    #[doc(hidden)]
     pub fn sample(&self, entropy: &mut dyn FnMut() -> u64) -> Value {
         Value(value::sample(&self.shape, entropy))
     }

@@ -38,9 +38,12 @@ mod versions;
 pub use chapters::CHAPTERS;
 pub use clause::{Clause, Standing, clauses};
 pub use error::SchemaError;
-pub use interpret::{Branches, Decoded, Encoded, Fault, FaultKind, Field, Stream};
+#[doc(hidden)]
+pub use interpret::Branches;
+pub use interpret::{Decoded, Encoded, Fault, FaultKind, Field, Stream};
 pub use layout::Layout;
 pub use lua::Dissector;
+#[doc(hidden)]
 pub use picture::picture;
 pub use schema::Schema;
 pub use shape::Precision;

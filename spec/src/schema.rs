@@ -97,6 +97,7 @@ impl Schema {
     }
 
     /// The same for the added types that no other uses: the messages, and not their parts.
+    #[doc(hidden)]
     pub fn outermost_signatures(&self) -> impl Iterator<Item = String> {
         let used: BTreeSet<&str> = self.own().flat_map(|d| d.used()).map(|d| &*d.name).collect();
         self.own().filter(move |decl| !used.contains(&*decl.name)).map(|decl| decl.signature())

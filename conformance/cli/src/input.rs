@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::failure::{Failure, Result};
-
-/// The most that is read into memory. Captures are streamed, and have no such limit.
-const MOST_BYTES: u64 = 256 << 20;
+use crate::limits::INPUT_BYTES;
 
 /// Every file that has been opened for reading, so that no result is written over one.
 static OPENED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -85,15 +83,13 @@ impl Source {
 
     pub fn read_all(self) -> Result<Contents> {
         let (name, mut bytes) = (self.name, Vec::new());
-        self.reader
-            .take(MOST_BYTES + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|e| unreadable(&name, &e))?;
-        if bytes.len() as u64 > MOST_BYTES {
-            return Err(Failure::wrong(format!(
-                "{name} is past the limit of {} MiB",
-                MOST_BYTES >> 20
-            )));
+        let is_too_large = self.size > Some(INPUT_BYTES) || {
+            let read = self.reader.take(INPUT_BYTES + 1).read_to_end(&mut bytes);
+            read.map_err(|error| unreadable(&name, &error))? as u64 > INPUT_BYTES
+        };
+        if is_too_large {
+            let most = INPUT_BYTES >> 20;
+            return Err(Failure::wrong(format!("{name} is past the limit of {most} MiB")));
         }
         Ok(Contents { name, bytes })
     }

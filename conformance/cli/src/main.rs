@@ -5,25 +5,31 @@ mod commands;
 mod dump;
 mod failure;
 mod input;
+mod limits;
 mod options;
 mod output;
 mod prediction;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use commands::{decode, encode, explain};
 
 /// Decode, explain and check Unreal Engine network traffic.
 #[derive(Parser)]
-#[command(name = "posewire", version, after_help = EXIT_CODES)]
+#[command(name = "posewire", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
-const EXIT_CODES: &str = "\
+const AFTER_HELP: &str = "\
+Examples:
+  posewire decode match.pcapng
+  posewire explain --engine 4.27 --hex 0248264e2c077200000000
+  posewire check -- python3 adapter.py
+
 Exit codes: 0 done; 1 the input is wrong, or a check failed; 2 could not run.
 Run `posewire COMMAND --help` for a command's options and examples.";
 
@@ -38,6 +44,7 @@ enum Command {
     Check(Box<commands::check::Arguments>),
     Graph(commands::graph::Arguments),
     Generate(commands::generate::Arguments),
+    Completions(commands::completions::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +58,29 @@ fn main() -> ExitCode {
         Command::Generate(arguments) => commands::generate::run(&arguments),
         Command::Predict(arguments) => commands::predict::run(&arguments),
         Command::Simulate(arguments) => commands::simulate::run(&arguments),
+        Command::Completions(arguments) => commands::completions::run(&arguments, Cli::command()),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_examples_parse(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples: Vec<&str> = help.lines().filter(|line| line.starts_with("  ")).collect();
+        assert!(!examples.is_empty(), "{} has no examples", command.get_name());
+        let stages = examples.iter().flat_map(|example| example.split(" | "));
+        for stage in stages.map(str::trim).filter(|stage| stage.starts_with("posewire ")) {
+            let error = Cli::try_parse_from(shlex::split(stage).unwrap()).err();
+            assert_eq!(error.map(|error| error.to_string()), None, "{stage}");
+        }
+        command.get_subcommands().for_each(assert_examples_parse);
+    }
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        assert_examples_parse(&Cli::command());
+    }
 }

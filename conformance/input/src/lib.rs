@@ -1,5 +1,7 @@
 //! Hex dumps, CSV and JSON as people save and paste them.
 //!
+//! This crate is a part of the `posewire` command, and has no public API: any release may change it.
+//!
 //! [`text`] turns a file's bytes into text, and [`hex`], [`csv`] and [`json`] read that text. Each
 //! gives the value that was meant or an [`Error`] that names the cause. None panics on any input.
 //!
@@ -9,6 +11,8 @@
 //! assert_eq!((dump.bytes, dump.bits), (vec![1, 0], Some(9)));
 //! # Ok::<(), posewire_input::Error>(())
 //! ```
+
+#![doc(hidden)]
 
 pub mod csv;
 pub mod hex;

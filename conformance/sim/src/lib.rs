@@ -1,4 +1,8 @@
 //! Scenarios and movement traces, run end to end: server, link and clients.
+//!
+//! This crate is a part of the `posewire` command, and has no public API: any release may change it.
+
+#![doc(hidden)]
 
 mod chart;
 mod limits;

@@ -44,6 +44,7 @@ impl Schema {
 
     /// The same for a crate that has the features `serde` and `arbitrary`, under which the types
     /// then derive those crates' traits.
+    #[doc(hidden)]
     pub fn generate_rust_with_features(&self, types: &[&str]) -> Result<String, SchemaError> {
         self.rust_module(types, true)
     }

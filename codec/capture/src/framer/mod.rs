@@ -152,6 +152,7 @@ impl Framer {
     }
 
     /// How many bunches are queued. Each fragment is one.
+    #[doc(hidden)]
     pub fn queued(&self) -> usize {
         self.queued.len()
     }

@@ -1,15 +1,13 @@
 //! Datagrams from a capture file, or from lines of hex.
 
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor};
 
 use posewire_capture::{CaptureReader, Datagram, Error};
 use posewire_input::hex::{self, Direction};
 
 use crate::failure::{Failure, Result};
 use crate::input::{Source, unreadable};
-
-/// Room for the largest UDP payload, however its digits are spaced.
-const LINE_BYTES: u64 = 1 << 20;
+use crate::limits::LINE_BYTES;
 
 pub struct Datagrams {
     name: String,
@@ -19,7 +17,13 @@ pub struct Datagrams {
 
 enum Form {
     File(Box<CaptureReader<'static>>),
-    Lines { text: Box<dyn BufRead + Send>, lines: usize, datagrams: u64 },
+    Lines { text: Text, lines: usize, datagrams: u64 },
+}
+
+/// Lines that end as on Unix, on Windows or on an old Mac.
+struct Text {
+    reader: Box<dyn BufRead + Send>,
+    after_return: bool,
 }
 
 /// Why there were no more datagrams.
@@ -32,7 +36,11 @@ pub struct Ending {
 impl Datagrams {
     pub fn open(mut source: Source) -> Result<Self> {
         let (name, start) = (source.name.clone(), source.peek()?);
-        let lines = |text| Form::Lines { text, lines: 0, datagrams: 0 };
+        let lines = |reader| Form::Lines {
+            text: Text { reader, after_return: false },
+            lines: 0,
+            datagrams: 0,
+        };
         let form = if posewire_capture::is_capture(&start) {
             Form::File(
                 CaptureReader::new(source.reader)
@@ -69,25 +77,15 @@ impl Datagrams {
             }
         };
         loop {
-            let mut line = Vec::new();
             *lines += 1;
-            match text
-                .take(LINE_BYTES)
-                .read_until(b'\n', &mut line)
-                .map_err(|error| unreadable(&self.name, &error))?
-            {
-                0 => return Ok(None),
-                length if length as u64 == LINE_BYTES => {
-                    return Err(Failure::wrong(format!("line {lines} is past the limit of 1 MiB")));
-                }
-                _ => {}
-            }
-            if line.trim_ascii_end().contains(&b'\r') {
-                // These are several lines, ended as on an old Mac. Read them again one by one.
-                line.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-                let rest = std::mem::replace(text, Box::new(std::io::empty()));
-                (*text, *lines) = (Box::new(Cursor::new(line).chain(rest)), *lines - 1);
-                continue;
+            let Some(line) = text.line().map_err(|error| unreadable(&self.name, &error))? else {
+                return Ok(None);
+            };
+            if line.len() > LINE_BYTES {
+                let most = LINE_BYTES >> 20;
+                return Err(Failure::wrong(format!(
+                    "line {lines} is past the limit of {most} MiB"
+                )));
             }
             if let Some(parsed) = hex::datagram(String::from_utf8_lossy(&line).trim_end(), *lines)
                 .map_err(Failure::wrong)?
@@ -97,6 +95,31 @@ impl Datagrams {
                 return Ok(Some(Datagram::bare(*datagrams, from_server, parsed.bytes)));
             }
         }
+    }
+}
+
+impl Text {
+    /// It never waits for more than the line, and gives up a little past the limit.
+    fn line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        if std::mem::take(&mut self.after_return) && self.reader.fill_buf()?.starts_with(b"\n") {
+            self.reader.consume(1);
+        }
+        let mut line = Vec::new();
+        while line.len() <= LINE_BYTES {
+            let ready = self.reader.fill_buf()?;
+            if ready.is_empty() {
+                return Ok(Some(line).filter(|line| !line.is_empty()));
+            }
+            let len = ready.iter().take_while(|byte| !b"\r\n".contains(byte)).count();
+            let ending = ready.get(len).copied();
+            line.extend(&ready[..len]);
+            self.reader.consume(len + usize::from(ending.is_some()));
+            if ending.is_some() {
+                self.after_return = ending == Some(b'\r');
+                break;
+            }
+        }
+        Ok(Some(line))
     }
 }
 

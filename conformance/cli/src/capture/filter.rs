@@ -25,11 +25,11 @@ pub struct Filter {
     uid: Vec<u64>,
 
     /// Only from this time on, in seconds since the first datagram (or since 1970)
-    #[arg(long, value_name = "SECONDS", visible_alias = "since")]
+    #[arg(long, value_name = "SECONDS")]
     from: Option<f64>,
 
     /// Only up to this time
-    #[arg(long, value_name = "SECONDS", visible_alias = "until")]
+    #[arg(long, value_name = "SECONDS")]
     to: Option<f64>,
 
     /// Also show what explains a gap: empty and lost messages, absent players, opening and closing

@@ -14,9 +14,22 @@ use crate::output::{Output, counted};
 
 const EXAMPLES: &str = "\
 Examples:
-  posewire generate rust Sync Movement -o wire.rs
   posewire generate rust --schema game.wire -o game.rs
   posewire generate wireshark --engine 5.7 -o posewire.lua
+  posewire generate vectors -o vectors";
+
+const RUST_EXAMPLES: &str = "\
+Examples:
+  posewire generate rust Sync Movement -o wire.rs
+  posewire generate rust --schema game.wire -o game.rs";
+
+const WIRESHARK_EXAMPLES: &str = "\
+Examples:
+  posewire generate wireshark --engine 5.7 -o posewire.lua
+  posewire generate wireshark --engine 5.4 --schema game.wire --property Weapon:16=Hit -o game.lua";
+
+const VECTORS_EXAMPLES: &str = "\
+Examples:
   posewire generate vectors -o vectors
   posewire generate vectors 'PackedVector(10,27)' -o more";
 
@@ -34,6 +47,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum What {
     /// A Rust module that reads and writes types, on top of the `posewire` crate
+    #[command(after_help = RUST_EXAMPLES)]
     Rust {
         /// The types, by their bare names; those that they use come too [default: all, or
         /// all of --schema]
@@ -44,8 +58,10 @@ enum What {
         output: Option<PathBuf>,
     },
     /// A Wireshark dissector: one Lua file for its plugin folder
+    #[command(after_help = WIRESHARK_EXAMPLES)]
     Wireshark(wireshark::Arguments),
     /// The generated golden vectors, or new ones that cover the types given
+    #[command(after_help = VECTORS_EXAMPLES)]
     Vectors {
         /// Types with their arguments, such as 'Rotator(12)', to search for vectors of
         /// [default with --schema: all of its types that take no arguments]

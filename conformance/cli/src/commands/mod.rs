@@ -1,6 +1,7 @@
 //! One module for each command: its arguments, and what it does with them.
 
 pub mod check;
+pub mod completions;
 pub mod decode;
 mod decode_capture;
 pub mod encode;

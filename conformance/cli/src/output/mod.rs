@@ -48,13 +48,7 @@ impl Options {
     }
 
     pub fn open(&self) -> Result<Output> {
-        match self.output.as_deref() {
-            Some(path) if crate::input::is_an_input(path) => Err(Failure::cannot_run(format!(
-                "-o would replace the input, {}; name another file",
-                path.display()
-            ))),
-            path => Output::open(path),
-        }
+        Output::open(self.output.as_deref())
     }
 }
 
@@ -67,6 +61,17 @@ pub struct Output {
 impl Output {
     /// No path, or `-`, is standard output.
     pub fn open(path: Option<&Path>) -> Result<Self> {
+        match path.filter(|path| crate::input::is_an_input(path)) {
+            Some(input) => Err(Failure::cannot_run(format!(
+                "the results would replace an input, {}; name another file",
+                input.display()
+            ))),
+            None => Self::replacing(path),
+        }
+    }
+
+    /// The same, for a file that is read in order to be written again.
+    pub fn replacing(path: Option<&Path>) -> Result<Self> {
         let buffered = |writer: Box<dyn Write>| BufWriter::with_capacity(1 << 16, writer);
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
             return Ok(Self { writer: buffered(Box::new(io::stdout().lock())), unfinished: None });

@@ -136,7 +136,23 @@ impl Scenario {
 
     /// The actor with a name, such as `hero`, or `crate.7` for one of a group.
     pub fn actor(&self, name: &str) -> Result<ActorId, Error> {
-        self.names.actors.one(name).map(ActorId).map_err(Error::new)
+        self.names.actors.one(name).map(ActorId).map_err(|why| {
+            let of_class = |group: &&Group| group.spawn.class == name && !group.ids.is_empty();
+            match self
+                .groups
+                .iter()
+                .find(of_class)
+                .filter(|_| self.names.actors.find(name).is_err())
+            {
+                Some(group) => {
+                    let example = self.actor_name(ActorId(group.ids.start));
+                    Error::new(format!(
+                        "`{name}` is a class: name one of its actors, such as `{example}`"
+                    ))
+                }
+                None => Error::new(why),
+            }
+        })
     }
 
     /// The connection with a name.

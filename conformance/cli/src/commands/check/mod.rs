@@ -54,7 +54,9 @@ pub fn run(arguments: &Arguments) -> Result {
     let mut report = suite.run(&mut *adapter).map_err(Failure::wrong)?;
     if let Some(path) = arguments.known_failures.as_deref().filter(|_| arguments.update) {
         known = known.updated(&report);
-        Output::whole(Some(path), known.text())?;
+        let mut file = Output::replacing(Some(path))?;
+        file.write_all(known.text().as_bytes())?;
+        file.finish()?;
     }
     known.apply(&mut report);
     conclude(print(&report, arguments, arguments.vectors.as_ref(), output), report.complaint())

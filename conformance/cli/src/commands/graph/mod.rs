@@ -13,6 +13,7 @@ use posewire_sim::scenario::{self, Run, Scenario};
 
 use crate::failure::{Failure, Result};
 use crate::input::Contents;
+use crate::limits;
 use crate::output::{self, Output};
 
 /// Who is sent what in each frame of a scenario, and why
@@ -35,7 +36,7 @@ pub struct Arguments {
     connection: Option<String>,
 
     /// Stop after this frame, counting from 0 [default: the scenario's last]
-    #[arg(long, value_name = "FRAME", value_parser = clap::value_parser!(u32).range(..MOST_FRAMES))]
+    #[arg(long, value_name = "FRAME", value_parser = clap::value_parser!(u32).range(..limits::FRAMES))]
     frame: Option<u32>,
 
     /// List every decision of every frame, as JSON and CSV do by default
@@ -60,9 +61,6 @@ Examples:
   posewire graph battle-royale.toml --set nodes.world.cell_size=5000,10000,20000
   posewire graph battle-royale.toml --why loot.7 --connection client.3 --frame 40
   posewire graph battle-royale.toml --connection client.3 -o log.csv";
-
-const MOST_FRAMES: i64 = 10_000_000;
-const MOST_VARIANTS: usize = 256;
 
 /// The scenario with one choice of values.
 struct Variant {
@@ -140,9 +138,10 @@ fn variants(arguments: &Arguments, contents: &Contents) -> Result<Vec<Variant>> 
             .split_once('=')
             .ok_or_else(|| Failure::cannot_run(format!("--set {set} is not KEY=VALUE")))?;
         let (key, values) = (key.trim(), split_values(values));
-        if combinations.len() * values.len() > MOST_VARIANTS {
+        if combinations.len() * values.len() > limits::VARIANTS {
             return Err(Failure::cannot_run(format!(
-                "--set makes more than the limit of {MOST_VARIANTS} variants"
+                "--set makes more than the limit of {} variants",
+                limits::VARIANTS
             )));
         }
         varied.extend((values.len() > 1).then_some(key));

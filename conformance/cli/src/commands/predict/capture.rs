@@ -14,12 +14,11 @@ use super::{Arguments, some_of, write_shown};
 use crate::capture::{self, connection_name};
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
+use crate::limits::SUGGESTED_UIDS;
 use crate::output::{Format, Output, Table, counted};
 use crate::prediction::{cell, figure, rounded};
 
 const CLIENT_FPS: f64 = 60.0;
-/// Only a few are named in a message.
-const MOST_UIDS_KEPT: usize = 10_000;
 
 /// What the capture says, on each connection, about the player.
 #[derive(Default)]
@@ -60,7 +59,7 @@ impl Listener {
             let yaw = posewire::angle_to_degrees(player.yaw.into(), 8);
             let pose = Pose { location: player.location.to_floats(1), yaw };
             self.no_pawn.watch(Sample { uid: player.uid, pose });
-            self.uids.extend((self.uids.len() < MOST_UIDS_KEPT).then_some(player.uid));
+            self.uids.extend((self.uids.len() < SUGGESTED_UIDS).then_some(player.uid));
             if Some(player.uid) == uid {
                 self.chosen = Some(record.connection);
                 heard.poses.push(pose);

@@ -1,0 +1,12 @@
+//! The command's own limits. Each library that it uses has a `limits.rs` too.
+
+/// An input that is read whole. Captures are streamed, and have no such limit.
+pub const INPUT_BYTES: u64 = 256 << 20;
+/// A line of `--datagrams`: room for the largest UDP payload, however its digits are spaced.
+pub const LINE_BYTES: usize = 1 << 20;
+/// `--frame` is below this, as a scenario's own frames are.
+pub const FRAMES: i64 = 10_000_000;
+/// Runs that `--set` asks for.
+pub const VARIANTS: usize = 256;
+/// The UIDs of a capture that are kept, to suggest a few. Nothing is refused.
+pub const SUGGESTED_UIDS: usize = 10_000;

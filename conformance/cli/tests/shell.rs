@@ -1,0 +1,70 @@
+//! How the command fits into a shell: its help, its completions, and the files that it writes.
+
+mod common;
+
+use std::fs;
+
+use common::{run_with, stdout};
+
+#[test]
+fn no_color_is_respected() {
+    let is_coloured = |no_color: &str| {
+        let mut command = common::command();
+        let help = command.arg("--help").env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color);
+        help.output().unwrap().stdout.contains(&0x1b)
+    };
+    assert_eq!(["", "1"].map(is_coloured), [true, false]);
+}
+
+#[test]
+fn every_shell_gets_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = stdout(&format!("completions {shell}"), "");
+        assert!(script.contains("simulate") && script.contains("known-failures"), "{shell}");
+    }
+}
+
+#[test]
+#[ignore = "needs bash"]
+fn bash_completes_a_value() {
+    let complete = "COMP_WORDS=(posewire decode --format j); COMP_CWORD=3; \
+                    _posewire posewire j --format; echo $COMPREPLY";
+    let script = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&script, stdout("completions bash", "") + complete).unwrap();
+    let output = std::process::Command::new("bash").arg(script.path()).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "json\n");
+}
+
+#[test]
+fn no_result_replaces_an_input() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    for (sample, command) in [
+        ("skirmish.toml", "graph FILE --frame 1 --map FILE"),
+        ("skirmish.toml", "simulate FILE --pcap FILE"),
+        ("skirmish.toml", "simulate FILE --report FILE"),
+        ("duel.csv", "predict FILE --interval 6 --plot FILE"),
+        ("hit.wire", "generate rust --schema FILE -o FILE"),
+        ("synthetic-match.pcap", "decode FILE -o FILE"),
+    ] {
+        let before = fs::read(format!("{}/samples/{sample}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        fs::write(path, &before).unwrap();
+        let run = run_with(command.split(' ').map(|word| word.replace("FILE", path)), b"");
+        assert!(run.code == 2 && run.stderr.contains("would replace an input"), "{command}");
+        assert!(fs::read(path).unwrap() == before, "{command}");
+    }
+}
+
+#[test]
+fn a_run_that_fails_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = folder.path().join("old.csv");
+    fs::write(&old, "kept").unwrap();
+    let scenario =
+        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/samples/skirmish.toml"));
+    let scenario = scenario.unwrap() + "[[events]]\nframe = 800\ndo = 'wake'\nactor = 'player.0'";
+    let run = run_with(["graph", "-", "-o", old.to_str().unwrap()], scenario.as_bytes());
+    assert!(run.code == 1 && run.stderr.contains("in frame 800"), "{}", run.stderr);
+    assert_eq!(fs::read_to_string(old).unwrap(), "kept");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
