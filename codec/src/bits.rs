@@ -24,6 +24,7 @@ pub struct Bits<'a> {
 
 impl<'a> Bits<'a> {
     /// Exactly `len` bits from bit `start`, or `None` if the bytes do not reach so far.
+    #[inline]
     pub fn new(bytes: &'a [u8], start: usize, len: usize) -> Option<Self> {
         let end = start.checked_add(len)?;
         (end <= Self::from(bytes).end).then_some(Self { bytes, start, end, is_padded: false })
@@ -35,6 +36,7 @@ impl<'a> Bits<'a> {
     }
 
     /// Exactly the first `count` bits, or `None` if there are fewer.
+    #[inline]
     pub fn take(self, count: usize) -> Option<Self> {
         (count <= self.len()).then(|| Self { end: self.start + count, is_padded: false, ..self })
     }
@@ -56,6 +58,7 @@ impl<'a> Bits<'a> {
     }
 
     /// The bits moved to start at bit 0, padded with zeros to a whole byte.
+    #[inline]
     pub fn bytes(&self) -> impl ExactSizeIterator<Item = u8> + use<'a> {
         let bits = *self;
         (bits.start..bits.end).step_by(8).map(move |at| bits.word(at, (bits.end - at).min(8)) as u8)
@@ -67,13 +70,17 @@ impl<'a> Bits<'a> {
         let rest = self.bytes.get(at / 8..).unwrap_or(&[]);
         let word = match rest.first_chunk() {
             Some(&chunk) if width <= 56 => u64::from_le_bytes(chunk) >> (at % 8),
-            _ => {
-                let bytes = rest.iter().take((at % 8 + width).div_ceil(8)).rev();
-                (bytes.fold(0, |word, &byte| word << 8 | u128::from(byte)) >> (at % 8)) as u64
-            }
+            _ => word_by_bytes(rest, at % 8),
         };
         word & crate::runtime::mask(width as i64)
     }
+}
+
+/// For a wide field, or one near the end. Out of line, it keeps every other read short.
+#[inline(never)]
+fn word_by_bytes(bytes: &[u8], shift: usize) -> u64 {
+    let bytes = bytes.iter().take(9).rev();
+    (bytes.fold(0, |word, &byte| word * 256 + u128::from(byte)) >> shift) as u64
 }
 
 impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Bits<'a> {

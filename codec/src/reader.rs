@@ -50,6 +50,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// A lenient reader at the first of `bits`.
+    #[inline]
     pub fn new(bits: impl Into<Bits<'a>>, version: NetVersion) -> Self {
         Self { source: Source::new(bits.into(), version), is_strict: false }
     }
@@ -66,11 +67,13 @@ impl<'a> Reader<'a> {
     }
 
     /// How many bits have been read.
+    #[inline]
     pub fn position(&self) -> usize {
         self.source.position()
     }
 
     /// The bits that have not been read.
+    #[inline]
     pub fn rest(&self) -> Bits<'a> {
         Bits { start: self.source.at, ..self.source.bits }
     }
@@ -106,6 +109,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Borrows the next `count` bits as they are.
+    #[inline]
     pub fn bits(&mut self, count: usize) -> Result<Bits<'a>, Error> {
         let bits = self
             .rest()

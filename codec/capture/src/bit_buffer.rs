@@ -10,6 +10,10 @@ pub(crate) struct BitBuffer {
 }
 
 impl BitBuffer {
+    pub fn with_room(bits: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bits.div_ceil(8)), len: 0 }
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

@@ -33,6 +33,7 @@ pub struct Options {
     pub properties: Vec<Property>,
     /// Also give the records of packets that the client says never arrived.
     pub undelivered: bool,
+    pub(crate) is_summary_only: bool,
 }
 
 /// Which type a class holds at a property handle.
@@ -68,6 +69,7 @@ impl Default for Options {
             movement: Vec::new(),
             properties: Vec::new(),
             undelivered: false,
+            is_summary_only: false,
         }
     }
 }

@@ -65,9 +65,16 @@ pub(super) fn ends(from_server: bool) -> (SocketAddr, SocketAddr) {
 
 pub(super) fn decode(datagrams: impl IntoIterator<Item = Datagram>) -> Vec<Record> {
     let mut decoder = Decoder::new(Options::default()).expect("the defaults").explaining(7..=7);
-    datagrams.into_iter().for_each(|datagram| decoder.push(datagram));
+    let mut counter = Decoder::new(Options::default()).expect("the defaults").summary_only();
+    for datagram in datagrams {
+        counter.push(datagram.clone());
+        decoder.push(datagram);
+    }
+    counter.finish();
     decoder.finish();
     let summary = decoder.summary();
+    assert_eq!(format!("{summary:?}"), format!("{:?}", counter.summary()));
+    assert_eq!(counter.records().count(), 0);
     let records: Vec<Record> = decoder.records().collect();
     assert_eq!(
         summary.connections.iter().map(|connection| connection.messages).sum::<u64>(),

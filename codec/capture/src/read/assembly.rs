@@ -91,7 +91,9 @@ impl Assembly {
     pub fn begin_packet(&mut self, sequence: Option<u16>, out: &mut Vec<Outcome>) {
         self.packets += 1;
         let packets = self.packets;
-        for channel in self.waiting.clone() {
+        let mut next = self.waiting.first().copied();
+        while let Some(channel) = next {
+            next = self.waiting.range(channel..).nth(1).copied();
             self.change(channel, |lane| {
                 let has_gone = |last: u16| {
                     sequence.is_some_and(|s| distance(last, s, PACKET_SEQUENCE_BITS) != 1)
@@ -125,25 +127,27 @@ impl Assembly {
         if arrival == Arrival::Late && head.partial && head.sequence.is_none() {
             return;
         }
-        let bunch = Bunch { head, payload: payload.into(), position: Some(position), carrier };
+        let bunch = || Bunch { head, payload: payload.into(), position: Some(position), carrier };
         if head.sequence.is_none() && !head.partial {
-            return out.push(Outcome::Whole(bunch));
+            return out.push(Outcome::Whole(bunch()));
         }
         let (saw_start, packets) = (self.saw_start, self.packets);
         self.change(head.channel, |lane| {
-            let Some(sequence) = head.sequence else { return lane.join(bunch, out) };
+            let Some(sequence) = head.sequence else {
+                return lane.join(head, payload, carrier, out);
+            };
             let starts =
                 head.open && (head.first || !head.partial) || !saw_start || head.channel == 0;
             match lane.last_reliable.map_or(if starts { 1 } else { 2 }, |last| {
                 distance(last, sequence, BUNCH_SEQUENCE_BITS)
             }) {
                 ..=0 => {}
-                1 => lane.deliver_from(bunch, out),
+                1 => lane.deliver_from(bunch(), out),
                 _ if lane.early.iter().any(|early| early.head.sequence == head.sequence) => {}
                 _ => {
                     lane.early_since =
                         if lane.early.is_empty() { packets } else { lane.early_since };
-                    lane.early.push(Bunch { position: None, ..bunch });
+                    lane.early.push(Bunch { position: None, ..bunch() });
                     if lane.early.len() > limits::RELIABLE_WAIT {
                         lane.skip_gap(out);
                     }
@@ -180,7 +184,10 @@ impl Lane {
         loop {
             let (last, carrier) = (bunch.head.sequence.unwrap_or(0), bunch.carrier);
             self.last_reliable = Some(last);
-            self.join(bunch, out);
+            match bunch.head.partial {
+                true => self.join(bunch.head, bunch.payload(), carrier, out),
+                false => out.push(Outcome::Whole(bunch)),
+            }
             let is_next = |early: &Bunch| {
                 early.head.sequence.is_some_and(|s| distance(last, s, BUNCH_SEQUENCE_BITS) == 1)
             };
@@ -200,11 +207,7 @@ impl Lane {
         }
     }
 
-    fn join(&mut self, fragment: Bunch, out: &mut Vec<Outcome>) {
-        let Bunch { head, carrier, .. } = fragment;
-        if !head.partial {
-            return out.push(Outcome::Whole(fragment));
-        }
+    fn join(&mut self, head: Head, fragment: Bits<'_>, carrier: Carrier, out: &mut Vec<Outcome>) {
         let is_blocked = head.sequence.is_none()
             && self.buffer.as_ref().is_some_and(|buffer| buffer.head.sequence.is_some());
         if head.first {
@@ -215,9 +218,13 @@ impl Lane {
             }
         }
         match &mut self.buffer {
-            None if head.first => self.buffer = Some(Bunch { position: None, ..fragment }),
-            Some(buffer) if !head.first && continues(buffer, &fragment) => {
-                buffer.payload.append(fragment.payload.bits());
+            None if head.first => {
+                let mut payload = BitBuffer::with_room(2 * fragment.len());
+                payload.append(fragment);
+                self.buffer = Some(Bunch { head, payload, position: None, carrier });
+            }
+            Some(buffer) if !head.first && continues(buffer, head, fragment, carrier) => {
+                buffer.payload.append(fragment);
                 buffer.head = Head {
                     open: buffer.head.open,
                     kind: buffer.head.kind,
@@ -254,12 +261,12 @@ impl Lane {
     }
 }
 
-fn continues(buffer: &Bunch, fragment: &Bunch) -> bool {
-    let fits = buffer.payload.len() + fragment.payload.len() <= limits::BUNCH_BITS;
-    fits && match (buffer.head.sequence, fragment.head.sequence) {
+fn continues(buffer: &Bunch, head: Head, fragment: Bits<'_>, carrier: Carrier) -> bool {
+    let fits = buffer.payload.len() + fragment.len() <= limits::BUNCH_BITS;
+    fits && match (buffer.head.sequence, head.sequence) {
         (Some(last), Some(next)) => distance(last, next, BUNCH_SEQUENCE_BITS) == 1,
         (None, None) => matches!(
-            distance(buffer.carrier.sequence, fragment.carrier.sequence, PACKET_SEQUENCE_BITS),
+            distance(buffer.carrier.sequence, carrier.sequence, PACKET_SEQUENCE_BITS),
             0 | 1
         ),
         _ => false,

@@ -12,6 +12,7 @@ use super::link::{Context, Link};
 use super::packet::peek_header;
 use super::vote::{Ballot, Guess, guesses};
 use crate::framing::{PACKET_SEQUENCE_BITS, distance};
+use crate::generated::PacketHeader;
 use crate::summary::ConnectionSummary;
 use crate::{Datagram, Framing, Options, Record, limits};
 
@@ -151,17 +152,15 @@ impl Connection {
         for index in self.headers_read..self.waiting.len() {
             let datagram = &self.waiting[index].datagram;
             let header = peek_header(&datagram.payload, &framing).filter(|_| !datagram.is_cut);
-            let history = |words: Vec<u32>| {
-                Some(words).filter(|words| datagram.from != server && words[0] & 1 == 1)
+            let sequence = header.map(|header| header.sequence);
+            let tells_of_loss = |header: &PacketHeader<'_>| {
+                header.history.iter().next().is_some_and(|newest| newest & 1 == 1)
+                    && header.history.iter().any(|word| word != u32::MAX)
             };
-            let report = header
-                .and_then(|header| Some((header.acked, history(header.history.iter().collect())?)));
-            self.waiting[index].sequence = header.map(|header| header.sequence);
-            if let Some((acked, history)) =
-                report.filter(|(_, history)| history.iter().any(|&word| word != u32::MAX))
-            {
-                self.acknowledge(index, acked, &history);
+            if let Some(header) = header.filter(|it| datagram.from != server && tells_of_loss(it)) {
+                self.acknowledge(index, header.acked, &header.history.iter().collect::<Vec<_>>());
             }
+            self.waiting[index].sequence = sequence;
         }
         self.headers_read = self.waiting.len();
     }

@@ -54,23 +54,33 @@ impl<'a, 'n> Cursor<'a, 'n> {
     }
 
     /// Reads one value with generated code. `ty` is the schema's name for the same thing.
+    #[inline(always)]
     pub fn field<T>(
         &mut self,
         name: &str,
         ty: impl Display,
         read: impl FnOnce(&mut Source<'a>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (position, rest) = (self.position(), self.rest());
-        if let Some(notes) = &mut self.notes {
-            notes.typed(name, &ty.to_string(), rest, position, self.version);
+        if self.is_explaining() {
+            self.note(name, &ty);
         }
         self.reader.read(read)
     }
 
+    #[cold]
+    fn note(&mut self, name: &str, ty: &dyn Display) {
+        let (position, rest) = (self.position(), self.rest());
+        if let Some(notes) = &mut self.notes {
+            notes.typed(name, &ty.to_string(), rest, position, self.version);
+        }
+    }
+
+    #[inline]
     pub fn flag(&mut self, name: &str) -> Result<bool, Error> {
         self.field(name, "flag", |r| r.flag("bits.field"))
     }
 
+    #[inline]
     pub fn unsigned(&mut self, name: &str, width: u8) -> Result<u64, Error> {
         self.field(name, format_args!("u{width}"), |r| r.unsigned(width.into(), "bits.field"))
     }
@@ -96,6 +106,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
     }
 
     /// Moves past bits whose contents are not shown.
+    #[inline]
     pub fn skip(
         &mut self,
         name: &str,
@@ -117,6 +128,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
     }
 
     /// Reads several fields under one name.
+    #[inline]
     pub fn group<T>(&mut self, name: &str, clause: &str, read: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.position();
         let group = self.notes.as_mut().map(|notes| notes.begin(name, start, clause));
@@ -129,6 +141,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
     }
 
     /// Reads the next `bits` bits, and no more, with a cursor of their own.
+    #[inline]
     pub fn within<T>(
         &mut self,
         bits: usize,

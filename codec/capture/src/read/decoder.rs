@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -65,7 +65,15 @@ impl Decoder {
     /// Also explains the packets with these numbers.
     #[must_use]
     pub fn explaining(self, packets: RangeInclusive<u64>) -> Self {
-        Self { explaining: Some((packets, Schema::standard().into())), ..self }
+        static STANDARD: LazyLock<Arc<Schema>> = LazyLock::new(|| Schema::standard().into());
+        Self { explaining: Some((packets, STANDARD.clone())), ..self }
+    }
+
+    /// Gives no records. Every message is still checked, and the summary is the same, but sooner.
+    #[must_use]
+    pub fn summary_only(mut self) -> Self {
+        self.options.is_summary_only = true;
+        self
     }
 
     /// Takes the next datagram.
@@ -75,13 +83,14 @@ impl Decoder {
         }
         let (ends, now) =
             ([datagram.from.min(datagram.to), datagram.from.max(datagram.to)], datagram.time);
-        if !self.connections.contains_key(&ends) && !self.follow(ends, &datagram) {
+        let known = self.connections.get_mut(&ends);
+        let Some(connection) = (if known.is_some() { known } else { self.follow(ends, &datagram) })
+        else {
             return self.summary.count_unrelated(&datagram);
-        }
-        self.waiting_bytes += datagram.payload.len();
-        if let Some(connection) = self.connections.get_mut(&ends) {
-            connection.push(datagram);
-        }
+        };
+        let bytes = datagram.payload.len();
+        connection.push(datagram);
+        self.waiting_bytes += bytes;
         self.line.push_back((ends, now));
         while let Some(&(ends, time)) = self.line.front() {
             let waited = now.zip(time).map_or(Duration::ZERO, |(now, time)| now.abs_diff(time));
@@ -116,6 +125,7 @@ impl Decoder {
         self.state_bytes = self.state_bytes + connection.link.bytes_held() - before;
         self.explanations.extend(explanation);
         while self.state_bytes > limits::STATE_BYTES && self.drop_quietest() {}
+        self.drop_unwanted_records();
         true
     }
 
@@ -133,6 +143,7 @@ impl Decoder {
 
     /// The records found since the last call.
     pub fn records(&mut self) -> impl Iterator<Item = Record> {
+        self.drop_unwanted_records();
         self.records.drain(..)
     }
 
@@ -152,6 +163,12 @@ impl Decoder {
         summary.sorted()
     }
 
+    fn drop_unwanted_records(&mut self) {
+        if self.options.is_summary_only {
+            self.records.clear();
+        }
+    }
+
     fn parse<'a>(&self, datagram: &'a Datagram) -> Option<Packet<'a>> {
         let mut ways =
             self.families.iter().flat_map(|family| [(&family[0], true), (&family[0], false)]);
@@ -161,17 +178,17 @@ impl Decoder {
     }
 
     /// Starts to follow a connection, if its port or its bytes say that it may be Unreal's.
-    fn follow(&mut self, ends: Ends, datagram: &Datagram) -> bool {
+    fn follow(&mut self, ends: Ends, datagram: &Datagram) -> Option<&mut Connection> {
         let has_port = ends == BARE_ENDS
             || ends.iter().any(|end| end.port() == self.options.port.unwrap_or(DEFAULT_PORT));
         if !has_port && (self.options.port.is_some() || self.parse(datagram).is_none()) {
-            return false;
+            return None;
         }
         while self.connections.len() >= limits::CONNECTIONS && (self.drop_quietest() || self.step())
         {
         }
-        self.connections.insert(ends, Connection::new(&self.options, &self.families, ends));
-        true
+        let connection = Connection::new(&self.options, &self.families, ends);
+        Some(self.connections.entry(ends).or_insert(connection))
     }
 
     fn drop_quietest(&mut self) -> bool {

@@ -47,6 +47,7 @@ impl Notes {
             .map_or(name.to_owned(), |&group| format!("{}.{name}", self.fields[group].path))
     }
 
+    #[cold]
     pub fn plain(&mut self, name: &str, bits: Range<usize>, meaning: Option<&str>, clause: &str) {
         let mut field = Field::default();
         (field.depth, field.name, field.path) = (self.open.len(), name.to_owned(), self.path(name));
@@ -55,12 +56,14 @@ impl Notes {
         self.fields.push(field);
     }
 
+    #[cold]
     pub fn begin(&mut self, name: &str, start: usize, clause: &str) -> usize {
         self.plain(name, start..start, None, clause);
         self.open.push(self.fields.len() - 1);
         self.fields.len() - 1
     }
 
+    #[cold]
     pub fn end(&mut self, group: usize, end: usize) {
         self.fields[group].bits.end = end;
         self.open.pop();

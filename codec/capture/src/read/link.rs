@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use posewire::{PackedVector, Player};
 
 use super::actor::{Actor, Walk, without_exports};
 use super::assembly::{Assembly, Bunch, Carrier, Outcome};
@@ -237,22 +238,19 @@ impl Link {
             self.class(&channel.actor).bits_from_client += bunch.head.cost as u64;
             return;
         }
-        let is_new = self.channels.remove(&index).is_none();
-        self.stored_bytes -= if is_new { 0 } else { 2 * ENTRY_BYTES };
-        match bunch.head.close_reason {
-            Some(_) if channel.is_not_actor => {}
-            Some(reason) => self.emit(
-                index,
-                &channel.actor,
-                bunch.carrier,
-                (Event::Close(reason), false),
-                context,
-            ),
-            None if is_new && self.bytes_held() > limits::CONNECTION_BYTES => {}
-            None => {
-                (_, self.stored_bytes) =
-                    (self.channels.insert(index, channel), self.stored_bytes + 2 * ENTRY_BYTES)
+        let Some(reason) = bunch.head.close_reason else {
+            let has_room = self.bytes_held() <= limits::CONNECTION_BYTES;
+            if let Some(known) = self.channels.get_mut(&index) {
+                *known = channel;
+            } else if has_room {
+                self.channels.insert(index, channel);
+                self.stored_bytes += 2 * ENTRY_BYTES;
             }
+            return;
+        };
+        self.stored_bytes -= self.channels.remove(&index).map_or(0, |_| 2 * ENTRY_BYTES);
+        if !channel.is_not_actor {
+            self.emit(index, &channel.actor, bunch.carrier, (Event::Close(reason), false), context);
         }
     }
 
@@ -311,28 +309,28 @@ impl Link {
             event = Event::Lost(Loss::NotAcknowledged);
         }
         let absent = match &event {
-            Event::Sync { players, .. } if !undelivered => {
-                self.absent(players.iter().map(|player| player.uid))
-            }
+            Event::Sync { players, .. } if !undelivered => self.absent(players),
             _ => Vec::new(),
         };
         self.summary.count_event(&event, guessed);
         self.class(actor).count_event(&event);
-        for event in [event].into_iter().chain(absent.into_iter().map(Event::Absent)) {
-            let undelivered = undelivered && context.options.undelivered;
-            context.records.push(Record {
-                actor: actor.id,
-                class: actor.class.clone(),
-                guessed,
-                undelivered,
-                ..self.record(Some(channel), carrier, event)
-            });
-        }
+        let undelivered = undelivered && context.options.undelivered;
+        let record = |event| Record {
+            actor: actor.id,
+            class: actor.class.clone(),
+            guessed,
+            undelivered,
+            ..self.record(Some(channel), carrier, event)
+        };
+        context.records.push(record(event));
+        context.records.extend(absent.into_iter().map(Event::Absent).map(record));
     }
 
     /// The players of the last message who are not among these.
-    fn absent(&mut self, uids: impl Iterator<Item = u64> + Clone) -> Vec<u64> {
-        if uids.clone().eq(self.uids.iter().copied()) {
+    fn absent(&mut self, players: &[Player<PackedVector>]) -> Vec<u64> {
+        let uids = players.iter().map(|player| player.uid);
+        let differences = uids.clone().zip(&self.uids).fold(0, |all, (new, old)| all | new ^ old);
+        if players.len() == self.uids.len() && differences == 0 {
             return Vec::new();
         }
         let mut seen: HashSet<u64> = uids.clone().collect();
@@ -359,10 +357,8 @@ impl Link {
     fn class(&mut self, actor: &Actor) -> &mut ClassSummary {
         let has_room =
             self.classes.len() < limits::SUMMARY_ROWS || self.classes.contains_key(&actor.class);
-        let name = actor.class.clone().filter(|_| has_room);
-        self.classes
-            .entry(name.clone())
-            .or_insert_with(|| ClassSummary { name, ..ClassSummary::default() })
+        let entry = self.classes.entry(actor.class.clone().filter(|_| has_room));
+        entry.or_insert_with_key(|name| ClassSummary { name: name.clone(), ..Default::default() })
     }
 
     fn fault(&mut self, cause: Cause, context: &mut Context<'_>) {

@@ -148,19 +148,23 @@ impl Walk<'_> {
             return Ok(false);
         }
         let mut reader = cursor.peek();
-        let players = players(&mut reader).filter(|_| can_follow(&reader, handle));
+        let message = match self.options.is_summary_only {
+            true => reader.sync().ok().map(|message| (message.len(), Vec::new())),
+            false => players(&mut reader).map(|players| (players.len(), players)),
+        };
+        let message = message.filter(|_| can_follow(&reader, handle));
         let (bits, noncanonical, version) =
             (reader.position(), reader.noncanonical(), self.framing.version);
         let ends_block = reader.rest().len() == 8 && reader.packed_int() == Ok(0);
         let is_usual = handle == expected.unwrap_or(FIRST_OWN_HANDLE) || self.actor.is_replicator;
-        let players = match players {
-            Some(players) if is_known && (ends_block || noncanonical.is_none()) => players,
+        let (count, players) = match message {
+            Some(message) if is_known && (ends_block || noncanonical.is_none()) => message,
             _ if is_known => return Err(Cause::Message),
-            Some(players) if ends_block && noncanonical.is_none() => match players.len() {
+            Some(message) if ends_block && noncanonical.is_none() => match message.0 {
                 // Too short to be sure of, but it may be one.
                 0 => return Ok(false),
                 1 if !is_usual => return Ok(false),
-                _ => players,
+                _ => message,
             },
             _ => {
                 self.actor.not_sync |= ruled_out;
@@ -169,12 +173,9 @@ impl Walk<'_> {
         };
         cursor.accept("sync", |notes| notes.layout("Sync", version), bits);
         self.actor.sync_handle = Some(handle);
-        self.score += if players.is_empty() || noncanonical.is_some() { 0 } else { 4 };
-        let event = if players.is_empty() {
-            Event::Empty
-        } else {
-            Event::Sync { players, bits, noncanonical }
-        };
+        self.score += if count == 0 || noncanonical.is_some() { 0 } else { 4 };
+        let event =
+            if count == 0 { Event::Empty } else { Event::Sync { players, bits, noncanonical } };
         self.events.push((event, !self.actor.is_replicator));
         Ok(true)
     }

@@ -48,8 +48,10 @@ Examples:
   posewire inspect match.pcapng --port 7778 --engine 5.4 --format json";
 
 pub fn run(arguments: &Arguments) -> Result {
-    let mut decoder =
-        arguments.capture.decoder(arguments.version.given(), &arguments.schemas.load()?)?;
+    let mut decoder = arguments
+        .capture
+        .decoder(arguments.version.given(), &arguments.schemas.load()?)?
+        .summary_only();
     let mut source = Source::open(arguments.file.as_deref())?;
     let name = source.name.clone();
     if !arguments.datagrams && !capture::is_capture(&mut source)? {
@@ -58,10 +60,7 @@ pub fn run(arguments: &Arguments) -> Result {
             posewire_capture::Error::NotACapture
         )));
     }
-    let is_whole = capture::read(source, &mut decoder, &mut |decoder: &mut Decoder| {
-        decoder.records().for_each(drop);
-        Ok(true)
-    })?;
+    let is_whole = capture::read(source, &mut decoder, &mut |_: &mut Decoder| Ok(true))?;
     let summary = decoder.summary();
     let mut out = arguments.output.open()?;
     match arguments.output.format() {
