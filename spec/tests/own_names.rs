@@ -49,3 +49,9 @@ fn constants_are_hidden_by_constants_fields_and_parameters() {
     let twice = schema.with_files(&[("more.wire", "let ue5 = 4")]).unwrap_err();
     assert_eq!(twice.message(), "`ue5` is already declared");
 }
+
+#[test]
+fn a_comment_keeps_what_can_be_seen_and_nothing_else() {
+    let schema = with("# Re\u{308}ach, in ℃ \u{202e}\u{1b}笨\nHit = {\n a : u8\n}");
+    assert!(schema.generate_rust(&["Hit"]).unwrap().contains("/// Re\u{308}ach, in ℃ 笨\n"));
+}

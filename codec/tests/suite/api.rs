@@ -54,6 +54,7 @@ fn a_wide_value_is_reported_and_not_cut() {
         (PackedVector::Scaled([i32::MIN.into(), 0, i32::MAX.into()]), true, true),
         (PackedVector::Scaled([1 << 31, 0, 0]), false, true),
         (PackedVector::Float32([1.0, 2.5, 3.0]), false, true),
+        (PackedVector::Float64([1.0, 2.0, 3.0]), true, true),
         (PackedVector::Float64([1.0, 2.0, 1e300]), false, false),
     ] {
         let mut players = [Player { uid: 7, location: PackedVector::default(), yaw: 0 }; 20];
@@ -176,4 +177,29 @@ fn bits_are_equal_when_their_length_and_contents_are() {
     assert_eq!(format!("{:?}", bits(4, 9)), "Bits(4200/9)");
     let taken = Bits::from(&MESSAGE).take(85).unwrap();
     assert_eq!(fault(posewire::decode(taken, UE4)), Some((TrailingBits, 84)));
+}
+
+#[test]
+fn a_reader_that_turns_strict_forgives_what_it_has_read() {
+    let mut reader = Reader::new(&[0x01, 0x00], UE5);
+    assert_eq!(reader.yaw(), Ok(0));
+    assert_eq!(reader.strict().yaw(), Ok(0));
+}
+
+#[test]
+fn an_odd_yaw_or_uid_is_reported_from_deep_in_a_message() {
+    for version in [UE4, UE5] {
+        for (yaw, uid, clause) in [((1, 9), (0, 33), "angle"), ((0, 1), (1, 65), "uid")] {
+            let mut buffer = [0; 300];
+            let mut writer = Writer::new(&mut buffer, version);
+            writer.packed_int(21).and(writer.players(&[PLAYER; 10])).unwrap();
+            writer.packed_vector(PackedVector::default(), 20).unwrap();
+            for (flag, len) in [yaw, uid] {
+                writer.unsigned(flag, 1).and(writer.unsigned(0, len - 1)).unwrap();
+            }
+            writer.players(&[PLAYER; 10]).unwrap();
+            let message = posewire::decode(writer.finish(), version).unwrap();
+            assert!(message.noncanonical().unwrap().clause().starts_with(clause));
+        }
+    }
 }

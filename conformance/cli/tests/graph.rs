@@ -95,6 +95,9 @@ fn mistakes() {
         ("format = 1", "format = 2"),
         ("frames", "frame"),
         ("frames = 3", "frames = "),
+        ("frames = 3", "frames\u{a0}= 3"),
+        ("\"grid\"", "“grid”"),
+        ("format = 1", "```toml\nformat = 1"),
         ("\"grid\"", "\"gird\""),
         ("\"grid\"", "\"grid\"\ncellsize = 5"),
         ("\"grid\"", "\"grid\"\nmax_z = 1\ncell_size = \"big\""),
@@ -121,6 +124,7 @@ fn mistakes() {
     let flags = [
         "--why heor",
         "--why hero",
+        "--why Pawn",
         "-c alise",
         "--set nodes.wold.kind=list",
         "--set settings.tickrate=1",

@@ -63,3 +63,29 @@ fn the_manual_shows_what_the_commands_print() {
     }
     assert!(commands >= 5);
 }
+
+/// These pages' `sh` blocks are about the reader's own files. Here, those are ours under their names.
+#[cfg(unix)]
+#[test]
+#[ignore = "needs sh and python3"]
+fn the_shell_lines_for_checking_an_implementation_run() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut script = format!(
+        "set -ex; posewire() {{ '{posewire}' \"$@\"; }}; cp -R '{}'/. .\n\
+         printf '#!/bin/sh\\nexec \"{posewire}\" check --serve' > adapter; chmod +x adapter\n",
+        root.join("conformance/adapters/python").display(),
+        posewire = env!("CARGO_BIN_EXE_posewire"),
+    );
+    for page in ["conformance", "conformance/adapters/python", "vectors"] {
+        let text = fs::read_to_string(root.join(page).join("README.md")).unwrap();
+        let blocks = text.split("```sh").skip(1).map(|rest| rest.split("```").next().unwrap());
+        let is_ours = |line: &&str| line.starts_with("posewire ") || line.starts_with("python3 ");
+        let lines: Vec<&str> = blocks.flat_map(str::lines).filter(is_ours).collect();
+        assert!(!lines.is_empty(), "{page}");
+        script += &(lines.join("\n").replace("--fuzz 100000", "--fuzz 1000") + "\n");
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", &script]).current_dir(&scratch).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -57,7 +57,9 @@ impl Source {
         lines.reverse();
         lines.extend(self.line(line).split_once('#').map(|(_, comment)| comment));
         let words = lines.iter().flat_map(|line| line.split_whitespace());
-        let printable = |c: &char| c.is_ascii_graphic() || *c == ' ' || c.is_alphanumeric();
+        // After a letter, Rust escapes only what cannot be seen, and not an accent.
+        let printable =
+            |c: &char| c.is_ascii_graphic() || format!("a{c}").escape_debug().count() == 2;
         words.collect::<Vec<_>>().join(" ").chars().filter(printable).collect()
     }
 

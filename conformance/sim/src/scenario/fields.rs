@@ -38,7 +38,10 @@ impl<'a> Source<'a> {
     pub fn root(&'a self) -> Result<Fields<'a>> {
         let refusal = |error: toml::de::Error| {
             let offset = error.span().map_or(0, |span| span.start.min(self.text.len()));
-            self.error(offset, format!("this is not TOML: {}", error.message()))
+            let start = self.text.as_bytes()[..offset].iter().rposition(|&byte| byte == b'\n');
+            let line = self.text[start.map_or(0, |at| at + 1)..].lines().next().unwrap_or_default();
+            let why = pasting_mistake(line).unwrap_or(error.message());
+            self.error(offset, format!("this is not TOML: {why}"))
         };
         let mut table = DeTable::parse(self.text).map_err(refusal)?.into_inner();
         for (index, (key, value)) in self.overrides.iter().enumerate() {
@@ -298,4 +301,15 @@ fn in_plain_words(key: &str, message: &str, more_keys: &[&str]) -> String {
     } else {
         format!("for `{key}`, {message}")
     }
+}
+
+/// What a web page or a word processor did to a line, which TOML's own message would not show.
+fn pasting_mistake(line: &str) -> Option<&'static str> {
+    let code = line.split('#').next()?;
+    let mistakes = [
+        (code.starts_with("```"), "remove the Markdown fence"),
+        (code.contains('\u{a0}'), "replace the no-break space with a plain one"),
+        (code.contains(['“', '”', '‘', '’']), "replace the curly quotes with straight ones"),
+    ];
+    mistakes.into_iter().find_map(|(is_there, remedy)| is_there.then_some(remedy))
 }

@@ -113,7 +113,13 @@ fn load(path: &Path) -> Result<Vec<Vector>> {
     let mut vectors = Vec::new();
     for path in &paths {
         let file = Contents::read(Some(path))?;
-        vectors.extend(File::parse(&file.text()?).map_err(|error| file.wrong(error))?.vectors);
+        let text = file.text()?;
+        // For text that is not JSON at all, that reader has the better words.
+        let refusal = |error| match posewire_input::json::values(&text) {
+            Err(plainer) => file.wrong(plainer),
+            Ok(_) => file.wrong(error),
+        };
+        vectors.extend(File::parse(&text).map_err(refusal)?.vectors);
     }
     if vectors.is_empty() {
         return Err(Failure::cannot_run(format!("there are no vectors in {}", path.display())));
