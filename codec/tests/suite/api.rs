@@ -203,3 +203,15 @@ fn an_odd_yaw_or_uid_is_reported_from_deep_in_a_message() {
         }
     }
 }
+
+#[test]
+fn dialects_have_the_names_of_the_vectors() {
+    assert_eq!([UE4, UE5].map(|version| version.dialect().name()), ["ue4", "ue5"]);
+}
+
+#[test]
+fn offsets_count_from_the_writers_own_start_and_a_splice_may_fill_the_buffer() {
+    let far = Player { location: [0, 0, 1 << 20], ..PLAYER };
+    assert_eq!(fault(Writer::at(&mut [0; 40], 5, UE4).sync(&[far])), Some((OutOfRange, 8)));
+    assert_eq!(Writer::new(&mut [0; 11], UE4).splice((&MESSAGE).into()), Ok(()));
+}

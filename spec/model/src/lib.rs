@@ -4,5 +4,6 @@
 
 pub mod cadence;
 pub mod graph;
+#[doc(hidden)]
 pub mod limits;
 pub mod predict;

@@ -73,6 +73,7 @@ pub trait Node: Send {
     }
 
     /// The node as a grid, for drawing.
+    #[doc(hidden)]
     fn as_grid(&self) -> Option<&Grid> {
         None
     }

@@ -79,11 +79,12 @@ impl Watch {
         let link = connection.link_or_new(id, world);
         let is_unculled = gather.offers.unculled.contains(&id);
         if !is_unculled && !gather.offers.normal.contains(&id) {
-            if let Some(reason) = never_offered(id, connection, world) {
-                self.against.push(reason);
+            self.against.extend(never_offered(id, connection, world));
+            if matches!(world.at(id).presence, Presence::Destroyed | Presence::TornOff) {
                 return;
             }
-            for &node in &world.classes.entries[world.at(id).class].route {
+            let route = &world.classes.entries[world.at(id).class].route;
+            for &node in if self.against.is_empty() { &route[..] } else { &[] } {
                 let named = |reason: Reason| Reason {
                     text: format!("In node `{}`, {}", names[node], reason.text),
                     ..reason
@@ -97,7 +98,9 @@ impl Watch {
             self.against.insert(0, reason.remedy("Flush it after each change, or wake it."));
         }
         let distance = nearest_squared(&connection.viewers, world.cached(id));
-        if link.is_culled(world.at(id), distance) && !is_unculled {
+        // A dependent follows its parent at any distance.
+        let is_dependent = self.against.iter().any(|reason| reason.cause == "parent_not_sent");
+        if link.is_culled(world.at(id), distance) && !is_unculled && !is_dependent {
             self.against.push(culled(&link, distance.sqrt(), connection, world));
         } else if link.cull_distance > 0.0 && distance.sqrt() > link.cull_distance {
             self.exemption = Some(exemption(&link, distance.sqrt(), is_unculled));

@@ -88,3 +88,18 @@ fn a_connection_keeps_nothing_for_what_was_never_in_range() {
     graph.step();
     assert_eq!(graph.connection(CLIENT).unwrap().links().count(), 10);
 }
+
+#[test]
+fn distance_and_direction_count_all_three_axes() {
+    // The actor is 2, 3 and 6 from the viewer: 7 away, and at a cosine of 6.6 / 7.
+    let is_sent = |min_dot, near| {
+        let mut graph = graph(NodeKind::Frustum { min_dot, near }, |_| {});
+        let mut viewer = Viewer::at([10.0, 20.0, 30.0]);
+        viewer.direction = [0.3, 0.4, 0.8];
+        graph.set_viewers(CLIENT, &[viewer]).unwrap();
+        graph.apply(&Op::Spawn(Spawn::new(ActorId(0), "A", [12.0, 23.0, 36.0]))).unwrap();
+        !graph.step().turns[0].sent.is_empty()
+    };
+    assert_eq!([is_sent(1.0, 7.0), is_sent(1.0, 6.99)], [true, false]);
+    assert_eq!([is_sent(0.942, 0.0), is_sent(0.943, 0.0)], [true, false]);
+}

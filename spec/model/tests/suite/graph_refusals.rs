@@ -72,6 +72,8 @@ fn each_setting_has_a_range() {
             [None, Some(format!("`{name}`"))]
         );
     }
+    let lists = (0..1_001).map(|n| json!({ "name": n.to_string(), "kind": "list" }));
+    assert_eq!(refusal(json!({ "nodes": lists.collect::<Json>() })).unwrap(), "`nodes`");
     let twice =
         json!({ "nodes": [{ "name": "n", "kind": "list" }, { "name": "n", "kind": "viewer" }] });
     assert_eq!(refusal(twice).unwrap(), "the name `n` is used twice");

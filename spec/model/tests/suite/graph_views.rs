@@ -11,7 +11,7 @@ fn a_connection_shows_its_channels_and_each_link_once() {
     let mut seen_from = |x| {
         graph.move_actor(ActorId(1), [x, 0.0, 0.0]).unwrap();
         (0..20).for_each(|_| _ = graph.step());
-        let connection = graph.connection(CLIENT).unwrap();
+        let connection = graph.connections().next().unwrap();
         let open = connection.open_channels().count();
         (open, connection.is_open(ActorId(1)), connection.links().count())
     };
@@ -91,4 +91,14 @@ fn names_are_those_of_the_chapters() {
     for reason in [Timeout, Dormant, TearOff, Temporary, Destroyed] {
         assert_eq!(serde_json::json!(reason), reason.name());
     }
+}
+
+#[test]
+fn an_explanation_gives_every_obstacle() {
+    let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(10.0));
+    let mut door = Spawn::new(ActorId(0), "A", [99.0, 0.0, 0.0]);
+    (door.in_map, door.dormancy) = (true, Dormancy::Initial);
+    graph.apply(&Op::Spawn(door)).unwrap();
+    let reasons = graph.step_and_explain(ActorId(0), CLIENT).unwrap().reasons;
+    assert!(reasons.iter().map(|reason| reason.cause).eq(["initially_dormant", "culled"]));
 }

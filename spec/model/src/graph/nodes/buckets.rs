@@ -116,6 +116,7 @@ impl Node for Buckets {
         let (count, bucket) = (self.buckets.len(), self.buckets.iter().position(|b| b.has(actor))?);
         let next = next_turn(world.frame(), bucket, count);
         let text = format!("it is in one of {count} buckets, whose turn comes in frame {next}.");
-        Some(Reason::new("other_bucket", "node.buckets", text).remedy("Lower `buckets`.").passing())
+        let remedy = "Lower `buckets`, which on a grid is `moving.buckets`.";
+        Some(Reason::new("other_bucket", "node.buckets", text).remedy(remedy).passing())
     }
 }
