@@ -130,6 +130,25 @@ impl Options {
         decoded.noncanonical.clone().filter(|_| self.strict).map_or(Ok(decoded), Err)
     }
 
+    /// What to try next, for bits that cannot be read.
+    pub fn advice(&self, layout: &Layout, input: Input<'_>) -> String {
+        /// An Ethernet header's last field and an IPv4 header's first, and that header's word for UDP.
+        const UDP_FRAME: [(usize, u8); 4] = [(12, 0x08), (13, 0), (14, 0x45), (23, 17)];
+        let bytes: Vec<u8> = input.bits().bytes().take(24).collect();
+        let mut others = layout.distinct_versions().into_iter().map(|version| layout.at(version));
+        let explain = "`posewire explain` shows the fields before it";
+        if UDP_FRAME.iter().all(|(at, byte)| bytes.get(*at) == Some(byte)) {
+            "this is a whole Ethernet frame: save the packet as a capture file, and decode that"
+                .into()
+        } else if let Some(fitting) = others.find(|other| self.read(other, input).is_ok()) {
+            format!("the bits fit {}; {explain}", describe(&fitting))
+        } else if self.ty.name.is_none() && layout.is_standard() && bytes.len() >= 12 {
+            format!("if this is a whole UDP payload, add --datagrams; {explain}")
+        } else {
+            explain.into()
+        }
+    }
+
     /// The layout at the version that was given or, failing that, at one that the dumps allow.
     pub fn layout(&self, dumps: &[Dump]) -> Result<Layout> {
         let layout = self

@@ -12,6 +12,12 @@ use crate::limits::INPUT_BYTES;
 /// Every file that has been opened for reading, so that no result is written over one.
 static OPENED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+pub fn protect(path: &Path) {
+    if let (Ok(mut opened), Ok(path)) = (OPENED.lock(), path.canonicalize()) {
+        opened.push(path);
+    }
+}
+
 pub fn is_an_input(path: &Path) -> bool {
     path.is_file()
         && path
@@ -47,9 +53,7 @@ impl Source {
             });
         };
         let name = path.display().to_string();
-        if let (Ok(mut opened), Ok(path)) = (OPENED.lock(), path.canonicalize()) {
-            opened.push(path);
-        }
+        protect(path);
         let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
         let size = file
             .metadata()

@@ -10,3 +10,5 @@ pub const FRAMES: i64 = 10_000_000;
 pub const VARIANTS: usize = 256;
 /// The UIDs of a capture that are kept, to suggest a few. Nothing is refused.
 pub const SUGGESTED_UIDS: usize = 10_000;
+/// `--net-version`. Each release adds a few, and a far larger number was taken from the wrong place.
+pub const NET_VERSION: u32 = 1_000;

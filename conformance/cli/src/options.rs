@@ -8,6 +8,7 @@ use posewire_spec::{Layout, Schema};
 
 use crate::failure::{Failure, Result};
 use crate::input::Contents;
+use crate::limits::NET_VERSION;
 
 /// Which engine wrote the bits.
 #[derive(Args)]
@@ -16,8 +17,8 @@ pub struct Version {
     #[arg(long, value_name = "RELEASE", value_parser = release)]
     engine: Option<NetVersion>,
 
-    /// The engine's network version, which a server logs after `LogNetVersion:`
-    #[arg(long, value_name = "N", conflicts_with = "engine")]
+    /// The engine's network version, which a server logs as `EngineNetVer` or `EngineNetworkVersion`
+    #[arg(long, value_name = "N", conflicts_with = "engine", value_parser = net_version)]
     net_version: Option<u32>,
 }
 
@@ -33,6 +34,16 @@ impl Version {
             )
         })
     }
+}
+
+fn net_version(text: &str) -> std::result::Result<u32, String> {
+    let version: u32 = text.parse().map_err(|error| format!("{error}"))?;
+    if version > NET_VERSION {
+        return Err(format!(
+            "this is past {NET_VERSION}; UE 5.7 has 43, so is it the log's checksum?"
+        ));
+    }
+    Ok(version)
 }
 
 fn release(text: &str) -> std::result::Result<NetVersion, String> {

@@ -118,7 +118,7 @@ fn flags_cover_what_a_studio_changes() {
     let packets = " --magic-bits 16 --handler-bits 1 --max-packet 500";
     let found = records(
         &format!(
-            "{packets} --class APositions --handle 18 --property Positions:16=u7 --movement BP_Hero=1,16,10"
+            "{packets} --sync-class APositions --sync-handle 18 --property Positions:16=u7 --movement BP_Hero=1,16,10"
         ),
         &traffic.pcap(),
     );
@@ -316,4 +316,20 @@ fn the_input_is_never_written_over() {
     let path = file.path().to_str().unwrap();
     assert_eq!(common::run_with(["decode", path, "-o", path], b"").code, 2);
     assert!(std::fs::read(&file).unwrap() == sample().pcap());
+}
+
+#[test]
+fn a_line_that_is_not_hex_is_passed_over_however_lines_end() {
+    let mut traffic = Traffic::new(Framing::new(NetVersion::UE5_7), "PlayerSyncInfoReplicator");
+    traffic.sync(&players(2, 0));
+    traffic.tick(|_| true);
+    let hex = traffic.datagrams.iter().map(|(_, _, bytes)| posewire_input::hex::format(bytes));
+    let mut lines: Vec<String> = hex.collect();
+    lines.insert(3, "zz".into());
+    for ending in ["\n", "\r\n", "\r"] {
+        let lenient = run("decode --datagrams -f csv", lines.join(ending));
+        assert_eq!((lenient.code, lenient.stdout.lines().count()), (0, 3));
+        assert!(lenient.stderr.contains("passed over 1 line, starting with line 4"));
+        assert_eq!(run("decode --datagrams --strict", lines.join(ending)).code, 1);
+    }
 }

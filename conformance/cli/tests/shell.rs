@@ -46,6 +46,8 @@ fn no_result_replaces_an_input() {
         ("duel.csv", "predict FILE --interval 6 --plot FILE"),
         ("hit.wire", "generate rust --schema FILE -o FILE"),
         ("synthetic-match.pcap", "decode FILE -o FILE"),
+        ("hit.json", "check -o FILE -- missing-program FILE"),
+        ("hit.json", "check -o FILE --replies FILE"),
     ] {
         let before = fs::read(format!("{}/samples/{sample}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         fs::write(path, &before).unwrap();
@@ -67,4 +69,22 @@ fn a_run_that_fails_leaves_the_old_file() {
     assert!(run.code == 1 && run.stderr.contains("in frame 800"), "{}", run.stderr);
     assert_eq!(fs::read_to_string(old).unwrap(), "kept");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_slip_is_met_with_what_to_do() {
+    let frame = "0200000000020200000000010800450000200000400040110000";
+    let said = common::transcript(&[
+        ("check python3 adapter.py", ""),
+        ("check --type PackedVector(1,20)", ""),
+        ("check --type yaw", ""),
+        ("decode samples/synthetic-match.pcap --packet 8", ""),
+        ("decode samples/synthetic-match.pcap --movement 100,8,1 -t Movement(1,8,1)", ""),
+        ("decode samples/synthetic-match.pcap --engine 4.27", ""),
+        ("decode --engine 5.7", "0248264e2c077200000000"),
+        ("decode --engine 5.7", "0000080000000000fe0f044000a103"),
+        ("decode --engine 5.7", frame),
+        ("decode --net-version 1234567890", "00"),
+    ]);
+    insta::assert_snapshot!(said);
 }

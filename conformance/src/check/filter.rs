@@ -39,7 +39,11 @@ impl Filter {
         ];
         for (what, names, fits) in lists {
             if let Some(name) = names.iter().find(|name| !cases.iter().any(|c| fits(c, name))) {
-                return Err(format!("no vector has the {what} {name}"));
+                let bare = name.split('(').next().unwrap_or_default();
+                let mut types = cases.iter().filter_map(|case| case.ty.as_deref());
+                let meant = types.find(|ty| what == "type" && ty.eq_ignore_ascii_case(bare));
+                let hint = meant.map(|ty| format!("; write just `{ty}`")).unwrap_or_default();
+                return Err(format!("no vector has the {what} {name}{hint}"));
             }
         }
         for (_, names, fits) in lists.into_iter().filter(|(_, names, _)| !names.is_empty()) {

@@ -91,8 +91,9 @@ impl Summary {
                  Encrypted or compressed traffic cannot be told from any other"
             ),
         });
-        let some_misparse = faults.contains_key(&Cause::Packet) && diagnoses.is_empty();
-        diagnoses.extend((some_misparse && self.options.version.is_some()).then_some(WRONG_ENGINE));
+        if faults.contains_key(&Cause::Packet) && self.options.version.is_some() {
+            diagnoses.insert(0, WRONG_ENGINE);
+        }
         counts.chain(diagnoses.into_iter().map(str::to_owned)).chain(nothing).collect()
     }
 
@@ -185,7 +186,7 @@ impl Summary {
             )
         });
         let misfits = classes(&|class| class.misfits > 0)
-            .map(|names| format!("the movement of {names} does not fit its settings; with --movement CLASS=100,8,1 try the other size of angle (8 or 16) and, in UE4, other scales"));
+            .map(|names| format!("the movement of {names} does not fit its settings; try the other size of angle (--movement CLASS=100,8,1 or CLASS=100,16,1) and, in UE4, other scales"));
         assumed.into_iter().chain(misfits).collect()
     }
 }

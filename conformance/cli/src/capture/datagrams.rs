@@ -8,11 +8,14 @@ use posewire_input::hex::{self, Direction};
 use crate::failure::{Failure, Result};
 use crate::input::{Source, unreadable};
 use crate::limits::LINE_BYTES;
+use crate::output::counted;
 
 pub struct Datagrams {
     name: String,
     form: Form,
     failure: Option<Failure>,
+    /// How many lines were not hex, and what was wrong with the first.
+    bad_lines: Option<(usize, posewire_input::Error)>,
 }
 
 enum Form {
@@ -31,6 +34,7 @@ struct Text {
 pub struct Ending {
     pub failure: Option<Failure>,
     pub notes: Vec<String>,
+    pub has_skipped: bool,
 }
 
 impl Datagrams {
@@ -56,14 +60,16 @@ impl Datagrams {
                 .map_err(|_| contents.wrong(Error::NotACapture))?;
             lines(Box::new(Cursor::new(text.into_owned())))
         };
-        Ok(Self { name, form, failure: None })
+        Ok(Self { name, form, failure: None, bad_lines: None })
     }
 
     pub fn ending(self) -> Ending {
-        Ending {
-            failure: self.failure,
-            notes: if let Form::File(file) = self.form { file.notes() } else { Vec::new() },
-        }
+        let mut notes = if let Form::File(file) = self.form { file.notes() } else { Vec::new() };
+        let has_skipped = self.bad_lines.is_some();
+        notes.extend(self.bad_lines.map(|(count, first)| {
+            format!("{}: passed over {}, starting with {first}", self.name, counted(count, "line"))
+        }));
+        Ending { failure: self.failure, notes, has_skipped }
     }
 
     fn read(&mut self) -> Result<Option<Datagram>> {
@@ -87,12 +93,14 @@ impl Datagrams {
                     "line {lines} is past the limit of {most} MiB"
                 )));
             }
-            if let Some(parsed) = hex::datagram(String::from_utf8_lossy(&line).trim_end(), *lines)
-                .map_err(Failure::wrong)?
-            {
-                *datagrams += 1;
-                let from_server = parsed.direction.map(|direction| direction == Direction::Left);
-                return Ok(Some(Datagram::bare(*datagrams, from_server, parsed.bytes)));
+            match hex::datagram(String::from_utf8_lossy(&line).trim_end(), *lines) {
+                Ok(None) => {}
+                Ok(Some(parsed)) => {
+                    *datagrams += 1;
+                    let from_server = parsed.direction.map(|side| side == Direction::Left);
+                    return Ok(Some(Datagram::bare(*datagrams, from_server, parsed.bytes)));
+                }
+                Err(error) => self.bad_lines.get_or_insert((0, error)).0 += 1,
             }
         }
     }

@@ -13,7 +13,7 @@ const EPOCH_FROM: f64 = 1e9;
 #[command(next_help_heading = "To choose among a capture's records")]
 pub struct Filter {
     /// Only this client: its address, its port, or both
-    #[arg(long, value_name = "CLIENT", value_delimiter = ',')]
+    #[arg(long, short = 'c', value_name = "CLIENT", value_delimiter = ',')]
     connection: Vec<Client>,
 
     /// Only the actor with this network id

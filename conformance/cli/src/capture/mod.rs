@@ -68,7 +68,7 @@ pub fn read(
             note(format!("{name}: {why}; everything before that was read"))
         }
         Some(failure) => return Err(failure),
-        None => return Ok(true),
+        None => return Ok(!ending.has_skipped),
     }
     Ok(false)
 }

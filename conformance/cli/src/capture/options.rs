@@ -33,11 +33,11 @@ pub struct Options {
 
     /// The class that carries the sync message [default: PlayerSyncInfoReplicator]
     #[arg(long, value_name = "NAME")]
-    class: Option<String>,
+    sync_class: Option<String>,
 
     /// The sync message's property handle [default: 16, or found from the traffic]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(16..))]
-    handle: Option<u32>,
+    sync_handle: Option<u32>,
 
     /// A class's location scale, bits per angle and velocity scale; may be repeated [default: 100,8,1]
     #[arg(long, value_name = "[CLASS=]100,8,1", value_parser = movement)]
@@ -59,8 +59,8 @@ impl Options {
             (self.port, version, self.session_ids);
         (settings.magic_bits, settings.handler_bits, settings.max_packet) =
             (self.magic_bits, self.handler_bits, self.max_packet);
-        (settings.handle, settings.movement) = (self.handle, self.movement.clone());
-        settings.class = self.class.clone().unwrap_or(settings.class);
+        (settings.handle, settings.movement) = (self.sync_handle, self.movement.clone());
+        settings.class = self.sync_class.clone().unwrap_or(settings.class);
         for (class, handle, ty) in &self.property {
             let layout = schema.layout(ty, version.unwrap_or(NetVersion::UE5_7).0);
             let layout =

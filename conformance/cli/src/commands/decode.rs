@@ -25,6 +25,10 @@ pub struct Arguments {
 
     #[command(flatten)]
     pub(super) filter: Filter,
+
+    /// Only refused, with a word on where it belongs.
+    #[arg(long, hide = true)]
+    pub(super) packet: Option<u64>,
 }
 
 const EXAMPLES: &str = "\
@@ -37,7 +41,10 @@ Examples:
   posewire decode --engine 5.7 --type 'PackedVector(100,30)' --offset 3 --bits 67 bunch.bin";
 
 pub fn run(arguments: &Arguments) -> Result {
-    let Arguments { input, output, filter } = arguments;
+    let Arguments { input, output, filter, packet } = arguments;
+    if let Some(number) = packet {
+        return Err(Failure::cannot_run(format!("use `posewire explain --packet {number}`")));
+    }
     let source = match input.source()? {
         (source, true) => return super::decode_capture::run(arguments, source),
         _ if filter.is_in_use() => {
@@ -73,9 +80,9 @@ fn record(options: &dump::Options, layout: &Layout, dump: &Dump) -> Result<Json>
     // The codec does the work. The interpreter has the other types, and the words for a fault.
     let reading = Codec.read(layout, input).or_else(|| Interpreter.read(layout, input));
     let in_words = || {
-        options.read(layout, input).map_err(|fault| {
-            Failure::wrong(format!("{fault}\n`posewire explain` shows the fields before it"))
-        })
+        options
+            .read(layout, input)
+            .map_err(|fault| Failure::wrong(format!("{fault}\n{}", options.advice(layout, input))))
     };
     let Some(Ok(reading)) = reading else {
         return in_words().and(Err(Failure::cannot_run("the codec and the interpreter disagree")));

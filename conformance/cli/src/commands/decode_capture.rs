@@ -37,7 +37,7 @@ impl Consumer for Printing<'_> {
 }
 
 pub fn run(arguments: &Arguments, source: Source) -> Result {
-    let Arguments { input, output, filter } = arguments;
+    let Arguments { input, output, filter, .. } = arguments;
     let mut settings = input.capture.settings(input.version.given(), &input.ty.schema()?)?;
     settings.undelivered = filter.undelivered;
     let type_name = input.ty.name.as_deref().map(str::trim);
@@ -85,11 +85,12 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
 fn check_type(type_name: Option<&str>, settings: &mut posewire_capture::Options) -> Result {
     let Some(name) = type_name else { return Ok(()) };
     if let Some(numbers) = name.strip_prefix("Movement(").and_then(|rest| rest.strip_suffix(')')) {
-        settings.movement.insert(
-            0,
-            capture::movement(numbers)
-                .map_err(|why| Failure::cannot_run(format!("--type: {why}")))?,
-        );
+        let own = capture::movement(numbers)
+            .map_err(|why| Failure::cannot_run(format!("--type: {why}")))?;
+        if settings.movement.iter().any(|(class, other)| *class == own.0 && *other != own.1) {
+            return Err(Failure::cannot_run("--type and --movement give different settings"));
+        }
+        settings.movement.insert(0, own);
     }
     let declared = settings.properties.iter().map(|property| property.layout.name());
     match ["Sync", "Movement"]

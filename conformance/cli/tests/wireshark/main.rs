@@ -40,7 +40,7 @@ fn the_lua_passes_luacheck() {
     let own = "--schema tests/wireshark/awkward.wire --schema samples/inventory.wire";
     for engine in ["4.27", "5.0", "5.4", "5.7"] {
         let dissection =
-            Dissection::new(&[], &format!("--engine {engine} {own} --class \"]]\n\\é"));
+            Dissection::new(&[], &format!("--engine {engine} {own} --sync-class \"]]\n\\é"));
         // `min` is what every Lua has.
         let report =
             output(Command::new("luacheck").args(["--std", "min"]).arg(dissection.plugin()));
@@ -192,7 +192,7 @@ fn players_can_be_filtered_on_any_port_and_framing() {
     let mut traffic = Traffic::new(framing, "Radar");
     traffic.queue_players(2);
     traffic.send();
-    let flags = "--engine 5.7 --magic-bits 5 --handler-bits 1 --max-packet 512 --class ARadar";
+    let flags = "--engine 5.7 --magic-bits 5 --handler-bits 1 --max-packet 512 --sync-class ARadar";
     let dissection = Dissection::new(&traffic.file(9000), flags);
     let fields =
         ["uid", "x", "y", "z", "yaw"].map(|field| format!("-e posewire.player.{field}")).join(" ");

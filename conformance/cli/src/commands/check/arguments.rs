@@ -25,6 +25,10 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
+    /// A program with no `--` before it, which is only refused.
+    #[arg(hide = true)]
+    pub stray: Vec<String>,
+
     /// The program to check, which speaks the adapter protocol
     #[arg(last = true, value_name = "COMMAND", group = "subject")]
     pub command: Vec<OsString>,

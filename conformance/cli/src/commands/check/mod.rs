@@ -12,12 +12,16 @@ use posewire_vectors::{File, Vector};
 
 use super::generate::own_vectors;
 use crate::failure::{Failure, Result, note};
-use crate::input::{Contents, unreadable};
+use crate::input::{self, Contents, unreadable};
 use crate::output::{Output, counted};
 pub use arguments::Arguments;
 use arguments::Format;
 
 pub fn run(arguments: &Arguments) -> Result {
+    if let Some(word) = arguments.stray.first() {
+        let hint = format!("put `--` before the program, as in `posewire check -- {word} ...`");
+        return Err(Failure::cannot_run(hint));
+    }
     let (schema, has_own_types) = (arguments.schemas.load()?, !arguments.schemas.files.is_empty());
     // The codec was compiled before the user's types existed.
     let own = if arguments.interpreter || has_own_types { Own::Interpreter } else { Own::Codec };
@@ -43,15 +47,22 @@ pub fn run(arguments: &Arguments) -> Result {
         return output.finish();
     }
     let mut known = known_failures(arguments)?;
+    arguments.command.iter().for_each(|word| input::protect(word.as_ref()));
+    arguments.replies.iter().for_each(|path| input::protect(path));
     let output = Output::open(arguments.output.as_deref())?;
     let mut adapter = adapter(arguments, reference)?;
+    // A program that does not even say hello has failed no case.
+    let not_run = |why| match arguments.replies {
+        Some(_) => Failure::Wrong(why),
+        None => Failure::CannotRun(why),
+    };
     if let Some(count) = arguments.fuzz {
         let fuzzed = suite.fuzz(&mut *adapter, count, arguments.seed);
-        let (report, found) = fuzzed.map_err(Failure::wrong)?;
+        let (report, found) = fuzzed.map_err(not_run)?;
         let saved = found.map(|vector| save(vector, arguments.save.clone())).transpose()?;
         return conclude(print(&report, arguments, saved.as_ref(), output), report.complaint());
     }
-    let mut report = suite.run(&mut *adapter).map_err(Failure::wrong)?;
+    let mut report = suite.run(&mut *adapter).map_err(not_run)?;
     if let Some(path) = arguments.known_failures.as_deref().filter(|_| arguments.update) {
         known = known.updated(&report);
         let mut file = Output::replacing(Some(path))?;

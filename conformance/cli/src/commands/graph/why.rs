@@ -172,13 +172,17 @@ impl Report for Why {
                     .iter()
                     .map(|(key, value)| format!(", with {key}={value}"))
                     .collect();
-                let was = if sent.is_some() { "was" } else { "was not" };
+                let headline = match sent {
+                    Some(_) => format!("{actor} was sent to {connection}"),
+                    None if is_open && reasons.iter().all(|reason| reason.is_passing) => {
+                        format!("{actor} is reaching {connection}, but was not sent")
+                    }
+                    None => format!("{actor} was not sent to {connection}"),
+                };
                 writeln!(
                     out,
                     "{gap}{}",
-                    printable(&format!(
-                        "{actor} {was} sent to {connection} in frame {frame}{with}."
-                    ))
+                    printable(&format!("{headline} in frame {frame}{with}."))
                 )?;
                 for reason in &reasons {
                     write_wrapped(out, "- ", &format!("{} [{}]", reason.text, reason.clause))?;

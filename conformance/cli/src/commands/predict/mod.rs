@@ -69,7 +69,7 @@ pub struct Arguments {
     client_fps: Option<f64>,
 
     /// The client's address, its port, or both [default: the first that is sent the player]
-    #[arg(long, value_name = "CLIENT", help_heading = CAPTURE)]
+    #[arg(long, short = 'c', value_name = "CLIENT", help_heading = CAPTURE)]
     connection: Option<crate::capture::Client>,
 
     #[command(flatten)]
