@@ -43,6 +43,8 @@ mod report;
 mod send;
 mod settings;
 mod setup;
+#[cfg(test)]
+mod tests;
 mod why;
 mod world;
 

@@ -103,3 +103,31 @@ fn distance_and_direction_count_all_three_axes() {
     assert_eq!([is_sent(1.0, 7.0), is_sent(1.0, 6.99)], [true, false]);
     assert_eq!([is_sent(0.942, 0.0), is_sent(0.943, 0.0)], [true, false]);
 }
+
+#[test]
+fn a_score_of_minus_zero_ties_with_zero() {
+    let mut graph = graph(NodeKind::List {}, |class| class.settings.starvation_scale = Some(0.0));
+    for (actor, zero) in [(0, 0.0), (1, -0.0)] {
+        let mut spawn = Spawn::new(ActorId(actor), "A", [0.0; 3]);
+        (spawn.settings.bias, spawn.settings.distance_scale) = (Some(zero), Some(zero));
+        graph.apply(&Op::Spawn(spawn)).unwrap();
+    }
+    assert!(graph.step().turns[0].sent.iter().map(|sent| sent.actor.0).eq([0, 1]));
+}
+
+#[test]
+fn a_far_sleeper_is_sent_as_soon_as_its_cull_distance_reaches() {
+    let mut settings = GridSettings::default();
+    settings.dormancy.trickle = false;
+    let mut graph = graph(NodeKind::Grid(settings), |class| {
+        (class.placement, class.settings.cull_distance) = (Some(Placement::Static), Some(100.0));
+    });
+    let mut sleeper = Spawn::new(ActorId(0), "A", [5_000.0, 0.0, 0.0]);
+    sleeper.dormancy = Dormancy::Dormant;
+    graph.apply(&Op::Spawn(sleeper)).unwrap();
+    assert!(frames_where(&mut graph, 3, |turn| !turn.sent.is_empty()).is_empty());
+    let mut settings = Changes::default();
+    settings.cull_distance = Some(5_000.0);
+    graph.apply(&Op::SetLink { actor: ActorId(0), connection: CLIENT, settings }).unwrap();
+    assert_eq!(graph.step().turns[0].sent.len(), 1);
+}

@@ -88,6 +88,8 @@ fn ids_and_directions_have_ranges() {
     let look =
         |x| json!({ "op": "view", "connection": 0, "viewers": [{ "direction": [x, 0, 0] }] });
     assert_eq!([-1.0, -1.1].map(look).map(&mut is_taken), [true, false]);
+    assert!(is_taken(json!({ "op": "spawn", "actor": 0, "class": "A" })));
+    assert!(is_taken(json!({ "op": "destroy", "actor": 0 })));
     assert!(!is_taken(json!({ "op": "move", "actor": 0, "location": [0, 0, 0] })));
 }
 

@@ -66,6 +66,7 @@ impl Node for Insistent {
         }
         gather.offer(&[ActorId(99)]);
         gather.offer_unculled(&self.0);
+        gather.offer_fast(&self.0);
     }
 }
 
@@ -73,6 +74,7 @@ impl Node for Insistent {
 fn a_node_of_ones_own_sends_once_and_cannot_revive_an_actor() {
     let mut setup = Setup::default();
     setup.classes.push(Class::new("A", &["own"]));
+    setup.classes[0].settings.fast_bits = Some(40);
     let own: Box<dyn Node> = Box::new(Insistent::default());
     let mut graph = Graph::with_nodes(&setup, vec![("own".into(), own)]).unwrap();
     graph.apply(&Op::Connect(Client::new(CLIENT))).unwrap();
@@ -101,4 +103,86 @@ fn an_explanation_gives_every_obstacle() {
     graph.apply(&Op::Spawn(door)).unwrap();
     let reasons = graph.step_and_explain(ActorId(0), CLIENT).unwrap().reasons;
     assert!(reasons.iter().map(|reason| reason.cause).eq(["initially_dormant", "culled"]));
+}
+
+#[test]
+fn a_change_to_a_link_keeps_its_other_settings() {
+    let mut graph = graph(NodeKind::List {}, |class| class.settings.fast_period = Some(3));
+    spawn(&mut graph, 0, 0.0);
+    let (actor, settings) = (ActorId(0), Changes::default());
+    graph.apply(&Op::SetLink { actor, connection: CLIENT, settings }).unwrap();
+    assert_eq!(graph.connection(CLIENT).unwrap().link(actor).unwrap().fast_period, 3);
+}
+
+#[test]
+fn a_frustum_is_120_degrees_wide_by_default() {
+    let kind = serde_json::from_str(r#"{"kind": "frustum"}"#).unwrap();
+    assert!(matches!(kind, NodeKind::Frustum { min_dot: 0.5, .. }));
+}
+
+#[test]
+fn being_outranked_by_the_viewers_own_actor_is_put_in_words() {
+    let mut graph = graph(NodeKind::List {}, |class| class.settings.bits = Some(100_000));
+    (0..2).for_each(|actor| spawn(&mut graph, actor, 0.0));
+    let mut viewer = Viewer::default();
+    viewer.target = Some(ActorId(1));
+    graph.set_viewers(CLIENT, &[viewer]).unwrap();
+    let why = graph.step_and_explain(ActorId(0), CLIENT).unwrap();
+    assert!(why.reasons[0].text.ends_with("whose score was a viewer's own."));
+}
+
+#[test]
+fn a_camera_that_is_too_high_is_told_by_how_much() {
+    let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(10.0));
+    graph.apply(&Op::Spawn(Spawn::new(ActorId(0), "A", [0.0, 0.0, 20.0]))).unwrap();
+    graph.set_viewers(CLIENT, &[Viewer::at([0.0, 0.0, 50.0])]).unwrap();
+    let why = graph.step_and_explain(ActorId(0), CLIENT).unwrap();
+    assert!(why.reasons[0].text.ends_with("the camera is 30 cm above or below it."));
+}
+
+/// The client's own node, with this many of its own actors in it, 100 cm away.
+fn owned(kind: NodeKind, count: u32, dormancy: Dormancy) -> Graph {
+    let (mut setup, mut node) = (Setup::default(), NodeSetup::new("n", kind));
+    node.per_connection = true;
+    (setup.nodes, setup.classes) = (vec![node], vec![Class::new("A", &["n"])]);
+    let mut graph = Graph::new(&setup).unwrap();
+    for actor in (0..count).map(ActorId) {
+        let mut spawn = Spawn::new(actor, "A", [100.0, 0.0, 0.0]);
+        (spawn.owner, spawn.dormancy) = (Some(CLIENT), dormancy);
+        spawn.settings.cull_distance = (dormancy == Dormancy::Dormant).then_some(10.0);
+        graph.apply(&Op::Spawn(spawn)).unwrap();
+    }
+    reconnect(&mut graph);
+    graph
+}
+
+fn reconnect(graph: &mut Graph) {
+    let _ = graph.apply(&Op::Disconnect { connection: CLIENT });
+    graph.apply(&Op::Connect(Client::new(CLIENT))).unwrap();
+    graph.set_viewers(CLIENT, &[Viewer::default()]).unwrap();
+}
+
+#[test]
+fn a_connections_own_node_gives_its_own_reason() {
+    let mut graph = owned(NodeKind::Limiter { per_frame: 2 }, 9, Dormancy::Awake);
+    let why = graph.step_and_explain(ActorId(6), CLIENT).unwrap();
+    assert!(why.reasons[0].text.ends_with("one of 5 groups, whose turn comes in frame 3."));
+}
+
+#[test]
+fn a_client_that_comes_back_waits_for_the_trickle_afresh() {
+    let mut graph = owned(NodeKind::Dormancy(DormancySettings::default()), 1, Dormancy::Dormant);
+    for _ in 0..2 {
+        assert_eq!(frames_where(&mut graph, 11, |turn| !turn.sent.is_empty()), [10]);
+        reconnect(&mut graph);
+    }
+}
+
+#[test]
+fn a_client_that_comes_back_is_not_sent_what_was_torn_off() {
+    let mut graph = owned(NodeKind::List {}, 1, Dormancy::Awake);
+    assert_eq!(graph.step().turns[0].sent.len(), 1);
+    graph.apply(&Op::TearOff { actor: ActorId(0) }).unwrap();
+    reconnect(&mut graph);
+    assert!(graph.step().turns[0].sent.is_empty());
 }

@@ -1,7 +1,7 @@
 //! The client and its predictors, on paths whose right answer is plain.
 
 use posewire_model::cadence::NO_PAWN;
-use posewire_model::predict::{Client, Kind, Pose, Sample, Settings, Time};
+use posewire_model::predict::{Arrival, Client, Kind, Pose, Predictor, Sample, Settings, Time};
 
 fn client(kind: Kind) -> Client {
     let mut client = Client::new(Some(NO_PAWN));
@@ -148,4 +148,60 @@ fn only_messages_with_players_are_counted() {
 #[test]
 fn distance_is_in_a_straight_line() {
     assert_eq!(posewire_model::predict::distance([1.0; 3], [3.0, 4.0, 7.0]), 7.0);
+}
+
+fn send(client: &mut Client, x: f64, seconds: f64) {
+    client.receive([Sample { uid: 7, pose: at(x) }], Time { frame: 1, seconds });
+}
+
+fn x_at(client: &mut Client, seconds: f64) -> f64 {
+    client.read(7, None, Time { frame: 2, seconds }).unwrap().location[0]
+}
+
+/// Shows the period that it was last told of.
+struct Period(f64);
+
+impl Predictor for Period {
+    fn receive(&mut self, _: Pose, arrival: Arrival) {
+        self.0 = arrival.period;
+    }
+
+    fn show(&mut self, _: Time) -> Pose {
+        at(self.0)
+    }
+}
+
+#[test]
+fn the_period_is_the_median_of_the_last_fifteen_gaps() {
+    let mut client = Client::new(None);
+    client.join(7, Box::new(Period(0.0)));
+    // The gaps shrink from 20 to 1.
+    let times = (0..=20).map(|n| f64::from(210 - (20 - n) * (21 - n) / 2));
+    times.for_each(|seconds| send(&mut client, 0.0, seconds));
+    assert_eq!(x_at(&mut client, 210.0), 8.0);
+}
+
+#[test]
+fn interpolation_catches_up_with_a_burst_within_three_periods() {
+    let mut client = client(Kind::Interpolate);
+    (0..4).for_each(|n| send(&mut client, 0.0, 0.25 * f64::from(n)));
+    (1..=6).for_each(|n| send(&mut client, f64::from(n), 1.0));
+    assert_eq!(x_at(&mut client, 1.75), 6.0);
+}
+
+#[test]
+fn published_takes_no_step_where_the_engine_finds_no_direction() {
+    let moves = |gap| {
+        let mut client = client(Kind::Published);
+        send(&mut client, gap, 0.0);
+        x_at(&mut client, 0.1) != 0.0
+    };
+    assert_eq!([0.9e-4, 1.1e-4].map(moves), [false, true]);
+}
+
+#[test]
+fn the_spring_waits_for_a_step_of_a_tenth_of_a_millisecond() {
+    let mut client = client(Kind::Spring);
+    [0.0, 100.0].into_iter().for_each(|x| send(&mut client, x, 0.0));
+    assert_eq!([0.9e-4, 1e-4].map(|seconds| x_at(&mut client, seconds) != 0.0), [false, true]);
 }

@@ -64,3 +64,19 @@ impl Layout {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_leeway_ends_just_short_of_where_the_cells_would_change() {
+        let layout = Layout { cell_size: 100.0, bias: [1_000.0, 2_000.0], far_corner: None };
+        let leeway = |x: f64, y: f64, reach| {
+            let sides = layout.leeway(layout.cells([1_000.0 + x, 2_000.0 + y, 0.0], reach), reach);
+            sides.map(|[least, most]| format!("{least:.2} to {most:.2}"))
+        };
+        assert_eq!(leeway(550.0, 510.0, 130.0), ["1530.01 to 1569.99", "2470.01 to 2529.99"]);
+        assert_eq!(leeway(10.0, 90.0, 30.0), ["1000.01 to 1069.99", "2070.01 to 2129.99"]);
+    }
+}
