@@ -60,3 +60,12 @@ fn the_last_cell_within_the_limit_is_allowed() {
     });
     assert_eq!(checks, [Ok(()), Err(Error::TooManyCells)]);
 }
+
+#[test]
+fn a_rebuild_counts_its_cells_afresh() {
+    let nodes = vec![NodeSetup::new("n", NodeKind::Grid(GridSettings::default()))];
+    let setup = Setup { nodes, classes: vec![Class::new("A", &["n"])], ..Setup::default() };
+    let mut graph = Graph::new(&setup).unwrap();
+    graph.apply(&Op::Spawn(Spawn::new(ActorId(0), "A", [-1e6; 3]))).unwrap();
+    assert_eq!((graph.step().work.rebuilds, graph.world.cells), (1, 1));
+}

@@ -165,6 +165,7 @@ fn reconnect(graph: &mut Graph) {
 #[test]
 fn a_connections_own_node_gives_its_own_reason() {
     let mut graph = owned(NodeKind::Limiter { per_frame: 2 }, 9, Dormancy::Awake);
+    graph.step();
     let why = graph.step_and_explain(ActorId(6), CLIENT).unwrap();
     assert!(why.reasons[0].text.ends_with("one of 5 groups, whose turn comes in frame 3."));
 }

@@ -20,16 +20,14 @@ fn a_very_long_cycle_of_dependents_ends_and_needs_no_stack() {
 }
 
 #[test]
-fn a_grid_that_outgrows_its_limit_takes_no_more_changes_and_a_rebuild_counts_afresh() {
+fn a_grid_that_outgrows_its_limit_takes_no_more_changes() {
     let mut settings = GridSettings::default();
     (settings.cell_size, settings.bias, settings.moving.buckets) = (1.0, [-1e3; 2], 1);
     let mut graph =
         graph(NodeKind::Grid(settings), |class| class.settings.cull_distance = Some(99.5));
-    spawn(&mut graph, 0, -2e3);
-    graph.step();
-    // That one is at the new edge, in 101 by 200 cells. Each of these is in 200 by 200.
+    // Each is in 200 by 200 cells.
     let spawn = |n| Op::Spawn(Spawn::new(ActorId(n), "A", [1e3 * f64::from(n), 0.0, 0.0]));
-    assert_eq!((1..).find(|&n| graph.apply(&spawn(n)).is_err()), Some(26));
-    assert_eq!(graph.move_actor(ActorId(0), [0.0; 3]), Err(Error::TooManyCells));
+    assert_eq!((1..).find(|&n| graph.apply(&spawn(n)).is_err()), Some(27));
+    assert_eq!(graph.move_actor(ActorId(1), [0.0; 3]), Err(Error::TooManyCells));
     assert_eq!(graph.set_viewers(CLIENT, &[]), Err(Error::TooManyCells));
 }
