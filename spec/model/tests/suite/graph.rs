@@ -131,3 +131,16 @@ fn a_far_sleeper_is_sent_as_soon_as_its_cull_distance_reaches() {
     graph.apply(&Op::SetLink { actor: ActorId(0), connection: CLIENT, settings }).unwrap();
     assert_eq!(graph.step().turns[0].sent.len(), 1);
 }
+
+#[test]
+fn a_viewer_who_goes_ten_metres_in_a_frame_meets_the_sleeper_there() {
+    let mut graph = graph(NodeKind::Grid(GridSettings::default()), |class| {
+        (class.placement, class.settings.cull_distance) = (Some(Placement::Static), Some(0.5));
+    });
+    let mut sleeper = Spawn::new(ActorId(0), "A", [1_000.5, 0.0, 0.0]);
+    sleeper.dormancy = Dormancy::Dormant;
+    graph.apply(&Op::Spawn(sleeper)).unwrap();
+    assert!(graph.step().turns[0].sent.is_empty());
+    graph.set_viewers(CLIENT, &[Viewer::at([1_000.0, 0.0, 0.0])]).unwrap();
+    assert_eq!(graph.step().turns[0].sent.len(), 1);
+}
