@@ -102,8 +102,11 @@ impl Run<'_> {
     fn all(&mut self, mut datagrams: Datagrams, is_live: bool) -> Result<Ending> {
         let batch_len = if is_live { 1 } else { BATCH };
         let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT / batch_len);
+        // Threads that free each other's memory queue for the allocator, so each batch goes back.
+        let (spent, returned) = mpsc::channel();
         let reader = std::thread::spawn(move || {
             loop {
+                returned.try_iter().for_each(drop);
                 let batch: Vec<Datagram> = datagrams.by_ref().take(batch_len).collect();
                 let is_last = batch.len() < batch_len;
                 if sender.send(batch).is_err() || is_last {
@@ -112,11 +115,12 @@ impl Run<'_> {
             }
         });
         while let Some(batch) = if is_live { self.wait(&receiver)? } else { receiver.recv().ok() } {
-            for datagram in batch {
-                if !self.push(datagram)? {
+            for datagram in &batch {
+                if !self.push(datagram.clone())? {
                     return Ok(Ending::default());
                 }
             }
+            let _ = spent.send(batch);
         }
         self.drain()?;
         reader.join().map_err(|_| Failure::cannot_run("the capture could not be read"))
