@@ -10,11 +10,10 @@ use posewire::{NetVersion, Reader, Writer};
 
 /// Players of every width up to the widest of UE4, with every mix of flags.
 fn players() -> Vec<Player> {
-    let player = |n: usize| {
-        let mut player = Player::default();
-        player.location = Ue5Vector::Scaled([1, ((1 << (n / 4)) - 1) * [1, -1][n % 2], 0]);
-        (player.yaw, player.uid) = ([0, 200][n % 2], [9, u64::MAX][n / 2 % 2]);
-        player
+    let player = |n: usize| Player {
+        location: Ue5Vector::Scaled([1, ((1 << (n / 4)) - 1) * [1, -1][n % 2], 0]),
+        yaw: [0, 200][n % 2],
+        uid: [9, u64::MAX][n / 2 % 2],
     };
     (0..84).map(player).collect()
 }
@@ -53,8 +52,7 @@ fn ordinary_players_never_leave_the_fast_paths() {
 #[test]
 fn records_read_and_write_themselves() {
     let (players, version, mut buffer) = (players(), NetVersion::UE5_7, [0; 4_000]);
-    let mut sync = Sync::default();
-    sync.players = (&players).into();
+    let sync = Sync { players: (&players).into() };
     let mut writer = Writer::new(&mut buffer, version);
     players[7].write(&mut writer).and(sync.write(&mut writer)).unwrap();
     writer.write(|w| code::write_players(w, sync.players)).unwrap();
