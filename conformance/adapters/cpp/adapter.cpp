@@ -1,4 +1,4 @@
-// Answers `posewire check` for posewire.hpp, as ../../protocol.md describes. It needs
+// Answers `posewire check` for posewire.hpp, as the adapter protocol describes. It needs
 // nlohmann/json, which Debian calls nlohmann-json3-dev.
 //
 //     g++ -std=c++17 adapter.cpp -o adapter

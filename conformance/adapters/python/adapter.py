@@ -1,4 +1,4 @@
-"""Answers `posewire check` for the library in `wire/`, as ../../protocol.md describes.
+"""Answers `posewire check` for the library in `wire/`, as the adapter protocol describes.
 
 posewire check -- python3 adapter.py [--strict]
 """

@@ -39,7 +39,7 @@ fn the_manual_shows_what_the_commands_print() {
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let lines: Vec<&str> = example.lines().collect();
-            let arguments = ["posewire ", "cargo run -q -- "]
+            let arguments = ["posewire ", "cargo run -- "]
                 .iter()
                 .find_map(|name| lines[0].strip_prefix(name));
             // Files in the repository are read from it, and whatever is written lands in scratch.
@@ -76,8 +76,12 @@ fn the_shell_lines_for_checking_an_implementation_run() {
         root.join("conformance/adapters/python").display(),
         posewire = env!("CARGO_BIN_EXE_posewire"),
     );
-    for page in ["conformance", "conformance/adapters/python", "vectors"] {
-        let text = fs::read_to_string(root.join(page).join("README.md")).unwrap();
+    for page in [
+        "conformance/cli/manual/checking.md",
+        "conformance/adapters/python/README.md",
+        "vectors/README.md",
+    ] {
+        let text = fs::read_to_string(root.join(page)).unwrap();
         let blocks = text.split("```sh").skip(1).map(|rest| rest.split("```").next().unwrap());
         let is_ours = |line: &&str| line.starts_with("posewire ") || line.starts_with("python3 ");
         let lines: Vec<&str> = blocks.flat_map(str::lines).filter(is_ours).collect();

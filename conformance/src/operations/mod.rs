@@ -1,6 +1,6 @@
 //! The operations of the adapter protocol, a module each.
 //!
-//! To add one, implement [`Operation`], list it in [`ALL`], and describe it in `protocol.md`.
+//! To add one, implement [`Operation`], list it in [`ALL`], and describe it in `adapter-protocol.md`.
 //! `POSEWIRE_UPDATE=1 cargo test -p posewire-conformance --test vectors` then publishes its vectors.
 
 pub(crate) mod bits;

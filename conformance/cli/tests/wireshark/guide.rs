@@ -36,7 +36,7 @@ fn the_sample_capture_is_fresh() {
 #[test]
 #[ignore = "needs tshark"]
 fn the_pages_show_what_their_commands_print() {
-    for page in ["netserialize-to-wireshark.md", "wireshark.md"] {
+    for page in ["manual/netserialize-to-wireshark.md", "manual/wireshark.md"] {
         let (text, scratch) =
             (fs::read_to_string(here().join(page)).unwrap(), tempfile::tempdir().unwrap());
         let blocks = text.split("```").skip(1).step_by(2);
@@ -68,6 +68,6 @@ fn the_pages_show_what_their_commands_print() {
 
 #[test]
 fn the_guide_quotes_the_sample_schema() {
-    let guide = fs::read_to_string(here().join("netserialize-to-wireshark.md")).unwrap();
+    let guide = fs::read_to_string(here().join("manual/netserialize-to-wireshark.md")).unwrap();
     assert!(guide.contains(&fs::read_to_string(here().join("samples/hit.wire")).unwrap()));
 }
