@@ -1,6 +1,11 @@
 //! What generated code calls. It knows no layout, and is not for use by hand.
 //!
-//! Modules that users generated earlier call it too, so what is here keeps its meaning.
+//! Modules that users generated with a release call it too. So each item that was `pub` here in
+//! a release is frozen, with its `pub` methods: its name, signature and meaning stay. Fields and
+//! `pub(crate)` items are free to change. Make an item `pub` only if generated code must name it.
+//!
+//! `cargo semver-checks` skips hidden modules. What holds this one to its promise is a released
+//! module, in `conformance/cli/tests/release`.
 
 pub(crate) mod list;
 mod sink;
