@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::decl::{Decl, Kind, Otherwise, Type};
@@ -10,7 +11,7 @@ use crate::interpret::{self, Decoded, Encoded, Fault, Field, Frame, Stream};
 use crate::measure::measure_use;
 use crate::range::{Range, Ranges};
 use crate::shape::{Group, Meaning, Part, Precision, Shape};
-use crate::value::{self, Quantized, Value, ValueError};
+use crate::value::{self, Quantized, Value, ValueError, View};
 
 /// A type such as `PackedVector(100,30)` at one network version: everything needed to read it,
 /// write it and show it. [`Schema::layout`](crate::Schema::layout) makes one.
@@ -112,6 +113,36 @@ impl Layout {
     /// The inverse of [`show`](Self::show). `precision` is that of the sender's own vectors.
     pub fn quantize(&self, json: &Json, precision: Precision) -> Result<Quantized, ValueError> {
         value::from_shown(&self.shape, json, precision)
+    }
+
+    /// What [`show`](Self::show) gives, for a serializer, with no tree in between.
+    #[doc(hidden)]
+    pub fn shown_view<'a>(&'a self, value: &'a Value) -> impl Serialize + 'a {
+        View::shown(&self.shape, &value.0)
+    }
+
+    /// The same for [`to_wire_json`](Self::to_wire_json).
+    #[doc(hidden)]
+    pub fn wire_view<'a>(&'a self, value: &'a Value) -> impl Serialize + 'a {
+        View::wire(&self.shape, &value.0)
+    }
+
+    /// Whether quantizing what [`show`](Self::show) gives would give this very value back.
+    #[doc(hidden)]
+    pub fn shows_exactly(&self, value: &Value) -> bool {
+        value::is_shown_exactly(&self.shape, &value.0)
+    }
+
+    /// What to call a value that is not a field, going by the meaning of the standard type that
+    /// this names: `location`, `rotation`, or just `value`.
+    #[doc(hidden)]
+    pub fn noun(&self) -> &'static str {
+        let mut types = self.root.types().flat_map(Type::parts);
+        let named = types.find(|ty| matches!(ty.kind, Kind::Named(..)));
+        match named.filter(|_| self.is_standard()) {
+            Some(ty) => value::noun(&type_shape(ty, &Frame::outermost(self.net_version))),
+            None => "value",
+        }
     }
 
     /// A random value, most likely near a boundary, and not always one that can be written.

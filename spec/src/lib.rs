@@ -19,6 +19,8 @@ mod check;
 mod clause;
 mod decl;
 mod error;
+#[doc(hidden)]
+pub mod escape;
 mod expr;
 mod interpret;
 mod layout;

@@ -37,6 +37,8 @@ mod limits;
 mod options;
 mod read;
 mod record;
+#[doc(hidden)]
+pub mod render;
 mod summary;
 mod transcode;
 

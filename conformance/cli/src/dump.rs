@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use posewire::NetVersion;
-use posewire_conformance::Input;
+use posewire::{Bits, NetVersion};
 use posewire_input::{hex, json};
-use posewire_spec::{Decoded, Fault, Layout};
+use posewire_spec::{Decoded, Fault, Layout, Stream};
 
 use crate::failure::{Failure, Result, note};
 use crate::input::{Contents, Source};
@@ -61,14 +60,20 @@ pub struct Dump {
 }
 
 impl Dump {
-    pub fn input(&self) -> Result<Input<'_>> {
-        Input::new(&self.bytes, self.start, self.len).ok_or_else(|| {
-            let (have, need) =
-                (self.bytes.len() * 8, self.start.saturating_add(self.len.unwrap_or(0)));
+    pub fn stream(&self) -> Result<Stream<'_>> {
+        Stream::new(&self.bytes, self.start, self.len).ok_or_else(|| {
+            let have = self.bytes.len() * 8;
+            let need = self.start.saturating_add(self.len.unwrap_or(0));
             Failure::wrong(format!(
                 "the input has {have} bits, but the offset and length reach to {need}"
             ))
         })
+    }
+
+    fn first_bytes(&self, count: usize) -> Vec<u8> {
+        let rest = Bits::from(&self.bytes[..]).skip(self.start);
+        let bits = rest.and_then(|rest| rest.take(self.len.unwrap_or(rest.len())));
+        bits.map_or(Vec::new(), |bits| bits.bytes().take(count).collect())
     }
 }
 
@@ -124,23 +129,25 @@ impl Options {
         Ok(parsed.into_iter().map(|parsed| dump(parsed.bytes, parsed.bits)).collect())
     }
 
-    /// The interpreter's reading, which alone can name the field at fault.
-    pub fn read(&self, layout: &Layout, input: Input<'_>) -> std::result::Result<Decoded, Fault> {
-        let decoded = layout.read(input.stream())?;
+    /// Reads one value. With `--strict`, a form that no writer sends is a fault.
+    pub fn read(&self, layout: &Layout, stream: Stream<'_>) -> Result<Decoded, Fault> {
+        let decoded = layout.read(stream)?;
         decoded.noncanonical.clone().filter(|_| self.strict).map_or(Ok(decoded), Err)
     }
 
     /// What to try next, for bits that cannot be read.
-    pub fn advice(&self, layout: &Layout, input: Input<'_>) -> String {
+    pub fn advice(&self, layout: &Layout, dump: &Dump) -> String {
         /// An Ethernet header's last field and an IPv4 header's first, and that header's word for UDP.
         const UDP_FRAME: [(usize, u8); 4] = [(12, 0x08), (13, 0), (14, 0x45), (23, 17)];
-        let bytes: Vec<u8> = input.bits().bytes().take(24).collect();
+        let bytes = dump.first_bytes(24);
+        let fits =
+            |layout: &Layout| dump.stream().is_ok_and(|bits| self.read(layout, bits).is_ok());
         let mut others = layout.distinct_versions().into_iter().map(|version| layout.at(version));
         let explain = "`posewire explain` shows the fields before it";
         if UDP_FRAME.iter().all(|(at, byte)| bytes.get(*at) == Some(byte)) {
             "this is a whole Ethernet frame: save the packet as a capture file, and decode that"
                 .into()
-        } else if let Some(fitting) = others.find(|other| self.read(other, input).is_ok()) {
+        } else if let Some(fitting) = others.find(fits) {
             format!("the bits fit {}; {explain}", describe(&fitting))
         } else if self.ty.name.is_none() && layout.is_standard() && bytes.len() >= 12 {
             format!("if this is a whole UDP payload, add --datagrams; {explain}")
@@ -158,9 +165,9 @@ impl Options {
         if self.version.given().is_some() || versions.len() == 1 {
             return Ok(layout);
         }
-        let inputs: Vec<Input<'_>> = dumps.iter().map(Dump::input).collect::<Result<_>>()?;
+        let streams: Vec<Stream<'_>> = dumps.iter().map(Dump::stream).collect::<Result<_>>()?;
         let mut trials: Vec<Trial> =
-            versions.into_iter().map(|v| Trial::new(self, layout.at(v), &inputs)).collect();
+            versions.into_iter().map(|v| Trial::new(self, layout.at(v), &streams)).collect();
         let best = trials.iter().map(Trial::progress).max().unwrap_or_default();
         trials.retain(|trial| trial.progress() == best);
         let names: Vec<String> = trials.iter().map(|trial| describe(&trial.layout)).collect();
@@ -195,8 +202,8 @@ struct Trial {
 }
 
 impl Trial {
-    fn new(options: &Options, layout: Layout, inputs: &[Input<'_>]) -> Self {
-        let results: Vec<_> = inputs.iter().map(|input| options.read(&layout, *input)).collect();
+    fn new(options: &Options, layout: Layout, streams: &[Stream<'_>]) -> Self {
+        let results: Vec<_> = streams.iter().map(|stream| options.read(&layout, *stream)).collect();
         let first_fault = results
             .iter()
             .find_map(|result| result.as_ref().err())

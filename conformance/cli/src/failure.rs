@@ -27,6 +27,11 @@ impl Failure {
         Self::CannotRun(message.to_string())
     }
 
+    /// `--strict` was given, and the capture with this name does not meet it.
+    pub fn not_strict(name: &str) -> Self {
+        Self::Wrong(format!("{name}: not all of it is well formed, and --strict was given"))
+    }
+
     pub fn report(self) -> ExitCode {
         let (message, code) = match self {
             Self::Wrong(message) => (message, 1),

@@ -89,6 +89,11 @@ pub fn standard_name(layout: &Layout) -> &str {
     if layout.is_standard() { layout.name() } else { "" }
 }
 
+/// Whether a value is a list of the specification's players, who are a row each in CSV.
+pub fn holds_players(layout: &Layout) -> bool {
+    matches!(standard_name(layout), "Sync" | "Players")
+}
+
 /// Which type the bits hold.
 #[derive(Args)]
 pub struct Type {

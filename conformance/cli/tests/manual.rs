@@ -39,9 +39,8 @@ fn the_manual_shows_what_the_commands_print() {
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let lines: Vec<&str> = example.lines().collect();
-            let arguments = ["posewire ", "cargo run -- "]
-                .iter()
-                .find_map(|name| lines[0].strip_prefix(name));
+            let arguments =
+                ["posewire ", "cargo run -- "].iter().find_map(|name| lines[0].strip_prefix(name));
             // Files in the repository are read from it, and whatever is written lands in scratch.
             let arguments =
                 shlex::split(arguments.expect(lines[0])).unwrap().into_iter().map(|argument| {

@@ -20,10 +20,9 @@ pub mod json;
 
 mod encoding;
 mod error;
-mod escape;
 mod limits;
 mod lines;
 
 pub use encoding::{is_text, text};
 pub use error::Error;
-pub use escape::{printable, spreadsheet_safe};
+pub use posewire_spec::escape::{printable, spreadsheet_safe};

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value as Json};
 
 use super::quantize::{self, Rounded};
-use super::to_json::EXACT;
+use super::to_json::{EXACT, shown};
 use super::{Datum, Path, Step, Value};
 use crate::FaultKind;
 use crate::error::suggestion;
@@ -65,6 +65,22 @@ pub(crate) fn from_shown(
     precision: Precision,
 ) -> Result<Quantized, ValueError> {
     Reader { quantizing: Some(precision), ..Reader::default() }.whole(shape, json)
+}
+
+/// Whether the form for people gives this very value back. Only leaves are turned into JSON.
+pub(crate) fn is_shown_exactly(shape: &Shape, datum: &Datum) -> bool {
+    match (shape, datum) {
+        (Shape::Array(item, _) | Shape::List(item), Datum::Items(items)) => {
+            items.iter().all(|datum| is_shown_exactly(item, datum))
+        }
+        (Shape::Record(record), Datum::Items(fields)) => record
+            .parts
+            .iter()
+            .zip(fields)
+            .all(|(part, field)| is_shown_exactly(&part.shape, field)),
+        _ => from_shown(shape, &shown(shape, datum), Precision::Double)
+            .is_ok_and(|again| again.value.0 == *datum),
+    }
 }
 
 #[derive(Default)]
@@ -208,7 +224,7 @@ impl<'a> Reader<'a> {
             }
         };
         if let Some(kind) = loss {
-            let sent = super::shown(&Shape::Meant(meaning.clone(), inner.clone().into()), &datum);
+            let sent = shown(&Shape::Meant(meaning.clone(), inner.clone().into()), &datum);
             let fault = if kind == FaultKind::NonFinite { "not finite" } else { "out of range" };
             let message = format!("{} is {fault}; the engine sends {sent}", quote(json));
             self.losses.push(Loss { kind, field: self.path.to_string(), message });

@@ -6,9 +6,9 @@ mod sample;
 mod to_json;
 
 pub use from_json::{Loss, Quantized, ValueError};
-pub(crate) use from_json::{from_shown, from_wire};
+pub(crate) use from_json::{from_shown, from_wire, is_shown_exactly};
 pub(crate) use sample::sample;
-pub(crate) use to_json::{shown, wire};
+pub(crate) use to_json::{View, noun, shown, wire};
 
 use crate::shape::Precision;
 
@@ -17,6 +17,28 @@ use crate::shape::Precision;
 /// A value has no names of its own. Its [`Layout`](crate::Layout) turns it into JSON and back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Value(pub(crate) Datum);
+
+/// For a decoder that has read the bits some other way. Parts are in the schema's order.
+#[doc(hidden)]
+impl Value {
+    pub const ABSENT: Self = Self(Datum::Absent);
+
+    pub fn int(int: i128) -> Self {
+        Self(Datum::Int(int))
+    }
+
+    pub fn real(precision: Precision, real: f64) -> Self {
+        Self(Datum::from_real(precision, real))
+    }
+
+    pub fn items(items: impl IntoIterator<Item = Self>) -> Self {
+        Self(Datum::Items(items.into_iter().map(|item| item.0).collect()))
+    }
+
+    pub fn choice(alternative: usize, chosen: Self) -> Self {
+        Self(Datum::Choice(alternative, chosen.0.into()))
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Datum {

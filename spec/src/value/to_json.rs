@@ -1,88 +1,181 @@
-//! Writes a value as JSON.
+//! Writes a value as JSON, straight to a serializer.
 
-use serde_json::{Map, Value as Json, json};
+use std::borrow::Cow;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::{Value as Json, json};
 
 use super::Datum;
 use crate::range::Range;
-use crate::shape::{Meaning, Precision, Shape};
+use crate::shape::{Meaning, Part, Precision, Shape};
 
 /// The integers that every JSON reader keeps exact.
 pub(super) const EXACT: Range = Range::signed(54);
 
-/// The exact form: integers, tagged choices, and floats as their bits.
 pub(crate) fn wire(shape: &Shape, datum: &Datum) -> Json {
-    match (shape, datum) {
-        (Shape::Meant(_, inner), _) => wire(inner, datum),
-        (_, Datum::Float(Precision::Single, bits)) => json!(format!("0x{bits:08x}")),
-        (_, Datum::Float(Precision::Double, bits)) => json!(format!("0x{bits:016x}")),
-        _ => structure(shape, datum, wire),
-    }
+    json!(View::wire(shape, datum))
 }
 
-/// The form for people: centimetres, degrees, names and text.
 pub(crate) fn shown(shape: &Shape, datum: &Datum) -> Json {
-    let Shape::Meant(meaning, inner) = shape else {
-        return datum.real().map_or_else(|| structure(shape, datum, shown), real);
-    };
-    let int = datum.int().unwrap_or(0);
-    let over = |scale: i128| {
-        let component = |c: &Datum| c.real().unwrap_or(c.int().unwrap_or(0) as f64 / scale as f64);
-        datum.items().iter().map(component).map(real).collect()
-    };
-    let units = || datum.items().iter().filter_map(Datum::int);
-    match (meaning, datum) {
-        (Meaning::Id, _) => json!(int.to_string()),
-        (Meaning::Marker, _) if int == 0 => Json::Null,
-        (Meaning::Enum(names), _) if (0..names.len() as i128).contains(&int) => {
-            json!(names[int as usize])
-        }
-        (Meaning::Angle { bits }, _) => real(int as f64 * 360.0 / 2f64.powi(*bits as i32)),
-        (Meaning::Fixed { scale }, _) => real(int as f64 / *scale as f64),
-        (Meaning::TaggedVector { .. }, Datum::Choice(1, _)) => over(1),
-        (Meaning::ClampedVector { scale, .. } | Meaning::TaggedVector { scale }, _) => over(*scale),
-        (Meaning::Text, _) => {
-            json!(String::from_utf8_lossy(&units().map(|unit| unit as u8).collect::<Vec<_>>()))
-        }
-        (Meaning::EngineString, _) => {
-            // Single bytes are Latin-1, which is also the start of UTF-16.
-            let units: Vec<u16> = units().map(|unit| unit as u16).collect();
-            json!(String::from_utf16_lossy(units.strip_suffix(&[0]).unwrap_or(&units)))
-        }
-        (Meaning::FirstOnly, Datum::Choice(0, first)) => shown(inner.children()[0], first),
-        _ => shown(inner, datum),
+    json!(View::shown(shape, datum))
+}
+
+/// The word for a value of this shape.
+pub(crate) fn noun(shape: &Shape) -> &'static str {
+    match shape {
+        Shape::Meant(Meaning::ClampedVector { .. } | Meaning::TaggedVector { .. }, _) => "location",
+        Shape::Meant(Meaning::FirstOnly, choice) => noun(choice.children()[0]),
+        Shape::Array(item, 3) => match **item {
+            Shape::Meant(Meaning::Angle { .. }, _) => "rotation",
+            Shape::Meant(Meaning::Fixed { .. }, _) => "location",
+            _ => "value",
+        },
+        _ => "value",
     }
 }
 
-fn structure(shape: &Shape, datum: &Datum, each: fn(&Shape, &Datum) -> Json) -> Json {
-    match (shape, datum) {
-        (_, Datum::Absent) => Json::Null,
-        (Shape::Optional(inner), _) => each(inner, datum),
-        (Shape::Flag, _) => json!(*datum != Datum::Int(0)),
-        (Shape::Int(range), Datum::Int(int)) if EXACT.covers(*range) => json!(*int as i64),
-        (Shape::Int(_), Datum::Int(int)) => json!(int.to_string()),
-        (Shape::Array(item, _) | Shape::List(item), Datum::Items(items)) => {
-            items.iter().map(|datum| each(item, datum)).collect()
+/// The outermost level of a value, as JSON has it.
+pub(crate) enum View<'a> {
+    Null,
+    Flag(bool),
+    Number(i64),
+    /// An integer that is written as a string, to keep it exact.
+    Digits(i128),
+    Real(f64),
+    Text(Cow<'a, str>),
+    /// Components, and the scale that integer ones are divided by.
+    Vector(&'a [Datum], i128),
+    Items(Form<'a>, &'a Shape, &'a [Datum]),
+    Record(Form<'a>, &'a [Part], &'a [Datum]),
+    Choice(Form<'a>, Option<&'a Part>, &'a Datum),
+}
+
+/// How the levels within are viewed: [`View::wire`] or [`View::shown`].
+type Form<'a> = fn(&'a Shape, &'a Datum) -> View<'a>;
+
+impl<'a> View<'a> {
+    /// The exact form: integers, tagged choices, and floats as their bits.
+    pub fn wire(shape: &'a Shape, datum: &'a Datum) -> Self {
+        match (shape, datum) {
+            (Shape::Meant(_, inner), _) => Self::wire(inner, datum),
+            (_, Datum::Float(Precision::Single, bits)) => Self::text(format!("0x{bits:08x}")),
+            (_, Datum::Float(Precision::Double, bits)) => Self::text(format!("0x{bits:016x}")),
+            _ => Self::structure(shape, datum, Self::wire),
         }
-        (Shape::Record(record), Datum::Items(fields)) => {
-            let mut fields: Vec<_> = record.parts.iter().zip(fields).collect();
-            fields.sort_by_key(|(part, _)| !matches!(part.shape, Shape::Meant(Meaning::Id, _)));
-            let entries = fields.into_iter().map(|(p, d)| (p.name.clone(), each(&p.shape, d)));
-            Json::Object(entries.filter(|(_, json)| !json.is_null()).collect())
+    }
+
+    /// The form for people: centimetres, degrees, names and text.
+    pub fn shown(shape: &'a Shape, datum: &'a Datum) -> Self {
+        let Shape::Meant(meaning, inner) = shape else {
+            return match datum.real() {
+                Some(real) => Self::real(real),
+                None => Self::structure(shape, datum, Self::shown),
+            };
+        };
+        let int = datum.int().unwrap_or(0);
+        let units = || datum.items().iter().filter_map(Datum::int);
+        match (meaning, datum) {
+            (Meaning::Id, _) => Self::Digits(int),
+            (Meaning::Marker, _) if int == 0 => Self::Null,
+            (Meaning::Enum(names), _) if (0..names.len() as i128).contains(&int) => {
+                Self::text(&names[int as usize])
+            }
+            (Meaning::Angle { bits }, _) => {
+                Self::real(int as f64 * 360.0 / 2f64.powi(*bits as i32))
+            }
+            (Meaning::Fixed { scale }, _) => Self::real(int as f64 / *scale as f64),
+            (Meaning::TaggedVector { .. }, Datum::Choice(1, _)) => Self::Vector(datum.items(), 1),
+            (Meaning::ClampedVector { scale, .. } | Meaning::TaggedVector { scale }, _) => {
+                Self::Vector(datum.items(), *scale)
+            }
+            (Meaning::Text, _) => {
+                let bytes: Vec<u8> = units().map(|unit| unit as u8).collect();
+                Self::text(String::from_utf8_lossy(&bytes).into_owned())
+            }
+            (Meaning::EngineString, _) => {
+                // Single bytes are Latin-1, which is also the start of UTF-16.
+                let units: Vec<u16> = units().map(|unit| unit as u16).collect();
+                Self::text(String::from_utf16_lossy(units.strip_suffix(&[0]).unwrap_or(&units)))
+            }
+            (Meaning::FirstOnly, Datum::Choice(0, first)) => {
+                Self::shown(inner.children()[0], first)
+            }
+            _ => Self::shown(inner, datum),
         }
-        (Shape::Choice(choice), Datum::Choice(index, chosen)) => {
-            let entry = choice.parts.get(*index).map(|p| (p.name.clone(), each(&p.shape, chosen)));
-            Json::Object(Map::from_iter(entry))
+    }
+
+    fn structure(shape: &'a Shape, datum: &'a Datum, form: Form<'a>) -> Self {
+        match (shape, datum) {
+            (_, Datum::Absent) => Self::Null,
+            (Shape::Optional(inner), _) => form(inner, datum),
+            (Shape::Flag, _) => Self::Flag(*datum != Datum::Int(0)),
+            (Shape::Int(range), Datum::Int(int)) if EXACT.covers(*range) => {
+                Self::Number(*int as i64)
+            }
+            (Shape::Int(_), Datum::Int(int)) => Self::Digits(*int),
+            (Shape::Array(item, _) | Shape::List(item), Datum::Items(items)) => {
+                Self::Items(form, item, items)
+            }
+            (Shape::Record(record), Datum::Items(fields)) => {
+                Self::Record(form, &record.parts, fields)
+            }
+            (Shape::Choice(choice), Datum::Choice(index, chosen)) => {
+                Self::Choice(form, choice.parts.get(*index), chosen)
+            }
+            _ => Self::Null,
         }
-        _ => Json::Null,
+    }
+
+    fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Text(text.into())
+    }
+
+    fn real(real: f64) -> Self {
+        match real {
+            f64::INFINITY => Self::text("Infinity"),
+            f64::NEG_INFINITY => Self::text("-Infinity"),
+            _ if real.is_nan() => Self::text("NaN"),
+            _ if real.fract() == 0.0 && EXACT.holds(real as i128) => Self::Number(real as i64),
+            _ => Self::Real(real),
+        }
     }
 }
 
-fn real(real: f64) -> Json {
-    match real {
-        f64::INFINITY => json!("Infinity"),
-        f64::NEG_INFINITY => json!("-Infinity"),
-        _ if real.is_nan() => json!("NaN"),
-        _ if real.fract() == 0.0 && EXACT.holds(real as i128) => json!(real as i64),
-        _ => json!(real),
+impl Serialize for View<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Flag(flag) => serializer.serialize_bool(flag),
+            Self::Number(number) => serializer.serialize_i64(number),
+            Self::Digits(int) => serializer.collect_str(&int),
+            Self::Real(real) => serializer.serialize_f64(real),
+            Self::Text(ref text) => serializer.serialize_str(text),
+            Self::Vector(components, scale) => {
+                let real = |component: &Datum| match component.int() {
+                    Some(int) => int as f64 / scale as f64,
+                    None => component.real().unwrap_or(0.0),
+                };
+                serializer.collect_seq(components.iter().map(real).map(Self::real))
+            }
+            Self::Items(form, shape, items) => {
+                serializer.collect_seq(items.iter().map(|item| form(shape, item)))
+            }
+            Self::Record(form, parts, fields) => {
+                // An id says what the rest is about, so it comes first.
+                let is_id = |part: &Part| matches!(part.shape, Shape::Meant(Meaning::Id, _));
+                let ids = parts.iter().zip(fields).filter(|(part, _)| is_id(part));
+                let others = parts.iter().zip(fields).filter(|(part, _)| !is_id(part));
+                let mut object = serializer.serialize_map(None)?;
+                for (part, field) in ids.chain(others) {
+                    match form(&part.shape, field) {
+                        Self::Null => {}
+                        view => object.serialize_entry(part.name.as_str(), &view)?,
+                    }
+                }
+                object.end()
+            }
+            Self::Choice(form, part, chosen) => serializer
+                .collect_map(part.map(|part| (part.name.as_str(), form(&part.shape, chosen)))),
+        }
     }
 }

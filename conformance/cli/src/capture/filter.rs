@@ -4,6 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use clap::Args;
+use posewire_capture::render::{Entry, Subject};
 use posewire_capture::{Event, Record};
 
 /// A time this large is since 1970, and not since the capture began.
@@ -54,37 +55,52 @@ impl Filter {
         type_name: Option<&str>,
         start: Option<Duration>,
     ) -> bool {
-        let is_type = |name: &str| {
-            type_name.is_none_or(|wanted| wanted.split('(').next() == name.split('(').next())
-        };
-        let is_wanted = match &mut record.event {
-            Event::Sync { players, .. } => {
-                if !self.uid.is_empty() {
-                    players.retain(|player| self.uid.contains(&player.uid));
-                }
-                is_type("Sync") && !players.is_empty()
+        if let Event::Sync { players, .. } = &mut record.event {
+            if !self.uid.is_empty() {
+                players.retain(|player| self.uid.contains(&player.uid));
             }
-            Event::Movement { .. } => is_type("Movement") && self.uid.is_empty(),
-            Event::Property { layout, .. } => is_type(layout.name()) && self.uid.is_empty(),
-            Event::Absent(uid) => {
-                self.events && is_type("Sync") && (self.uid.is_empty() || self.uid.contains(uid))
+            if players.is_empty() {
+                return false;
             }
-            Event::Empty | Event::Lost(_) => self.events && is_type("Sync"),
-            Event::Open | Event::Close(_) => self.events && self.uid.is_empty(),
-            _ => self.events,
+        }
+        self.wants(&Entry::of(record), type_name)
+            && self.is_about_a_wanted_actor(record)
+            && self.is_in_time(record, start)
+    }
+
+    fn wants(&self, entry: &Entry<'_>, type_name: Option<&str>) -> bool {
+        let types = type_name.zip(entry.wire_type);
+        let is_about_a_wanted_player = match entry.subject {
+            Subject::Connection | Subject::Players => true,
+            Subject::Player(uid) => self.uid.is_empty() || self.uid.contains(&uid),
+            Subject::Actor => self.uid.is_empty(),
         };
+        (self.events || entry.has_value())
+            && types.is_none_or(|(wanted, own)| bare_name(wanted) == bare_name(own))
+            && is_about_a_wanted_player
+    }
+
+    fn is_about_a_wanted_actor(&self, record: &Record) -> bool {
         let is_client = |client: &Client| client.is(record.connection);
+        let is_actor = record.actor.is_some_and(|id| self.actor.contains(&id));
+        // Missing packets, which have no channel, may have held anything.
+        (self.actor.is_empty() || is_actor || record.channel.is_none())
+            && (self.connection.is_empty() || self.connection.iter().any(is_client))
+    }
+
+    fn is_in_time(&self, record: &Record, start: Option<Duration>) -> bool {
         let time = |bound: f64| {
             let origin = if bound < EPOCH_FROM { start } else { Some(Duration::ZERO) };
             Some(record.time?.saturating_sub(origin?).as_secs_f64())
         };
-        is_wanted
-            && (self.connection.is_empty() || self.connection.iter().any(is_client))
-            // Missing packets may have held anything.
-            && (self.actor.is_empty() || record.channel.is_none() || record.actor.is_some_and(|id| self.actor.contains(&id)))
-            && self.from.is_none_or(|from| time(from).is_some_and(|time| time >= from))
+        self.from.is_none_or(|from| time(from).is_some_and(|time| time >= from))
             && self.to.is_none_or(|to| time(to).is_some_and(|time| time <= to))
     }
+}
+
+/// A type's name without its arguments.
+pub fn bare_name(type_name: &str) -> &str {
+    type_name.split_once('(').map_or(type_name, |(name, _)| name)
 }
 
 /// A client's address, its port, or both.

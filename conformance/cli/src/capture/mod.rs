@@ -3,7 +3,6 @@
 mod datagrams;
 mod filter;
 mod options;
-mod print;
 mod progress;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
@@ -14,9 +13,8 @@ use posewire_capture::{Datagram, Decoder};
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
 use datagrams::{Datagrams, Ending};
-pub use filter::{Client, Filter};
+pub use filter::{Client, Filter, bare_name};
 pub use options::{Options, movement};
-pub use print::{Printer, connection_name};
 use progress::Progress;
 
 /// A live capture that has been quiet this long is not waited on any more.

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use posewire::NetVersion;
-use posewire_conformance::{Codec, Implementation, Interpreter, Written};
 use posewire_input::{csv, hex, json};
-use posewire_spec::{Layout, Precision, Schema, Value};
+use posewire_spec::{Encoded, Layout, Precision, Schema, Value};
 use serde_json::{Value as Json, json};
 
 use crate::failure::{Failure, Result, note};
@@ -194,19 +193,11 @@ fn record_layout(
 }
 
 impl Job {
-    fn encode(&self, saturate: bool) -> std::result::Result<Written, String> {
+    fn encode(&self, saturate: bool) -> std::result::Result<Encoded, String> {
         let value = self.exact().map_or_else(|| self.quantized(saturate), Ok)?;
-        match Codec
-            .write(&self.layout, &value, 0)
-            .or_else(|| Interpreter.write(&self.layout, &value, 0))
-        {
-            Some(Ok(written)) => Ok(written),
-            // Only the interpreter can name the field at fault.
-            _ => Err(self.layout.write(&value).err().map_or_else(
-                || "the codec and the interpreter disagree".to_owned(),
-                |fault| self.at(&fault.field, &format!("{} [{}]", fault.message, fault.clause)),
-            )),
-        }
+        self.layout.write(&value).map_err(|fault| {
+            self.at(&fault.field, &format!("{} [{}]", fault.message, fault.clause))
+        })
     }
 
     /// The record's wire value, unless someone has since changed its value or the engine.
@@ -246,7 +237,7 @@ impl Job {
     }
 }
 
-fn print(arguments: &Arguments, encoded: &[(String, Written)]) -> Result {
+fn print(arguments: &Arguments, encoded: &[(String, Encoded)]) -> Result {
     if arguments.binary && encoded.len() != 1 {
         return Err(Failure::wrong(format!(
             "--binary writes one value, but the input has {}",
@@ -255,7 +246,7 @@ fn print(arguments: &Arguments, encoded: &[(String, Written)]) -> Result {
     }
     let (mut out, format) = (arguments.output.open()?, arguments.output.format());
     let mut csv = Table::new(["type", "bits", "hex"]);
-    for (name, Written { bytes, bits, .. }) in encoded {
+    for (name, Encoded { bytes, bits, .. }) in encoded {
         let hex = hex::format(bytes);
         match format {
             _ if arguments.binary => out.write_all(bytes)?,

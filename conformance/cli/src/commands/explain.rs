@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Result {
     let mut printer = Printer::new(output.open()?, output.format());
     let mut first_fault = None;
     for dump in &dumps {
-        let (fields, result) = layout.explain(dump.input()?.stream());
+        let (fields, result) = layout.explain(dump.stream()?);
         let is_wrong = result.is_err() || input.strict;
         let fault = result.map_or_else(Some, |decoded| decoded.noncanonical);
         printer.print(&fields, fault.as_ref())?;

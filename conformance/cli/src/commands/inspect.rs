@@ -8,11 +8,11 @@ use posewire_capture::{ClassSummary, ConnectionSummary, Decoder, Summary, Traffi
 use posewire_input::hex;
 use serde_json::{Value as Json, json};
 
-use crate::capture::{self, connection_name};
+use crate::capture;
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
 use crate::options;
-use crate::output::{self, Format, Output, Table};
+use crate::output::{self, Format, Output, Table, connection_name};
 
 /// A capture's connections, loss, and bandwidth by actor class
 #[derive(Args)]
@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result {
             let mut table = Table::default();
             records(&summary)
                 .iter()
-                .flat_map(|record| output::rows("", record))
+                .flat_map(|record| output::rows("value", record))
                 .for_each(|row| table.push_named(row));
             table.write_csv(&mut out)?;
         }
@@ -86,9 +86,7 @@ pub fn run(arguments: &Arguments) -> Result {
         faults if faults >= packets && (faults > 0 || summary.connections.is_empty()) => {
             Err(Failure::wrong(format!("{name}: nothing could be read")))
         }
-        faults if arguments.strict && (faults > 0 || !is_whole) => Err(Failure::wrong(format!(
-            "{name}: not all of it is well formed, and --strict was given"
-        ))),
+        faults if arguments.strict && (faults > 0 || !is_whole) => Err(Failure::not_strict(&name)),
         _ => Ok(()),
     }
 }

@@ -3,7 +3,6 @@
 pub mod check;
 pub mod completions;
 pub mod decode;
-mod decode_capture;
 pub mod encode;
 pub mod explain;
 pub mod generate;

@@ -5,14 +5,19 @@ mod table;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use posewire_capture::render;
+use posewire_spec::escape::make_json_printable;
 use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Result};
 pub use rows::rows;
 pub use table::Table;
+
+pub const BUFFER_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -22,6 +27,16 @@ pub enum Format {
     Json,
     /// For a spreadsheet
     Csv,
+}
+
+impl From<Format> for render::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Table => Self::Table,
+            Format::Json => Self::Json,
+            Format::Csv => Self::Csv,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -72,7 +87,7 @@ impl Output {
 
     /// The same, for a file that is read in order to be written again.
     pub fn replacing(path: Option<&Path>) -> Result<Self> {
-        let buffered = |writer: Box<dyn Write>| BufWriter::with_capacity(1 << 16, writer);
+        let buffered = |writer: Box<dyn Write>| BufWriter::with_capacity(BUFFER_BYTES, writer);
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
             return Ok(Self { writer: buffered(Box::new(io::stdout().lock())), unfinished: None });
         };
@@ -108,7 +123,10 @@ impl Output {
     }
 
     pub fn json(&mut self, record: &serde_json::Value) -> Result {
-        Ok(writeln!(self, "{}", json_text(record))?)
+        let mut text = record.to_string().into_bytes();
+        make_json_printable(&mut text, 0);
+        text.push(b'\n');
+        Ok(self.write_all(&text)?)
     }
 
     pub fn finish(mut self) -> Result {
@@ -140,14 +158,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// JSON lets through some characters that a terminal acts on, but any may be escaped.
-pub fn json_text(value: &serde_json::Value) -> String {
-    let text = value.to_string();
-    if text.bytes().all(|byte| byte < 0x7f) {
-        return text;
-    }
-    let is_safe = |c: char| posewire_input::printable(c.encode_utf8(&mut [0; 4])).chars().eq([c]);
-    let escaped =
-        |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
-    text.chars().map(|c| if is_safe(c) { c.to_string() } else { escaped(c) }).collect()
+/// Datagrams given in hex have no addresses.
+pub fn connection_name(client: SocketAddr) -> String {
+    if client.ip().is_unspecified() { "-".to_owned() } else { client.to_string() }
 }

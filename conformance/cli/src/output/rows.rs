@@ -6,17 +6,13 @@ use serde_json::Value as Json;
 pub type Row = Vec<(String, String)>;
 
 /// One row, or one for each item if the value is nothing but a list of records.
-pub fn rows(type_name: &str, value: &Json) -> Vec<Row> {
+/// `noun` names the columns of a value that has no fields.
+pub fn rows(noun: &str, value: &Json) -> Vec<Row> {
     let only_field =
         value.as_object().filter(|fields| fields.len() == 1).and_then(|f| f.values().next());
     let list =
         only_field.unwrap_or(value).as_array().filter(|items| items.iter().all(Json::is_object));
-    let name = match value {
-        Json::Object(_) => "",
-        _ if type_name.starts_with("Rotator") => "rotation",
-        _ if type_name.contains("Vector") || type_name.starts_with("NetQuantize") => "location",
-        _ => "value",
-    };
+    let name = if value.is_object() { "" } else { noun };
     let row = |name: &str, value: &Json| {
         let mut row = Row::new();
         flatten(name, value, &mut row);

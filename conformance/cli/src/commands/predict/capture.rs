@@ -11,11 +11,11 @@ use posewire_spec::Schema;
 use serde_json::json;
 
 use super::{Arguments, some_of, write_shown};
-use crate::capture::{self, connection_name};
+use crate::capture;
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
 use crate::limits::SUGGESTED_UIDS;
-use crate::output::{Format, Output, Table, counted};
+use crate::output::{Format, Output, Table, connection_name, counted};
 use crate::prediction::{cell, figure, rounded};
 
 const CLIENT_FPS: f64 = 60.0;

@@ -19,7 +19,7 @@ pub fn write(out: &mut Output, format: Format, outcome: &Outcome, with_sweep: bo
         Format::Csv => {
             let mut table = Table::default();
             records
-                .flat_map(|record| output::rows("", &record))
+                .flat_map(|record| output::rows("value", &record))
                 .for_each(|row| table.push_named(row));
             Ok(table.write_csv(out)?)
         }

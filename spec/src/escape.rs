@@ -30,6 +30,22 @@ pub fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Escapes the same characters in the JSON from `start` on. JSON itself lets some of them through.
+pub fn make_json_printable(text: &mut Vec<u8>, start: usize) {
+    const DELETE: u8 = 0x7f;
+    if text[start..].iter().fold(0, |most, &byte| byte.max(most)) < DELETE {
+        return;
+    }
+    for c in String::from_utf8_lossy(&text.split_off(start)).chars() {
+        if needs_escape(c) {
+            // None of them is past U+FFFF.
+            text.extend(format!("\\u{:04x}", u32::from(c)).bytes());
+        } else {
+            text.extend(c.encode_utf8(&mut [0; 4]).bytes());
+        }
+    }
+}
+
 fn needs_escape(c: char) -> bool {
     let sets_direction = matches!(
         c,

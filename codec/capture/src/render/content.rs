@@ -1,0 +1,152 @@
+//! The value in a record: as the schema has it, and laid out in rows.
+
+use posewire::{Movement, MovementSettings, PackedVector, Player, angle_to_degrees};
+use posewire_spec::{Layout, Precision, Value};
+
+use super::standard::{Degrees, Standard};
+
+/// A value of any type, or of one that the decoder reads with the codec.
+#[derive(Clone, Copy)]
+pub enum Content<'a> {
+    Value(&'a Layout, &'a Value),
+    Players(&'a [Player<PackedVector>]),
+    Movement(&'a Movement, MovementSettings),
+}
+
+/// The cells that differ between one record's rows, in centimetres and degrees.
+#[derive(Default)]
+pub struct Row<'a> {
+    pub uid: Option<u64>,
+    pub location: Option<Location>,
+    pub rotation: Option<Rotation<'a>>,
+    pub velocity: Option<[f64; 3]>,
+}
+
+pub enum Location {
+    Whole([i64; 3]),
+    Real([f64; 3]),
+}
+
+pub enum Rotation<'a> {
+    Yaw(&'a Degrees),
+    /// Pitch, yaw and roll.
+    Full([f64; 3]),
+}
+
+impl Content<'_> {
+    pub fn rows(self, standard: &Standard, mut write: impl FnMut(Row<'_>)) {
+        match self {
+            Self::Value(..) => write(Row::default()),
+            Self::Players(players) => {
+                players.iter().for_each(|player| write(player_row(player, standard)));
+            }
+            Self::Movement(movement, settings) => write(movement_row(movement, settings)),
+        }
+    }
+
+    /// The value as text, if its row has no columns for it.
+    pub fn outside_columns(self) -> Option<String> {
+        let Self::Value(layout, value) = self else { return None };
+        serde_json::to_string(&layout.shown_view(value)).ok()
+    }
+}
+
+/// A player's location is in whole centimetres, so its integers need no scaling.
+fn player_row<'a>(player: &Player<PackedVector>, standard: &'a Standard) -> Row<'a> {
+    let location = match player.location {
+        PackedVector::Scaled(ints) | PackedVector::Unscaled(ints) => Location::Whole(ints),
+        floats => Location::Real(floats.to_floats(1)),
+    };
+    Row {
+        uid: Some(player.uid),
+        location: Some(location),
+        rotation: Some(Rotation::Yaw(standard.yaw(player.yaw))),
+        velocity: None,
+    }
+}
+
+fn movement_row(movement: &Movement, settings: MovementSettings) -> Row<'static> {
+    let rotation = movement.rotation.map(|step| angle_to_degrees(step, settings.angle_bits));
+    Row {
+        uid: None,
+        location: Some(Location::Real(movement.location.to_floats(settings.location_scale.into()))),
+        rotation: Some(Rotation::Full(rotation)),
+        velocity: Some(movement.velocity.to_floats(settings.velocity_scale.into())),
+    }
+}
+
+/// The schema's `Sync`. Here and below, fields and alternatives are in the schema's order.
+pub fn sync_value(players: &[Player<PackedVector>]) -> Value {
+    let player = |player: &Player<PackedVector>| {
+        let Player { uid, location, yaw } = *player;
+        Value::items([vector_value(location), Value::int(yaw.into()), Value::int(uid.into())])
+    };
+    Value::items([Value::items(players.iter().map(player))])
+}
+
+pub fn movement_value(movement: &Movement) -> Value {
+    let number = |number: u32| Value::int(number.into());
+    Value::items([
+        Value::int(movement.sleeping.into()),
+        vector_value(movement.location),
+        Value::items(movement.rotation.map(|step| Value::int(step.into()))),
+        vector_value(movement.velocity),
+        movement.angular_velocity.map_or(Value::ABSENT, vector_value),
+        movement.server_frame.map_or(Value::ABSENT, number),
+        movement.physics_handle.map_or(Value::ABSENT, number),
+        movement.acceleration.map_or(Value::ABSENT, vector_value),
+    ])
+}
+
+fn vector_value(vector: PackedVector) -> Value {
+    let int = |int: i64| Value::int(int.into());
+    let single = |real: f32| Value::real(Precision::Single, real.into());
+    let double = |real: f64| Value::real(Precision::Double, real);
+    let (alternative, components) = match vector {
+        PackedVector::Scaled(ints) => (0, ints.map(int)),
+        PackedVector::Unscaled(ints) => (1, ints.map(int)),
+        PackedVector::Float32(reals) => (2, reals.map(single)),
+        PackedVector::Float64(reals) => (3, reals.map(double)),
+    };
+    Value::choice(alternative, Value::items(components))
+}
+
+#[cfg(test)]
+mod tests {
+    use posewire_spec::Schema;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn each_field_lands_under_its_own_name() {
+        let schema = Schema::standard();
+        let mut movement = Movement::default();
+        movement.sleeping = true;
+        movement.location = PackedVector::Scaled([1, 2, 3]);
+        movement.rotation = [4, 5, 6];
+        movement.velocity = PackedVector::Unscaled([7, 8, 9]);
+        movement.angular_velocity = Some(PackedVector::Float32([0.5, 1.5, 2.5]));
+        movement.server_frame = Some(10);
+        movement.physics_handle = Some(11);
+        movement.acceleration = Some(PackedVector::Float64([3.5, 4.5, 5.5]));
+        let by_name = json!({
+            "sleeping": true,
+            "location": { "scaled": [1, 2, 3] },
+            "rotation": [4, 5, 6],
+            "velocity": { "unscaled": [7, 8, 9] },
+            "angular_velocity": { "float32": [0.5, 1.5, 2.5] },
+            "server_frame": 10,
+            "physics_handle": 11,
+            "acceleration": { "float64": [3.5, 4.5, 5.5] },
+        });
+        let layout = schema.layout("Movement(100,8,1)", 43).unwrap();
+        assert_eq!(movement_value(&movement), layout.from_wire_json(&by_name).unwrap());
+
+        let players = [Player { uid: 7, location: movement.location, yaw: 64 }];
+        let by_name =
+            json!({ "players": [{ "uid": 7, "location": { "scaled": [1, 2, 3] }, "yaw": 64 }] });
+        let layout = schema.layout("Sync", 43).unwrap();
+        assert_eq!(sync_value(&players), layout.from_wire_json(&by_name).unwrap());
+    }
+}

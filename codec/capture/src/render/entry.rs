@@ -1,0 +1,164 @@
+//! What each kind of record shows. A new kind needs only an arm in [`Entry::of`].
+
+use std::borrow::Cow;
+use std::net::SocketAddr;
+
+use posewire::MovementSettings;
+
+use super::content::{Content, Row};
+use super::standard::Standard;
+use crate::{Event, Loss, Record};
+
+/// A record as every format sees it.
+pub struct Entry<'a> {
+    pub(super) record: &'a Record,
+    /// The record's `type`.
+    pub(super) name: &'a str,
+    /// The wire type that it holds, or whose absence it explains.
+    pub wire_type: Option<&'a str>,
+    /// Whom it is about.
+    pub subject: Subject,
+    /// The JSON keys of its own kind, in order.
+    pub(super) keys: Vec<(&'static str, Detail<'a>)>,
+    /// What a table or CSV says of it in words.
+    remark: Option<Cow<'static, str>>,
+}
+
+/// Whom a record is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// Anything on the connection.
+    Connection,
+    /// The channel's actor.
+    Actor,
+    /// The players of a sync message.
+    Players,
+    /// The player with this UID.
+    Player(u64),
+}
+
+/// What stands after a key.
+pub(super) enum Detail<'a> {
+    Number(u64),
+    Text(Cow<'static, str>),
+    Settings(MovementSettings),
+    Fault(posewire::Error),
+    Content(Content<'a>),
+}
+
+impl<'a> Entry<'a> {
+    /// The entry for a record.
+    pub fn of(record: &'a Record) -> Self {
+        let event = |name, subject| Self {
+            record,
+            name,
+            wire_type: None,
+            subject,
+            keys: Vec::new(),
+            remark: None,
+        };
+        let typed = |wire_type, entry| Self { wire_type: Some(wire_type), ..entry };
+        let value = |name, subject| typed(name, event(name, subject));
+        let sync_event = |name, subject| typed("Sync", event(name, subject));
+        match &record.event {
+            Event::Sync { players, bits, noncanonical } => value("Sync", Subject::Players)
+                .key("bits", Detail::Number(*bits as u64))
+                .noncanonical(*noncanonical)
+                .key("value", Detail::Content(Content::Players(players))),
+            Event::Movement { movement, settings, bits } => value("Movement", Subject::Actor)
+                .key("bits", Detail::Number(*bits as u64))
+                .key("value", Detail::Content(Content::Movement(movement, *settings)))
+                .key("settings", Detail::Settings(*settings)),
+            Event::Property { handle, layout, value: property, bits } => {
+                value(layout.name(), Subject::Actor)
+                    .key("handle", Detail::Number((*handle).into()))
+                    .key("bits", Detail::Number(*bits as u64))
+                    .key("value", Detail::Content(Content::Value(layout, property)))
+            }
+            Event::Empty => sync_event("empty", Subject::Players),
+            Event::Lost(loss) => sync_event("lost", Subject::Players).cause(match loss {
+                Loss::MissingFragment => "missing_fragment".into(),
+                Loss::NotAcknowledged => "not_acknowledged".into(),
+            }),
+            Event::Absent(uid) => sync_event("absent", Subject::Player(*uid))
+                .key("uid", Detail::Text(uid.to_string().into())),
+            Event::Gap(packets) => event("gap", Subject::Connection)
+                .key("packets", Detail::Number((*packets).into()))
+                .remark(match packets {
+                    1 => "1 packet missing".into(),
+                    _ => format!("{packets} packets missing").into(),
+                }),
+            Event::Open => event("open", Subject::Actor),
+            Event::Close(reason) => event("close", Subject::Actor).cause(match reason {
+                0 => "destroyed".into(),
+                1 => "dormancy".into(),
+                _ => format!("reason_{reason}").into(),
+            }),
+        }
+    }
+
+    fn key(mut self, key: &'static str, detail: Detail<'a>) -> Self {
+        self.keys.push((key, detail));
+        self
+    }
+
+    fn remark(self, remark: Cow<'static, str>) -> Self {
+        Self { remark: Some(remark), ..self }
+    }
+
+    fn cause(self, cause: Cow<'static, str>) -> Self {
+        self.key("cause", Detail::Text(cause.clone())).remark(cause)
+    }
+
+    fn noncanonical(self, fault: Option<posewire::Error>) -> Self {
+        let Some(fault) = fault else { return self };
+        self.key("noncanonical", Detail::Fault(fault)).remark("noncanonical".into())
+    }
+
+    /// Whether it holds a value, and does not just tell of an event.
+    pub fn has_value(&self) -> bool {
+        self.content().is_some()
+    }
+
+    pub(super) fn content(&self) -> Option<Content<'a>> {
+        self.keys.iter().find_map(|(_, detail)| match detail {
+            Detail::Content(content) => Some(*content),
+            _ => None,
+        })
+    }
+
+    /// Datagrams given in hex have no addresses.
+    pub(super) fn connection(&self) -> Option<SocketAddr> {
+        Some(self.record.connection).filter(|client| !client.ip().is_unspecified())
+    }
+
+    /// The time since 1970 in seconds: exactly, and with no trailing zeros.
+    pub(super) fn seconds(&self) -> Option<String> {
+        let time = self.record.time?;
+        let mut text = format!("{}.{:09}", time.as_secs(), time.subsec_nanos());
+        text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
+        Some(text)
+    }
+
+    /// The reasons for doubt that apply to it.
+    pub(super) fn marks(&self) -> impl Iterator<Item = &'static str> {
+        let marks = [("guessed", self.record.guessed), ("undelivered", self.record.undelivered)];
+        marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark))
+    }
+
+    /// Whatever a table or CSV has no column for.
+    pub(super) fn note(&self) -> String {
+        let value = self.content().and_then(Content::outside_columns);
+        let words = self.marks().chain(self.remark.as_deref()).chain(value.as_deref());
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Gives each of its rows in a table or CSV to `write`.
+    pub(super) fn rows(&self, standard: &Standard, mut write: impl FnMut(Row<'_>)) {
+        match (self.content(), self.subject) {
+            (Some(content), _) => content.rows(standard, write),
+            (None, Subject::Player(uid)) => write(Row { uid: Some(uid), ..Row::default() }),
+            (None, _) => write(Row::default()),
+        }
+    }
+}
