@@ -64,7 +64,8 @@ fn datagrams(messages: usize) -> Vec<u8> {
 }
 
 fn dump(count: usize) -> Vec<u8> {
-    let (players, mut buffer) = (players(100, 0).repeat(count / 100), vec![0; 20 * count]);
+    let players = players(100, 0).repeat(count / 100);
+    let mut buffer = vec![0; 20 * count];
     format!("{}", posewire::encode(&players, NetVersion::UE5_7, &mut buffer).unwrap()).into()
 }
 

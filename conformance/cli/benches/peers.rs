@@ -43,8 +43,10 @@ fn command(line: &str, capture: &Path) -> Command {
 /// How many lines a command prints, and its first few thousand bytes.
 fn printed(line: &str, capture: &Path) -> (usize, String) {
     let mut child = command(line, capture).stdout(Stdio::piped()).spawn().expect(line);
-    let (mut stdout, mut chunk, mut lines, mut start) =
-        (child.stdout.take().unwrap(), vec![0; 1 << 16], 0, Vec::new());
+    let mut stdout = child.stdout.take().unwrap();
+    let mut chunk = vec![0; 1 << 16];
+    let mut lines = 0;
+    let mut start = Vec::new();
     while let length @ 1.. = stdout.read(&mut chunk).unwrap() {
         lines += chunk[..length].iter().filter(|&&byte| byte == b'\n').count();
         start.extend(chunk[..length].iter().take(4096 - start.len()));

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use posewire_input::printable;
 
-pub type Result<T = ()> = std::result::Result<T, Failure>;
+pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub enum Failure {

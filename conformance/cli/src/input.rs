@@ -86,7 +86,8 @@ impl Source {
     }
 
     pub fn read_all(self) -> Result<Contents> {
-        let (name, mut bytes) = (self.name, Vec::new());
+        let name = self.name;
+        let mut bytes = Vec::new();
         let is_too_large = self.size > Some(INPUT_BYTES) || {
             let read = self.reader.take(INPUT_BYTES + 1).read_to_end(&mut bytes);
             read.map_err(|error| unreadable(&name, &error))? as u64 > INPUT_BYTES
@@ -117,6 +118,15 @@ impl Contents {
     pub fn wrong(&self, error: impl Display) -> Failure {
         Failure::wrong(format!("{}: {error}", self.name))
     }
+}
+
+/// The text of a file that a scenario names.
+pub fn read_beside(folder: &Path, name: &str) -> Result<String, String> {
+    let read = || Ok(Contents::read(Some(&folder.join(name)))?.text()?.into_owned());
+    read().map_err(|failure| match failure {
+        Failure::Wrong(why) | Failure::CannotRun(why) => why,
+        Failure::ClosedPipe => "it cannot be read".to_owned(),
+    })
 }
 
 pub fn unreadable(name: &str, error: &io::Error) -> Failure {

@@ -36,7 +36,7 @@ impl Version {
     }
 }
 
-fn net_version(text: &str) -> std::result::Result<u32, String> {
+fn net_version(text: &str) -> Result<u32, String> {
     let version: u32 = text.parse().map_err(|error| format!("{error}"))?;
     if version > NET_VERSION {
         return Err(format!(
@@ -46,7 +46,7 @@ fn net_version(text: &str) -> std::result::Result<u32, String> {
     Ok(version)
 }
 
-fn release(text: &str) -> std::result::Result<NetVersion, String> {
+fn release(text: &str) -> Result<NetVersion, String> {
     let bare = text.trim().trim_start_matches(['U', 'u', 'E', 'e', ' ']);
     NetVersion::of_release(bare).ok_or_else(|| {
         let known: Vec<&str> = NetVersion::RELEASES.iter().map(|(release, _)| *release).collect();

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 
 use crate::failure::{Failure, Result, note};
 
-type Parsed<T> = std::result::Result<T, String>;
+type Parsed<T> = Result<T, String>;
 
 /// The two numbers that the sync post leaves to the game.
 #[derive(Args)]

@@ -102,7 +102,9 @@ fn a_capture_from_mid_match_on_another_port_marks_its_guesses() {
 #[test]
 fn flags_cover_what_a_studio_changes() {
     let mut framing = Framing::new(NetVersion::UE4_27);
-    (framing.magic_bits, framing.handler_bits, framing.max_packet) = (16, 1, 500);
+    framing.magic_bits = 16;
+    framing.handler_bits = 1;
+    framing.max_packet = 500;
     let settings = MovementSettings { location_scale: 1, angle_bits: 16, velocity_scale: 10 };
     let mut traffic = Traffic::new(framing, "Positions");
     let message = posewire::encode(&players(90, 0), framing.version, &mut [0; 2000])
@@ -156,7 +158,9 @@ fn unreadable_traffic_is_given_a_cause_and_a_remedy() {
         .filter(|(_, from_server, _)| *from_server)
         .for_each(|(_, _, bytes)| _ = noise(&mut bytes[15..40]));
     // A snap length of 96, on the file's second kind of packet: those of over 900 bytes.
-    let (whole, mut snapped, mut at) = (crowd(framing()).pcap(), Vec::new(), 24);
+    let whole = crowd(framing()).pcap();
+    let mut snapped = Vec::new();
+    let mut at = 24;
     snapped.extend(&whole[..24]);
     while at < whole.len() {
         let length = u32::from_le_bytes(whole[at + 8..at + 12].try_into().unwrap());

@@ -26,7 +26,8 @@ fn relinked(pcap: &[u8], link: u32, header: &[u8], big_endian: bool) -> Vec<u8> 
     let word = |word: u32| if big_endian { word.to_be_bytes() } else { word.to_le_bytes() };
     let read = |at: usize| u32::from_le_bytes(pcap[at..at + 4].try_into().unwrap());
     let version = if big_endian { 0x0002_0004 } else { 0x0004_0002 };
-    let (mut file, mut at) = ([0xa1b2_c3d4, version, 0, 0, 65_535, link].map(word).concat(), 24);
+    let mut file = [0xa1b2_c3d4, version, 0, 0, 65_535, link].map(word).concat();
+    let mut at = 24;
     while at < pcap.len() {
         let frame = [header, &pcap[at + 16 + 14..at + 16 + read(at + 8) as usize]].concat();
         file.extend(

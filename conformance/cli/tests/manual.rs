@@ -48,8 +48,8 @@ fn the_manual_shows_what_the_commands_print() {
                     if argument.contains('/') && file.exists() { file } else { argument.into() }
                 });
             let output = common::command().current_dir(&scratch).args(arguments).output().unwrap();
-            let (stdout, stderr) =
-                (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+            let stdout = String::from_utf8_lossy(&output.stdout);
+            let stderr = String::from_utf8_lossy(&output.stderr);
             let is_as_shown = matches(&lines[1..], &stdout.lines().collect::<Vec<_>>());
             assert!(
                 is_as_shown && output.status.code() != Some(2),

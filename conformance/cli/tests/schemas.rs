@@ -41,13 +41,15 @@ fn the_examples_survive_encode_and_decode() {
 #[test]
 fn check_passes_a_faithful_implementation_and_fails_one_with_a_signed_quantity() {
     let folder = tempfile::tempdir().unwrap();
-    let (right, wrong) = ("samples/inventory.wire", folder.path().join("wrong.wire"));
+    let right = "samples/inventory.wire";
+    let wrong = folder.path().join("wrong.wire");
     fs::write(&wrong, fs::read_to_string(right).unwrap().replace("u10", "i10")).unwrap();
     let check = |served: &str| {
         let adapter = [env!("CARGO_BIN_EXE_posewire"), "check", "--serve", "--schema", served];
         run_with(["check", "--schema", right, "--require", "--"].into_iter().chain(adapter), b"")
     };
-    let (passed, failed) = (check(right), check(wrong.to_str().unwrap()));
+    let passed = check(right);
+    let failed = check(wrong.to_str().unwrap());
     assert_eq!((passed.code, failed.code), (0, 1), "{}{}", passed.stdout, passed.stderr);
     assert!(failed.stdout.contains("quantity") && failed.stdout.contains("--schema samples/"));
 }

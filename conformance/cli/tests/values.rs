@@ -137,8 +137,10 @@ fn a_closed_pipe_is_no_error() {
 fn real_primitives_survive_decode_and_encode() {
     for line in std::fs::read_to_string(real("primitives.jsonl")).unwrap().lines() {
         let row: serde_json::Value = serde_json::from_str(line).unwrap();
-        let (ty, hex) = (row["type"].as_str().unwrap(), row["hex"].as_str().unwrap());
-        let (version, bits) = (&row["net_version"], &row["bits"]);
+        let ty = row["type"].as_str().unwrap();
+        let hex = row["hex"].as_str().unwrap();
+        let version = &row["net_version"];
+        let bits = &row["bits"];
         let record = stdout(
             &format!(
                 "decode --net-version {version} --type {ty} --hex={hex} --bits {bits} -f json"

@@ -149,8 +149,10 @@ impl<'a> Entry<'a> {
     /// Whatever a table or CSV has no column for.
     pub(super) fn note(&self) -> String {
         let value = self.content().and_then(Content::outside_columns);
-        let words = self.marks().chain(self.remark.as_deref()).chain(value.as_deref());
-        words.collect::<Vec<_>>().join(" ")
+        let mut words: Vec<&str> = self.marks().collect();
+        words.extend(self.remark.as_deref());
+        words.extend(value.as_deref());
+        words.join(" ")
     }
 
     /// Gives each of its rows in a table or CSV to `write`.

@@ -12,19 +12,19 @@ use crate::output::counted;
 
 pub struct Datagrams {
     name: String,
-    form: Form,
+    container: Container,
     failure: Option<Failure>,
     /// How many lines were not hex, and what was wrong with the first.
     bad_lines: Option<(usize, posewire_input::Error)>,
 }
 
-enum Form {
+enum Container {
     File(Box<CaptureReader<'static>>),
-    Lines { text: Text, lines: usize, datagrams: u64 },
+    Lines { text: LineReader, lines: usize, datagrams: u64 },
 }
 
 /// Lines that end as on Unix, on Windows or on an old Mac.
-struct Text {
+struct LineReader {
     reader: Box<dyn BufRead + Send>,
     after_return: bool,
 }
@@ -39,14 +39,15 @@ pub struct Ending {
 
 impl Datagrams {
     pub fn open(mut source: Source) -> Result<Self> {
-        let (name, start) = (source.name.clone(), source.peek()?);
-        let lines = |reader| Form::Lines {
-            text: Text { reader, after_return: false },
+        let name = source.name.clone();
+        let start = source.peek()?;
+        let lines = |reader| Container::Lines {
+            text: LineReader { reader, after_return: false },
             lines: 0,
             datagrams: 0,
         };
-        let form = if posewire_capture::is_capture(&start) {
-            Form::File(
+        let container = if posewire_capture::is_capture(&start) {
+            Container::File(
                 CaptureReader::new(source.reader)
                     .map_err(|error| Failure::wrong(format!("{name}: {error}")))?
                     .into(),
@@ -60,11 +61,12 @@ impl Datagrams {
                 .map_err(|_| contents.wrong(Error::NotACapture))?;
             lines(Box::new(Cursor::new(text.into_owned())))
         };
-        Ok(Self { name, form, failure: None, bad_lines: None })
+        Ok(Self { name, container, failure: None, bad_lines: None })
     }
 
     pub fn ending(self) -> Ending {
-        let mut notes = if let Form::File(file) = self.form { file.notes() } else { Vec::new() };
+        let mut notes =
+            if let Container::File(file) = self.container { file.notes() } else { Vec::new() };
         let has_skipped = self.bad_lines.is_some();
         notes.extend(self.bad_lines.map(|(count, first)| {
             format!("{}: passed over {}, starting with {first}", self.name, counted(count, "line"))
@@ -73,9 +75,9 @@ impl Datagrams {
     }
 
     fn read(&mut self) -> Result<Option<Datagram>> {
-        let (text, lines, datagrams) = match &mut self.form {
-            Form::Lines { text, lines, datagrams } => (text, lines, datagrams),
-            Form::File(file) => {
+        let (text, lines, datagrams) = match &mut self.container {
+            Container::Lines { text, lines, datagrams } => (text, lines, datagrams),
+            Container::File(file) => {
                 return file.next().transpose().map_err(|error| match error {
                     Error::Io(error) => unreadable(&self.name, &error),
                     error => Failure::wrong(error),
@@ -106,7 +108,7 @@ impl Datagrams {
     }
 }
 
-impl Text {
+impl LineReader {
     /// It never waits for more than the line, and gives up a little past the limit.
     fn line(&mut self) -> io::Result<Option<Vec<u8>>> {
         if std::mem::take(&mut self.after_return) && self.reader.fill_buf()?.starts_with(b"\n") {

@@ -51,15 +51,16 @@ pub fn read(
     decoder: &mut Decoder,
     consumer: &mut dyn Consumer,
 ) -> Result<bool> {
-    let (name, is_live, progress) =
-        (source.name.clone(), source.size.is_none(), Progress::watch(&mut source));
+    let name = source.name.clone();
+    let is_live = source.size.is_none();
+    let progress = Progress::watch(&mut source);
     let datagrams = Datagrams::open(source)?;
-    let mut run = Run { decoder, consumer, progress, start: None };
-    let ending = run.all(datagrams, is_live)?;
-    run.decoder.finish();
-    run.consumer.take(run.decoder, run.start)?;
-    run.consumer.pause()?;
-    drop(run);
+    let mut pipeline = Pipeline { decoder, consumer, progress, start: None };
+    let ending = pipeline.run(datagrams, is_live)?;
+    pipeline.decoder.finish();
+    pipeline.consumer.take(pipeline.decoder, pipeline.start)?;
+    pipeline.consumer.pause()?;
+    drop(pipeline);
     ending.notes.iter().for_each(note);
     match ending.failure {
         Some(Failure::Wrong(why)) => {
@@ -71,14 +72,14 @@ pub fn read(
     Ok(false)
 }
 
-struct Run<'a> {
+struct Pipeline<'a> {
     decoder: &'a mut Decoder,
     consumer: &'a mut dyn Consumer,
     progress: Progress,
     start: Option<Duration>,
 }
 
-impl Run<'_> {
+impl Pipeline<'_> {
     fn push(&mut self, datagram: Datagram) -> Result<bool> {
         self.start = self.start.or(datagram.time);
         self.progress.show(datagram.number);
@@ -97,7 +98,7 @@ impl Run<'_> {
     }
 
     /// A thread does the reading, which leaves this one free to decode, and to notice a silence.
-    fn all(&mut self, mut datagrams: Datagrams, is_live: bool) -> Result<Ending> {
+    fn run(&mut self, mut datagrams: Datagrams, is_live: bool) -> Result<Ending> {
         let batch_len = if is_live { 1 } else { BATCH };
         let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT / batch_len);
         // Threads that free each other's memory queue for the allocator, so each batch goes back.

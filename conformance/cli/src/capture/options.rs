@@ -55,11 +55,14 @@ impl Options {
         schema: &Schema,
     ) -> Result<posewire_capture::Options> {
         let mut settings = posewire_capture::Options::default();
-        (settings.port, settings.version, settings.session_ids) =
-            (self.port, version, self.session_ids);
-        (settings.magic_bits, settings.handler_bits, settings.max_packet) =
-            (self.magic_bits, self.handler_bits, self.max_packet);
-        (settings.handle, settings.movement) = (self.sync_handle, self.movement.clone());
+        settings.port = self.port;
+        settings.version = version;
+        settings.session_ids = self.session_ids;
+        settings.magic_bits = self.magic_bits;
+        settings.handler_bits = self.handler_bits;
+        settings.max_packet = self.max_packet;
+        settings.handle = self.sync_handle;
+        settings.movement = self.movement.clone();
         settings.class = self.sync_class.clone().unwrap_or(settings.class);
         for (class, handle, ty) in &self.property {
             let layout = schema.layout(ty, version.unwrap_or(NetVersion::UE5_7).0);
@@ -75,7 +78,7 @@ impl Options {
     }
 }
 
-pub fn movement(text: &str) -> std::result::Result<(String, MovementSettings), String> {
+pub fn movement(text: &str) -> Result<(String, MovementSettings), String> {
     let (class, numbers) = text.rsplit_once('=').unwrap_or(("*", text));
     match numbers.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<u8>>>().as_deref() {
         Some(&[location_scale @ (1 | 10 | 100), angle_bits @ (8 | 16), velocity_scale @ (1 | 10 | 100)]) => {
@@ -85,7 +88,7 @@ pub fn movement(text: &str) -> std::result::Result<(String, MovementSettings), S
     }
 }
 
-fn property(text: &str) -> std::result::Result<(String, u32, String), String> {
+fn property(text: &str) -> Result<(String, u32, String), String> {
     let parts = text.split_once('=').and_then(|(place, ty)| Some((place.rsplit_once(':')?, ty)));
     match parts.and_then(|((class, handle), ty)| Some((class, handle.trim().parse().ok()?, ty))) {
         Some((class, handle @ 16.., ty)) => Ok((class.trim().to_owned(), handle, ty.to_owned())),

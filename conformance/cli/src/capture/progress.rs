@@ -17,11 +17,13 @@ pub struct Progress {
     width: usize,
 }
 
-struct Counted(Box<dyn Read + Send>, Arc<AtomicU64>);
+struct CountingReader(Box<dyn Read + Send>, Arc<AtomicU64>);
 
-impl Read for Counted {
+impl Read for CountingReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&bytes| _ = self.1.fetch_add(bytes as u64, Ordering::Relaxed))
+        let bytes = self.0.read(buffer)?;
+        self.1.fetch_add(bytes as u64, Ordering::Relaxed);
+        Ok(bytes)
     }
 }
 
@@ -29,7 +31,7 @@ impl Progress {
     pub fn watch(source: &mut Source) -> Self {
         let bytes_read = Arc::new(AtomicU64::new(0));
         let reader = std::mem::replace(&mut source.reader, Box::new(io::empty()));
-        source.reader = Box::new(Counted(reader, bytes_read.clone()));
+        source.reader = Box::new(CountingReader(reader, bytes_read.clone()));
         Self {
             bytes_read,
             size: source.size,
@@ -47,7 +49,8 @@ impl Progress {
         });
         // The cursor is left at the start of the line, so that any results write over it.
         let line = format!("{packets} packets{}", share.unwrap_or_default());
-        (self.last_shown, self.width) = (Some(Instant::now()), line.len());
+        self.last_shown = Some(Instant::now());
+        self.width = line.len();
         let _ = write!(io::stderr(), "{line}\r");
     }
 }

@@ -46,7 +46,7 @@ Examples:
   posewire decode --engine 4.27 old.hex --format json | posewire encode --engine 5.7";
 
 /// One value as it stands in the input.
-struct Job {
+struct Input {
     layout: Layout,
     shown: Json,
     /// The exact value, from a record that `decode` printed.
@@ -57,7 +57,8 @@ struct Job {
 }
 
 pub fn run(arguments: &Arguments) -> Result {
-    let (version, schema) = (arguments.version.required()?, arguments.ty.schema()?);
+    let version = arguments.version.required()?;
+    let schema = arguments.ty.schema()?;
     let layout = arguments.ty.layout(&schema, version);
     let layout = if arguments.ty.name.is_some() { Ok(layout?) } else { layout };
     let contents = Contents::read(arguments.file.as_deref())?;
@@ -66,16 +67,17 @@ pub fn run(arguments: &Arguments) -> Result {
     let layout =
         layout.or_else(|failure| first_record_layout(&text, &schema, version).ok_or(failure))?;
     let takes_csv = matches!(standard_name(&layout), "Sync" | "Players" | "Player");
-    let jobs = match takes_csv
+    let inputs = match takes_csv
         && !text.lines().any(|line| line.trim_start().starts_with('{'))
         && !text.trim_start().starts_with('[')
     {
         true => from_csv(&text, &layout),
         false => from_json(&text, &schema, &layout, arguments.ty.name.is_some()),
     };
-    let encode = |job: &Job| Ok((job.layout.name().to_owned(), job.encode(arguments.saturate)?));
-    let encoded: std::result::Result<Vec<_>, String> =
-        jobs.and_then(|jobs| jobs.iter().map(encode).collect());
+    let encode =
+        |input: &Input| Ok((input.layout.name().to_owned(), input.encode(arguments.saturate)?));
+    let encoded: Result<Vec<_>, String> =
+        inputs.and_then(|inputs| inputs.iter().map(encode).collect());
     print(arguments, &encoded.map_err(|why| contents.wrong(why))?)
 }
 
@@ -85,7 +87,7 @@ fn first_record_layout(text: &str, schema: &Schema, version: NetVersion) -> Opti
     schema.layout(record.get("value").and(record["type"].as_str())?, version.0).ok()
 }
 
-fn from_csv(text: &str, layout: &Layout) -> std::result::Result<Vec<Job>, String> {
+fn from_csv(text: &str, layout: &Layout) -> Result<Vec<Input>, String> {
     let poses = csv::poses(text).map_err(|error| error.to_string())?;
     let mut uids = std::collections::HashSet::new();
     if let Some(again) = poses
@@ -101,19 +103,19 @@ fn from_csv(text: &str, layout: &Layout) -> std::result::Result<Vec<Job>, String
     // JSON has no number for NaN, but the quantiser takes its name.
     let real = |real: f64| if real.is_finite() { json!(real) } else { json!(real.to_string()) };
     let player = |pose: &csv::Pose| json!({ "uid": pose.uid, "location": pose.location.map(real), "yaw": real(pose.yaw) });
-    let job = |shown, line, player_lines| Job {
+    let input = |shown, line, player_lines| Input {
         layout: layout.clone(),
         shown,
         wire: None,
         line,
         player_lines,
     };
-    let (players, lines): (Json, _) =
-        (poses.iter().map(player).collect(), poses.iter().map(|pose| pose.line).collect());
+    let players: Json = poses.iter().map(player).collect();
+    let lines = poses.iter().map(|pose| pose.line).collect();
     Ok(match layout.name() {
-        "Player" => poses.iter().map(|pose| job(player(pose), pose.line, Vec::new())).collect(),
-        "Players" => vec![job(players, 1, lines)],
-        _ => vec![job(json!({ "players": players }), 1, lines)],
+        "Player" => poses.iter().map(|pose| input(player(pose), pose.line, Vec::new())).collect(),
+        "Players" => vec![input(players, 1, lines)],
+        _ => vec![input(json!({ "players": players }), 1, lines)],
     })
 }
 
@@ -122,7 +124,7 @@ fn from_json(
     schema: &Schema,
     layout: &Layout,
     type_is_given: bool,
-) -> std::result::Result<Vec<Job>, String> {
+) -> Result<Vec<Input>, String> {
     let mut values = json::values(text).map_err(|error| error.to_string())?;
     let is_record = |value: &Json| {
         value["type"].is_string() && layout.quantize(value, Precision::Double).is_err()
@@ -137,9 +139,9 @@ fn from_json(
             .map(|record| json::Located { line: only.line, value: record.clone() })
             .collect();
     }
-    let mut jobs = Vec::new();
+    let mut inputs = Vec::new();
     for json::Located { line, mut value } in values {
-        let mut job = Job {
+        let mut input = Input {
             layout: layout.clone(),
             shown: Json::Null,
             wire: None,
@@ -158,19 +160,19 @@ fn from_json(
                 .filter(|_| !type_is_given)
                 .map(|settings| settings.to_string().replace('[', "(").replace(']', ")"));
             let name = format!("{name}{}", settings.unwrap_or_default());
-            job.layout = record_layout(&name, schema, layout, type_is_given)
+            input.layout = record_layout(&name, schema, layout, type_is_given)
                 .map_err(|why| format!("line {line}: {why}"))?;
-            job.wire = value.get("wire").cloned();
+            input.wire = value.get("wire").cloned();
             value = value["value"].take();
         }
-        job.shown = if standard_name(&job.layout) == "Sync" && value.is_array() {
+        input.shown = if standard_name(&input.layout) == "Sync" && value.is_array() {
             json!({ "players": value })
         } else {
             value
         };
-        jobs.push(job);
+        inputs.push(input);
     }
-    if jobs.is_empty() { Err("there is no value to encode".to_owned()) } else { Ok(jobs) }
+    if inputs.is_empty() { Err("there is no value to encode".to_owned()) } else { Ok(inputs) }
 }
 
 fn record_layout(
@@ -178,7 +180,7 @@ fn record_layout(
     schema: &Schema,
     given: &Layout,
     type_is_given: bool,
-) -> std::result::Result<Layout, String> {
+) -> Result<Layout, String> {
     if given.name() == name
         || type_is_given && given.declared().is_some_and(|(bare, _)| bare == name)
     {
@@ -192,8 +194,8 @@ fn record_layout(
         .map_err(|error| format!("{error}; say which type with --type"))
 }
 
-impl Job {
-    fn encode(&self, saturate: bool) -> std::result::Result<Encoded, String> {
+impl Input {
+    fn encode(&self, saturate: bool) -> Result<Encoded, String> {
         let value = self.exact().map_or_else(|| self.quantized(saturate), Ok)?;
         self.layout.write(&value).map_err(|fault| {
             self.at(&fault.field, &format!("{} [{}]", fault.message, fault.clause))
@@ -207,7 +209,7 @@ impl Job {
             .then_some(value)
     }
 
-    fn quantized(&self, saturate: bool) -> std::result::Result<Value, String> {
+    fn quantized(&self, saturate: bool) -> Result<Value, String> {
         let quantized = self
             .layout
             .quantize(&self.shown, Precision::Double)
@@ -244,7 +246,8 @@ fn print(arguments: &Arguments, encoded: &[(String, Encoded)]) -> Result {
             encoded.len()
         )));
     }
-    let (mut out, format) = (arguments.output.open()?, arguments.output.format());
+    let mut out = arguments.output.open()?;
+    let format = arguments.output.format();
     let mut csv = Table::new(["type", "bits", "hex"]);
     for (name, Encoded { bytes, bits, .. }) in encoded {
         let hex = hex::format(bytes);

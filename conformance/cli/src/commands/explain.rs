@@ -63,8 +63,9 @@ fn packets(Arguments { input, output, packet }: &Arguments, source: Source) -> R
     settings.undelivered = true;
     let wanted = packet.map_or(0..=u64::MAX, |packet| packet..=packet);
     let mut decoder = Decoder::new(settings).map_err(Failure::cannot_run)?.explaining(wanted);
-    let (name, mut printer, mut first_fault) =
-        (source.name.clone(), Printer::new(output.open()?, output.format()), None);
+    let name = source.name.clone();
+    let mut printer = Printer::new(output.open()?, output.format());
+    let mut first_fault = None;
     capture::read(source, &mut decoder, &mut |decoder: &mut Decoder| {
         decoder.records().for_each(drop);
         for explanation in decoder.explanations() {
@@ -107,7 +108,8 @@ impl Printer {
         &mut self,
         Explanation { packet, from_server, framing, fields, .. }: &Explanation,
     ) -> Result {
-        let (from, version) = (if *from_server { "server" } else { "client" }, framing.version.0);
+        let from = if *from_server { "server" } else { "client" };
+        let version = framing.version.0;
         match self.format {
             Format::Json => self.out.json(&json!({ "type": "packet", "packet": packet, "from": from, "net_version": version }))?,
             Format::Csv => self.csv.push(["", "", "", "packet", &packet.to_string(), from]),
@@ -123,7 +125,8 @@ impl Printer {
             Format::Json => self.json(fields, fault),
             Format::Csv => {
                 for field in fields {
-                    let (start, end) = (field.bits.start.to_string(), field.bits.end.to_string());
+                    let start = field.bits.start.to_string();
+                    let end = field.bits.end.to_string();
                     // A bare run of digits would lose its leading zeros in a spreadsheet.
                     let raw = if field.raw.is_empty() {
                         String::new()
@@ -172,10 +175,8 @@ impl Printer {
                 (value, Some(meaning)) if value.is_empty() => meaning.clone(),
                 (value, Some(meaning)) => format!("{value} = {meaning}"),
             };
-            let (bits, name) = (
-                format!("{:?}", field.bits),
-                format!("{}{}", "  ".repeat(field.depth), field.name),
-            );
+            let bits = format!("{:?}", field.bits);
+            let name = format!("{}{}", "  ".repeat(field.depth), field.name);
             table.push([bits, raw.next().unwrap_or_default(), name, shown, field.clause.clone()]);
             raw.for_each(|run| table.push([String::new(), run]));
         }

@@ -93,7 +93,8 @@ fn rust(schema: &Schema, types: &[String]) -> Result<String> {
 /// A file for one type, at each network version that changes it.
 fn covering(schema: &Schema, ty: &str) -> Result<(String, File)> {
     let layout = schema.layout(ty, 0).map_err(Failure::cannot_run)?;
-    let (mut vectors, mut never_taken) = (Vec::new(), None::<Vec<String>>);
+    let mut vectors = Vec::new();
+    let mut never_taken: Option<Vec<String>> = None;
     for version in layout.distinct_versions() {
         let found = generate::covering(schema, &layout.at(version));
         let (found, missed) = found.map_err(Failure::cannot_run)?;

@@ -53,9 +53,9 @@ impl Table {
     }
 
     /// Columns of numbers are aligned on the right, unless named in `on_the_left`.
-    pub fn write_aligned(&self, out: &mut impl Write, on_the_left: &[&str]) -> io::Result<()> {
-        let (mut widths, mut numeric) =
-            (vec![0; self.columns.len()], vec![true; self.columns.len()]);
+    pub fn write_aligned(&self, out: &mut dyn Write, on_the_left: &[&str]) -> io::Result<()> {
+        let mut widths = vec![0; self.columns.len()];
+        let mut numeric = vec![true; self.columns.len()];
         for (index, row) in [&self.columns].into_iter().chain(&self.rows).enumerate() {
             for (column, cell) in self.cells(row).enumerate() {
                 widths[column] = printable(cell).chars().count().min(WIDEST).max(widths[column]);
@@ -80,7 +80,7 @@ impl Table {
         Ok(())
     }
 
-    pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         for row in [&self.columns].into_iter().chain(&self.rows) {
             let safe = |cell| if is_number(cell) { cell.into() } else { spreadsheet_safe(cell) };

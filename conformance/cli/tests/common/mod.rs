@@ -26,7 +26,8 @@ pub fn run_with<S: AsRef<std::ffi::OsStr>>(
     let piped = Stdio::piped;
     let mut child =
         command().args(arguments).stdin(piped()).stdout(piped()).stderr(piped()).spawn().unwrap();
-    let (mut pipe, stdin) = (child.stdin.take().unwrap(), stdin.to_vec());
+    let mut pipe = child.stdin.take().unwrap();
+    let stdin = stdin.to_vec();
     // The command may be right not to read it all.
     let feeder = std::thread::spawn(move || pipe.write_all(&stdin).is_ok());
     let output = child.wait_with_output().unwrap();

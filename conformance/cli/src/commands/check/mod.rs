@@ -22,7 +22,8 @@ pub fn run(arguments: &Arguments) -> Result {
         let hint = format!("put `--` before the program, as in `posewire check -- {word} ...`");
         return Err(Failure::cannot_run(hint));
     }
-    let (schema, has_own_types) = (arguments.schemas.load()?, !arguments.schemas.files.is_empty());
+    let schema = arguments.schemas.load()?;
+    let has_own_types = !arguments.schemas.files.is_empty();
     // The codec was compiled before the user's types existed.
     let own = if arguments.interpreter || has_own_types { Own::Interpreter } else { Own::Codec };
     let reference = Reference::new(own, schema.clone());

@@ -6,7 +6,7 @@ use posewire_model::graph::{ActorId, Path, Turn};
 use posewire_sim::scenario::Run;
 use serde_json::{Value as Json, json};
 
-use super::{Report, Variant};
+use super::report::{Report, Variant};
 use crate::failure::Result;
 use crate::output::{Format, Output, Table};
 
@@ -50,7 +50,8 @@ fn decisions(turn: &Turn, run: &Run<'_>) -> Vec<(&'static str, ActorId, Json)> {
 
 impl Report for Log {
     fn after_frame(&mut self, variant: &Variant, run: &Run<'_>, out: &mut Output) -> Result {
-        let (scenario, frame) = (run.scenario(), run.graph().last_frame());
+        let scenario = run.scenario();
+        let frame = run.graph().last_frame();
         let columns = || variant.choices.iter().map(|(key, _)| key.as_str()).chain(COLUMNS);
         if self.table.is_empty() {
             self.table = Table::new(columns());
@@ -88,7 +89,8 @@ impl Report for Log {
             }
         }
         if self.format == Format::Csv {
-            let (mut whole, mut header) = (Vec::new(), Vec::new());
+            let mut whole = Vec::new();
+            let mut header = Vec::new();
             std::mem::take(&mut self.table).write_csv(&mut whole)?;
             if std::mem::replace(&mut self.has_header, true) {
                 Table::new(columns()).write_csv(&mut header)?;

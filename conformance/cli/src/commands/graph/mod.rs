@@ -1,20 +1,21 @@
 //! `posewire graph`
 
 mod log;
+mod report;
 mod summary;
 mod why;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use posewire_model::graph::{ActorId, ConnectionId};
+use posewire_model::graph::ConnectionId;
 use posewire_sim::scenario::{self, Run, Scenario};
 
 use crate::failure::{Failure, Result};
-use crate::input::Contents;
+use crate::input::{Contents, read_beside};
 use crate::limits;
 use crate::output::{self, Output};
+use report::{Report, Variant};
 
 /// Who is sent what in each frame of a scenario, and why
 #[derive(Args)]
@@ -62,16 +63,6 @@ Examples:
   posewire graph battle-royale.toml --why loot.7 --connection client.3 --frame 40
   posewire graph battle-royale.toml --connection client.3 -o log.csv";
 
-/// The scenario with one choice of values.
-struct Variant {
-    /// The keys that differ between variants, with their values here.
-    choices: Vec<(String, String)>,
-    scenario: Scenario,
-    connection: Option<ConnectionId>,
-    actor: Option<ActorId>,
-    last_frame: u32,
-}
-
 pub fn run(arguments: &Arguments) -> Result {
     let contents = Contents::read(Some(&arguments.scenario))?;
     let variants = variants(arguments, &contents)?;
@@ -83,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result {
     let mut report: Box<dyn Report> = match (&arguments.why, is_log) {
         (Some(_), _) => Box::new(why::Why::new(format)),
         (None, true) => Box::new(log::Log::new(format)),
-        (None, false) => Box::new(summary::Summary::new(format)),
+        (None, false) => Box::new(summary::Totals::new(format)),
     };
     let mut out = arguments.output.open()?;
     for variant in &variants {
@@ -94,40 +85,11 @@ pub fn run(arguments: &Arguments) -> Result {
         }
         report.after_run(variant, &run, &mut out)?;
         if let Some(path) = &arguments.map {
-            let mut file = Output::open(Some(path))?;
-            file.write_all(scenario::map(&run, variant.connection, variant.actor).as_bytes())?;
-            file.finish()?;
+            Output::whole(Some(path), &scenario::map(&run, variant.connection, variant.actor))?;
         }
     }
     report.finish(&mut out)?;
     out.finish()
-}
-
-/// One of the things that can be said about the runs.
-trait Report {
-    fn step(&mut self, _: &Variant, run: &mut Run<'_>) -> std::result::Result<(), scenario::Error> {
-        run.step().map(drop)
-    }
-
-    fn after_frame(&mut self, variant: &Variant, run: &Run<'_>, out: &mut Output) -> Result;
-
-    fn after_run(&mut self, _: &Variant, _: &Run<'_>, _: &mut Output) -> Result {
-        Ok(())
-    }
-
-    fn finish(&mut self, out: &mut Output) -> Result;
-}
-
-impl Variant {
-    /// A JSON record of this type, which says which variant it is about.
-    fn record(&self, kind: &str, more: serde_json::Value) -> serde_json::Value {
-        let mut record = serde_json::json!({ "type": kind });
-        for (key, value) in &self.choices {
-            record["variant"][key] = value.as_str().into();
-        }
-        more.as_object().into_iter().flatten().for_each(|(key, value)| record[key] = value.clone());
-        record
-    }
 }
 
 fn variants(arguments: &Arguments, contents: &Contents) -> Result<Vec<Variant>> {
@@ -137,7 +99,8 @@ fn variants(arguments: &Arguments, contents: &Contents) -> Result<Vec<Variant>> 
         let (key, values) = set
             .split_once('=')
             .ok_or_else(|| Failure::cannot_run(format!("--set {set} is not KEY=VALUE")))?;
-        let (key, values) = (key.trim(), split_values(values));
+        let key = key.trim();
+        let values = split_values(values);
         if combinations.len() * values.len() > limits::VARIANTS {
             return Err(Failure::cannot_run(format!(
                 "--set makes more than the limit of {} variants",
@@ -150,7 +113,8 @@ fn variants(arguments: &Arguments, contents: &Contents) -> Result<Vec<Variant>> 
         };
         combinations = combinations.iter().flat_map(extend).collect();
     }
-    let (text, folder) = (contents.text()?, arguments.scenario.parent().unwrap_or(Path::new("")));
+    let text = contents.text()?;
+    let folder = arguments.scenario.parent().unwrap_or(Path::new(""));
     let variant = |overrides: Vec<(&str, &str)>| {
         let scenario =
             Scenario::parse_with(&text, &overrides, &mut |name| read_beside(folder, name));
@@ -179,22 +143,17 @@ fn variants(arguments: &Arguments, contents: &Contents) -> Result<Vec<Variant>> 
     combinations.into_iter().map(variant).collect()
 }
 
-/// The text of a file that a scenario names.
-pub fn read_beside(folder: &Path, name: &str) -> std::result::Result<String, String> {
-    let read = || Ok(Contents::read(Some(&folder.join(name)))?.text()?.into_owned());
-    read().map_err(|failure| match failure {
-        Failure::Wrong(why) | Failure::CannotRun(why) => why,
-        Failure::ClosedPipe => "it cannot be read".to_owned(),
-    })
-}
-
 /// Splits at the commas that are outside brackets and quotes.
 fn split_values(values: &str) -> Vec<&str> {
-    let (mut depth, mut is_quoted) = (0, false);
+    let mut depth = 0;
+    let mut is_quoted = false;
     let is_separator = |c: char| {
-        is_quoted ^= c == '"';
-        depth +=
-            i32::from(!is_quoted && "[{".contains(c)) - i32::from(!is_quoted && "]}".contains(c));
+        match c {
+            '"' => is_quoted = !is_quoted,
+            '[' | '{' if !is_quoted => depth += 1,
+            ']' | '}' if !is_quoted => depth -= 1,
+            _ => {}
+        }
         c == ',' && depth == 0 && !is_quoted
     };
     values.split(is_separator).map(str::trim).collect()

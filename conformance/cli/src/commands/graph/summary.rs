@@ -6,7 +6,7 @@ use posewire_model::graph::ConnectionId;
 use posewire_sim::scenario::{Counts, Run, Tally};
 use serde_json::{Map, Value as Json};
 
-use super::{Report, Variant};
+use super::report::{Report, Variant};
 use crate::failure::Result;
 use crate::output::{Format, Output, Table, counted};
 
@@ -15,7 +15,7 @@ const SHOWN_CONNECTIONS: usize = 10;
 
 type Figures = Vec<(&'static str, Json)>;
 
-pub struct Summary {
+pub struct Totals {
     format: Format,
     tally: Option<Tally>,
     csv: Table,
@@ -43,8 +43,8 @@ fn figures(counts: &Counts, seconds: f64) -> Figures {
 }
 
 fn work(tally: &Tally) -> Figures {
-    let (work, each_frame) =
-        (tally.work, |count: u64| rounded(count as f64 / f64::from(tally.frames)));
+    let work = tally.work;
+    let each_frame = |count: u64| rounded(count as f64 / f64::from(tally.frames));
     vec![
         ("gathered_per_frame", each_frame(work.gathered)),
         ("culled_per_frame", each_frame(work.culled)),
@@ -67,20 +67,21 @@ fn write_table(out: &mut Output, heading: &str, rows: &[(String, Figures)]) -> R
     Ok(table.write_aligned(out, &[heading])?)
 }
 
-impl Summary {
+impl Totals {
     pub fn new(format: Format) -> Self {
         Self { format, tally: None, csv: Table::default(), side_by_side: Vec::new() }
     }
 }
 
-impl Report for Summary {
+impl Report for Totals {
     fn after_frame(&mut self, _: &Variant, run: &Run<'_>, _: &mut Output) -> Result {
         self.tally.get_or_insert_with(|| Tally::new(run.scenario())).add(run.graph());
         Ok(())
     }
 
     fn after_run(&mut self, variant: &Variant, run: &Run<'_>, out: &mut Output) -> Result {
-        let (Some(tally), scenario) = (self.tally.take(), run.scenario()) else { return Ok(()) };
+        let Some(tally) = self.tally.take() else { return Ok(()) };
+        let scenario = run.scenario();
         let tick_rate = scenario.setup().settings.tick_rate;
         let figures = |counts| figures(counts, f64::from(tally.frames) / f64::from(tick_rate));
         let classes = scenario.setup().classes.iter().zip(&tally.classes);

@@ -7,7 +7,7 @@ use posewire_model::graph::{CloseReason, Explanation, Path, Reason};
 use posewire_sim::scenario::{Error, Run};
 use serde_json::json;
 
-use super::{Report, Variant};
+use super::report::{Report, Variant};
 use crate::failure::Result;
 use crate::output::{Format, Output, Table, counted};
 
@@ -57,7 +57,8 @@ impl History {
             None => "It has no channel".to_owned(),
         };
         let times = |count| if count == 1 { "once".to_owned() } else { counted(count, "time") };
-        let (sends, opened) = (times(self.sends), times(self.opened));
+        let sends = times(self.sends);
+        let opened = times(self.opened);
         format!(
             "It has been sent {sends}, last in frame {last}. {channel}, and has opened {opened}."
         )
@@ -80,7 +81,8 @@ impl History {
 }
 
 fn write_wrapped(out: &mut Output, mut lead: &str, text: &str) -> Result {
-    let (text, mut line) = (printable(text), String::new());
+    let text = printable(text);
+    let mut line = String::new();
     for word in text.split(' ') {
         if !line.is_empty() && lead.len() + line.len() + word.len() > WIDTH {
             writeln!(out, "{lead}{}", std::mem::take(&mut line).trim_end())?;
@@ -92,7 +94,7 @@ fn write_wrapped(out: &mut Output, mut lead: &str, text: &str) -> Result {
 }
 
 impl Report for Why {
-    fn step(&mut self, variant: &Variant, run: &mut Run<'_>) -> std::result::Result<(), Error> {
+    fn step(&mut self, variant: &Variant, run: &mut Run<'_>) -> Result<(), Error> {
         match variant
             .actor
             .zip(variant.connection)
@@ -107,7 +109,8 @@ impl Report for Why {
     }
 
     fn after_frame(&mut self, variant: &Variant, run: &Run<'_>, _: &mut Output) -> Result {
-        let (frame, history) = (run.graph().last_frame(), &mut self.history);
+        let frame = run.graph().last_frame();
+        let history = &mut self.history;
         let Some(turn) = variant.connection.and_then(|connection| frame.turn(connection)) else {
             return Ok(());
         };
@@ -116,7 +119,8 @@ impl Report for Why {
             .iter()
             .filter(|sent| Some(sent.actor) == variant.actor && sent.path != Path::Fast)
         {
-            (history.sends, history.last_sent) = (history.sends + 1, Some(frame.number));
+            history.sends += 1;
+            history.last_sent = Some(frame.number);
             history.opened += usize::from(sent.opened);
         }
         for close in turn.closed.iter().filter(|close| Some(close.actor) == variant.actor) {
@@ -132,7 +136,8 @@ impl Report for Why {
         else {
             return Ok(());
         };
-        let (graph, history) = (run.graph(), std::mem::take(&mut self.history));
+        let graph = run.graph();
+        let history = std::mem::take(&mut self.history);
         let is_open =
             graph.connection(connection).is_some_and(|connection| connection.is_open(actor));
         let has_no_timeout =
@@ -140,8 +145,8 @@ impl Report for Why {
         reasons
             .extend(history.lasting_trouble(&reasons, is_open && has_no_timeout && sent.is_none()));
         reasons.sort_by_key(|reason| reason.cause != "flapping");
-        let (actor, connection) =
-            (run.scenario().actor_name(actor), run.scenario().connection_name(connection));
+        let actor = run.scenario().actor_name(actor);
+        let connection = run.scenario().connection_name(connection);
         match self.format {
             Format::Json => {
                 let reason = |r: &Reason| json!({ "cause": r.cause, "clause": r.clause, "text": r.text, "remedy": r.remedy });

@@ -10,7 +10,8 @@ use posewire_sim::replay::{Heard, Incident, NoPawnGuess, Replay};
 use posewire_spec::Schema;
 use serde_json::json;
 
-use super::{Arguments, some_of, write_shown};
+use super::arguments::Arguments;
+use super::print::{some_of, write_shown};
 use crate::capture;
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
@@ -22,8 +23,8 @@ const CLIENT_FPS: f64 = 60.0;
 
 /// What the capture says, on each connection, about the player.
 #[derive(Default)]
-struct Listener {
-    connections: BTreeMap<SocketAddr, Hearing>,
+struct PlayerHistory {
+    connections: BTreeMap<SocketAddr, Connection>,
     /// The first on which the player is in a message.
     chosen: Option<SocketAddr>,
     uids: BTreeSet<u64>,
@@ -32,12 +33,12 @@ struct Listener {
 }
 
 #[derive(Default)]
-struct Hearing {
+struct Connection {
     messages: Vec<Heard>,
     is_after_loss: bool,
 }
 
-impl Listener {
+impl PlayerHistory {
     fn take(&mut self, record: Record, uid: Option<u64>) {
         let players = match record.event {
             Event::Sync { players, .. } => players,
@@ -49,12 +50,12 @@ impl Listener {
             }
             _ => return,
         };
-        let hearing = self.connections.entry(record.connection).or_default();
+        let connection = self.connections.entry(record.connection).or_default();
         if self.chosen.is_some_and(|chosen| chosen != record.connection) {
             return;
         }
         let mut heard = Heard::new(record.packet, record.time.unwrap_or_default().as_secs_f64());
-        heard.is_after_loss = std::mem::take(&mut hearing.is_after_loss);
+        heard.is_after_loss = std::mem::take(&mut connection.is_after_loss);
         for player in players {
             let yaw = posewire::angle_to_degrees(player.yaw.into(), 8);
             let pose = Pose { location: player.location.to_floats(1), yaw };
@@ -66,7 +67,7 @@ impl Listener {
             }
         }
         self.lacks_times |= record.time.is_none();
-        hearing.messages.extend(uid.map(|_| heard));
+        connection.messages.extend(uid.map(|_| heard));
     }
 }
 
@@ -79,18 +80,19 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
             "a capture is replayed through `published` as it arrived: leave out the options for a trace",
         ));
     }
-    let (name, settings) = (source.name.clone(), arguments.tuning.settings()?);
-    let mut listener = listen(arguments, source)?;
+    let name = source.name.clone();
+    let settings = arguments.tuning.settings()?;
+    let mut history = read_history(arguments, source)?;
     let wrong = |why: &dyn std::fmt::Display| Failure::wrong(format!("{name}: {why}"));
-    let known = some_of(listener.uids.iter());
-    let (uid, connection) = match (arguments.uid, listener.chosen) {
-        _ if listener.uids.is_empty() => {
+    let known = some_of(history.uids.iter());
+    let (uid, connection) = match (arguments.uid, history.chosen) {
+        _ if history.uids.is_empty() => {
             let whose = if arguments.connection.is_some() { " to that client" } else { "" };
             return Err(wrong(&format!(
                 "no sync message{whose} was found; `posewire inspect` shows what is there"
             )));
         }
-        _ if listener.lacks_times => {
+        _ if history.lacks_times => {
             return Err(wrong(&"its packets have no times, so there are no arrivals to replay"));
         }
         (None, _) => {
@@ -103,24 +105,25 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
         }
         (Some(uid), Some(connection)) => (uid, connection),
     };
-    if listener.connections.len() > 1 {
-        let all = some_of(listener.connections.keys());
+    if history.connections.len() > 1 {
+        let all = some_of(history.connections.keys());
         note(format!("this is the view from {connection}; --connection picks among {all}"));
     }
-    let guessed = listener.no_pawn.location().filter(|_| arguments.no_pawn.is_none());
+    let guessed = history.no_pawn.location().filter(|_| arguments.no_pawn.is_none());
     if let Some([x, y, z]) = guessed {
         note(format!("taking {x},{y},{z} for the no-pawn location; --no-pawn gives another"));
     }
 
-    let heard = listener.connections.remove(&connection).unwrap_or_default().messages;
-    let (messages, client_fps) = (heard.len(), arguments.client_fps.unwrap_or(CLIENT_FPS));
+    let heard = history.connections.remove(&connection).unwrap_or_default().messages;
+    let messages = heard.len();
+    let client_fps = arguments.client_fps.unwrap_or(CLIENT_FPS);
     let replay = Replay::new(heard, client_fps, settings).map_err(|error| wrong(&error))?;
     let frames = || replay.shown().map(|(frame, _)| frame);
     let present = frames().next().unwrap_or(0)..=frames().last().unwrap_or(0);
     arguments.write_plot(present, client_fps, |frames| replay.plot(uid, frames))?;
 
-    let (incidents, mut out) =
-        (replay.incidents(arguments.no_pawn.or(guessed)), arguments.output.open()?);
+    let incidents = replay.incidents(arguments.no_pawn.or(guessed));
+    let mut out = arguments.output.open()?;
     let client = connection_name(connection);
     match arguments.output.format() {
         Format::Csv => {
@@ -130,7 +133,8 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
             .iter()
             .try_for_each(|incident| write_record(&mut out, uid, &client, incident))?,
         Format::Table => {
-            let (messages, period) = (counted(messages, "message"), replay.period() * 1e3);
+            let messages = counted(messages, "message");
+            let period = replay.period() * 1e3;
             writeln!(
                 out,
                 "Player {uid} as {client} shows it at {client_fps} fps; {messages}, {period:.0} ms apart"
@@ -141,17 +145,17 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
     out.finish()
 }
 
-fn listen(arguments: &Arguments, source: Source) -> Result<Listener> {
+fn read_history(arguments: &Arguments, source: Source) -> Result<PlayerHistory> {
     let mut decoder = arguments.capture.decoder(arguments.version.given(), &Schema::standard())?;
-    let mut listener = Listener::default();
+    let mut history = PlayerHistory::default();
     let is_wanted =
         |record: &Record| arguments.connection.is_none_or(|client| client.is(record.connection));
     capture::read(source, &mut decoder, &mut |decoder: &mut Decoder| {
-        decoder.records().filter(is_wanted).for_each(|record| listener.take(record, arguments.uid));
+        decoder.records().filter(is_wanted).for_each(|record| history.take(record, arguments.uid));
         Ok(true)
     })?;
     decoder.summary().problems().iter().for_each(note);
-    Ok(listener)
+    Ok(history)
 }
 
 fn write_record(out: &mut Output, uid: u64, client: &str, incident: &Incident) -> Result {

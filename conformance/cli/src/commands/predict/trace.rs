@@ -6,14 +6,16 @@ use posewire_model::predict::{Kind, Settings};
 use posewire_sim::playback::{Playback, Recording, Score, Sending};
 use serde_json::json;
 
-use super::{Arguments, some_of, write_shown};
+use super::arguments::Arguments;
+use super::print::{some_of, write_shown};
 use crate::failure::{Failure, Result, note};
 use crate::input::Contents;
 use crate::output::{Format, Output, Table, counted};
 use crate::prediction::{cell, figure};
 
 pub fn run(arguments: &Arguments, contents: &Contents) -> Result {
-    let (sending, settings) = (sending(arguments)?, arguments.tuning.settings()?);
+    let sending = sending(arguments)?;
+    let settings = arguments.tuning.settings()?;
     let recording = Recording::read(&contents.text()?).map_err(|error| contents.wrong(error))?;
     if let Some(uid) = arguments.uid.filter(|uid| !recording.uids().contains(uid)) {
         let known = some_of(recording.uids().iter());
@@ -47,7 +49,8 @@ pub fn run(arguments: &Arguments, contents: &Contents) -> Result {
                 .uid
                 .map_or(counted(recording.uids().len(), "player"), |uid| format!("Player {uid}"));
             let frames = counted(recording.frames().count(), "frame");
-            let (sent, lost) = (counted(playback.sent(), "message"), playback.lost());
+            let sent = counted(playback.sent(), "message");
+            let lost = playback.lost();
             writeln!(out, "{players}, {frames} at {} Hz; {sent}, {lost} lost", sending.tick_rate)?;
             write_table(&mut out, &scores(arguments, &playback, settings), arguments.predictor)?;
         }
@@ -64,7 +67,8 @@ fn sending(arguments: &Arguments) -> Result<Sending> {
     let mut sending = Sending::every(interval);
     sending.tick_rate = arguments.tick_rate.unwrap_or(sending.tick_rate);
     sending.version = arguments.version.given().unwrap_or(sending.version);
-    (sending.no_pawn, sending.link) = (arguments.no_pawn, arguments.network.link());
+    sending.no_pawn = arguments.no_pawn;
+    sending.link = arguments.network.link();
     Ok(sending)
 }
 

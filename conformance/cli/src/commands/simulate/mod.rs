@@ -14,9 +14,8 @@ use posewire_sim::scenario::Scenario;
 use posewire_sim::system::{Log, Message, Options, Simulation};
 use serde_json::{Value as Json, json};
 
-use super::graph::read_beside;
 use crate::failure::{Failure, Result, note};
-use crate::input::Contents;
+use crate::input::{Contents, read_beside};
 use crate::output::{self, Output};
 use crate::{options, prediction};
 use progress::Progress;
@@ -88,7 +87,7 @@ Examples:
 const USUAL_RATE: f64 = 5.0;
 const SWEPT_RATES: [f64; 7] = [15.0, 10.0, 7.5, 5.0, 3.0, 2.0, 1.0];
 
-fn assignment(text: &str) -> std::result::Result<(String, String), String> {
+fn assignment(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("write it as frames=300")?;
     Ok((key.trim().to_owned(), value.trim().to_owned()))
 }
@@ -104,11 +103,13 @@ pub fn run(arguments: &Arguments) -> Result {
     let only = arguments.connection.as_deref().map(|name| scenario.connection(name));
     let only = only.transpose().map_err(|error| contents.wrong(error))?;
 
-    let (options, mut progress) = (arguments.options(&scenario)?, Progress::new(scenario.frames()));
+    let options = arguments.options(&scenario)?;
+    let mut progress = Progress::new(scenario.frames());
     let mut simulation =
         Simulation::new(&mut scenario, options).map_err(|error| contents.wrong(error))?;
     // Every file is opened first, so that a bad path does not cost a long run.
-    let (mut recorder, mut out) = (Recorder::open(arguments, only)?, arguments.output.open()?);
+    let mut recorder = Recorder::open(arguments, only)?;
+    let mut out = arguments.output.open()?;
     let report = open(&arguments.report)?;
     while let Some(log) = simulation.step().map_err(|error| contents.wrong(error))? {
         recorder.write(&log)?;
@@ -141,7 +142,8 @@ impl Arguments {
         let tick_rate = f64::from(scenario.setup().settings.tick_rate);
         let interval_for = |rate: f64| ((tick_rate / rate).round() as u32).max(1);
         let mut options = Options::every(self.interval.unwrap_or(interval_for(USUAL_RATE)));
-        (options.predictor, options.settings) = (self.predictor, self.tuning.settings()?);
+        options.predictor = self.predictor;
+        options.settings = self.tuning.settings()?;
         options.no_pawn = self.no_pawn.unwrap_or(options.no_pawn);
         options.version = self.version.given().unwrap_or(options.version);
         options.link = self.network.link();

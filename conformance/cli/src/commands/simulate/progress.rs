@@ -22,13 +22,14 @@ impl Progress {
 
     pub fn advance(&mut self) {
         self.played += 1;
-        let (percent, (then, percent_then)) =
-            (100 * u64::from(self.played) / u64::from(self.frames), self.last_shown);
+        let percent = 100 * u64::from(self.played) / u64::from(self.frames);
+        let (then, percent_then) = self.last_shown;
         if then.elapsed() < INTERVAL || !self.is_terminal && percent / 10 == percent_then / 10 {
             return;
         }
         let line = format!("simulating: frame {} of {}, {percent}%", self.played, self.frames);
-        (self.last_shown, self.width) = ((Instant::now(), percent), line.len());
+        self.last_shown = (Instant::now(), percent);
+        self.width = line.len();
         // With standard error closed there is nobody left to tell.
         let _ = write!(io::stderr(), "{line}{}", if self.is_terminal { '\r' } else { '\n' });
     }

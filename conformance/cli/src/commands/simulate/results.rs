@@ -34,7 +34,8 @@ pub fn write(out: &mut Output, format: Format, outcome: &Outcome, with_sweep: bo
 
 fn whole_run(outcome: &Outcome) -> Json {
     let mut whole = record("Simulation", &outcome.figures);
-    (whole["clients"], whole["frames"]) = (outcome.clients.into(), outcome.frames.into());
+    whole["clients"] = outcome.clients.into();
+    whole["frames"] = outcome.frames.into();
     whole["tick_rate"] = outcome.tick_rate.into();
     for (key, _, bytes) in outcome.figures.traffic.parts() {
         whole["server_bytes_per_second"][key] = rounded(bytes / outcome.seconds()).into();
@@ -61,7 +62,8 @@ fn record(kind: &str, Figures { interval, predictor, traffic, accuracy, .. }: &F
         record["client_bytes_per_second"][key] = rounded(traffic.for_a_client(bytes)).into();
     }
     for (key, _, errors) in accuracy.parts() {
-        let (mean, p99) = (figure(errors.mean()), figure(errors.quantile(0.99)));
+        let mean = figure(errors.mean());
+        let p99 = figure(errors.quantile(0.99));
         record["errors"][key] = json!({ "mean": mean, "p99": p99, "reads": errors.count() });
     }
     record
