@@ -5,13 +5,22 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use etherparse::PacketBuilder;
-use pcap_parser::{LegacyPcapBlock, PcapHeader, ToVec};
 
 use crate::Error;
 
 /// Locally administered, so that they name no real device.
 const MAC_ADDRESSES: [[u8; 6]; 2] = [[2, 0, 0, 0, 0, 1], [2, 0, 0, 0, 0, 2]];
 const HOPS: u8 = 64;
+
+/// A pcap file's header, as little-endian words.
+const FILE_HEADER: [u32; 6] = [
+    0xa1b2_c3d4, // Times are in microseconds.
+    0x0004_0002, // Version 2.4.
+    0,           // Reserved.
+    0,           // Reserved.
+    1 << 18,     // The longest frame.
+    1,           // Frames are Ethernet.
+];
 
 /// Writes UDP datagrams over Ethernet to a pcap file, with times in microseconds.
 pub struct CaptureWriter<W> {
@@ -21,8 +30,7 @@ pub struct CaptureWriter<W> {
 impl<W: Write> CaptureWriter<W> {
     /// Writes the file's header.
     pub fn new(mut output: W) -> Result<Self, Error> {
-        let header = PcapHeader { snaplen: 1 << 18, ..PcapHeader::new() };
-        output.write_all(&header.to_vec_raw().map_err(io::Error::other)?)?;
+        output.write_all(FILE_HEADER.map(u32::to_le_bytes).as_flattened())?;
         Ok(Self { output })
     }
 
@@ -45,19 +53,14 @@ impl<W: Write> CaptureWriter<W> {
         };
         let mut frame = Vec::with_capacity(payload.len() + 62);
         ip.udp(from.port(), to.port()).write(&mut frame, payload).map_err(io::Error::other)?;
-        let ts_sec = time
+        let seconds = time
             .as_secs()
             .try_into()
             .map_err(|_| Error::BadOption("a pcap file's times end in 2106"))?;
         let length = frame.len() as u32;
-        let block = LegacyPcapBlock {
-            ts_sec,
-            ts_usec: time.subsec_micros(),
-            caplen: length,
-            origlen: length,
-            data: &frame,
-        };
-        Ok(self.output.write_all(&block.to_vec_raw().map_err(io::Error::other)?)?)
+        // The frame is whole, so its captured length is its original length.
+        let header = [seconds, time.subsec_micros(), length, length].map(u32::to_le_bytes);
+        Ok(self.output.write_all(&[header.as_flattened(), &frame].concat())?)
     }
 
     /// The output, which is not flushed.
