@@ -46,6 +46,13 @@ pub fn make_json_printable(text: &mut Vec<u8>, start: usize) {
     }
 }
 
+/// As [`printable`], for text in XML, SVG or HTML: in an element, or in an attribute between `"`.
+pub fn xml_safe(text: &str) -> String {
+    // XML has no way to hold the last two characters of the basic plane.
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 fn needs_escape(c: char) -> bool {
     let sets_direction = matches!(
         c,

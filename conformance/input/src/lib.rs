@@ -25,4 +25,4 @@ mod lines;
 
 pub use encoding::{is_text, text};
 pub use error::Error;
-pub use posewire_spec::escape::{printable, spreadsheet_safe};
+pub use posewire_spec::escape::{printable, spreadsheet_safe, xml_safe};

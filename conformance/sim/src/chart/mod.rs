@@ -2,6 +2,7 @@
 
 mod axis;
 
+use posewire_input::xml_safe;
 use posewire_model::predict::Kind;
 
 use axis::Axis;
@@ -18,12 +19,6 @@ const FONT: &str = r##"font-family="system-ui,sans-serif" font-size="12" fill="#
 
 pub(crate) fn colour_of(kind: Kind) -> &'static str {
     COLOURS[Kind::ALL.iter().position(|&other| other == kind).unwrap_or(0) % COLOURS.len()]
-}
-
-/// Text that stays text in HTML or SVG, in an element or in a quoted attribute.
-pub(crate) fn escaped(text: &str) -> String {
-    let text = posewire_input::printable(text).replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 /// A line, with a gap wherever a point is missing.
@@ -79,7 +74,7 @@ impl Series {
         );
         for (point, tip) in self.points.iter().zip(&self.tips) {
             if let Some([x, y]) = point.map(&place) {
-                let tip = escaped(tip);
+                let tip = xml_safe(tip);
                 svg += &format!(
                     r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{colour}"><title>{tip}</title></circle>"#
                 );
@@ -135,7 +130,7 @@ impl Chart {
     /// An `svg` element. `placement` holds any attributes that put it within another.
     pub fn svg(&self, placement: &str) -> String {
         let ([across, down], [left, top, width, height]) = (SIZE, AREA);
-        let (title, [x_label, y_label], bottom) = (escaped(&self.title), self.labels, top + height);
+        let (title, [x_label, y_label], bottom) = (xml_safe(&self.title), self.labels, top + height);
         let place = |[x, y]: [f64; 2]| {
             [self.axes[0].share(x) * width, (1.0 - self.axes[1].share(y)) * height]
         };
@@ -172,7 +167,7 @@ impl Chart {
     fn legend(&self) -> String {
         let (mut x, y) = (6.0, SIZE[1] - 12.0);
         let entry = |Series { name, colour, .. }: &Series| {
-            let (start, text, name) = (x, x + 14.0, escaped(name));
+            let (start, text, name) = (x, x + 14.0, xml_safe(name));
             x += 27.0 + 6.8 * name.len() as f64;
             format!(
                 r#"<path d="M{start:.0} {y}h10" stroke="{colour}" stroke-width="4"/><text x="{text:.0}" y="{y}" dy="4">{name}</text>"#
@@ -193,7 +188,7 @@ pub(crate) fn sheet(title: &str, charts: &[Chart], columns: usize) -> String {
         chart.svg(&format!(r#"x="{x}" y="{y}" width="{across}" height="{down}""#))
     };
     let (title, charts) =
-        (escaped(title), charts.iter().enumerate().map(placed).collect::<String>());
+        (xml_safe(title), charts.iter().enumerate().map(placed).collect::<String>());
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" {FONT}>
 <title>{title}</title><rect width="100%" height="100%" fill="white"/>

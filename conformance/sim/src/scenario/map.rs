@@ -215,8 +215,7 @@ fn draw_viewers(svg: &mut String, run: &Run<'_>, view: &View, shown: &[&Connecti
 }
 
 fn label(svg: &mut String, [x, y]: [f64; 2], text: &str) {
-    let text = posewire_input::printable(text).replace(['\u{fffe}', '\u{ffff}'], "?");
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let text = posewire_input::xml_safe(text);
     let _ = writeln!(svg, r#"<text x="{x:.1}" y="{y:.1}">{text}</text>"#);
 }
 

@@ -1,6 +1,6 @@
 //! The report for CI servers: JUnit XML, with a clause as the class of each case.
 
-use posewire_input::printable;
+use posewire_input::xml_safe;
 
 use super::text::details;
 use super::{Report, Rerun, Verdict};
@@ -8,9 +8,9 @@ use super::{Report, Rerun, Verdict};
 impl Report<'_> {
     /// The report as JUnit XML.
     pub fn junit(&self, rerun: Rerun<'_>) -> String {
-        let skipped = |why: &str| format!("<skipped message=\"{}\"/>", escaped(why));
+        let skipped = |why: &str| format!("<skipped message=\"{}\"/>", xml_safe(why));
         let failed = |lines: &[String]| {
-            let lines: Vec<String> = lines.iter().map(|line| escaped(line)).collect();
+            let lines: Vec<String> = lines.iter().map(|line| xml_safe(line)).collect();
             format!("<failure message=\"{}\">{}</failure>", lines[0], lines.join("\n"))
         };
         let mut tests = Vec::new();
@@ -36,21 +36,15 @@ impl Report<'_> {
         let mut xml = format!(
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n\
              <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n",
-            escaped(&self.name),
+            xml_safe(&self.name),
             tests.len(),
             count("<failure"),
             count("<skipped"),
         );
         for (class, name, body) in &tests {
-            let (class, name) = (escaped(class), escaped(name));
+            let (class, name) = (xml_safe(class), xml_safe(name));
             xml += &format!("<testcase classname=\"{class}\" name=\"{name}\">{body}</testcase>\n");
         }
         xml + "</testsuite>\n</testsuites>\n"
     }
-}
-
-/// XML has no way to hold control characters, or the last two of the basic plane.
-fn escaped(text: &str) -> String {
-    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

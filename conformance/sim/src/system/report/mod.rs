@@ -4,15 +4,16 @@ mod charts;
 
 use posewire_model::predict::Kind;
 
+use posewire_input::xml_safe;
+
 use super::{Figures, Outcome};
-use crate::chart::escaped;
 use charts::{against_bandwidth, kilobytes_a_second};
 
 impl Outcome {
     /// The page. `name` is what to call the scenario.
     pub fn report(&self, name: &str) -> String {
         let (name, setting, style) =
-            (escaped(name), escaped(&self.setting()), include_str!("style.css"));
+            (xml_safe(name), xml_safe(&self.setting()), include_str!("style.css"));
         let sections =
             [self.headlines(), self.trade_off(), self.bandwidth(), self.error()].concat();
         format!(
@@ -151,10 +152,10 @@ fn table<'a>(
     rows: impl IntoIterator<Item = (bool, Vec<String>)>,
 ) -> String {
     let head: String =
-        columns.into_iter().map(|column| format!("<th>{}</th>", escaped(column))).collect();
+        columns.into_iter().map(|column| format!("<th>{}</th>", xml_safe(column))).collect();
     let row = |(stands_out, cells): (bool, Vec<String>)| {
         let cells: String =
-            cells.iter().map(|cell| format!("<td>{}</td>", escaped(cell))).collect();
+            cells.iter().map(|cell| format!("<td>{}</td>", xml_safe(cell))).collect();
         format!("<tr{}>{cells}</tr>\n", if stands_out { r#" class="chosen""# } else { "" })
     };
     format!(
