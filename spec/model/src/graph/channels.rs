@@ -30,7 +30,8 @@ impl Connection {
             if let Some(reason) = link.reason_to_close(world) {
                 link.close(reason, world.frame + self.client.ack_delay, turn);
                 if reason == CloseReason::Dormant && link.dormant_since.is_none() {
-                    (link.dormant_since, link.trickled) = (Some(world.frame), false);
+                    link.dormant_since = Some(world.frame);
+                    link.trickled = false;
                     self.newly_dormant.push(link.actor);
                 }
             }

@@ -2,8 +2,8 @@
 
 use super::classes::Classes;
 use super::error::within;
-use super::gather::Offers;
 use super::nodes::{self, TearOff};
+use super::offers::Offers;
 use super::priority::{Candidate, rank};
 use super::send::Sender;
 use super::why::Watch;
@@ -81,7 +81,7 @@ impl Graph {
 
     /// The global grids.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
-        self.nodes.iter().filter_map(|node| node.as_grid())
+        self.nodes.iter().filter_map(|node| node.as_any()?.downcast_ref())
     }
 
     /// What the latest frame decided.
@@ -105,7 +105,7 @@ impl Graph {
         self.connection(connection).ok_or(Error::NoSuchConnection(connection))?;
         let mut watch = Watch::new(actor, connection);
         self.run(Some(&mut watch));
-        Ok(watch.finish(self))
+        Ok(watch.finish(self.last_frame(), &self.world))
     }
 
     /// Takes more bits from a connection's budget, for an actor whose size differs from one

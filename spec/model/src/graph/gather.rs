@@ -1,25 +1,8 @@
 //! What a node can do while it is gathered for a connection.
 
+use super::offers::Offers;
 use super::send::Sender;
 use super::{ActorId, Connection, Path, World};
-
-/// What the nodes have offered to one connection. An actor may be here more than once.
-#[derive(Default)]
-pub(super) struct Offers {
-    pub normal: Vec<ActorId>,
-    pub unculled: Vec<ActorId>,
-    pub fast: Vec<ActorId>,
-    /// Room for ranking: actors, with the slots of their links.
-    pub linked: Vec<(ActorId, u32)>,
-}
-
-impl Offers {
-    pub fn clear(&mut self) {
-        self.normal.clear();
-        self.unculled.clear();
-        self.fast.clear();
-    }
-}
 
 /// One connection's gathering. An id that is no actor's, or a destroyed one's, is ignored.
 pub struct Gather<'a> {

@@ -1,11 +1,46 @@
-//! Distances and directions, in the order of operations that `graph.arithmetic` fixes.
+//! Viewers, distances and directions, in the order of operations that `graph.arithmetic` fixes.
+
+use serde::{Deserialize, Serialize};
 
 use super::error::within;
-use super::{Error, Viewer};
+use super::{ActorId, Error};
 use crate::limits::DISTANCE;
 
 /// x, y and z, in centimetres for a location. z is up.
 pub type Vector = [f64; 3];
+
+/// A camera. A split screen has several.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Viewer {
+    /// Where it is.
+    pub location: Vector,
+    /// A unit vector along which it looks.
+    pub direction: Vector,
+    /// Its player controller.
+    pub controller: Option<ActorId>,
+    /// Its view target, usually the player's pawn.
+    pub target: Option<ActorId>,
+}
+
+impl Default for Viewer {
+    fn default() -> Self {
+        Self::at([0.0; 3])
+    }
+}
+
+impl Viewer {
+    /// A camera that looks along x, and has no actors of its own.
+    pub fn at(location: Vector) -> Self {
+        Self { location, direction: [1.0, 0.0, 0.0], controller: None, target: None }
+    }
+
+    /// Whether an actor is its controller or view target.
+    pub fn owns(&self, actor: ActorId) -> bool {
+        self.controller == Some(actor) || self.target == Some(actor)
+    }
+}
 
 #[inline]
 pub(super) fn distance_squared(from: Vector, to: Vector) -> f64 {

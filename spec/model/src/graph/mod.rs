@@ -35,10 +35,13 @@ mod ids;
 mod link;
 mod links;
 mod node;
+mod node_settings;
 mod nodes;
+mod offers;
 mod op;
 mod operations;
 mod priority;
+mod reason;
 mod report;
 mod send;
 mod settings;
@@ -55,16 +58,17 @@ pub use connection::Connection;
 pub use error::Error;
 pub use frame::Graph;
 pub use gather::Gather;
-pub use geometry::Vector;
+pub use geometry::{Vector, Viewer};
 pub use ids::{ActorId, ConnectionId};
 pub use link::{Channel, Link};
 pub use node::Node;
-pub use nodes::{
-    BucketSettings, Cells, DormancySettings, FrequencySettings, Grid, GridSettings, Threshold, Zone,
+pub use node_settings::{
+    BucketSettings, DormancySettings, FrequencySettings, GridSettings, Threshold, Zone,
 };
-pub use op::{Client, Dormancy, Op, Spawn, Viewer};
+pub use nodes::{Cells, Grid};
+pub use op::{Client, Dormancy, Op, Spawn};
+pub use reason::{Explanation, Reason};
 pub use report::{Close, CloseReason, Frame, Path, Sent, Turn, Work};
 pub use settings::{ActorSettings, Changes, Settings};
 pub use setup::{Class, NodeKind, NodeSetup, Placement, Setup};
-pub use why::{Explanation, Reason};
 pub use world::{Actor, Presence, World};

@@ -1,6 +1,8 @@
 //! The trait that every node implements, ours and yours.
 
-use super::{ActorId, ActorSettings, Connection, ConnectionId, Error, Gather, Grid, Reason, World};
+use std::any::Any;
+
+use super::{ActorId, ActorSettings, Connection, ConnectionId, Error, Gather, Reason, World};
 
 /// Holds actors, and offers some of them to each connection in each frame.
 ///
@@ -72,9 +74,9 @@ pub trait Node: Send {
         None
     }
 
-    /// The node as a grid, for drawing.
+    /// Lets the graph find its grids among its nodes, for drawing.
     #[doc(hidden)]
-    fn as_grid(&self) -> Option<&Grid> {
+    fn as_any(&self) -> Option<&dyn Any> {
         None
     }
 }

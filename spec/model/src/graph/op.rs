@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActorId, Changes, ConnectionId, Vector};
+use super::{ActorId, Changes, ConnectionId, Vector, Viewer};
 
 /// One change to the world or its connections. It takes effect in the next frame to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,39 +89,6 @@ impl Client {
             team: None,
             levels: Vec::new(),
         }
-    }
-}
-
-/// A camera. A split screen has several.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Viewer {
-    /// Where it is.
-    pub location: Vector,
-    /// A unit vector along which it looks.
-    pub direction: Vector,
-    /// Its player controller.
-    pub controller: Option<ActorId>,
-    /// Its view target, usually the player's pawn.
-    pub target: Option<ActorId>,
-}
-
-impl Default for Viewer {
-    fn default() -> Self {
-        Self::at([0.0; 3])
-    }
-}
-
-impl Viewer {
-    /// A camera that looks along x, and has no actors of its own.
-    pub fn at(location: Vector) -> Self {
-        Self { location, direction: [1.0, 0.0, 0.0], controller: None, target: None }
-    }
-
-    /// Whether an actor is its controller or view target.
-    pub fn owns(&self, actor: ActorId) -> bool {
-        self.controller == Some(actor) || self.target == Some(actor)
     }
 }
 

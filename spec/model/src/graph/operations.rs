@@ -117,9 +117,14 @@ impl Graph {
         let shared = self.world.classes.keep_copy(class);
         let settings = if *shared == settings { shared } else { settings.into() };
         let mut actor = Actor::default();
-        (actor.settings, actor.class, actor.presence) = (settings, class, Presence::Waiting);
-        (actor.wants_dormancy, actor.in_map) = (spawn.dormancy != Dormancy::Awake, spawn.in_map);
-        (actor.level, actor.owner, actor.team) = (spawn.level, spawn.owner, spawn.team);
+        actor.settings = settings;
+        actor.class = class;
+        actor.presence = Presence::Waiting;
+        actor.wants_dormancy = spawn.dormancy != Dormancy::Awake;
+        actor.in_map = spawn.in_map;
+        actor.level = spawn.level;
+        actor.owner = spawn.owner;
+        actor.team = spawn.team;
         self.world.insert(spawn.actor, actor, spawn.location);
         if !(spawn.in_map && spawn.dormancy == Dormancy::Initial) {
             self.activate(spawn.actor);
@@ -191,7 +196,9 @@ impl Graph {
             if let Some(link) =
                 connection.links.get_mut(actor).filter(|link| link.channel.is_open())
             {
-                (link.torn_off, link.channel, link.dormant_since) = (true, Channel::Open, None);
+                link.torn_off = true;
+                link.channel = Channel::Open;
+                link.dormant_since = None;
                 self.tear_off.queue(actor, connection.client.connection);
             }
         }
@@ -214,7 +221,8 @@ impl Graph {
         }
         self.activate(actor);
         for link in self.connections.iter_mut().flatten().filter_map(|c| c.links.get_mut(actor)) {
-            (link.dormant_since, link.trickled) = (None, false);
+            link.dormant_since = None;
+            link.trickled = false;
             if link.channel.is_open() {
                 link.channel = Channel::Open;
             }
@@ -243,8 +251,9 @@ impl Graph {
             (link.cull_distance, link.period, link.fast_period);
         let copy = ActorSettings { cull_distance, period, fast_period, ..ActorSettings::default() };
         let copy = copy.with(changes, self.world.settings.tick_rate);
-        (link.cull_distance, link.period, link.fast_period) =
-            (copy.cull_distance, copy.period, copy.fast_period);
+        link.cull_distance = copy.cull_distance;
+        link.period = copy.period;
+        link.fast_period = copy.fast_period;
         self.world.extend_reach(actor, copy.cull_distance);
         Ok(())
     }

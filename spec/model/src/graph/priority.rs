@@ -1,7 +1,7 @@
 //! Filters what was gathered, scores what is left, and sorts it.
 
-use super::gather::Offers;
 use super::geometry::{distance_squared, nearest_squared};
+use super::offers::Offers;
 use super::world::Spot;
 use super::{Actor, ActorId, Connection, Link, Presence, Vector, World};
 
@@ -75,7 +75,8 @@ fn keep<T: Copy>(items: &mut Vec<T>, mut is_wanted: impl FnMut(T) -> bool) {
         let mut wanted = chunk.fold(0, |bits, &item| bits * 2 + u64::from(is_wanted(item)));
         while wanted != 0 {
             list[kept] = list[start + wanted.trailing_zeros() as usize];
-            (kept, wanted) = (kept + 1, wanted & (wanted - 1));
+            kept += 1;
+            wanted = wanted & (wanted - 1);
         }
     }
     items.truncate(kept);

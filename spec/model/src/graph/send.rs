@@ -97,7 +97,8 @@ impl Sender<'_> {
         if matches!(link.channel, Channel::Closing(_)) {
             return 0;
         }
-        (link.last_sent, link.next_frame) = (Some(frame), frame + link.period);
+        link.last_sent = Some(frame);
+        link.next_frame = frame + link.period;
         let actor = &mut self.world.actors[link.actor.index()];
         if actor.pre_replicated.replace(frame) != Some(frame) {
             self.world.pre_replicated.push(link.actor);
@@ -112,7 +113,8 @@ impl Sender<'_> {
             _ => (false, actor.settings.bits),
         };
         if opened {
-            (link.channel, link.on_client) = (Channel::Open, true);
+            link.channel = Channel::Open;
+            link.on_client = true;
             *channels += 1;
         }
         self.turn.sent.push(Sent { actor: link.actor, bits, opened, path });

@@ -9,7 +9,8 @@ const CLIENT: ConnectionId = ConnectionId(0);
 fn crowd(count: u32, dormancy: Dormancy, bytes_per_second: u32) -> Graph {
     let (mut setup, mut class) = (Setup::default(), Class::new("A", &["n"]));
     class.settings.cull_distance = Some(10.0);
-    (setup.classes, setup.nodes) = (vec![class], vec![NodeSetup::new("n", NodeKind::List {})]);
+    setup.classes = vec![class];
+    setup.nodes = vec![NodeSetup::new("n", NodeKind::List {})];
     let mut graph = Graph::new(&setup).unwrap();
     graph.apply(&Op::Connect(Client { bytes_per_second, ..Client::new(CLIENT) })).unwrap();
     graph.set_viewers(CLIENT, &[Viewer::default()]).unwrap();

@@ -40,16 +40,20 @@ impl Blend {
 
 impl Predictor for Blend {
     fn receive(&mut self, sample: Pose, arrival: Arrival) {
-        let (shown, rest) = (self.at(arrival.time.seconds), Vector::default());
-        ((self.from, self.from_velocity), self.velocity) = match self.trail.push(sample, arrival) {
-            Some(stride) => (shown, stride.velocity),
-            None => ((sample, rest), rest),
-        };
+        let shown = self.at(arrival.time.seconds);
+        let stride = self.trail.push(sample, arrival);
+        let (from, from_velocity) =
+            if stride.is_some() { shown } else { (sample, Vector::default()) };
+        self.from = from;
+        self.from_velocity = from_velocity;
+        self.velocity = stride.map(|stride| stride.velocity).unwrap_or_default();
         self.began = arrival.time.seconds;
     }
 
     fn follow(&mut self, pawn: Pose, now: Time) {
-        (self.from, self.from_velocity, self.began) = (pawn, self.velocity, now.seconds);
+        self.from = pawn;
+        self.from_velocity = self.velocity;
+        self.began = now.seconds;
     }
 
     fn show(&mut self, now: Time) -> Pose {

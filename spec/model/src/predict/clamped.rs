@@ -29,7 +29,8 @@ impl Clamped {
 impl Predictor for Clamped {
     fn receive(&mut self, sample: Pose, arrival: Arrival) {
         let Some(stride) = self.trail.push(sample, arrival) else {
-            (self.speed, self.turn_rate) = (0.0, 0.0);
+            self.speed = 0.0;
+            self.turn_rate = 0.0;
             return self.follow(sample, arrival.time);
         };
         // Without this floor, a repeated sample would leave the marker short of its target.
@@ -39,7 +40,8 @@ impl Predictor for Clamped {
     }
 
     fn follow(&mut self, pawn: Pose, now: Time) {
-        (self.shown, self.shown_at) = (pawn, now.seconds);
+        self.shown = pawn;
+        self.shown_at = now.seconds;
     }
 
     fn show(&mut self, now: Time) -> Pose {

@@ -23,12 +23,14 @@ mod hold;
 mod interpolate;
 mod kind;
 mod published;
+mod settings;
 mod spring;
 mod trail;
 
 pub use client::Client;
 pub use geometry::distance;
-pub use kind::{Kind, Settings, SettingsError};
+pub use kind::Kind;
+pub use settings::{Settings, SettingsError};
 
 /// Where a player is, and which way they face.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

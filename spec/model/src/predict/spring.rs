@@ -66,13 +66,17 @@ impl Predictor for Spring {
     /// `spring.velocity`
     fn receive(&mut self, sample: Pose, arrival: Arrival) {
         let Some(stride) = self.trail.push(sample, arrival) else {
-            (self.stride_velocity, self.velocity, self.shown_velocity) = Default::default();
-            (self.shown, self.shown_at) = (sample, arrival.time.seconds);
+            self.stride_velocity = Vector::default();
+            self.velocity = Vector::default();
+            self.shown_velocity = Vector::default();
+            self.shown = sample;
+            self.shown_at = arrival.time.seconds;
             return;
         };
         let before = if stride.is_long { stride.velocity } else { self.stride_velocity };
         let mean = stride.velocity.at_most(before.length() + MOST_ACCELERATION * stride.span);
-        (self.stride_velocity, self.velocity) = (mean, mean + (mean - before) * TREND);
+        self.stride_velocity = mean;
+        self.velocity = mean + (mean - before) * TREND;
         self.unsteadiness =
             (2.0 * (mean - before).length() / (mean.length() + 1.0)).clamp(0.05, 1.0);
 
@@ -83,7 +87,9 @@ impl Predictor for Spring {
 
     /// `spring.pawn`
     fn follow(&mut self, pawn: Pose, now: Time) {
-        (self.shown, self.shown_velocity, self.shown_at) = (pawn, self.velocity, now.seconds);
+        self.shown = pawn;
+        self.shown_velocity = self.velocity;
+        self.shown_at = now.seconds;
     }
 
     /// `spring.step`
@@ -107,7 +113,8 @@ impl Predictor for Spring {
         let turned = turn(self.shown.yaw, self.trail.last.yaw)
             * (1.0 - (-YAW_RATE * elapsed / period).exp());
         self.shown_velocity = (location - from) * elapsed.recip();
-        (self.shown, self.shown_at) = (Pose::new(location, self.shown.yaw + turned), now.seconds);
+        self.shown = Pose::new(location, self.shown.yaw + turned);
+        self.shown_at = now.seconds;
         self.shown
     }
 }

@@ -40,7 +40,9 @@ impl Trail {
         let is_long = travel.length() >= self.jump_distance;
         let is_teleport = is_long && (travel - expected).length() >= self.jump_distance;
 
-        (self.last, self.arrived, self.period) = (sample, arrival.time.seconds, arrival.period);
+        self.last = sample;
+        self.arrived = arrival.time.seconds;
+        self.period = arrival.period;
         self.velocity = if arrival.continues { travel * span.recip() } else { Vector::default() };
         let stride = Stride { from, span, velocity: self.velocity, is_long };
         (arrival.continues && !is_teleport).then_some(stride)

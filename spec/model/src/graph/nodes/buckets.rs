@@ -2,53 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::list::List;
-use super::next_turn;
-use crate::graph::error::within;
 use crate::graph::ids::ActorSet;
-use crate::graph::{ActorId, Connection, Error, Gather, Node, Reason, World};
-use crate::limits::{BUCKETS, PERIOD};
-
-/// The settings of a frequency-buckets node.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct BucketSettings {
-    /// How many buckets it starts with.
-    pub buckets: u32,
-    /// Whether the buckets whose turn it is not are offered to the fast shared path.
-    pub fast_path: bool,
-    /// They are offered in frames that this divides.
-    pub fast_modulo: u32,
-    /// The first that holds sets the number of buckets.
-    pub thresholds: Vec<Threshold>,
-}
-
-/// A number of buckets for up to some number of actors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Threshold {
-    /// The most actors for which it holds.
-    pub max_actors: u32,
-    /// The number of buckets.
-    pub buckets: u32,
-}
-
-impl Default for BucketSettings {
-    fn default() -> Self {
-        Self { buckets: 3, fast_path: false, fast_modulo: 1, thresholds: Vec::new() }
-    }
-}
-
-impl BucketSettings {
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        within("fast_modulo", self.fast_modulo, 1..=PERIOD)?;
-        let counts = self.thresholds.iter().map(|threshold| threshold.buckets);
-        counts.chain([self.buckets]).try_for_each(|count| within("buckets", count, 1..=BUCKETS))
-    }
-}
+use crate::graph::{ActorId, BucketSettings, Connection, Gather, Node, Reason, World};
 
 pub(super) struct Buckets {
     settings: Arc<BucketSettings>,
@@ -119,4 +75,9 @@ impl Node for Buckets {
         let remedy = "Lower `buckets`, which on a grid is `moving.buckets`.";
         Some(Reason::new("other_bucket", "node.buckets", text).remedy(remedy).passing())
     }
+}
+
+/// The first frame from `frame` on in which it is the turn of `index`, among `count`.
+pub(super) fn next_turn(frame: u32, index: usize, count: usize) -> usize {
+    frame as usize + (index + count - frame as usize % count) % count
 }

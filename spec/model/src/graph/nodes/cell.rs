@@ -6,8 +6,10 @@ use super::buckets::Buckets;
 use super::dormancy::Dormancy;
 use super::frequency::SpatialFrequency;
 use super::list::List;
-use super::{BucketSettings, DormancySettings, FrequencySettings, GridSettings};
-use crate::graph::{ActorId, Connection, ConnectionId, Gather, Node, Placement, Reason, World};
+use crate::graph::{
+    ActorId, BucketSettings, Connection, ConnectionId, DormancySettings, FrequencySettings, Gather,
+    GridSettings, Node, Placement, Reason, World,
+};
 
 /// The three parts of a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,13 +30,13 @@ impl Part {
 }
 
 /// What all the cells of a grid share.
-pub(super) struct Blueprint {
+pub(super) struct CellTemplate {
     buckets: Arc<BucketSettings>,
     spatial_frequency: Option<Arc<FrequencySettings>>,
     dormancy: DormancySettings,
 }
 
-impl Blueprint {
+impl CellTemplate {
     pub fn new(settings: &GridSettings) -> Self {
         Self {
             buckets: Arc::new(settings.moving.clone()),

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::next_turn;
+use super::buckets::next_turn;
 use crate::graph::geometry::{distance_squared, facing};
 use crate::graph::ids::ActorSet;
 use crate::graph::{ActorId, Connection, Gather, Node, Reason, Viewer, World};

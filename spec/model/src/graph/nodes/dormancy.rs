@@ -1,28 +1,10 @@
 //! `node.dormancy` and `dormancy.trickle`
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::waiting::Waiting;
 use crate::graph::ids::ActorSet;
-use crate::graph::{ActorId, Connection, ConnectionId, Gather, Node, World};
-
-/// The settings of a dormancy node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct DormancySettings {
-    /// Whether actors that are out of range are sent all the same, one a frame.
-    pub trickle: bool,
-    /// The gathers for a connection before that starts.
-    pub trickle_after: u32,
-}
-
-impl Default for DormancySettings {
-    fn default() -> Self {
-        Self { trickle: true, trickle_after: 10 }
-    }
-}
+use crate::graph::{ActorId, Connection, ConnectionId, DormancySettings, Gather, Node, World};
 
 /// The master list.
 pub(super) struct Dormancy {
@@ -148,7 +130,8 @@ impl Node for Dormancy {
             own.trickle(last_slept, connection, world);
         }
         own.gathers = own.gathers.saturating_add(1);
-        (own.last_gather, own.revisions) = (Some(world.frame), revisions);
+        own.last_gather = Some(world.frame);
+        own.revisions = revisions;
         own.waiting.follow(&connection.viewers, world);
         let before = gather.offers.normal.len();
         gather.offers.normal.extend(own.waiting.in_reach(&connection.viewers));

@@ -1,72 +1,22 @@
 //! `grid.cells`, `grid.routes`, `grid.refile` and `grid.rebuild`
 
+use std::any::Any;
+
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::cell::{Blueprint, Cell, Part};
+use super::cell::{Cell, CellTemplate, Part};
 use super::cells::{Cells, Layout};
-use super::{BucketSettings, DormancySettings, FrequencySettings};
-use crate::graph::error::within;
-use crate::graph::geometry::check_location;
 use crate::graph::{
-    ActorId, ActorSettings, Connection, ConnectionId, Error, Gather, Node, Placement, Reason,
-    Vector, Viewer, World,
+    ActorId, ActorSettings, Connection, ConnectionId, Error, Gather, GridSettings, Node, Placement,
+    Reason, Vector, Viewer, World,
 };
-use crate::limits::{CELLS_IN_CULL_DISTANCE, DISTANCE};
-
-/// The settings of a grid and its cells.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct GridSettings {
-    /// The side of a cell.
-    pub cell_size: f64,
-    /// The least x and y of the first cell.
-    pub bias: [f64; 2],
-    /// The greatest x and y. With it, what is outside is clamped, and the bias never moves.
-    pub far_corner: Option<[f64; 2]>,
-    /// A viewer above this height gets nothing from the grid.
-    pub max_z: Option<f64>,
-    /// The buckets that hold a cell's moving actors.
-    pub moving: BucketSettings,
-    /// If given, this holds them instead.
-    pub spatial_frequency: Option<FrequencySettings>,
-    /// The node that holds a cell's sleeping actors.
-    pub dormancy: DormancySettings,
-}
-
-impl Default for GridSettings {
-    fn default() -> Self {
-        Self {
-            cell_size: 10_000.0,
-            bias: [-150_000.0, -200_000.0],
-            far_corner: None,
-            max_z: None,
-            moving: BucketSettings::default(),
-            spatial_frequency: None,
-            dormancy: DormancySettings::default(),
-        }
-    }
-}
-
-impl GridSettings {
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        within("cell_size", self.cell_size, 1.0..=DISTANCE)?;
-        check_location("bias", &self.bias)?;
-        check_location("max_z", self.max_z.as_slice())?;
-        for (&corner, bias) in self.far_corner.iter().flatten().zip(self.bias) {
-            within("far_corner", corner, bias..=DISTANCE)?;
-        }
-        self.spatial_frequency.iter().try_for_each(FrequencySettings::check)?;
-        self.moving.check()
-    }
-}
+use crate::limits::CELLS_IN_CULL_DISTANCE;
 
 /// Files each actor in every cell that its cull distance reaches, so that a viewer reads one cell.
 pub struct Grid {
     layout: Layout,
     max_z: f64,
-    blueprint: Blueprint,
+    template: CellTemplate,
     cells: FxHashMap<[u32; 2], Cell>,
     filed: FxHashMap<ActorId, Filing>,
     /// In order of actor.
@@ -94,7 +44,7 @@ impl Grid {
         Self {
             layout: Layout { cell_size, bias, far_corner },
             max_z: settings.max_z.unwrap_or(f64::INFINITY),
-            blueprint: Blueprint::new(settings),
+            template: CellTemplate::new(settings),
             cells: FxHashMap::default(),
             filed: FxHashMap::default(),
             movers: Vec::new(),
@@ -133,7 +83,7 @@ impl Grid {
     fn cell(&mut self, at: [u32; 2], world: &mut World) -> &mut Cell {
         self.cells.entry(at).or_insert_with(|| {
             world.cells += 1;
-            self.blueprint.cell()
+            self.template.cell()
         })
     }
 
@@ -291,7 +241,7 @@ impl Node for Grid {
         Some(Reason::new("other_cell", "grid.cells", text).remedy(remedy))
     }
 
-    fn as_grid(&self) -> Option<&Grid> {
+    fn as_any(&self) -> Option<&dyn Any> {
         Some(self)
     }
 }

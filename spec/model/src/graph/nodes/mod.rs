@@ -12,11 +12,8 @@ mod list;
 mod per_connection;
 mod waiting;
 
-pub use buckets::{BucketSettings, Threshold};
 pub use cells::Cells;
-pub use dormancy::DormancySettings;
-pub use frequency::{FrequencySettings, Zone};
-pub use grid::{Grid, GridSettings};
+pub use grid::Grid;
 pub(super) use per_connection::TearOff;
 
 use std::sync::Arc;
@@ -53,7 +50,7 @@ fn one(kind: &NodeKind, classes: &[usize]) -> Box<dyn Node> {
             Box::new(frequency::SpatialFrequency::new(Arc::new(settings.clone())))
         }
         NodeKind::Dormancy(settings) => Box::new(dormancy::Dormancy::new(settings)),
-        NodeKind::Cell(ref settings) => Box::new(cell::Blueprint::new(settings).cell()),
+        NodeKind::Cell(ref settings) => Box::new(cell::CellTemplate::new(settings).cell()),
         NodeKind::Grid(ref settings) => Box::new(Grid::new(settings)),
         NodeKind::AlwaysRelevant { .. } => Box::new(AlwaysRelevant::new(classes.to_vec())),
         NodeKind::Viewer {} => Box::new(ForConnection::default()),
@@ -61,9 +58,4 @@ fn one(kind: &NodeKind, classes: &[usize]) -> Box<dyn Node> {
         NodeKind::Frustum { min_dot, near } => Box::new(custom::Frustum::new(min_dot, near)),
         NodeKind::Limiter { per_frame } => Box::new(custom::Limiter::new(per_frame)),
     }
-}
-
-/// The first frame from `frame` on in which it is the turn of `index`, among `count`.
-fn next_turn(frame: u32, index: usize, count: usize) -> usize {
-    frame as usize + (index + count - frame as usize % count) % count
 }
