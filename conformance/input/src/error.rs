@@ -1,6 +1,6 @@
 //! The crate's one error.
 
-use crate::limits::QUOTED_CHARS;
+use crate::limits::{Limit, QUOTED_CHARS};
 use crate::printable;
 
 /// Why text was refused: the line, the offending text, the cause and the fix.
@@ -35,6 +35,15 @@ impl Error {
 
     pub(crate) fn in_column(self, name: &str) -> Self {
         Self { cause: format!("in column {name}, {}", self.cause), ..self }
+    }
+}
+
+impl Limit {
+    pub(crate) fn check(&self, count: usize) -> Result<(), Error> {
+        if count <= self.most {
+            return Ok(());
+        }
+        Err(Error::new(format!("the input is over the limit of {self}"), "use a smaller one"))
     }
 }
 

@@ -1,7 +1,5 @@
 //! Every limit on input. Each is far above real use, and its refusal names it.
 
-use crate::Error;
-
 pub(crate) const TEXT_BYTES: Limit = Limit { most: 1 << 30, of: "bytes of text" };
 /// Also bounds what a `*` row can expand to.
 pub(crate) const LISTING_BYTES: Limit = Limit { most: 1 << 26, of: "bytes in a dump with offsets" };
@@ -15,15 +13,6 @@ pub(crate) const QUOTED_CHARS: usize = 48;
 pub(crate) struct Limit {
     pub most: usize,
     of: &'static str,
-}
-
-impl Limit {
-    pub fn check(&self, count: usize) -> Result<(), Error> {
-        if count <= self.most {
-            return Ok(());
-        }
-        Err(Error::new(format!("the input is over the limit of {self}"), "use a smaller one"))
-    }
 }
 
 impl std::fmt::Display for Limit {

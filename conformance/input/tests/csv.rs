@@ -1,8 +1,9 @@
 //! Every accepted form of table gives its poses, and every doubtful one its message.
 
-use posewire_input::csv::{self, Pose, Sample};
+use posewire_input::csv::{self, PlayerRow, TraceRow};
 
-const POSE: Pose = Pose { line: 2, uid: u64::MAX, location: [1234.5, -200.0, 0.125], yaw: 90.0 };
+const POSE: PlayerRow =
+    PlayerRow { line: 2, uid: u64::MAX, location: [1234.5, -200.0, 0.125], yaw: 90.0 };
 
 #[test]
 fn tables_as_people_save_them() {
@@ -22,14 +23,14 @@ fn tables_as_people_save_them() {
     ] {
         let (above, below) = text.rsplit_once("UID").unwrap();
         let text = format!("{above}{}{below}", u64::MAX);
-        assert_eq!(csv::poses(&text), Ok(vec![Pose { line, ..POSE }]), "{text}");
+        assert_eq!(csv::poses(&text), Ok(vec![PlayerRow { line, ..POSE }]), "{text}");
     }
 }
 
 #[test]
 fn a_trace_adds_frames() {
     let text = format!("frame,uid,x,y,z,yaw\n12.0,{},1234.5,-200,0.125,90", u64::MAX);
-    assert_eq!(csv::trace(&text), Ok(vec![Sample { frame: 12, pose: POSE }]));
+    assert_eq!(csv::trace(&text), Ok(vec![TraceRow { frame: 12, pose: POSE }]));
     assert_eq!(csv::trace("frame,uid,x,y,z,yaw\n"), Ok(vec![]));
 }
 

@@ -5,14 +5,14 @@
 #![doc(hidden)]
 
 mod chart;
+pub mod diagnosis;
 mod limits;
-mod link;
+mod network;
 pub mod playback;
-pub mod replay;
 pub mod scenario;
 mod score;
 pub mod system;
 mod wire;
 
-pub use link::Link;
+pub use network::Network;
 pub use score::Errors;

@@ -18,6 +18,6 @@ pub(crate) const MOST_TRACE_FRAME: u64 = u32::MAX as u64;
 /// Frames times players, dead or alive: an hour of 400 players at 30 Hz.
 pub(crate) const MOST_TRACE_POSES: u64 = 50_000_000;
 /// Over a day at 60 frames a second.
-pub(crate) const MOST_REPLAY_FRAMES: u64 = 6_000_000;
+pub(crate) const MOST_DIAGNOSED_FRAMES: u64 = 6_000_000;
 /// Past this many, further places are not considered. Nothing is refused.
 pub(crate) const MOST_NO_PAWN_CANDIDATES: usize = 100_000;

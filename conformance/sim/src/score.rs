@@ -99,7 +99,8 @@ impl Settling {
                 || step <= Self::TELEPORT_RATIO * self.last_step
         };
         self.frames = if step.is_some_and(is_travel) { self.frames + 1 } else { 0 };
-        (self.last, self.last_step) = (truth, step.unwrap_or(0.0));
+        self.last = truth;
+        self.last_step = step.unwrap_or(0.0);
         self.frames as f64 >= tick_rate
     }
 

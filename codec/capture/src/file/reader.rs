@@ -184,7 +184,8 @@ impl File {
         }?;
         let datagram = match block {
             Block::SectionHeader(section) => {
-                (self.is_big_endian, self.interfaces) = (section.big_endian(), Vec::new());
+                self.is_big_endian = section.big_endian();
+                self.interfaces = Vec::new();
                 None
             }
             Block::InterfaceDescription(interface)

@@ -102,7 +102,7 @@ fn from_csv(text: &str, layout: &Layout) -> Result<Vec<Input>, String> {
     }
     // JSON has no number for NaN, but the quantiser takes its name.
     let real = |real: f64| if real.is_finite() { json!(real) } else { json!(real.to_string()) };
-    let player = |pose: &csv::Pose| json!({ "uid": pose.uid, "location": pose.location.map(real), "yaw": real(pose.yaw) });
+    let player = |pose: &csv::PlayerRow| json!({ "uid": pose.uid, "location": pose.location.map(real), "yaw": real(pose.yaw) });
     let input = |shown, line, player_lines| Input {
         layout: layout.clone(),
         shown,

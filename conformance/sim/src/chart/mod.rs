@@ -130,7 +130,8 @@ impl Chart {
     /// An `svg` element. `placement` holds any attributes that put it within another.
     pub fn svg(&self, placement: &str) -> String {
         let ([across, down], [left, top, width, height]) = (SIZE, AREA);
-        let (title, [x_label, y_label], bottom) = (xml_safe(&self.title), self.labels, top + height);
+        let (title, [x_label, y_label], bottom) =
+            (xml_safe(&self.title), self.labels, top + height);
         let place = |[x, y]: [f64; 2]| {
             [self.axes[0].share(x) * width, (1.0 - self.axes[1].share(y)) * height]
         };

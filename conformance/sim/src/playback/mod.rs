@@ -20,7 +20,7 @@ use posewire::NetVersion;
 use posewire_input::csv;
 use posewire_model::predict::{Client, Kind, Pose, Sample, Settings, Time, distance};
 
-use crate::link::{Link, Path, frame_at};
+use crate::network::{Network, Path, frame_at};
 use crate::score::{Errors, Roughness, Settling, Stretch};
 use crate::wire::{Encoded, decode};
 pub use recording::Recording;
@@ -49,13 +49,13 @@ pub struct Sending {
     /// Where a dead player is said to be. With none, the message leaves the player out.
     pub no_pawn: Option<[f64; 3]>,
     /// Each message crosses it as one datagram.
-    pub link: Link,
+    pub link: Network,
 }
 
 impl Sending {
     /// At 30 frames a second, from UE 5.7, over a perfect link.
     pub fn every(interval: u32) -> Self {
-        let (version, link) = (NetVersion::UE5_7, Link::default());
+        let (version, link) = (NetVersion::UE5_7, Network::default());
         Self { interval, tick_rate: 30.0, version, no_pawn: None, link }
     }
 }
@@ -165,14 +165,14 @@ impl<'a> Playback<'a> {
 }
 
 /// Every UID, with its pose if it has a row. Both lists are in rising order.
-fn everyone(uids: &[u64], rows: &[csv::Sample]) -> impl Iterator<Item = (u64, Option<Pose>)> {
+fn everyone(uids: &[u64], rows: &[csv::TraceRow]) -> impl Iterator<Item = (u64, Option<Pose>)> {
     let mut samples = rows.iter().map(recording::sample).peekable();
     uids.iter().map(move |&uid| (uid, samples.next_if(|s| s.uid == uid).map(|sample| sample.pose)))
 }
 
 fn through_the_codec(
     recording: &Recording,
-    rows: &[csv::Sample],
+    rows: &[csv::TraceRow],
     sending: &Sending,
 ) -> Result<Vec<Sample>, PlaybackError> {
     let no_pawn = sending.no_pawn.map(|location| Pose { location, yaw: 0.0 });

@@ -14,7 +14,7 @@ use crate::limits::{MOST_TRACE_FRAME, MOST_TRACE_POSES};
 #[derive(Clone, Debug)]
 pub struct Recording {
     /// By frame and then UID, and never empty.
-    rows: Vec<csv::Sample>,
+    rows: Vec<csv::TraceRow>,
     uids: Vec<u64>,
 }
 
@@ -23,7 +23,7 @@ impl Recording {
     pub fn read(text: &str) -> Result<Self, PlaybackError> {
         let mut rows = csv::trace(text).map_err(|error| PlaybackError(error.to_string()))?;
         rows.iter().try_for_each(check)?;
-        let key = |row: &csv::Sample| (row.frame, row.pose.uid);
+        let key = |row: &csv::TraceRow| (row.frame, row.pose.uid);
         rows.sort_by_key(key);
         if let Some([first, again]) = rows.windows(2).find(|pair| key(&pair[0]) == key(&pair[1])) {
             let (uid, frame, line) = (first.pose.uid, first.frame, first.pose.line);
@@ -63,22 +63,23 @@ impl Recording {
     }
 
     /// Each frame with its rows, in rising order of UID.
-    pub(super) fn by_frame(&self) -> impl Iterator<Item = (u64, &[csv::Sample])> {
+    pub(super) fn by_frame(&self) -> impl Iterator<Item = (u64, &[csv::TraceRow])> {
         let mut rest = &self.rows[..];
         self.frames().map(move |frame| {
-            let rows;
-            (rows, rest) = rest.split_at(rest.iter().take_while(|row| row.frame == frame).count());
+            let count = rest.iter().take_while(|row| row.frame == frame).count();
+            let (rows, later) = rest.split_at(count);
+            rest = later;
             (frame, rows)
         })
     }
 }
 
-pub(super) fn sample(row: &csv::Sample) -> Sample {
+pub(super) fn sample(row: &csv::TraceRow) -> Sample {
     Sample { uid: row.pose.uid, pose: Pose { location: row.pose.location, yaw: row.pose.yaw } }
 }
 
-fn check(row: &csv::Sample) -> Result<(), PlaybackError> {
-    let csv::Pose { line, location, yaw, .. } = row.pose;
+fn check(row: &csv::TraceRow) -> Result<(), PlaybackError> {
+    let csv::PlayerRow { line, location, yaw, .. } = row.pose;
     let why = if row.frame > MOST_TRACE_FRAME {
         format!("the frame is over the limit of {MOST_TRACE_FRAME}; count frames from the start")
     } else if !location.iter().chain([&yaw]).all(|value| value.is_finite()) {

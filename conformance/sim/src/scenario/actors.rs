@@ -8,13 +8,15 @@ use posewire_model::limits::DISTANCE;
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-use super::ReadFile;
 use super::error::Error;
 use super::fields::Fields;
 use super::motion::{Area, Body, Motion, Waypoint, heading, unit};
 use super::names::{Names, partner};
 use super::setup::changes;
 use crate::limits::{GRID_ENTRIES, SCENARIO_ACTORS, SCENARIO_FRAMES};
+
+/// Gives the text of a file that a scenario names, or says why it cannot.
+pub type ReadFile<'a> = dyn FnMut(&str) -> Result<String, String> + 'a;
 
 pub(super) struct Group {
     pub line: Option<usize>,
@@ -33,7 +35,7 @@ pub(super) struct Member {
 }
 
 /// Keys that name connections or other actors, which can be looked up only once all are known.
-pub(super) struct Links<'a> {
+pub(super) struct Relations<'a> {
     fields: Fields<'a>,
     owner: Option<String>,
     parent: Option<String>,
@@ -50,7 +52,7 @@ pub(super) fn read<'a>(
     names: &mut Names,
     random: &mut Pcg64,
     read_file: &mut ReadFile<'_>,
-) -> Result<(Vec<Group>, Vec<Links<'a>>), Error> {
+) -> Result<(Vec<Group>, Vec<Relations<'a>>), Error> {
     let (mut groups, mut links, mut entries) = (Vec::new(), Vec::new(), 0);
     let mut trial = Graph::new(setup).map_err(|error| Error::new(error.to_string()))?;
     for (name, mut fields) in tables {
@@ -80,7 +82,7 @@ pub(super) fn read<'a>(
             Member { frame, body, owner: None, team: squad.or(team), parent: None }
         });
         groups.push(Group { line: fields.line(), ids, spawn, members: members.collect() });
-        links.push(Links { fields, owner, parent });
+        links.push(Relations { fields, owner, parent });
     }
     Ok((groups, links))
 }
@@ -88,7 +90,8 @@ pub(super) fn read<'a>(
 /// Tries one actor of a group, to hear of a refusal now and to see how many cells it fills.
 fn grid_entries(trial: &mut Graph, spawn: &Spawn) -> Result<usize, posewire_model::graph::Error> {
     let mut spawn = spawn.clone();
-    (spawn.in_map, spawn.location) = (false, [DISTANCE; 3]);
+    spawn.in_map = false;
+    spawn.location = [DISTANCE; 3];
     trial.apply(&Op::Spawn(spawn.clone()))?;
     let cells = trial.grids().filter_map(|grid| grid.cells_of(spawn.actor));
     let entries = cells.map(|cells| cells.each().count()).sum();
@@ -97,11 +100,11 @@ fn grid_entries(trial: &mut Graph, spawn: &Spawn) -> Result<usize, posewire_mode
 }
 
 pub(super) fn link(
-    links: Vec<Links<'_>>,
+    links: Vec<Relations<'_>>,
     names: &Names,
     groups: &mut [Group],
 ) -> Result<(), Error> {
-    for (Links { fields, owner, parent }, group) in links.into_iter().zip(groups) {
+    for (Relations { fields, owner, parent }, group) in links.into_iter().zip(groups) {
         let owners = owner.map(|name| names.connections.find(&name)).transpose();
         let owners = owners.map_err(|why| fields.error("owner", why))?.unwrap_or(0..0);
         let parents = parent.map(|name| names.actors.find(&name)).transpose();

@@ -13,7 +13,7 @@ use crate::limits::{SCENARIO_CONNECTIONS, SCENARIO_FRAMES};
 
 /// One connection.
 #[derive(Clone)]
-pub(super) struct Seat {
+pub(super) struct ConnectionPlan {
     pub frame: u32,
     pub client: Client,
     pub cameras: Vec<Camera>,
@@ -110,8 +110,8 @@ pub(super) fn read(
     tables: Vec<(String, Fields<'_>)>,
     names: &mut Names,
     groups: &mut [Group],
-) -> Result<Vec<Seat>, Error> {
-    let mut seats = Vec::new();
+) -> Result<Vec<ConnectionPlan>, Error> {
+    let mut connection_plans = Vec::new();
     for (name, mut fields) in tables {
         let (cameras, changes) =
             (Cameras::read(&mut fields, names)?, ClientChanges::read(&mut fields, names)?);
@@ -130,8 +130,8 @@ pub(super) fn read(
                 client.team = client.team.or(own.team);
             }
             changes.apply(&mut client);
-            seats.push(Seat { frame, client, cameras });
+            connection_plans.push(ConnectionPlan { frame, client, cameras });
         }
     }
-    Ok(seats)
+    Ok(connection_plans)
 }

@@ -167,8 +167,10 @@ fn set(fields: &mut Fields<'_>, names: &Names) -> Result<Action, Error> {
     });
     let (settings, connections) = (changes(fields)?, named.unwrap_or(0..names.connections.len()));
     let mut others = settings;
-    (others.cull_distance, others.period, others.frequency, others.fast_period) =
-        (None, None, None, None);
+    others.cull_distance = None;
+    others.period = None;
+    others.frequency = None;
+    others.fast_period = None;
     if layer == Layer::Connection && others != Changes::default() {
         let why = "a connection has its own `cull_distance`, `period` and `fast_period`, and nothing else";
         return Err(fields.error("", why));

@@ -37,6 +37,7 @@ use posewire_model::graph::{ActorId, ConnectionId, Setup};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
+pub use actors::ReadFile;
 pub use error::Error;
 pub use map::map;
 pub(crate) use replicator::REPLICATOR_CLASS;
@@ -45,13 +46,10 @@ pub use tally::{Counts, Tally};
 
 use crate::limits::{SCENARIO_BYTES, SCENARIO_FRAMES};
 use actors::Group;
-use connections::Seat;
+use connections::ConnectionPlan;
 use events::Event;
 use fields::Source;
 use names::Names;
-
-/// Gives the text of a file that a scenario names, or says why it cannot.
-pub type ReadFile<'a> = dyn FnMut(&str) -> Result<String, String> + 'a;
 
 /// A scenario that has been read and checked.
 pub struct Scenario {
@@ -60,7 +58,7 @@ pub struct Scenario {
     setup: Setup,
     names: Names,
     groups: Vec<Group>,
-    seats: Vec<Seat>,
+    connection_plans: Vec<ConnectionPlan>,
     events: Vec<Event>,
 }
 
@@ -102,11 +100,11 @@ impl Scenario {
         let mut names = Names::new(&setup);
         let mut random = Pcg64::seed_from_u64(seed);
         let (mut groups, links) = actors::read(actors, &setup, &mut names, &mut random, read_file)?;
-        let seats = connections::read(connections, &mut names, &mut groups)?;
+        let connection_plans = connections::read(connections, &mut names, &mut groups)?;
         actors::link(links, &names, &mut groups)?;
         let events = events.into_iter().map(|event| Event::read(event, &mut names));
         let events = events.collect::<Result<_, _>>()?;
-        Ok(Self { frames, seed, setup, names, groups, seats, events })
+        Ok(Self { frames, seed, setup, names, groups, connection_plans, events })
     }
 
     /// How many frames it lasts. A run may go on for longer.

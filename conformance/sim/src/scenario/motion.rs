@@ -78,7 +78,8 @@ impl Body {
             }
             Motion::Trace(trace) => {
                 if let Ok(at) = trace.binary_search_by_key(&frame, |waypoint| waypoint.frame) {
-                    (self.location, self.heading) = (trace[at].location, heading(trace[at].yaw));
+                    self.location = trace[at].location;
+                    self.heading = heading(trace[at].yaw);
                 }
             }
         }

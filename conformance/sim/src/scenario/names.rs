@@ -9,8 +9,8 @@ use super::error::{Error, unknown};
 use super::fields::Fields;
 
 pub(super) struct Names {
-    pub actors: Roster,
-    pub connections: Roster,
+    pub actors: NameTable,
+    pub connections: NameTable,
     classes: Vec<String>,
     /// Teams and levels need no declaration: each new word gets the next number.
     words: HashMap<String, u32>,
@@ -19,8 +19,8 @@ pub(super) struct Names {
 impl Names {
     pub fn new(setup: &Setup) -> Self {
         Self {
-            actors: Roster::new("actor"),
-            connections: Roster::new("connection"),
+            actors: NameTable::new("actor"),
+            connections: NameTable::new("connection"),
             classes: setup.classes.iter().map(|class| class.name.clone()).collect(),
             words: HashMap::new(),
         }
@@ -50,13 +50,13 @@ impl Names {
 }
 
 /// Groups of actors or of connections. The members of `crate` are `crate.0`, `crate.1` and so on.
-pub(super) struct Roster {
+pub(super) struct NameTable {
     what: &'static str,
     groups: Vec<(String, Range<u32>)>,
     by_name: HashMap<String, Range<u32>>,
 }
 
-impl Roster {
+impl NameTable {
     fn new(what: &'static str) -> Self {
         Self { what, groups: Vec::new(), by_name: HashMap::new() }
     }

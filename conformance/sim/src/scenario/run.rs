@@ -11,7 +11,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
 
-use super::connections::{Camera, Seat};
+use super::connections::{Camera, ConnectionPlan};
 use super::events::{Action, Event, Layer, ToActor, ToConnection};
 use super::motion::{Body, Motion, heading, unit};
 use super::names::partner;
@@ -31,7 +31,7 @@ pub struct Run<'a> {
     arrivals: Vec<(u32, ActorId, usize)>,
     /// Parents and dependents of which one has yet to spawn.
     unlinked: Vec<(ActorId, ActorId)>,
-    seats: Vec<Seat>,
+    connection_plans: Vec<ConnectionPlan>,
     viewers: Vec<Viewer>,
 }
 
@@ -55,7 +55,7 @@ impl<'a> Run<'a> {
             moving: BTreeSet::new(),
             arrivals,
             unlinked,
-            seats: scenario.seats.clone(),
+            connection_plans: scenario.connection_plans.clone(),
             viewers: Vec::new(),
         })
     }
@@ -83,7 +83,7 @@ impl<'a> Run<'a> {
 
     /// The pawn of a connection's first viewer, while it is alive.
     pub fn pawn(&self, connection: ConnectionId) -> Option<ActorId> {
-        self.seats
+        self.connection_plans
             .get(connection.index())?
             .cameras
             .first()?
@@ -162,8 +162,10 @@ impl<'a> Run<'a> {
             let group = &self.scenario.groups[group];
             let (member, mut spawn) =
                 (&group.members[(actor.0 - group.ids.start) as usize], group.spawn.clone());
-            (spawn.actor, spawn.location) = (actor, member.body.location);
-            (spawn.owner, spawn.team) = (member.owner, member.team);
+            spawn.actor = actor;
+            spawn.location = member.body.location;
+            spawn.owner = member.owner;
+            spawn.team = member.team;
             self.graph.apply(&Op::Spawn(spawn)).map_err(|error| self.refused(group.line, error))?;
             self.moving.extend((!matches!(member.body.motion, Motion::Still)).then_some(actor));
         }
@@ -172,9 +174,9 @@ impl<'a> Run<'a> {
                 self.graph.apply(&Op::AddDependent { actor, dependent }).is_err()
             });
         }
-        for seat in self.seats.iter().filter(|seat| seat.frame == frame) {
+        for plan in self.connection_plans.iter().filter(|plan| plan.frame == frame) {
             self.graph
-                .apply(&Op::Connect(seat.client.clone()))
+                .apply(&Op::Connect(plan.client.clone()))
                 .map_err(|error| self.refused(None, error))?;
         }
         Ok(())
@@ -237,8 +239,8 @@ impl<'a> Run<'a> {
                 let body = &mut self.bodies[actor.index()];
                 body.location = location.unwrap_or(body.location);
                 if let Some(velocity @ [x, y, _]) = velocity {
-                    (body.motion, body.heading) =
-                        (Motion::Straight(velocity), unit([x, y]).unwrap_or(body.heading));
+                    body.motion = Motion::Straight(velocity);
+                    body.heading = unit([x, y]).unwrap_or(body.heading);
                     self.moving.insert(actor);
                 }
                 Op::Move { actor, location: body.location }
@@ -269,17 +271,17 @@ impl<'a> Run<'a> {
         member: usize,
         change: &ToConnection,
     ) -> Outcome {
-        let seat = &mut self.seats[connection.index()];
+        let plan = &mut self.connection_plans[connection.index()];
         match change {
-            ToConnection::Connect => self.graph.apply(&Op::Connect(seat.client.clone())),
+            ToConnection::Connect => self.graph.apply(&Op::Connect(plan.client.clone())),
             ToConnection::Disconnect => self.graph.apply(&Op::Disconnect { connection }),
             ToConnection::View(cameras) => {
-                seat.cameras = cameras.of(member);
+                plan.cameras = cameras.of(member);
                 self.graph.set_viewers(connection, &[])
             }
             ToConnection::Set(changes) => {
-                changes.apply(&mut seat.client);
-                self.graph.apply(&Op::SetClient(seat.client.clone()))
+                changes.apply(&mut plan.client);
+                self.graph.apply(&Op::SetClient(plan.client.clone()))
             }
         }
     }
@@ -296,12 +298,13 @@ impl<'a> Run<'a> {
             let mut viewer = Viewer::at(
                 [0, 1, 2].map(|axis| (from[axis] + camera.offset[axis]).clamp(-DISTANCE, DISTANCE)),
             );
-            (viewer.direction, viewer.target, viewer.controller) =
-                ([x, y, 0.0], camera.pawn, camera.controller);
+            viewer.direction = [x, y, 0.0];
+            viewer.target = camera.pawn;
+            viewer.controller = camera.controller;
             viewer
         };
         self.viewers.clear();
-        self.viewers.extend(self.seats[connection.index()].cameras.iter().map(viewer));
+        self.viewers.extend(self.connection_plans[connection.index()].cameras.iter().map(viewer));
         self.graph.set_viewers(connection, &self.viewers)
     }
 }

@@ -28,10 +28,12 @@ pub(super) fn read(
     let node_names: Vec<String> = setup.nodes.iter().map(|node| node.name.clone()).collect();
     for (index, (name, mut fields)) in classes.into_iter().enumerate() {
         let mut class = Class::default();
-        (class.parent, class.route) = (fields.take("parent")?, fields.names("route")?);
-        (class.placement, class.rebuilds_grid) =
-            (fields.take("placement")?, fields.take("rebuilds_grid")?);
-        (class.name, class.settings) = (name, changes(&fields)?);
+        class.parent = fields.take("parent")?;
+        class.route = fields.names("route")?;
+        class.placement = fields.take("placement")?;
+        class.rebuilds_grid = fields.take("rebuilds_grid")?;
+        class.name = name;
+        class.settings = changes(&fields)?;
         all_known(&fields, "route", "node", class.route.iter().flatten(), &node_names)?;
         all_known(&fields, "parent", "class", &class.parent, &class_names)?;
         if let Some(parent) = class.parent.as_ref().filter(|p| !class_names[..index].contains(p)) {

@@ -100,8 +100,8 @@ impl Tally {
             for &actor in &turn.starved {
                 let wait = frame.number + 1 - *starving.entry(actor).or_insert(frame.number);
                 count(actor, &|counts| {
-                    (counts.starved, counts.longest_wait) =
-                        (counts.starved + 1, counts.longest_wait.max(wait))
+                    counts.starved += 1;
+                    counts.longest_wait = counts.longest_wait.max(wait);
                 });
             }
             for close in &turn.closed {

@@ -170,7 +170,8 @@ impl Accuracy {
             self.after_hand_over.push((0.0, 0));
         }
         let (sum, count) = &mut self.after_hand_over[frames];
-        (*sum, *count) = (*sum + error, *count + 1);
+        *sum += error;
+        *count += 1;
     }
 
     /// Each kind of error, with a name for a key and words for a table.

@@ -23,101 +23,30 @@
 //! ```
 
 mod figures;
-mod fleet;
+mod frame;
+mod log;
+mod options;
 mod players;
 mod proxies;
 mod report;
+mod screen;
+mod server;
 mod session;
-mod viewer;
 
-use std::net::SocketAddr;
-use std::time::Duration;
+use posewire_model::graph::ActorId;
+use posewire_model::predict::Kind;
 
-use posewire::NetVersion;
-use posewire_model::cadence::NO_PAWN;
-use posewire_model::graph::{ActorId, ConnectionId};
-use posewire_model::predict::{Kind, Sample, Settings};
-
-use crate::Link;
 use crate::limits::{SIMULATED_CONNECTIONS, SWEPT_INTERVALS};
 use crate::scenario::{Error, Run, Scenario};
 pub use figures::{Accuracy, Figures, Outcome, Traffic};
-use fleet::Fleet;
+use frame::Frame;
+pub use log::{Datagram, Log, Message};
+pub use options::Options;
 use players::Players;
+use server::Server;
 
 /// Each client of a sweep runs every predictor at every interval, so a few stand for the rest.
 const SWEPT_CLIENTS: u32 = 4;
-
-/// What a scenario does not say.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// Frames from one message to the next.
-    pub interval: u32,
-    /// What the clients run.
-    pub predictor: Kind,
-    /// Its settings.
-    pub settings: Settings,
-    /// Where a player with no pawn is said to be, in whole centimetres.
-    pub no_pawn: [f64; 3],
-    /// Picks the dialect and the framing.
-    pub version: NetVersion,
-    /// Each connection crosses one like it, with losses of its own.
-    pub link: Link,
-    /// Intervals at which a few of the clients also try every predictor, for the report.
-    pub sweep: Vec<u32>,
-    /// Whether [`Simulation::step`] gives the datagrams and the messages that arrive.
-    pub is_logged: bool,
-}
-
-impl Options {
-    /// With the default predictor, from UE 5.7, over a perfect link.
-    pub fn every(interval: u32) -> Self {
-        let (predictor, settings, link, sweep) = Default::default();
-        let (no_pawn, version) = (NO_PAWN, NetVersion::UE5_7);
-        Self { interval, predictor, settings, no_pawn, version, link, sweep, is_logged: false }
-    }
-}
-
-/// What the clients' network cards saw in one frame.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Log {
-    /// In order of time. What the link lost is not among them.
-    pub datagrams: Vec<Datagram>,
-    /// The messages with players that the clients decoded.
-    pub messages: Vec<Message>,
-}
-
-/// A datagram, as it reached a client or left one.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Datagram {
-    /// Whose it is.
-    pub connection: ConnectionId,
-    /// Since the first frame.
-    pub time: Duration,
-    /// Its sender.
-    pub from: SocketAddr,
-    /// Its receiver.
-    pub to: SocketAddr,
-    /// The UDP payload.
-    pub bytes: Vec<u8>,
-}
-
-/// A sync message, as a client decoded it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Message {
-    /// Whose it is.
-    pub connection: ConnectionId,
-    /// That client's address.
-    pub address: SocketAddr,
-    /// When its last datagram came.
-    pub time: Duration,
-    /// The UID of a connection's player is one more than the connection's id.
-    pub players: Vec<Sample>,
-}
 
 /// A scenario under way, with a replicator in it and a client at the end of each connection.
 pub struct Simulation<'a> {
@@ -125,8 +54,8 @@ pub struct Simulation<'a> {
     options: Options,
     replicator: ActorId,
     players: Players,
-    everyone: Fleet,
-    sweep: Vec<Fleet>,
+    everyone: Server,
+    sweep: Vec<Server>,
     frames_played: u32,
 }
 
@@ -147,11 +76,11 @@ impl<'a> Simulation<'a> {
         let replicator = scenario.replicator()?;
         let few = SWEPT_CLIENTS.min(clients);
         let swept = |&interval: &u32| {
-            Fleet::new(interval, Kind::ALL, (0..few).map(|n| n * clients / few), &options)
+            Server::new(interval, Kind::ALL, (0..few).map(|n| n * clients / few), &options)
         };
         Ok(Self {
             players: Players::new(scenario),
-            everyone: Fleet::new(options.interval, &[options.predictor], 0..clients, &options),
+            everyone: Server::new(options.interval, &[options.predictor], 0..clients, &options),
             sweep: options.sweep.iter().map(swept).collect(),
             run: Run::new(scenario)?,
             options,
@@ -172,7 +101,7 @@ impl<'a> Simulation<'a> {
 
         let (graph, mut log) = (self.run.graph(), Log::default());
         let is_last = self.frames_played == frames;
-        let frame = fleet::Frame {
+        let frame = Frame {
             graph,
             players: &self.players,
             replicator: self.replicator,
@@ -184,8 +113,8 @@ impl<'a> Simulation<'a> {
             .everyone
             .step(&frame, self.options.is_logged.then_some(&mut log))
             .map_err(failed)?;
-        for fleet in &mut self.sweep {
-            fleet.step(&frame, None).map_err(failed)?;
+        for server in &mut self.sweep {
+            server.step(&frame, None).map_err(failed)?;
         }
         charges.into_iter().for_each(|(connection, bits)| self.run.charge(connection, bits));
         log.datagrams.sort_by_key(|datagram| datagram.time);
@@ -201,7 +130,7 @@ impl<'a> Simulation<'a> {
             tick_rate: scenario.setup().settings.tick_rate,
             clients: scenario.connection_count(),
             figures: self.everyone.figures().remove(0),
-            sweep: self.sweep.into_iter().flat_map(Fleet::figures).collect(),
+            sweep: self.sweep.into_iter().flat_map(Server::figures).collect(),
             options: self.options,
         }
     }

@@ -56,7 +56,9 @@ impl Proxies {
         let channel = &mut self.0[player];
         channel.held.insert(number, leaves_open);
         while let Some(is_open) = channel.held.remove(&channel.next) {
-            (channel.is_open, channel.next, channel.replica) = (is_open, channel.next + 1, None);
+            channel.is_open = is_open;
+            channel.next += 1;
+            channel.replica = None;
         }
     }
 

@@ -9,10 +9,10 @@ use posewire::{Movement, Writer};
 use posewire_capture::{Error, Framer, Framing, Packet};
 use posewire_model::graph::{ActorId, Connection, ConnectionId};
 
-use super::fleet::Frame;
+use super::frame::Frame;
 use super::proxies::{self, Proxies};
 use super::{Datagram, Log, Traffic};
-use crate::link::{Path, frame_at};
+use crate::network::{Path, frame_at};
 use crate::scenario::REPLICATOR_CLASS;
 use crate::wire::Encoded;
 
@@ -25,7 +25,7 @@ const DESTROYED: u8 = 0;
 
 /// What a bunch means to the client.
 #[derive(Clone)]
-enum Cargo {
+enum Content {
     /// Any fragment of a message but the last, or a part of the replicator's opening.
     Part,
     /// The last fragment of a message. It is there only if all the others arrive too.
@@ -41,11 +41,11 @@ enum Cargo {
     },
 }
 
-struct Parcel {
+struct SentPacket {
     /// When it arrives or, if it was lost, when the server learns so.
     due: f64,
     packet: Packet,
-    cargo: Vec<Cargo>,
+    contents: Vec<Content>,
 }
 
 pub(super) struct Session {
@@ -55,12 +55,12 @@ pub(super) struct Session {
     framer: Framer,
     path: Path,
     /// One for each bunch in the framer's queue.
-    queued: Vec<Cargo>,
+    queued: Vec<Content>,
     /// The pawn on each player's open channel.
     open: BTreeMap<usize, ActorId>,
     reliables_sent: Vec<u32>,
-    in_flight: VecDeque<Parcel>,
-    lost: VecDeque<Parcel>,
+    in_flight: VecDeque<SentPacket>,
+    lost: VecDeque<SentPacket>,
 }
 
 fn channel(player: usize) -> u32 {
@@ -122,35 +122,36 @@ impl Session {
     ) -> Result<(), Error> {
         if let Some(message) = &message {
             self.framer.sync(REPLICATOR_CHANNEL, message.bits())?;
-            self.queued.resize(self.framer.queued() - 1, Cargo::Part);
-            self.queued.push(Cargo::Message(message.clone()));
+            self.queued.resize(self.framer.queued() - 1, Content::Part);
+            self.queued.push(Content::Message(message.clone()));
         }
         let fragments = self.queued.len();
-        while let Some(parcel) = self.lost.front().filter(|parcel| parcel.due <= frame.seconds()) {
-            self.framer.resend(&parcel.packet);
-            self.queued.extend(self.lost.pop_front().into_iter().flat_map(|parcel| parcel.cargo));
+        while let Some(sent) = self.lost.front().filter(|sent| sent.due <= frame.seconds()) {
+            self.framer.resend(&sent.packet);
+            self.queued.extend(self.lost.pop_front().into_iter().flat_map(|sent| sent.contents));
         }
         self.queue_pawns(frame, connection, traffic)?;
 
         let (mut bunches_out, mut datagrams, mut is_broken) = (0, 0, false);
         let mut queued = std::mem::take(&mut self.queued).into_iter();
         for packet in self.framer.flush()? {
-            let mut cargo: Vec<Cargo> = queued.by_ref().take(packet.bunches).collect();
+            let mut contents: Vec<Content> = queued.by_ref().take(packet.bunches).collect();
             let arrival = self.path.cross(frame.seconds());
             if bunches_out < fragments {
-                (datagrams, is_broken) = (datagrams + 1, is_broken || arrival.is_none());
+                datagrams += 1;
+                is_broken |= arrival.is_none();
             }
             bunches_out += packet.bunches;
             traffic.add_datagram(packet.bytes.len(), arrival.is_none());
             if let Some(due) = arrival {
-                cargo.retain(|cargo| !(is_broken && matches!(cargo, Cargo::Message(_))));
-                self.in_flight.push_back(Parcel { due, packet, cargo });
+                contents.retain(|content| !(is_broken && matches!(content, Content::Message(_))));
+                self.in_flight.push_back(SentPacket { due, packet, contents });
             } else {
                 // The acknowledgement of the next frame's datagram shows the gap.
                 let due =
                     frame.seconds() + 2.0 * frame.options.link.latency + 1.0 / frame.tick_rate();
-                cargo.retain(|cargo| matches!(cargo, Cargo::Reliable { .. }));
-                self.lost.push_back(Parcel { due, packet, cargo });
+                contents.retain(|content| matches!(content, Content::Reliable { .. }));
+                self.lost.push_back(SentPacket { due, packet, contents });
             }
         }
         traffic.client_seconds += 1.0 / frame.tick_rate();
@@ -196,7 +197,7 @@ impl Session {
             traffic.movement_bits += measure
                 .movement(&movement, proxies::SETTINGS)
                 .map_or(0, |()| measure.position() as u64);
-            self.queued.push(Cargo::Movement { player, movement: Box::new(movement) });
+            self.queued.push(Content::Movement { player, movement: Box::new(movement) });
         }
         Ok(())
     }
@@ -206,7 +207,7 @@ impl Session {
         for left in (0..self.framer.queued() - self.queued.len()).rev() {
             let number = self.reliables_sent[player];
             self.reliables_sent[player] += 1;
-            self.queued.push(Cargo::Reliable { player, number, leaves_open: opens && left == 0 });
+            self.queued.push(Content::Reliable { player, number, leaves_open: opens && left == 0 });
         }
     }
 
@@ -218,22 +219,22 @@ impl Session {
         mut log: Option<&mut Log>,
     ) -> Result<Vec<(Duration, Rc<Encoded>, bool)>, Error> {
         let (mut messages, mut latest) = (Vec::new(), None);
-        while let Some(Parcel { due, packet, cargo }) = self.in_flight.pop_front() {
+        while let Some(SentPacket { due, packet, contents }) = self.in_flight.pop_front() {
             let is_in_time = frame_at(due, frame.tick_rate()) <= frame.number();
             if !is_in_time && !frame.is_last {
-                self.in_flight.push_front(Parcel { due, packet, cargo });
+                self.in_flight.push_front(SentPacket { due, packet, contents });
                 break;
             }
             self.framer.arrive(&packet);
-            for cargo in cargo {
-                match cargo {
-                    Cargo::Message(message) => {
+            for content in contents {
+                match content {
+                    Content::Message(message) => {
                         messages.push((Duration::from_secs_f64(due), message, is_in_time))
                     }
-                    Cargo::Reliable { player, number, leaves_open } if is_in_time => {
+                    Content::Reliable { player, number, leaves_open } if is_in_time => {
                         self.proxies.reliable(player, number, leaves_open);
                     }
-                    Cargo::Movement { player, movement } if is_in_time => {
+                    Content::Movement { player, movement } if is_in_time => {
                         self.proxies.update(player, &movement, frame.seconds());
                     }
                     _ => {}

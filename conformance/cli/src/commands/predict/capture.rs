@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 
 use posewire_capture::{Decoder, Event, Record};
 use posewire_model::predict::{Kind, Pose, Sample};
-use posewire_sim::replay::{Heard, Incident, NoPawnGuess, Replay};
+use posewire_sim::diagnosis::{Diagnosis, Incident, NoPawnGuess, Received};
 use posewire_spec::Schema;
 use serde_json::json;
 
@@ -34,7 +34,7 @@ struct PlayerHistory {
 
 #[derive(Default)]
 struct Connection {
-    messages: Vec<Heard>,
+    messages: Vec<Received>,
     is_after_loss: bool,
 }
 
@@ -54,8 +54,9 @@ impl PlayerHistory {
         if self.chosen.is_some_and(|chosen| chosen != record.connection) {
             return;
         }
-        let mut heard = Heard::new(record.packet, record.time.unwrap_or_default().as_secs_f64());
-        heard.is_after_loss = std::mem::take(&mut connection.is_after_loss);
+        let mut received =
+            Received::new(record.packet, record.time.unwrap_or_default().as_secs_f64());
+        received.is_after_loss = std::mem::take(&mut connection.is_after_loss);
         for player in players {
             let yaw = posewire::angle_to_degrees(player.yaw.into(), 8);
             let pose = Pose { location: player.location.to_floats(1), yaw };
@@ -63,11 +64,11 @@ impl PlayerHistory {
             self.uids.extend((self.uids.len() < SUGGESTED_UIDS).then_some(player.uid));
             if Some(player.uid) == uid {
                 self.chosen = Some(record.connection);
-                heard.poses.push(pose);
+                received.poses.push(pose);
             }
         }
         self.lacks_times |= record.time.is_none();
-        connection.messages.extend(uid.map(|_| heard));
+        connection.messages.extend(uid.map(|_| received));
     }
 }
 
@@ -114,27 +115,28 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
         note(format!("taking {x},{y},{z} for the no-pawn location; --no-pawn gives another"));
     }
 
-    let heard = history.connections.remove(&connection).unwrap_or_default().messages;
-    let messages = heard.len();
+    let received = history.connections.remove(&connection).unwrap_or_default().messages;
+    let messages = received.len();
     let client_fps = arguments.client_fps.unwrap_or(CLIENT_FPS);
-    let replay = Replay::new(heard, client_fps, settings).map_err(|error| wrong(&error))?;
-    let frames = || replay.shown().map(|(frame, _)| frame);
+    let diagnosis =
+        Diagnosis::new(received, client_fps, settings).map_err(|error| wrong(&error))?;
+    let frames = || diagnosis.shown().map(|(frame, _)| frame);
     let present = frames().next().unwrap_or(0)..=frames().last().unwrap_or(0);
-    arguments.write_plot(present, client_fps, |frames| replay.plot(uid, frames))?;
+    arguments.write_plot(present, client_fps, |frames| diagnosis.plot(uid, frames))?;
 
-    let incidents = replay.incidents(arguments.no_pawn.or(guessed));
+    let incidents = diagnosis.incidents(arguments.no_pawn.or(guessed));
     let mut out = arguments.output.open()?;
     let client = connection_name(connection);
     match arguments.output.format() {
         Format::Csv => {
-            write_shown(&mut out, replay.shown().map(|(frame, pose)| (frame, uid, pose)))?
+            write_shown(&mut out, diagnosis.shown().map(|(frame, pose)| (frame, uid, pose)))?
         }
         Format::Json => incidents
             .iter()
             .try_for_each(|incident| write_record(&mut out, uid, &client, incident))?,
         Format::Table => {
             let messages = counted(messages, "message");
-            let period = replay.period() * 1e3;
+            let period = diagnosis.period() * 1e3;
             writeln!(
                 out,
                 "Player {uid} as {client} shows it at {client_fps} fps; {messages}, {period:.0} ms apart"

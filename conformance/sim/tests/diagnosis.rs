@@ -1,7 +1,7 @@
 //! Each cause of a jump or a stall, planted alone in a stream of arrivals.
 
 use posewire_model::predict::{Pose, Sample, Settings};
-use posewire_sim::replay::{Heard, NoPawnGuess, Replay};
+use posewire_sim::diagnosis::{Diagnosis, NoPawnGuess, Received};
 
 const NO_PAWN: f64 = 900_000.0;
 const ABSENT: f64 = f64::NAN;
@@ -12,14 +12,15 @@ fn at(x: f64) -> Pose {
 
 /// Each arrival is a time in tenths of a second, and a location. Gives what was seen, and when.
 fn seen(speed_factor: f64, arrivals: &[(u32, f64)]) -> Vec<String> {
-    let heard = |&(tenths, x): &(u32, f64)| {
-        let mut heard = Heard::new(tenths.into(), f64::from(tenths) / 10.0);
-        heard.poses.extend((!x.is_nan()).then(|| at(x)));
-        heard
+    let received = |&(tenths, x): &(u32, f64)| {
+        let mut received = Received::new(tenths.into(), f64::from(tenths) / 10.0);
+        received.poses.extend((!x.is_nan()).then(|| at(x)));
+        received
     };
     let settings = Settings::new(speed_factor, 1000.0).unwrap();
-    let replay = Replay::new(arrivals.iter().map(heard).collect(), 60.0, settings).unwrap();
-    let incidents = replay.incidents(Some(at(NO_PAWN).location));
+    let diagnosis =
+        Diagnosis::new(arrivals.iter().map(received).collect(), 60.0, settings).unwrap();
+    let incidents = diagnosis.incidents(Some(at(NO_PAWN).location));
     incidents
         .iter()
         .map(|seen| format!("{} {} {:.1}", seen.effect.name(), seen.cause.name(), seen.seconds))
@@ -79,7 +80,11 @@ fn the_no_pawn_location_is_one_that_nobody_walks_to() {
 #[test]
 fn a_clock_that_leaps_by_years_is_refused() {
     assert!(
-        Replay::new(vec![Heard::new(1, 0.0), Heard::new(2, 1.7e9)], 60.0, Settings::default())
-            .is_err()
+        Diagnosis::new(
+            vec![Received::new(1, 0.0), Received::new(2, 1.7e9)],
+            60.0,
+            Settings::default()
+        )
+        .is_err()
     );
 }

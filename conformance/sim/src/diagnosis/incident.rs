@@ -13,7 +13,7 @@ pub enum Effect {
 /// Why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum IncidentCause {
     /// No message came when one was due.
     LostMessage,
     /// A message left the player out.
@@ -42,7 +42,7 @@ impl Effect {
     }
 }
 
-impl Cause {
+impl IncidentCause {
     /// Its name in a report.
     pub fn name(self) -> &'static str {
         self.name_and_clause().0
@@ -82,7 +82,7 @@ pub struct Incident {
     /// What the viewer saw.
     pub effect: Effect,
     /// Why.
-    pub cause: Cause,
+    pub cause: IncidentCause,
     /// The length of a jump, or how far off a stalled marker was; the largest in a run.
     pub distance: Option<f64>,
     /// The cause in words, for the first of a run.

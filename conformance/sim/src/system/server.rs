@@ -3,49 +3,27 @@
 use std::rc::Rc;
 
 use posewire_model::cadence::{Countdown, Replicator};
-use posewire_model::graph::{ActorId, ConnectionId, Graph};
+use posewire_model::graph::ConnectionId;
 use posewire_model::predict::{Kind, Time};
 
-use super::players::Players;
+use super::frame::Frame;
+use super::screen::Screen;
 use super::session::Session;
-use super::viewer::Viewer;
 use super::{Accuracy, Figures, Log, Message, Options, Traffic};
 use crate::wire::{Encoded, decode};
 
-/// The frame that the graph has just played.
-pub(super) struct Frame<'a> {
-    pub graph: &'a Graph,
-    pub players: &'a Players,
-    pub replicator: ActorId,
-    pub options: &'a Options,
-    pub is_last: bool,
-}
-
-impl Frame<'_> {
-    pub fn tick_rate(&self) -> f64 {
-        self.graph.world().settings().tick_rate.into()
-    }
-
-    pub fn number(&self) -> u64 {
-        self.graph.last_frame().number.into()
-    }
-
-    pub fn seconds(&self) -> f64 {
-        self.number() as f64 / self.tick_rate()
-    }
-}
-
-pub(super) struct Fleet {
+pub(super) struct Server {
     interval: u32,
     kinds: Vec<Kind>,
     replicator: Replicator,
-    seats: Vec<Seat>,
+    slots: Vec<Slot>,
     traffic: Traffic,
     /// For each kind.
     accuracy: Vec<Accuracy>,
 }
 
-struct Seat {
+/// A connection of the scenario, which a client may leave and join again.
+struct Slot {
     id: ConnectionId,
     times_joined: u16,
     client: Option<Client>,
@@ -56,10 +34,10 @@ struct Client {
     countdown: Countdown,
     session: Session,
     /// One for each kind, all fed the same arrivals.
-    viewers: Vec<Viewer>,
+    screens: Vec<Screen>,
 }
 
-impl Fleet {
+impl Server {
     pub fn new(
         interval: u32,
         kinds: &[Kind],
@@ -70,8 +48,8 @@ impl Fleet {
             interval,
             kinds: kinds.to_vec(),
             replicator: Replicator::new(interval, options.no_pawn),
-            seats: connections
-                .map(|id| Seat { id: ConnectionId(id), times_joined: 0, client: None })
+            slots: connections
+                .map(|id| Slot { id: ConnectionId(id), times_joined: 0, client: None })
                 .collect(),
             traffic: Traffic::default(),
             accuracy: vec![Accuracy::default(); kinds.len()],
@@ -91,17 +69,17 @@ impl Fleet {
         // Encoded at most once a frame, and shared (`cadence.collect`).
         let (mut full, mut empty, mut charges) = (None, None, Vec::new());
         self.traffic.begin_frame(frame.number(), frame.tick_rate());
-        for seat in &mut self.seats {
-            let Some(connection) = frame.graph.connection(seat.id) else {
-                seat.client = None;
+        for slot in &mut self.slots {
+            let Some(connection) = frame.graph.connection(slot.id) else {
+                slot.client = None;
                 continue;
             };
-            let client = match &mut seat.client {
+            let client = match &mut slot.client {
                 Some(client) => client,
                 vacant => {
                     let session =
-                        Session::open(seat.id, seat.times_joined, frame, log.as_deref_mut());
-                    seat.times_joined = seat.times_joined.wrapping_add(1);
+                        Session::open(slot.id, slot.times_joined, frame, log.as_deref_mut());
+                    slot.times_joined = slot.times_joined.wrapping_add(1);
                     vacant.insert(Client::new(
                         session.map_err(|error| error.to_string())?,
                         &self.kinds,
@@ -109,7 +87,7 @@ impl Fleet {
                     ))
                 }
             };
-            let turn = decided.turn(seat.id);
+            let turn = decided.turn(slot.id);
             let mut message = None;
             if turn.is_some_and(|turn| turn.sent.iter().any(|sent| sent.actor == frame.replicator))
             {
@@ -124,12 +102,12 @@ impl Fleet {
                 }
                 message.clone_from(shared);
                 let with_players = message.iter().filter(|_| !records.is_empty());
-                charges.extend(with_players.map(|message| (seat.id, message.bits().len() as u32)));
+                charges.extend(with_players.map(|message| (slot.id, message.bits().len() as u32)));
             }
             let sent = client.session.send(frame, connection, message, &mut self.traffic);
             sent.map_err(|error| error.to_string())?;
-            client.receive(frame, seat.id, log.as_deref_mut())?;
-            client.show(frame, seat.id, &mut self.accuracy);
+            client.receive(frame, slot.id, log.as_deref_mut())?;
+            client.show(frame, slot.id, &mut self.accuracy);
         }
         Ok(charges)
     }
@@ -148,8 +126,8 @@ impl Fleet {
 
 impl Client {
     fn new(session: Session, kinds: &[Kind], frame: &Frame<'_>) -> Self {
-        let viewers = kinds.iter().map(|&kind| Viewer::new(kind, frame)).collect();
-        Self { joined_in: frame.number(), countdown: Countdown::default(), session, viewers }
+        let screens = kinds.iter().map(|&kind| Screen::new(kind, frame)).collect();
+        Self { joined_in: frame.number(), countdown: Countdown::default(), session, screens }
     }
 
     fn now(&self, frame: &Frame<'_>) -> Time {
@@ -162,7 +140,7 @@ impl Client {
         connection: ConnectionId,
         mut log: Option<&mut Log>,
     ) -> Result<(), String> {
-        self.viewers.iter_mut().for_each(|viewer| viewer.meet(frame));
+        self.screens.iter_mut().for_each(|screen| screen.update_players(frame));
         let now = self.now(frame);
         let arrivals =
             self.session.receive(frame, log.as_deref_mut()).map_err(|error| error.to_string())?;
@@ -170,9 +148,9 @@ impl Client {
             let players =
                 decode(message.bits(), frame.options.version).map_err(|error| error.to_string())?;
             if is_in_time {
-                self.viewers
+                self.screens
                     .iter_mut()
-                    .for_each(|viewer| viewer.client.receive(players.iter().copied(), now));
+                    .for_each(|screen| screen.client.receive(players.iter().copied(), now));
             }
             if let Some(log) = log.as_deref_mut().filter(|_| !players.is_empty()) {
                 log.messages.push(Message {
@@ -188,8 +166,8 @@ impl Client {
 
     fn show(&mut self, frame: &Frame<'_>, own: ConnectionId, accuracy: &mut [Accuracy]) {
         let (now, seconds) = (self.now(frame), frame.seconds());
-        for (viewer, accuracy) in self.viewers.iter_mut().zip(accuracy) {
-            viewer.show(
+        for (screen, accuracy) in self.screens.iter_mut().zip(accuracy) {
+            screen.show(
                 frame,
                 own,
                 now,

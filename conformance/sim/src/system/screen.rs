@@ -4,11 +4,11 @@ use posewire_model::graph::ConnectionId;
 use posewire_model::predict::{Client, Kind, Pose, Time, distance};
 
 use super::Accuracy;
-use super::fleet::Frame;
+use super::frame::Frame;
 use super::players::uid;
 use crate::score::Stretch;
 
-pub(super) struct Viewer {
+pub(super) struct Screen {
     pub client: Client,
     kind: Kind,
     /// By player, for those who are connected.
@@ -24,14 +24,14 @@ struct Marker {
     predicted_path: Stretch,
 }
 
-impl Viewer {
+impl Screen {
     pub fn new(kind: Kind, frame: &Frame<'_>) -> Self {
         let markers = vec![None; frame.players.all.len()];
         Self { client: Client::new(Some(frame.options.no_pawn)), kind, markers }
     }
 
     /// Learns at once who has joined and who has left.
-    pub fn meet(&mut self, frame: &Frame<'_>) {
+    pub fn update_players(&mut self, frame: &Frame<'_>) {
         for (index, (player, marker)) in frame.players.all.iter().zip(&mut self.markers).enumerate()
         {
             match (player.is_connected, marker.is_some()) {
@@ -99,7 +99,8 @@ impl Marker {
             _ => {}
         }
         if is_pawn {
-            (self.since_hand_over, self.predicted_path) = Default::default();
+            self.since_hand_over = None;
+            self.predicted_path = Stretch::default();
             return accuracy.near.add(error);
         }
         accuracy.roughness.add(&mut self.predicted_path, shown);

@@ -6,7 +6,7 @@ use rand_pcg::Pcg64;
 /// What a path does to a datagram. The default is a perfect path.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Link {
+pub struct Network {
     /// Seconds, one way.
     pub latency: f64,
     /// The most seconds that are added to the latency, evenly at random.
@@ -19,13 +19,13 @@ pub struct Link {
 
 /// One direction of one connection.
 pub(crate) struct Path {
-    link: Link,
+    link: Network,
     random: Pcg64,
     last_arrival: f64,
 }
 
 impl Path {
-    pub fn new(link: Link, connection: u64) -> Self {
+    pub fn new(link: Network, connection: u64) -> Self {
         let seed = link.seed ^ connection.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Self { link, random: Pcg64::seed_from_u64(seed), last_arrival: 0.0 }
     }

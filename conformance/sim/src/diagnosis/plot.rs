@@ -4,23 +4,25 @@ use std::ops::RangeInclusive;
 
 use posewire_model::predict::{Kind, Pose, distance};
 
-use super::Replay;
+use super::Diagnosis;
 use crate::chart::{Chart, Series, TRUTH, colour_of, sheet};
 
-impl Replay {
+impl Diagnosis {
     /// An SVG of some client frames: the path from above, and how far the marker has to go.
     pub fn plot(&self, uid: u64, frames: RangeInclusive<u64>) -> String {
         let from_above =
             |pose: Option<&Pose>| pose.map(|pose| [pose.location[0], pose.location[1]]);
         let is_drawn = |frame: &usize| frames.contains(&(*frame as u64));
-        let heard = self.heard.iter().zip(&self.arrivals).filter(|(_, frame)| is_drawn(frame));
-        let samples = heard.clone().map(|(heard, _)| from_above(heard.poses.last()));
-        let tips = heard.map(|(heard, frame)| format!("packet {}, frame {frame}", heard.packet));
+        let received =
+            self.received.iter().zip(&self.arrivals).filter(|(_, frame)| is_drawn(frame));
+        let samples = received.clone().map(|(received, _)| from_above(received.poses.last()));
+        let tips =
+            received.map(|(received, frame)| format!("packet {}, frame {frame}", received.packet));
         let drawn = (1..self.shown.len()).filter(is_drawn);
         let shown = drawn.clone().map(|frame| from_above(self.shown[frame].as_ref()));
         let gap = |frame: usize| {
             let latest = self.arrivals.partition_point(|&due| due <= frame).checked_sub(1)?;
-            let (shown, sample) = self.shown[frame].zip(self.heard[latest].poses.last())?;
+            let (shown, sample) = self.shown[frame].zip(self.received[latest].poses.last())?;
             Some([frame as f64, distance(shown.location, sample.location)])
         };
 

@@ -1,8 +1,8 @@
-//! Reads a replay message by message, and names what went wrong on screen.
+//! Goes through what was shown, message by message, and names what went wrong on screen.
 
 use posewire_model::predict::{Pose, distance};
 
-use super::{Cause, Effect, Incident, Replay};
+use super::{Diagnosis, Effect, Incident, IncidentCause};
 
 /// Less than this, in centimetres, is the wire's own rounding.
 const VISIBLE: f64 = 2.0;
@@ -15,7 +15,7 @@ const OVERSHOOTS_APART: usize = 10;
 /// What one message did to the marker, up to the next.
 struct Finding {
     effect: Effect,
-    cause: Cause,
+    cause: IncidentCause,
     frames: std::ops::Range<usize>,
     distance: Option<f64>,
     why: String,
@@ -30,29 +30,30 @@ struct Before {
     marker: [f64; 3],
 }
 
-impl Replay {
+impl Diagnosis {
     /// Every jump and stall, in order. `no_pawn` is the game's no-pawn location, if it is known.
     pub fn incidents(&self, no_pawn: Option<[f64; 3]>) -> Vec<Incident> {
         let (mut incidents, mut last_index) = (Vec::<Incident>::new(), 0);
         let mut before = Before::default();
-        for (index, heard) in self.heard.iter().enumerate() {
+        for (index, received) in self.received.iter().enumerate() {
             let findings = [self.wait_for(index), self.finding(index, before, no_pawn)];
             for Finding { effect, cause, frames, distance, why } in findings.into_iter().flatten() {
                 let (seconds, end) = (self.seconds_at(frames.start), self.seconds_at(frames.end));
                 let continues = |last: &&mut Incident| {
                     let reach = match (effect, cause) {
-                        (Effect::Jump, Cause::Overshoot) => OVERSHOOTS_APART,
-                        (Effect::Jump, _) | (_, Cause::LostMessage) => return false,
+                        (Effect::Jump, IncidentCause::Overshoot) => OVERSHOOTS_APART,
+                        (Effect::Jump, _) | (_, IncidentCause::LostMessage) => return false,
                         _ => 1,
                     };
                     (last.effect, last.cause) == (effect, cause) && index - last_index <= reach
                 };
                 if let Some(last) = incidents.last_mut().filter(continues) {
-                    (last.duration, last.messages) = (end - last.seconds, last.messages + 1);
+                    last.duration = end - last.seconds;
+                    last.messages += 1;
                     last.distance = last.distance.zip(distance).map(|(a, b)| a.max(b));
                 } else {
                     let (frame, duration, packet) =
-                        (frames.start as u64, end - seconds, heard.packet);
+                        (frames.start as u64, end - seconds, received.packet);
                     incidents.push(Incident {
                         frame,
                         seconds,
@@ -69,7 +70,8 @@ impl Replay {
             }
             if let Some(sample) = self.sample(index).filter(|&sample| Some(sample) != before.target)
             {
-                (before.target, before.began) = (Some(sample), index);
+                before.target = Some(sample);
+                before.began = index;
             }
             before.marker = self.path_after(index).last().unwrap_or(before.marker);
         }
@@ -77,7 +79,7 @@ impl Replay {
     }
 
     fn sample(&self, index: usize) -> Option<[f64; 3]> {
-        self.heard[index].poses.last().map(|pose| pose.location)
+        self.received[index].poses.last().map(|pose| pose.location)
     }
 
     fn frames_after(&self, index: usize) -> std::ops::Range<usize> {
@@ -91,7 +93,7 @@ impl Replay {
     /// The periods between a message and the one before.
     fn gap(&self, index: usize) -> f64 {
         index.checked_sub(1).map_or(1.0, |before| {
-            (self.heard[index].seconds - self.heard[before].seconds) / self.period
+            (self.received[index].seconds - self.received[before].seconds) / self.period
         })
     }
 
@@ -100,11 +102,16 @@ impl Replay {
         let gap = Some(self.gap(index)).filter(|&gap| gap > LATE)?;
         let travelled = distance(self.sample(index - 1)?, self.sample(index)?);
         let due = self.arrivals[index - 1] + (self.period * self.client_fps).round() as usize;
-        let is_made_up = index + 1 < self.heard.len() && gap + self.gap(index + 1) < 1.0 + LATE;
+        let is_made_up = index + 1 < self.received.len() && gap + self.gap(index + 1) < 1.0 + LATE;
         let (cause, verdict) = match gap.round() - 1.0 {
-            _ if is_made_up => (Cause::Bunched, "it was only late".to_owned()),
-            lost if self.heard[index].is_after_loss => (Cause::LostMessage, format!("{lost} lost")),
-            _ => (Cause::LostMessage, "no packet is missing, so the server sent none".to_owned()),
+            _ if is_made_up => (IncidentCause::Bunched, "it was only late".to_owned()),
+            lost if self.received[index].is_after_loss => {
+                (IncidentCause::LostMessage, format!("{lost} lost"))
+            }
+            _ => (
+                IncidentCause::LostMessage,
+                "no packet is missing, so the server sent none".to_owned(),
+            ),
         };
         let why = format!(
             "no message for {:.0} ms, where {:.0} is usual: {verdict}",
@@ -134,7 +141,7 @@ impl Replay {
         let Some(sample) = self.sample(index) else {
             return target.and(found(
                 Stall,
-                Cause::Absent,
+                IncidentCause::Absent,
                 0.0,
                 "the message left the player out, so no marker is shown",
             ));
@@ -145,10 +152,10 @@ impl Replay {
         let is_far = away >= limit;
         if Some(sample) == no_pawn {
             return match target == no_pawn {
-                true => found(Stall, Cause::NoPawn, 0.0, "the player still has no pawn"),
+                true => found(Stall, IncidentCause::NoPawn, 0.0, "the player still has no pawn"),
                 false => found(
                     Jump,
-                    Cause::NoPawn,
+                    IncidentCause::NoPawn,
                     away,
                     "the player has no pawn, and that location is taken for a real one",
                 ),
@@ -156,14 +163,14 @@ impl Replay {
         }
         let Some(target) = target else {
             let why = "the first sample is within the jump distance of the origin, where the marker starts";
-            return found(Jump, Cause::FirstSample, away, why)
+            return found(Jump, IncidentCause::FirstSample, away, why)
                 .filter(|_| !is_far && away >= VISIBLE);
         };
         let (travelled, gap) = (distance(target, sample), self.gap(index));
         if Some(target) == no_pawn {
             return found(
                 Jump,
-                Cause::NoPawn,
+                IncidentCause::NoPawn,
                 away,
                 "the player has a pawn again, far from the no-pawn location",
             );
@@ -171,7 +178,7 @@ impl Replay {
         if self.sample(index - 1).is_none() && step >= VISIBLE {
             return found(
                 Jump,
-                Cause::Absent,
+                IncidentCause::Absent,
                 step,
                 "the player is back in the message, and the marker makes up the way at once",
             );
@@ -179,7 +186,7 @@ impl Replay {
         if is_far && gap > LATE && travelled / gap < limit / 2.0 {
             return found(
                 Jump,
-                Cause::LostMessage,
+                IncidentCause::LostMessage,
                 away,
                 "so much was missed that the sample is past the jump distance",
             );
@@ -187,15 +194,15 @@ impl Replay {
         if is_far {
             return found(
                 Jump,
-                Cause::JumpLimit,
+                IncidentCause::JumpLimit,
                 away,
                 &format!("the sample is past the jump distance of {limit} cm"),
             );
         }
-        if self.arrivals[index - 1] == frames.start || self.heard[index].poses.len() > 1 {
+        if self.arrivals[index - 1] == frames.start || self.received[index].poses.len() > 1 {
             return found(
                 Stall,
-                Cause::Bunched,
+                IncidentCause::Bunched,
                 away,
                 "two samples in one client frame set the speed to 0",
             )
@@ -206,7 +213,7 @@ impl Replay {
                 "a message came early, and gave {:.1} times the speed",
                 1.0 / gap.max(1.0 / (self.period * self.client_fps))
             );
-            return found(Jump, Cause::Bunched, step, &why);
+            return found(Jump, IncidentCause::Bunched, step, &why);
         }
         if travelled == 0.0 {
             return self
@@ -222,22 +229,29 @@ impl Replay {
             .path_after(index)
             .take(frames.len() - 1)
             .any(|place| beyond(marker, sample, place) > 0.0);
-        found(Jump, Cause::Overshoot, past, "the marker passed the sample and swung back")
+        found(Jump, IncidentCause::Overshoot, past, "the marker passed the sample and swung back")
             .filter(|_| past >= VISIBLE && turns_back && !is_overdue)
     }
 
     /// Why a marker rests off its target, by where it came from.
-    fn frozen(&self, began: usize, sample: [f64; 3], away: f64) -> Option<(Cause, &'static str)> {
+    fn frozen(
+        &self,
+        began: usize,
+        sample: [f64; 3],
+        away: f64,
+    ) -> Option<(IncidentCause, &'static str)> {
         if away < VISIBLE {
             return None;
         }
         let start = self.shown[self.arrivals[began] - 1].map_or([0.0; 3], |pose| pose.location);
         Some(match self.path_after(began).any(|place| beyond(start, sample, place) > 0.0) {
             true => (
-                Cause::Overshoot,
+                IncidentCause::Overshoot,
                 "a repeated sample froze the marker as it swung about the target",
             ),
-            false => (Cause::Repeated, "a repeated sample froze the marker short of the target"),
+            false => {
+                (IncidentCause::Repeated, "a repeated sample froze the marker short of the target")
+            }
         })
     }
 }

@@ -7,15 +7,15 @@ mod plot;
 
 use posewire_model::predict::{Client, Kind, Pose, Sample, Settings, Time};
 
-use crate::limits::MOST_REPLAY_FRAMES;
-use crate::link::frame_at;
-pub use incident::{Cause, Effect, Incident};
+use crate::limits::MOST_DIAGNOSED_FRAMES;
+use crate::network::frame_at;
+pub use incident::{Effect, Incident, IncidentCause};
 pub use no_pawn::NoPawnGuess;
 
 /// A message with players in it, as far as it concerns one of them.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Heard {
+pub struct Received {
     /// The packet that completed it.
     pub packet: u64,
     /// When it came, by any clock.
@@ -26,7 +26,7 @@ pub struct Heard {
     pub is_after_loss: bool,
 }
 
-impl Heard {
+impl Received {
     /// A message that leaves the player out, with no loss before it.
     pub fn new(packet: u64, seconds: f64) -> Self {
         Self { packet, seconds, poses: Vec::new(), is_after_loss: false }
@@ -34,9 +34,9 @@ impl Heard {
 }
 
 /// The median gap, among those with no loss in them if there are any.
-fn usual_gap(heard: &[Heard]) -> f64 {
+fn usual_gap(received: &[Received]) -> f64 {
     let median = |with_losses: bool| {
-        let pairs = heard.windows(2).filter(|pair| with_losses || !pair[1].is_after_loss);
+        let pairs = received.windows(2).filter(|pair| with_losses || !pair[1].is_after_loss);
         let mut gaps: Vec<f64> =
             pairs.map(|pair| pair[1].seconds - pair[0].seconds).filter(|&gap| gap > 0.0).collect();
         gaps.sort_by(f64::total_cmp);
@@ -47,12 +47,12 @@ fn usual_gap(heard: &[Heard]) -> f64 {
 
 /// A capture that spans more client frames than can be replayed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the messages span more than the limit of {MOST_REPLAY_FRAMES} client frames")]
+#[error("the messages span more than the limit of {MOST_DIAGNOSED_FRAMES} client frames")]
 pub struct TooLong;
 
 /// What a client that runs the post's code, and never has the pawn, would have shown.
-pub struct Replay {
-    heard: Vec<Heard>,
+pub struct Diagnosis {
+    received: Vec<Received>,
     /// The client frame in which each message came.
     arrivals: Vec<usize>,
     /// By client frame.
@@ -63,20 +63,27 @@ pub struct Replay {
     settings: Settings,
 }
 
-impl Replay {
+impl Diagnosis {
     /// The client starts one period before the first message, and stops one after the last.
-    pub fn new(heard: Vec<Heard>, client_fps: f64, settings: Settings) -> Result<Self, TooLong> {
-        let period = usual_gap(&heard);
-        let (start, lead) =
-            (heard.first().map_or(0.0, |first| first.seconds), frame_at(period, client_fps).max(1));
+    pub fn new(
+        received: Vec<Received>,
+        client_fps: f64,
+        settings: Settings,
+    ) -> Result<Self, TooLong> {
+        let period = usual_gap(&received);
+        let (start, lead) = (
+            received.first().map_or(0.0, |first| first.seconds),
+            frame_at(period, client_fps).max(1),
+        );
         let mut latest = lead;
-        let arrival = |heard: &Heard| {
-            latest = latest.max(frame_at(heard.seconds - start, client_fps).saturating_add(lead));
+        let arrival = |received: &Received| {
+            latest =
+                latest.max(frame_at(received.seconds - start, client_fps).saturating_add(lead));
             latest as usize
         };
-        let arrivals: Vec<usize> = heard.iter().map(arrival).collect();
+        let arrivals: Vec<usize> = received.iter().map(arrival).collect();
         let frames = latest.saturating_add(lead);
-        if frames > MOST_REPLAY_FRAMES {
+        if frames > MOST_DIAGNOSED_FRAMES {
             return Err(TooLong);
         }
 
@@ -84,17 +91,17 @@ impl Replay {
         let someone_else = Sample { uid: PLAYER + 1, pose: Pose::default() };
         let mut client = Client::new(None);
         client.join(PLAYER, Kind::Published.build(settings));
-        let mut messages = heard.iter().zip(&arrivals).peekable();
+        let mut messages = received.iter().zip(&arrivals).peekable();
         let show = |frame| {
             let now = Time::at(frame, client_fps);
-            while let Some((heard, _)) = messages.next_if(|(_, due)| **due as u64 <= frame) {
-                let samples = heard.poses.iter().map(|&pose| Sample { uid: PLAYER, pose });
+            while let Some((received, _)) = messages.next_if(|(_, due)| **due as u64 <= frame) {
+                let samples = received.poses.iter().map(|&pose| Sample { uid: PLAYER, pose });
                 client.receive(samples.chain([someone_else]), now);
             }
             client.read(PLAYER, None, now)
         };
         let shown = (0..frames).map(show).collect();
-        Ok(Self { heard, arrivals, shown, period, client_fps, settings })
+        Ok(Self { received, arrivals, shown, period, client_fps, settings })
     }
 
     /// The usual seconds between messages.
