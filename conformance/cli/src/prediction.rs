@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use posewire_model::predict::{Kind, Settings};
-use posewire_sim::Network;
 use serde_json::{Value as Json, json};
 
 use crate::failure::{Failure, Result, note};
@@ -55,8 +54,8 @@ impl Network {
         self.latency.or(self.jitter).or(self.loss).is_some() || self.seed.is_some()
     }
 
-    pub fn link(&self) -> Network {
-        let mut link = Network::default();
+    pub fn link(&self) -> posewire_sim::Network {
+        let mut link = posewire_sim::Network::default();
         link.latency = self.latency.unwrap_or(0.0) / 1000.0;
         link.jitter = self.jitter.unwrap_or(0.0) / 1000.0;
         link.loss = self.loss.unwrap_or(0.0) / 100.0;
