@@ -50,7 +50,9 @@ fn the_npm_package_fails_just_what_is_known() {
     let [known, adapter] = ["known-failures.txt", "adapter.js"]
         .map(|file| format!("../adapters/fortnite-replay-parser/{file}"));
     let totals = check(&["--known-failures", &known], &["node", &adapter]);
-    assert!(totals["passed"].as_u64() > Some(900) && totals["known"].as_u64() > Some(0));
+    let page = std::fs::read_to_string("../adapters/README.md").unwrap().replace('\n', " ");
+    let figures = format!("It passes {} cases and fails {},", totals["passed"], totals["known"]);
+    assert!(page.contains(&figures), "the adapters' page should say: {figures}");
 }
 
 #[test]
