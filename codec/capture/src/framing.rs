@@ -59,13 +59,46 @@ impl Framing {
         })
     }
 
+    /// The same framing, with the other table of `AActor`'s handles.
+    pub(crate) fn with_other_movement_handle(self) -> Self {
+        let is_early = self.movement_handle == EARLY_MOVEMENT;
+        Self { movement_handle: if is_early { LATE_MOVEMENT } else { EARLY_MOVEMENT }, ..self }
+    }
+
     pub(crate) fn role_bits(&self) -> u8 {
         if self.version.0 >= 17 { 3 } else { 2 }
     }
 }
 
+/// One of something for each direction of a connection.
+#[derive(Default)]
+pub(crate) struct Directions<T> {
+    pub from_client: T,
+    pub from_server: T,
+}
+
+impl<T> Directions<T> {
+    pub fn get(&self, from_server: bool) -> &T {
+        if from_server { &self.from_server } else { &self.from_client }
+    }
+
+    pub fn get_mut(&mut self, from_server: bool) -> &mut T {
+        if from_server { &mut self.from_server } else { &mut self.from_client }
+    }
+}
+
+/// How far one packet's sequence is ahead of another's.
+pub(crate) fn packet_distance(from: u16, to: u16) -> i16 {
+    distance(from, to, PACKET_SEQUENCE_BITS)
+}
+
+/// How far one reliable bunch's sequence is ahead of another's.
+pub(crate) fn bunch_distance(from: u16, to: u16) -> i16 {
+    distance(from, to, BUNCH_SEQUENCE_BITS)
+}
+
 /// How far `to` is ahead of `from`, in a sequence of `bits` bits that wraps.
-pub(crate) fn distance(from: u16, to: u16, bits: u32) -> i16 {
+fn distance(from: u16, to: u16, bits: u32) -> i16 {
     (to.wrapping_sub(from) << (16 - bits)) as i16 >> (16 - bits)
 }
 

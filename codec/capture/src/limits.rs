@@ -17,16 +17,18 @@ pub(crate) const CONNECTIONS: usize = 2048;
 pub(crate) const STATE_BYTES: usize = 24 << 20;
 /// The same for one connection. Past this, what more it would store is counted as a fault.
 pub(crate) const CONNECTION_BYTES: usize = 8 << 20;
+/// What an entry in a table is reckoned to cost, beside any text.
+pub(crate) const ENTRY_BYTES: usize = 96;
 /// Dropped connections, and classes, that keep a row in the summary.
 pub(crate) const SUMMARY_ROWS: usize = 4096;
 
 /// Packets wait this long, in capture time, for their acknowledgements and for any that they overtook.
 pub(crate) const WAIT: Duration = Duration::from_millis(500);
 /// They wait this long while the engine that sent them is still unknown.
-pub(crate) const WAIT_FOR_VOTE: Duration = Duration::from_secs(3);
+pub(crate) const WAIT_FOR_DETECTION: Duration = Duration::from_secs(3);
 pub(crate) const WAITING_PACKETS: usize = 16_384;
 pub(crate) const WAITING_BYTES: usize = 8 << 20;
-/// Packets of one connection that vote at a time, or are searched for one that was overtaken.
+/// Packets of one connection that detection tries at a time, or are searched for one that was overtaken.
 pub(crate) const LOOK_AHEAD: usize = 64;
 
 /// A joined payload, as in the engine.

@@ -83,6 +83,13 @@ pub enum Event {
     Close(u8),
 }
 
+impl Event {
+    /// Whether it holds a value that was read from a property.
+    pub(crate) fn is_value(&self) -> bool {
+        matches!(self, Self::Sync { .. } | Self::Movement { .. } | Self::Property { .. })
+    }
+}
+
 /// Why a message was lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -9,7 +9,7 @@ use posewire::{Bits, Movement, MovementSettings};
 use crate::bit_buffer::BitBuffer;
 use crate::framing::{
     ACTOR_NAME, BUNCH_SEQUENCE_BITS, CONTROL_NAME, FIRST_OWN_HANDLE, PACKET_SEQUENCE_BITS, after,
-    distance,
+    packet_distance,
 };
 use crate::generated::{self, BunchHeader, FName, PacketHeader, Prefix};
 use crate::{Error, Framing, limits};
@@ -297,7 +297,7 @@ impl Framer {
 
 impl End {
     fn receive(&mut self, sequence: u16) -> bool {
-        let ahead = distance(self.acked, sequence, PACKET_SEQUENCE_BITS);
+        let ahead = packet_distance(self.acked, sequence);
         if ahead > 0 {
             (self.acked, self.history) =
                 (sequence, self.history.checked_shl(ahead as u32).unwrap_or(0) | 1);

@@ -1,14 +1,14 @@
-//! A reader whose every step has a name and a type, so that the same walk can also explain itself.
+//! A reader whose every step has a name and a type, so that the same code can also explain itself.
 
-use std::fmt::Display;
-use std::sync::Arc;
+use std::fmt::{Arguments, Display};
 
 use posewire::runtime::Source;
 use posewire::{Bits, Error, NetVersion, Reader};
+use posewire_spec::Layout;
 
 use super::explain::Notes;
 use crate::generated::{self, FString};
-use crate::{Cause, limits};
+use crate::limits;
 
 pub(super) struct Cursor<'a, 'n> {
     reader: Reader<'a>,
@@ -17,9 +17,6 @@ pub(super) struct Cursor<'a, 'n> {
     base: usize,
     notes: Option<&'n mut Notes>,
 }
-
-/// An object's id, and its own name if that came with it.
-pub(super) type Reference = (u64, Option<Arc<str>>);
 
 impl<'a, 'n> Cursor<'a, 'n> {
     pub fn new(
@@ -53,6 +50,12 @@ impl<'a, 'n> Cursor<'a, 'n> {
         self.notes.is_some()
     }
 
+    /// A name that is put together only if it will be shown.
+    #[inline]
+    pub fn label(&self, name: Arguments<'_>) -> String {
+        if self.is_explaining() { name.to_string() } else { String::new() }
+    }
+
     /// Reads one value with generated code. `ty` is the schema's name for the same thing.
     #[inline(always)]
     pub fn field<T>(
@@ -61,17 +64,24 @@ impl<'a, 'n> Cursor<'a, 'n> {
         ty: impl Display,
         read: impl FnOnce(&mut Source<'a>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        if self.is_explaining() {
-            self.note(name, &ty);
-        }
+        self.note(name, ty);
         self.reader.read(read)
     }
 
-    #[cold]
-    fn note(&mut self, name: &str, ty: &dyn Display) {
-        let (position, rest) = (self.position(), self.rest());
+    /// Shows what comes next as a value of the schema's type `ty`, without moving.
+    #[inline(always)]
+    pub fn note(&mut self, name: &str, ty: impl Display) {
         if let Some(notes) = &mut self.notes {
-            notes.typed(name, &ty.to_string(), rest, position, self.version);
+            let position = self.base + self.reader.position();
+            notes.typed(name, &ty, self.reader.rest(), position, self.version);
+        }
+    }
+
+    /// The same for a type of the user's.
+    pub fn note_layout(&mut self, layout: &Layout) {
+        if let Some(notes) = &mut self.notes {
+            let position = self.base + self.reader.position();
+            notes.explained(layout.name(), layout, self.reader.rest(), position);
         }
     }
 
@@ -89,20 +99,10 @@ impl<'a, 'n> Cursor<'a, 'n> {
         self.field(name, "PackedInt", generated::read_packed_int)
     }
 
-    /// Moves past a value that has already been read from [`peek`](Self::peek).
-    pub fn accept(
-        &mut self,
-        name: &str,
-        layout: impl FnOnce(&mut Notes) -> Option<posewire_spec::Layout>,
-        bits: usize,
-    ) {
-        let (position, rest) = (self.position(), self.rest());
-        if let Some(notes) = &mut self.notes
-            && let Some(layout) = layout(notes)
-        {
-            notes.explained(name, &layout, rest, position);
-        }
-        let _ = self.reader.bits(bits);
+    /// Moves on, without noting anything.
+    #[inline]
+    pub fn advance(&mut self, bits: usize) -> Result<(), Error> {
+        self.reader.bits(bits).map(drop)
     }
 
     /// Moves past bits whose contents are not shown.
@@ -150,45 +150,6 @@ impl<'a, 'n> Cursor<'a, 'n> {
         let base = self.position();
         let bits = self.reader.bits(bits)?;
         Ok(read(&mut Cursor::new(bits, self.version, base, self.notes.as_deref_mut())))
-    }
-
-    /// `name.reference`. Each object that comes with a path is passed to `learn`, outers too.
-    pub fn reference(
-        &mut self,
-        name: &str,
-        exporting: bool,
-        learn: &mut dyn FnMut(u64, &Arc<str>),
-    ) -> Result<Reference, Cause> {
-        self.nested_reference(name, exporting, learn, 0)
-    }
-
-    fn nested_reference(
-        &mut self,
-        name: &str,
-        exporting: bool,
-        learn: &mut dyn FnMut(u64, &Arc<str>),
-        depth: usize,
-    ) -> Result<Reference, Cause> {
-        let exporting = u8::from(exporting);
-        let head = self.field(name, format_args!("ObjectHead({exporting})"), |r| {
-            generated::read_object_head(r, exporting)
-        })?;
-        if !head.has_path {
-            return Ok((head.id, None));
-        }
-        if depth == limits::REFERENCE_DEPTH {
-            return Err(Cause::Payload);
-        }
-        self.group("where", "name.reference", |cursor| {
-            cursor.nested_reference("outer", exporting == 1, learn, depth + 1)?;
-            let checksum = u8::from(head.has_checksum);
-            let tail = cursor.field("name", format_args!("ObjectPath({checksum})"), |r| {
-                generated::read_object_path(r, checksum)
-            })?;
-            let path = text(tail.path).into();
-            learn(head.id, &path);
-            Ok((head.id, Some(path)))
-        })
     }
 }
 

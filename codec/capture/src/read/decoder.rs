@@ -1,25 +1,20 @@
-//! Sorts datagrams into connections, among whatever else was on the network.
+//! Follows every connection in a capture, among whatever else was on the network.
 
-use std::collections::VecDeque;
-use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
 
 use foldhash::HashMap;
 use posewire_spec::Schema;
 
-use super::connection::Connection;
+use super::connection::packet::Packet;
+use super::connection::schedule::Schedule;
+use super::datagram::{Ends, Sequences, Sorter};
+use super::detect::family::{Family, parse_any};
 use super::explain::{Explanation, Notes};
-use super::packet::{self, Packet};
-use super::vote::families;
+use super::flow::Flow;
 use crate::file::BARE_ENDS;
-use crate::framing::{PACKET_SEQUENCE_BITS, distance};
 use crate::options::DEFAULT_PORT;
-use crate::{Datagram, Error, Framing, Options, Record, Summary, limits};
-
-/// The two ends of a connection, the lesser first.
-type Ends = [SocketAddr; 2];
+use crate::{Datagram, Error, Options, Record, Summary, limits};
 
 /// Turns datagrams into records, in bounded memory.
 ///
@@ -27,36 +22,32 @@ type Ends = [SocketAddr; 2];
 /// [`step`](Self::step): that is how reordering is undone and acknowledgements are known.
 pub struct Decoder {
     options: Options,
-    families: Vec<Vec<Framing>>,
-    connections: HashMap<Ends, Connection>,
-    /// Whose packets are waiting, in the order that they came.
-    line: VecDeque<(Ends, Option<Duration>)>,
-    waiting_bytes: usize,
+    families: Vec<Family>,
+    sorter: Sorter,
+    schedule: Schedule<Ends>,
+    flows: HashMap<Ends, Flow>,
+    /// What all the flows hold.
     state_bytes: usize,
-    /// For datagrams with no direction: the sequence and acknowledgement last seen from one end.
-    last_header: Option<(u16, u16)>,
-    records: Vec<Record>,
+    /// `None` if only the summary is wanted.
+    records: Option<Vec<Record>>,
     explaining: Option<(RangeInclusive<u64>, Arc<Schema>)>,
     explanations: Vec<Explanation>,
-    /// Of the connections that are no longer followed.
+    /// Of the flows that are no longer followed.
     summary: Summary,
 }
 
 impl Decoder {
     /// Fails if an option is out of range.
     pub fn new(options: Options) -> Result<Self, Error> {
-        let families = families(&options);
-        families.iter().flatten().try_for_each(Framing::check)?;
         Ok(Self {
+            families: Family::all(&options)?,
             summary: Summary::new(&options),
             options,
-            families,
-            connections: HashMap::default(),
-            line: VecDeque::new(),
-            waiting_bytes: 0,
+            sorter: Sorter::default(),
+            schedule: Schedule::new(),
+            flows: HashMap::default(),
             state_bytes: 0,
-            last_header: None,
-            records: Vec::new(),
+            records: Some(Vec::new()),
             explaining: None,
             explanations: Vec::new(),
         })
@@ -73,34 +64,30 @@ impl Decoder {
     #[must_use]
     pub fn summary_only(mut self) -> Self {
         self.options.is_summary_only = true;
+        self.records = None;
         self
     }
 
     /// Takes the next datagram.
     pub fn push(&mut self, mut datagram: Datagram) {
-        if datagram.from == datagram.to {
-            self.direct(&mut datagram);
-        }
-        let (ends, now) =
-            ([datagram.from.min(datagram.to), datagram.from.max(datagram.to)], datagram.time);
-        let known = self.connections.get_mut(&ends);
-        let Some(connection) = (if known.is_some() { known } else { self.follow(ends, &datagram) })
-        else {
-            return self.summary.count_unrelated(&datagram);
-        };
-        let bytes = datagram.payload.len();
-        connection.push(datagram);
-        self.waiting_bytes += bytes;
-        self.line.push_back((ends, now));
-        while let Some(&(ends, time)) = self.line.front() {
-            let waited = now.zip(time).map_or(Duration::ZERO, |(now, time)| now.abs_diff(time));
-            let is_full = self.line.len() > limits::WAITING_PACKETS
-                || self.waiting_bytes > limits::WAITING_BYTES;
-            let is_due = waited > limits::WAIT
-                && (waited > limits::WAIT_FOR_VOTE || !self.connections[&ends].is_undecided());
-            if !is_full && !is_due {
-                break;
+        let ends = self.sorter.sort(&mut datagram, |bytes| {
+            let Packet::Data(header, _) = parse_any(&self.families, bytes)? else { return None };
+            Some(Sequences { own: header.sequence, acked: header.acked })
+        });
+        let flow = match self.flows.get_mut(&ends) {
+            Some(flow) => flow,
+            None => {
+                if !self.may_be_unreal(ends, &datagram) {
+                    return self.summary.count_unrelated(&datagram);
+                }
+                self.make_room_for_a_flow();
+                self.flows.entry(ends).or_insert(Flow::new(&self.options, &self.families, ends))
             }
+        };
+        let now = datagram.time;
+        self.schedule.push(ends, &datagram);
+        flow.push(datagram);
+        while self.schedule.is_due(now, |ends| self.flows[ends].is_undecided()) {
             self.step();
         }
     }
@@ -108,43 +95,38 @@ impl Decoder {
     /// Reads the next of the packets that are waiting, and says whether there was one. Call it
     /// until there is none when a live capture falls quiet.
     pub fn step(&mut self) -> bool {
-        let Some(connection) =
-            self.line.pop_front().and_then(|(ends, _)| self.connections.get_mut(&ends))
-        else {
-            return false;
-        };
-        let before = connection.link.bytes_held();
-        let explaining = self.explaining.as_ref();
-        let notes = |number| {
-            explaining
-                .filter(|(packets, _)| packets.contains(&number))
-                .map(|(_, schema)| Notes::new(schema.clone()))
-        };
-        let (freed, explanation) = connection.step(&self.options, &mut self.records, notes);
-        self.waiting_bytes -= freed;
-        self.state_bytes = self.state_bytes + connection.link.bytes_held() - before;
-        self.explanations.extend(explanation);
+        let Some(ends) = self.schedule.next_turn() else { return false };
+        let Some(flow) = self.flows.get_mut(&ends) else { return false };
+        self.state_bytes -= flow.bytes_held();
+        if let Some(waiting) = flow.pop(&self.options) {
+            self.schedule.release(&waiting.datagram);
+            let explaining = self.explaining.as_ref();
+            let notes = explaining
+                .filter(|(packets, _)| packets.contains(&waiting.datagram.number))
+                .map(|(_, schema)| Notes::new(schema.clone()));
+            let explanation = flow.read(&waiting, &self.options, self.records.as_mut(), notes);
+            self.explanations.extend(explanation);
+        }
+        self.state_bytes += flow.bytes_held();
         while self.state_bytes > limits::STATE_BYTES && self.drop_quietest() {}
-        self.drop_unwanted_records();
         true
     }
 
     /// Reads all that is waiting, and gives up on every gap, since no more will come.
     pub fn finish(&mut self) {
         while self.step() {}
-        let mut connections: Vec<&mut Connection> = self.connections.values_mut().collect();
-        connections.sort_by_key(|connection| connection.last_seen);
-        for connection in connections {
-            self.state_bytes -= connection.link.bytes_held();
-            connection.finish(&self.options, &mut self.records);
-            self.state_bytes += connection.link.bytes_held();
+        let mut flows: Vec<&mut Flow> = self.flows.values_mut().collect();
+        flows.sort_by_key(|flow| flow.last_seen);
+        for flow in flows {
+            self.state_bytes -= flow.bytes_held();
+            flow.finish(&self.options, self.records.as_mut());
+            self.state_bytes += flow.bytes_held();
         }
     }
 
     /// The records found since the last call.
     pub fn records(&mut self) -> impl Iterator<Item = Record> {
-        self.drop_unwanted_records();
-        self.records.drain(..)
+        self.records.as_mut().map(|records| records.drain(..)).into_iter().flatten()
     }
 
     /// The packets explained since the last call.
@@ -155,70 +137,42 @@ impl Decoder {
     /// What has been read so far.
     pub fn summary(&self) -> Summary {
         let mut summary = self.summary.clone();
-        let mut connections: Vec<&Connection> = self.connections.values().collect();
-        connections.sort_by_key(|connection| connection.link.summary.first_packet);
-        connections.into_iter().for_each(|connection| {
-            summary.add(connection.summary(), connection.link.classes.values())
-        });
+        let mut flows: Vec<&Flow> = self.flows.values().collect();
+        flows.sort_by_key(|flow| flow.totals().first_packet);
+        for flow in flows {
+            flow.add_to(&mut summary);
+        }
         summary.sorted()
     }
 
-    fn drop_unwanted_records(&mut self) {
-        if self.options.is_summary_only {
-            self.records.clear();
+    /// Whether a flow's port, or else its bytes, make it worth following.
+    fn may_be_unreal(&self, ends: Ends, datagram: &Datagram) -> bool {
+        let port = self.options.port.unwrap_or(DEFAULT_PORT);
+        ends == BARE_ENDS
+            || ends.iter().any(|end| end.port() == port)
+            || self.options.port.is_none() && parse_any(&self.families, &datagram.payload).is_some()
+    }
+
+    fn make_room_for_a_flow(&mut self) {
+        while self.flows.len() >= limits::CONNECTIONS {
+            // If none is idle, reading packets will make one so.
+            if !self.drop_quietest() && !self.step() {
+                break;
+            }
         }
     }
 
-    fn parse<'a>(&self, datagram: &'a Datagram) -> Option<Packet<'a>> {
-        let mut ways =
-            self.families.iter().flat_map(|family| [(&family[0], true), (&family[0], false)]);
-        ways.find_map(|(framing, from_server)| {
-            packet::parse(&datagram.payload, framing, from_server, None).ok()
-        })
-    }
-
-    /// Starts to follow a connection, if its port or its bytes say that it may be Unreal's.
-    fn follow(&mut self, ends: Ends, datagram: &Datagram) -> Option<&mut Connection> {
-        let has_port = ends == BARE_ENDS
-            || ends.iter().any(|end| end.port() == self.options.port.unwrap_or(DEFAULT_PORT));
-        if !has_port && (self.options.port.is_some() || self.parse(datagram).is_none()) {
-            return None;
-        }
-        while self.connections.len() >= limits::CONNECTIONS && (self.drop_quietest() || self.step())
-        {
-        }
-        let connection = Connection::new(&self.options, &self.families, ends);
-        Some(self.connections.entry(ends).or_insert(connection))
-    }
-
+    /// Drops the idle flow that has been quiet longest, and says whether there was one.
     fn drop_quietest(&mut self) -> bool {
-        let idle = self.connections.iter().filter(|(_, connection)| connection.is_idle());
-        let ends = idle.min_by_key(|(_, connection)| connection.last_seen).map(|(ends, _)| *ends);
-        let Some(mut connection) = ends.and_then(|ends| self.connections.remove(&ends)) else {
+        let idle = self.flows.iter().filter(|(_, flow)| flow.is_idle());
+        let quietest = idle.min_by_key(|(_, flow)| flow.last_seen).map(|(ends, _)| *ends);
+        let Some(mut flow) = quietest.and_then(|ends| self.flows.remove(&ends)) else {
             return false;
         };
-        self.state_bytes -= connection.link.bytes_held();
-        connection.finish(&self.options, &mut self.records);
-        self.summary.dropped += u64::from(self.summary.is_unreal(&connection.link.summary));
-        self.summary.add(connection.summary(), connection.link.classes.values());
+        self.state_bytes -= flow.bytes_held();
+        flow.finish(&self.options, self.records.as_mut());
+        self.summary.dropped += u64::from(self.summary.is_unreal(flow.totals()));
+        flow.add_to(&mut self.summary);
         true
-    }
-
-    /// Each end's sequence is close to its own last one, and to what the other acknowledged.
-    fn direct(&mut self, datagram: &mut Datagram) {
-        let mut is_first_end = true;
-        if let Some(Packet::Data(header, _)) = self.parse(datagram) {
-            let apart = |a, b| distance(a, b, PACKET_SEQUENCE_BITS).unsigned_abs();
-            let (sequence, acked) = self.last_header.unwrap_or((header.sequence, header.acked));
-            is_first_end = apart(sequence, header.sequence) + apart(acked, header.acked)
-                <= apart(acked, header.sequence) + apart(sequence, header.acked);
-            self.last_header = Some(if is_first_end {
-                (header.sequence, header.acked)
-            } else {
-                (header.acked, header.sequence)
-            });
-        }
-        (datagram.from, datagram.to) =
-            (BARE_ENDS[usize::from(!is_first_end)], BARE_ENDS[usize::from(is_first_end)]);
     }
 }

@@ -1,5 +1,6 @@
-//! Turns the steps of a walk into fields, by having the interpreter read each again.
+//! Turns the steps of a cursor into fields, by having the interpreter read each again.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -28,17 +29,15 @@ pub struct Explanation {
 pub(super) struct Notes {
     schema: Arc<Schema>,
     pub fields: Vec<Field>,
+    /// The first thing that could not be read.
+    pub fault: Option<Cause>,
     /// The groups that have begun and not ended.
     open: Vec<usize>,
 }
 
 impl Notes {
     pub fn new(schema: Arc<Schema>) -> Self {
-        Self { schema, fields: Vec::new(), open: Vec::new() }
-    }
-
-    pub fn layout(&self, ty: &str, version: NetVersion) -> Option<Layout> {
-        self.schema.layout(ty, version.0).ok()
+        Self { schema, fields: Vec::new(), fault: None, open: Vec::new() }
     }
 
     fn path(&self, name: &str) -> String {
@@ -50,9 +49,12 @@ impl Notes {
     #[cold]
     pub fn plain(&mut self, name: &str, bits: Range<usize>, meaning: Option<&str>, clause: &str) {
         let mut field = Field::default();
-        (field.depth, field.name, field.path) = (self.open.len(), name.to_owned(), self.path(name));
-        (field.bits, field.meaning, field.clause) =
-            (bits, meaning.map(str::to_owned), clause.to_owned());
+        field.depth = self.open.len();
+        field.name = name.to_owned();
+        field.path = self.path(name);
+        field.bits = bits;
+        field.meaning = meaning.map(str::to_owned);
+        field.clause = clause.to_owned();
         self.fields.push(field);
     }
 
@@ -69,15 +71,16 @@ impl Notes {
         self.open.pop();
     }
 
+    #[cold]
     pub fn typed(
         &mut self,
         name: &str,
-        ty: &str,
+        ty: &dyn Display,
         bits: Bits<'_>,
         position: usize,
         version: NetVersion,
     ) {
-        if let Some(layout) = self.layout(ty, version) {
+        if let Ok(layout) = self.schema.layout(&ty.to_string(), version.0) {
             self.explained(name, &layout, bits, position);
         }
     }

@@ -1,27 +1,35 @@
-//! From datagrams to records. Each module is one layer, and uses only those listed before it.
+//! From datagrams to records, in the stages that the crate's README maps.
 //!
-//! | Module | Job |
-//! |---|---|
-//! | `cursor`, `explain` | read a field with generated code, noting it if an explanation is wanted |
-//! | `packet` | one datagram to its header and bunches |
-//! | `window`, `assembly` | duplicates and gaps; reliable order and fragments |
-//! | `actor`, `properties` | one delivered bunch to what it says |
-//! | `link` | one connection, under one guess at its framing |
-//! | `vote`, `connection` | which guess is right, and which packets arrived |
-//! | `decoder` | all connections |
+//! A stage takes values and returns values. It calls no other stage and counts nothing: `pipeline`
+//! passes the values along, and shows them to whoever watches.
 
-mod actor;
-mod assembly;
+// The stages, in order.
+mod datagram;
+
 mod connection;
-mod cursor;
-mod decoder;
-mod explain;
-mod link;
-mod packet;
-mod properties;
-mod vote;
-mod window;
 
-pub use assembly::{Bunch, reassemble};
+mod bunch;
+
+mod channel;
+mod content;
+
+mod record;
+
+// What they read bits with.
+mod cursor;
+mod explain;
+
+// What watches them.
+mod counter;
+mod detect;
+mod watch;
+
+// What runs them.
+mod decoder;
+mod flow;
+mod pipeline;
+mod reassemble;
+
 pub use decoder::Decoder;
 pub use explain::Explanation;
+pub use reassemble::{Bunch, reassemble};

@@ -13,7 +13,7 @@ use posewire::{MovementSettings, NetVersion};
 pub use cause::Cause;
 
 use crate::options::DEFAULT_PORT;
-use crate::{Datagram, Event, Framing, Options, limits};
+use crate::{Datagram, Framing, Options, limits};
 
 /// The totals of a whole capture.
 #[derive(Clone, Debug)]
@@ -238,39 +238,14 @@ impl ConnectionSummary {
         }
     }
 
-    /// Keeps the totals from before the guess at the framing changed.
-    pub(crate) fn inherit(&mut self, mut old: Self) {
-        if old.server != self.server {
-            std::mem::swap(&mut old.from_server, &mut old.from_client);
-        }
-        *self = Self { server: self.server, client: self.client, framing: self.framing, ..old };
+    /// For when the end that was taken for the client turns out to be the server.
+    pub(crate) fn swap_ends(&mut self) {
+        std::mem::swap(&mut self.server, &mut self.client);
+        std::mem::swap(&mut self.from_server, &mut self.from_client);
     }
 
     pub(crate) fn traffic(&mut self, from_server: bool) -> &mut Traffic {
         if from_server { &mut self.from_server } else { &mut self.from_client }
-    }
-
-    pub(crate) fn count(&mut self, datagram: &Datagram) {
-        let traffic = self.traffic(datagram.from == self.server);
-        (traffic.packets, traffic.bytes) =
-            (traffic.packets + 1, traffic.bytes + datagram.payload.len() as u64);
-        self.first_packet = self.first_packet.min(datagram.number);
-        if let Some(time) = datagram.time {
-            self.times = Some(
-                self.times.map_or((time, time), |(first, last)| (first.min(time), last.max(time))),
-            );
-        }
-    }
-
-    pub(crate) fn count_event(&mut self, event: &Event, guessed: bool) {
-        self.messages += u64::from(matches!(event, Event::Sync { .. }));
-        self.noncanonical += u64::from(matches!(event, Event::Sync { noncanonical: Some(_), .. }));
-        self.lost_messages += u64::from(matches!(event, Event::Lost(_)));
-        self.guesses += u64::from(guessed && is_value(event));
-    }
-
-    pub(crate) fn count_fault(&mut self, cause: Cause, first_packet: u64) {
-        self.faults.entry(cause).or_insert(Tally { count: 0, first_packet }).count += 1;
     }
 
     fn packets(&self) -> u64 {
@@ -286,19 +261,7 @@ impl ConnectionSummary {
     }
 }
 
-fn is_value(event: &Event) -> bool {
-    matches!(event, Event::Sync { .. } | Event::Movement { .. } | Event::Property { .. })
-}
-
 impl ClassSummary {
-    pub(crate) fn count_event(&mut self, event: &Event) {
-        self.channels += u64::from(matches!(event, Event::Open));
-        self.records += u64::from(is_value(event));
-        if let Event::Movement { settings, .. } = event {
-            self.movement = Some(*settings);
-        }
-    }
-
     fn add(&mut self, other: &Self) {
         self.channels += other.channels;
         self.bits += other.bits;

@@ -1,0 +1,132 @@
+//! One direction's bunches, put in order and joined, channel by channel.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use super::fragments::Fragments;
+use super::reliable::Reliable;
+use super::value::{Delivery, InBunch};
+use crate::framing::packet_distance;
+
+#[derive(Default)]
+pub struct Assembly {
+    channels: HashMap<u32, ChannelAssembly>,
+    /// The channels that are waiting for something which may never come.
+    waiting: BTreeSet<u32>,
+    packets: usize,
+    saw_start: bool,
+    bytes_held: usize,
+}
+
+#[derive(Default)]
+struct ChannelAssembly {
+    reliable: Reliable,
+    fragments: Fragments,
+}
+
+impl Assembly {
+    /// The connection's start was seen, so each channel's first reliable bunch will open it.
+    pub fn expect_openings(&mut self) {
+        self.saw_start = true;
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        self.bytes_held
+    }
+
+    /// Gives up on whatever the packet with this sequence, the newest, shows to be lost.
+    pub fn begin_packet(&mut self, sequence: u16, out: &mut Vec<Delivery<'_>>) {
+        self.packets += 1;
+        let now = self.packets;
+        self.change_waiting(|index, channel| {
+            let last = channel.fragments.unreliable_packet();
+            if last.is_some_and(|last| packet_distance(last, sequence) != 1) {
+                channel.fragments.give_up(index, channel.reliable.last, out);
+            }
+            if channel.reliable.is_overdue(now) {
+                channel.skip_gaps(out);
+            }
+        });
+    }
+
+    /// Gives up on every gap, since no more packets will come.
+    pub fn finish(&mut self, out: &mut Vec<Delivery<'_>>) {
+        self.change_waiting(|_, channel| channel.skip_gaps(out));
+    }
+
+    /// Takes one bunch of a packet, which `is_late` if it came after a newer one.
+    pub fn accept<'a>(&mut self, bunch: InBunch<'a>, is_late: bool, out: &mut Vec<Delivery<'a>>) {
+        let header = bunch.header;
+        match header.sequence {
+            None if !header.partial => out.push(Delivery::Whole(bunch)),
+            // Its neighbours have been given up on, and it must not disturb a later bunch.
+            None if is_late => {}
+            None => self.change(header.channel, |channel| channel.deliver(bunch, out)),
+            Some(sequence) => {
+                let opens = header.open && (header.first || !header.partial);
+                let may_be_first = opens || !self.saw_start || header.is_control();
+                let now = self.packets;
+                self.change(header.channel, |channel| {
+                    if let Some(due) = channel.reliable.accept(bunch, sequence, may_be_first, now) {
+                        channel.deliver_run(due, out);
+                    }
+                });
+            }
+        }
+    }
+
+    fn change_waiting(&mut self, mut change: impl FnMut(u32, &mut ChannelAssembly)) {
+        let mut next = self.waiting.first().copied();
+        while let Some(index) = next {
+            next = self.waiting.range(index..).nth(1).copied();
+            self.change(index, |channel| change(index, channel));
+        }
+    }
+
+    /// Changes one channel, and keeps `bytes_held` and `waiting` true.
+    fn change(&mut self, index: u32, change: impl FnOnce(&mut ChannelAssembly)) {
+        let channel = self.channels.entry(index).or_insert_with(|| {
+            // A hash table can be half empty.
+            self.bytes_held += 2 * size_of::<ChannelAssembly>();
+            ChannelAssembly::default()
+        });
+        self.bytes_held -= channel.bytes_held();
+        change(channel);
+        self.bytes_held += channel.bytes_held();
+        if channel.reliable.has_gap() || channel.fragments.unreliable_packet().is_some() {
+            self.waiting.insert(index);
+        } else {
+            self.waiting.remove(&index);
+        }
+    }
+}
+
+impl ChannelAssembly {
+    fn deliver<'a>(&mut self, bunch: InBunch<'a>, out: &mut Vec<Delivery<'a>>) {
+        if bunch.header.partial {
+            self.fragments.join(&bunch, self.reliable.last, out);
+        } else {
+            out.push(Delivery::Whole(bunch));
+        }
+    }
+
+    /// Delivers a reliable bunch, and then, as part of its packet, those that were waiting for it.
+    fn deliver_run<'a>(&mut self, first: InBunch<'a>, out: &mut Vec<Delivery<'a>>) {
+        let packet = first.packet;
+        self.deliver(first, out);
+        while let Some(next) = self.reliable.take_next() {
+            self.deliver(InBunch { packet, ..next }, out);
+        }
+    }
+
+    fn skip_gaps(&mut self, out: &mut Vec<Delivery<'_>>) {
+        while let Some(first) = self.reliable.skip_gap() {
+            self.deliver_run(first, out);
+        }
+    }
+
+    fn bytes_held(&self) -> usize {
+        self.reliable.bytes_held() + self.fragments.bytes_held()
+    }
+}

@@ -1,0 +1,83 @@
+//! One channel's reliable bunches, put in order (`bunch.reliable`).
+
+use super::value::InBunch;
+use crate::framing::bunch_distance;
+use crate::limits;
+
+#[derive(Default)]
+pub(super) struct Reliable {
+    /// The sequence of the last bunch that was let through.
+    pub last: Option<u16>,
+    early: Vec<Early>,
+    /// The count of packets when the first of those came.
+    early_since: usize,
+}
+
+/// A bunch that came before its turn.
+struct Early {
+    sequence: u16,
+    bunch: InBunch<'static>,
+}
+
+impl Reliable {
+    /// Gives the bunch whose turn it now is, if any. `may_be_first` says whether this one can start
+    /// the channel's count, and `now` is the count of packets.
+    pub fn accept<'a>(
+        &mut self,
+        bunch: InBunch<'a>,
+        sequence: u16,
+        may_be_first: bool,
+        now: usize,
+    ) -> Option<InBunch<'a>> {
+        let ahead = self.last.map(|last| bunch_distance(last, sequence));
+        if ahead.map_or(may_be_first, |ahead| ahead == 1) {
+            self.last = Some(sequence);
+            return Some(bunch);
+        }
+        let is_resend = ahead.is_some_and(|ahead| ahead <= 0)
+            || self.early.iter().any(|early| early.sequence == sequence);
+        if is_resend {
+            return None;
+        }
+        if self.early.is_empty() {
+            self.early_since = now;
+        }
+        self.early.push(Early { sequence, bunch: bunch.stored() });
+        if self.early.len() > limits::RELIABLE_WAIT { self.skip_gap() } else { None }
+    }
+
+    /// The early bunch that follows the last one, if it is here.
+    pub fn take_next(&mut self) -> Option<InBunch<'static>> {
+        let last = self.last?;
+        let next = self.early.iter().position(|early| bunch_distance(last, early.sequence) == 1)?;
+        Some(self.take(next))
+    }
+
+    /// The first early bunch, whatever is missing before it.
+    pub fn skip_gap(&mut self) -> Option<InBunch<'static>> {
+        let from = self.last.unwrap_or(self.early.first()?.sequence);
+        let indexes = 0..self.early.len();
+        let first =
+            indexes.min_by_key(|&index| bunch_distance(from, self.early[index].sequence))?;
+        Some(self.take(first))
+    }
+
+    fn take(&mut self, index: usize) -> InBunch<'static> {
+        let early = self.early.swap_remove(index);
+        self.last = Some(early.sequence);
+        early.bunch
+    }
+
+    pub fn has_gap(&self) -> bool {
+        !self.early.is_empty()
+    }
+
+    /// The capture can miss a packet that arrived, and then no resend will come.
+    pub fn is_overdue(&self, now: usize) -> bool {
+        now - self.early_since > limits::RELIABLE_WAIT
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        self.early.iter().map(|early| size_of::<Early>() + early.bunch.bits().len() / 8).sum()
+    }
+}

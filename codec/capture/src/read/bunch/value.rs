@@ -1,0 +1,148 @@
+//! A bunch, as it passes from stage to stage. It holds no address.
+
+use std::time::Duration;
+
+use posewire::Bits;
+
+use crate::bit_buffer::BitBuffer;
+use crate::framing::ACTOR_NAME;
+use crate::generated::{BunchHeader, FName};
+use crate::read::cursor::text;
+
+/// A received bunch: a fragment, or a whole one.
+#[derive(Clone, Debug)]
+pub struct InBunch<'a> {
+    pub header: Header,
+    pub payload: Payload<'a>,
+    /// The bits of its headers, exports and payload, over all its fragments.
+    pub wire_bits: usize,
+    /// The packet that completed it. It is unacknowledged if that of any fragment is.
+    pub packet: PacketInfo,
+}
+
+/// What the bunch stage gives.
+pub enum Delivery<'a> {
+    Whole(InBunch<'a>),
+    /// A bunch on this channel can no longer be completed.
+    Broken {
+        channel: u32,
+    },
+}
+
+/// What is known of the packet that brought a bunch.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PacketInfo {
+    /// Its place in the capture.
+    pub number: u64,
+    pub time: Option<Duration>,
+    pub from_server: bool,
+    pub sequence: u16,
+    /// The receiver says that it never arrived.
+    pub is_unacknowledged: bool,
+}
+
+/// What a bunch's header says, with nothing borrowed (`bunch.header`).
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    pub channel: u32,
+    pub kind: Option<ChannelKind>,
+    pub open: bool,
+    pub close_reason: Option<u8>,
+    /// Only a reliable bunch has one.
+    pub sequence: Option<u16>,
+    pub has_exports: bool,
+    pub has_mapped: bool,
+    pub partial: bool,
+    pub first: bool,
+    pub side_data: bool,
+    pub last: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChannelKind {
+    Actor,
+    /// Iris sends everything on one channel of this name.
+    DataStream,
+    Other,
+}
+
+/// A payload is copied only if it has to outlive its datagram.
+#[derive(Clone, Debug)]
+pub enum Payload<'a> {
+    InPacket {
+        bits: Bits<'a>,
+        position: usize,
+    },
+    /// It was joined, or had to wait.
+    Stored(BitBuffer),
+}
+
+impl InBunch<'_> {
+    pub fn bits(&self) -> Bits<'_> {
+        match &self.payload {
+            Payload::InPacket { bits, .. } => *bits,
+            Payload::Stored(buffer) => buffer.bits(),
+        }
+    }
+
+    /// Where the payload starts in its datagram, if it is still there.
+    pub fn position(&self) -> Option<usize> {
+        match self.payload {
+            Payload::InPacket { position, .. } => Some(position),
+            Payload::Stored(_) => None,
+        }
+    }
+
+    /// Drops the start of the payload.
+    pub fn advance(&mut self, count: usize) {
+        match &mut self.payload {
+            Payload::InPacket { bits, position } => {
+                *bits = bits.skip(count).unwrap_or_default();
+                *position += count;
+            }
+            Payload::Stored(buffer) => {
+                *buffer = buffer.bits().skip(count).unwrap_or_default().into()
+            }
+        }
+    }
+
+    /// A copy that borrows nothing.
+    pub fn stored(&self) -> InBunch<'static> {
+        let Self { header, wire_bits, packet, .. } = *self;
+        InBunch { header, payload: Payload::Stored(self.bits().into()), wire_bits, packet }
+    }
+}
+
+impl Header {
+    pub fn is_reliable(&self) -> bool {
+        self.sequence.is_some()
+    }
+
+    pub fn is_control(&self) -> bool {
+        self.channel == 0
+    }
+}
+
+impl From<&BunchHeader<'_>> for Header {
+    fn from(header: &BunchHeader<'_>) -> Self {
+        let kind = header.name.map(|name| match name {
+            FName::Index(ACTOR_NAME) => ChannelKind::Actor,
+            FName::Spelled(name) if text(name.text) == "Actor" => ChannelKind::Actor,
+            FName::Spelled(name) if text(name.text) == "DataStream" => ChannelKind::DataStream,
+            _ => ChannelKind::Other,
+        });
+        Self {
+            channel: header.channel,
+            kind,
+            open: header.open,
+            close_reason: header.close_reason,
+            sequence: header.sequence,
+            has_exports: header.has_exports,
+            has_mapped: header.has_mapped,
+            partial: header.partial,
+            first: header.first,
+            side_data: header.side_data,
+            last: header.last,
+        }
+    }
+}

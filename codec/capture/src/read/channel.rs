@@ -1,0 +1,101 @@
+//! The channel stage: what a connection remembers from one bunch to the next. It reads no bits.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::bunch::value::{ChannelKind, Header};
+use crate::limits::ENTRY_BYTES;
+
+const CHANNEL_BYTES: usize = 2 * ENTRY_BYTES;
+
+/// The open channels, by index.
+#[derive(Default)]
+pub(super) struct Channels(HashMap<u32, Channel>);
+
+#[derive(Clone)]
+pub(super) struct Channel {
+    pub is_for_actor: bool,
+    pub actor: Actor,
+}
+
+/// A channel that nothing is known of is most likely an actor's.
+static UNKNOWN: Channel = Channel { is_for_actor: true, actor: Actor::UNKNOWN };
+
+/// What is known of the actor on a channel.
+#[derive(Clone, Debug)]
+pub(super) struct Actor {
+    pub id: Option<u64>,
+    pub class: Option<Arc<str>>,
+    /// Its class has the replicator's name.
+    pub is_replicator: bool,
+    /// The handle at which a sync message has been found.
+    pub sync_handle: Option<u32>,
+    /// A bit for each of the class's own handles at which something else has been found.
+    pub not_sync: u128,
+}
+
+impl Actor {
+    pub const UNKNOWN: Self =
+        Self { id: None, class: None, is_replicator: false, sync_handle: None, not_sync: 0 };
+
+    pub fn sends_sync(&self) -> bool {
+        self.is_replicator || self.sync_handle.is_some()
+    }
+}
+
+impl Channel {
+    /// Whether a bunch on this channel is an actor's.
+    pub fn holds_actor(&self, header: &Header) -> bool {
+        let by_name = header.kind.map(|kind| kind == ChannelKind::Actor);
+        !header.is_control() && by_name.unwrap_or(self.is_for_actor)
+    }
+}
+
+impl Channels {
+    pub fn get(&self, index: u32) -> Option<&Channel> {
+        self.0.get(&index)
+    }
+
+    /// The channel as a bunch finds it. An opening starts afresh.
+    pub fn before(&self, header: &Header) -> &Channel {
+        self.get(header.channel).filter(|_| !header.open).unwrap_or(&UNKNOWN)
+    }
+
+    /// Keeps the channel as a bunch left it. A new one is kept only if there is room.
+    pub fn update(&mut self, header: &Header, channel: Channel, has_room: bool) {
+        if header.close_reason.is_some() {
+            self.0.remove(&header.channel);
+        } else if has_room || self.0.contains_key(&header.channel) {
+            self.0.insert(header.channel, channel);
+        }
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        self.0.len() * CHANNEL_BYTES
+    }
+}
+
+/// The names that have been exported, by object id.
+#[derive(Default)]
+pub(super) struct Names {
+    names: HashMap<u64, Arc<str>>,
+    bytes_held: usize,
+}
+
+impl Names {
+    pub fn get(&self, id: u64) -> Option<&Arc<str>> {
+        self.names.get(&id)
+    }
+
+    pub fn insert(&mut self, id: u64, name: Arc<str>) {
+        self.bytes_held += ENTRY_BYTES + name.len();
+        if let Some(old) = self.names.insert(id, name) {
+            self.bytes_held -= ENTRY_BYTES + old.len();
+        }
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        self.bytes_held
+    }
+}

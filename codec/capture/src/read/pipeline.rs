@@ -1,0 +1,249 @@
+//! Runs one connection's packets through the stages, and reports each step to a watcher.
+
+use std::net::SocketAddr;
+
+use super::bunch::assembly::Assembly;
+use super::bunch::value::{Delivery, InBunch, PacketInfo};
+use super::channel::{Actor, Channel, Channels, Names};
+use super::connection::packet::{self, Packet};
+use super::connection::window::{Arrival, Windows};
+use super::content::{self, Content, Finding, Known, control};
+use super::explain::Notes;
+use super::record::{Recorder, Subject};
+use super::watch::{FramingSource, Reading, Report, Watcher};
+use crate::framing::Directions;
+use crate::{Cause, Event, Loss, Options, Record, limits};
+
+pub(super) struct Pipeline<F, W> {
+    pub framings: F,
+    pub watcher: W,
+    pub windows: Windows,
+    assemblies: Directions<Assembly>,
+    channels: Channels,
+    names: Names,
+    recorder: Recorder,
+}
+
+/// One packet's trip through a pipeline.
+pub(super) struct Pass<'a> {
+    pub packet: PacketInfo,
+    pub options: &'a Options,
+    /// Where records go, if they are wanted.
+    pub records: Option<&'a mut Vec<Record>>,
+    /// Where the packet's explanation goes, if it is wanted.
+    pub notes: Option<&'a mut Notes>,
+}
+
+impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
+    pub fn new(framings: F, watcher: W, client: SocketAddr, options: &Options) -> Self {
+        Self {
+            framings,
+            watcher,
+            windows: Windows::default(),
+            assemblies: Directions::default(),
+            channels: Channels::default(),
+            names: Names::default(),
+            recorder: Recorder::new(client, options.undelivered),
+        }
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        self.assemblies.from_client.bytes_held()
+            + self.assemblies.from_server.bytes_held()
+            + self.channels.bytes_held()
+            + self.names.bytes_held()
+            + self.watcher.bytes_held()
+    }
+
+    /// Reads one datagram's payload, which `is_cut` if the capture holds only its start.
+    pub fn read(&mut self, bytes: &[u8], is_cut: bool, pass: &mut Pass<'_>) {
+        if is_cut {
+            return self.fault(Cause::SnapLength, pass);
+        }
+        let framing = self.framings.framing();
+        match packet::parse(bytes, &framing, pass.packet, pass.notes.as_deref_mut()) {
+            Err(cause) => self.fault(cause, pass),
+            Ok(Packet::Handshake) => {
+                self.windows.accept_handshake();
+                self.watcher.watch(Report::Handshake);
+            }
+            Ok(Packet::Data(header, bunches)) => {
+                let arrival = self.sequence(header.sequence, pass);
+                if arrival != Arrival::Duplicate {
+                    let deliveries = self.assemble(header.sequence, arrival, bunches, pass);
+                    self.deliver(deliveries, pass);
+                }
+            }
+        }
+    }
+
+    /// Gives up on every gap in the server's bunches, since no more packets will come.
+    pub fn finish(&mut self, pass: &mut Pass<'_>) {
+        let mut deliveries = Vec::new();
+        self.assemblies.from_server.finish(&mut deliveries);
+        self.deliver(deliveries, pass);
+    }
+
+    /// The connection stage: where a data packet falls among the others.
+    fn sequence(&mut self, sequence: u16, pass: &mut Pass<'_>) -> Arrival {
+        let from_server = pass.packet.from_server;
+        if self.windows.is_reconnection(from_server, sequence) {
+            self.windows = Windows::default();
+            self.assemblies = Directions::default();
+            self.channels = Channels::default();
+            self.names = Names::default();
+            self.recorder.forget_players();
+        }
+        let arrival = self.windows.accept(from_server, sequence);
+        self.watcher.watch(Report::Packet { packet: pass.packet, arrival });
+        if from_server && let Arrival::Next { gap: gap @ 1.. } = arrival {
+            let finding = Finding { event: Event::Gap(gap), is_guess: false };
+            self.record(pass.packet, None, &Actor::UNKNOWN, finding, pass);
+        }
+        arrival
+    }
+
+    /// The bunch stage: what a packet's bunches complete.
+    fn assemble<'a>(
+        &mut self,
+        sequence: u16,
+        arrival: Arrival,
+        bunches: Vec<InBunch<'a>>,
+        pass: &mut Pass<'_>,
+    ) -> Vec<Delivery<'a>> {
+        let from_server = pass.packet.from_server;
+        let is_late = arrival == Arrival::Late;
+        let mut deliveries = Vec::new();
+        if !is_late {
+            self.assemblies.get_mut(from_server).begin_packet(sequence, &mut deliveries);
+        }
+        for mut bunch in bunches {
+            self.watcher.watch(Report::Bunch(&bunch));
+            if control::is_hello(&bunch) {
+                self.assemblies.from_server.expect_openings();
+            }
+            match self.admit(&mut bunch, pass) {
+                Ok(()) => {
+                    self.assemblies.get_mut(from_server).accept(bunch, is_late, &mut deliveries)
+                }
+                Err(cause) => self.fault(cause, pass),
+            }
+        }
+        deliveries
+    }
+
+    /// Checks that there is room for a bunch, and reads its exports ahead of any ordering.
+    fn admit(&mut self, bunch: &mut InBunch<'_>, pass: &mut Pass<'_>) -> Result<(), Cause> {
+        let header = bunch.header;
+        // One unreliable buffer is soon given up, so known channels can still have theirs.
+        let needs_buffer = header.partial && self.channels.get(header.channel).is_none();
+        let needs_room = header.has_exports || header.is_reliable() || header.open || needs_buffer;
+        if needs_room && !self.has_room() {
+            return Err(Cause::Limit);
+        }
+        if header.has_exports {
+            let framing = self.framings.framing();
+            content::take_exports(bunch, &framing, &mut self.names, pass.notes.as_deref_mut())?;
+            self.watcher.watch(Report::Exports);
+        }
+        Ok(())
+    }
+
+    /// The channel stage.
+    fn deliver(&mut self, deliveries: Vec<Delivery<'_>>, pass: &mut Pass<'_>) {
+        for delivery in &deliveries {
+            match delivery {
+                Delivery::Whole(bunch) => self.whole_bunch(bunch, pass),
+                Delivery::Broken { channel } => self.broken_bunch(*channel, pass),
+            }
+        }
+    }
+
+    fn whole_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
+        let before = self.channels.before(&bunch.header);
+        let after = if !before.holds_actor(&bunch.header) {
+            self.watcher.watch(Report::Delivered { bunch, reading: Reading::OtherChannel });
+            Channel { is_for_actor: false, ..before.clone() }
+        } else if bunch.packet.from_server {
+            Channel { is_for_actor: true, actor: self.actor_bunch(bunch, pass) }
+        } else {
+            self.watcher.watch(Report::Delivered { bunch, reading: Reading::Calls(&before.actor) });
+            return;
+        };
+        self.channels.update(&bunch.header, after, self.has_room());
+    }
+
+    /// Records what the server says of an actor, and gives what is then known of it.
+    fn actor_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) -> Actor {
+        let mut content = self.read_content(bunch, pass);
+        self.watcher.watch(Report::Delivered { bunch, reading: Reading::Content(&content) });
+        if let Some(cause) = content.first_fault {
+            self.fault(cause, pass);
+        }
+        if let Some(reason) = bunch.header.close_reason {
+            content.findings.push(Finding { event: Event::Close(reason), is_guess: false });
+        }
+        let mut packet = bunch.packet;
+        // A reliable bunch is sent until it arrives.
+        packet.is_unacknowledged &= !bunch.header.is_reliable();
+        for finding in content.findings {
+            self.record(packet, Some(bunch.header.channel), &content.actor, finding, pass);
+        }
+        content.actor
+    }
+
+    fn read_content(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) -> Content {
+        let actor = &self.channels.before(&bunch.header).actor;
+        let known = |framing| Known { options: pass.options, framing, names: &self.names, actor };
+        let tried = self.framings.framing();
+        let content = content::read(bunch, known(tried), None);
+        if content.evidence.depends_on_version {
+            self.framings.reconsider(|other| content::read(bunch, known(other), None).evidence);
+        }
+        let chosen = self.framings.framing();
+        if chosen == tried && pass.notes.is_none() {
+            return content;
+        }
+        content::read(bunch, known(chosen), pass.notes.as_deref_mut())
+    }
+
+    fn broken_bunch(&mut self, index: u32, pass: &mut Pass<'_>) {
+        let from_server = pass.packet.from_server;
+        self.watcher.watch(Report::Broken { from_server });
+        let Some(Channel { actor, .. }) = self.channels.get(index).cloned() else { return };
+        if from_server && actor.sends_sync() {
+            let event = Event::Lost(Loss::MissingFragment);
+            let finding = Finding { event, is_guess: !actor.is_replicator };
+            self.record(pass.packet, Some(index), &actor, finding, pass);
+        }
+    }
+
+    /// The record stage.
+    fn record(
+        &mut self,
+        packet: PacketInfo,
+        channel: Option<u32>,
+        actor: &Actor,
+        finding: Finding,
+        pass: &mut Pass<'_>,
+    ) {
+        let subject = Subject { packet, version: self.framings.framing().version, channel, actor };
+        self.recorder.record(subject, finding, |record| {
+            self.watcher.watch(Report::Record(&record));
+            if let Some(records) = &mut pass.records {
+                records.push(record);
+            }
+        });
+    }
+
+    fn fault(&mut self, cause: Cause, pass: &mut Pass<'_>) {
+        self.watcher.watch(Report::Fault { cause, packet: pass.packet.number });
+        if let Some(notes) = &mut pass.notes {
+            notes.fault.get_or_insert(cause);
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        self.bytes_held() <= limits::CONNECTION_BYTES
+    }
+}

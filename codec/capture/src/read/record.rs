@@ -1,0 +1,82 @@
+//! The record stage: from what was found on a channel to what the user is told.
+
+use std::net::SocketAddr;
+
+use foldhash::HashSet;
+use posewire::{NetVersion, PackedVector, Player};
+
+use super::bunch::value::PacketInfo;
+use super::channel::Actor;
+use super::content::Finding;
+use crate::{Event, Loss, Record};
+
+/// What a record is about.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub packet: PacketInfo,
+    pub version: NetVersion,
+    /// `None` for the connection as a whole.
+    pub channel: Option<u32>,
+    pub actor: &'a Actor,
+}
+
+pub(super) struct Recorder {
+    client: SocketAddr,
+    keeps_undelivered: bool,
+    /// The players in the last sync message.
+    uids: Vec<u64>,
+}
+
+impl Recorder {
+    pub fn new(client: SocketAddr, keeps_undelivered: bool) -> Self {
+        Self { client, keeps_undelivered, uids: Vec::new() }
+    }
+
+    pub fn forget_players(&mut self) {
+        self.uids.clear();
+    }
+
+    /// Gives a finding's records: none if it never arrived, and several if players have left.
+    pub fn record(&mut self, subject: Subject<'_>, finding: Finding, mut out: impl FnMut(Record)) {
+        let Finding { event, is_guess } = finding;
+        let is_update = event.is_value() || matches!(event, Event::Empty);
+        let is_undelivered = is_update && subject.packet.is_unacknowledged;
+        let absent = match &event {
+            Event::Sync { players, .. } if !is_undelivered => self.replace_players(players),
+            _ => Vec::new(),
+        };
+        let record = |event| Record {
+            packet: subject.packet.number,
+            time: subject.packet.time,
+            connection: self.client,
+            version: subject.version,
+            channel: subject.channel,
+            actor: subject.actor.id,
+            class: subject.actor.class.clone(),
+            guessed: is_guess,
+            undelivered: is_undelivered && self.keeps_undelivered,
+            event,
+        };
+        if !is_undelivered || self.keeps_undelivered {
+            out(record(event));
+        } else if let Event::Sync { .. } = event {
+            out(record(Event::Lost(Loss::NotAcknowledged)));
+        }
+        for uid in absent {
+            out(record(Event::Absent(uid)));
+        }
+    }
+
+    /// Remembers a message's players, and gives those of the last message who are not among them.
+    fn replace_players(&mut self, players: &[Player<PackedVector>]) -> Vec<u64> {
+        let uids = players.iter().map(|player| player.uid);
+        // They are nearly always the same, so comparing them without a branch is quickest.
+        let differences = uids.clone().zip(&self.uids).fold(0, |all, (new, old)| all | (new ^ old));
+        if players.len() == self.uids.len() && differences == 0 {
+            return Vec::new();
+        }
+        let mut seen: HashSet<u64> = uids.clone().collect();
+        let before = std::mem::replace(&mut self.uids, uids.collect());
+        before.into_iter().filter(|&uid| seen.insert(uid)).collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! How a pipeline is watched from the side.
+
+use super::bunch::value::{InBunch, PacketInfo};
+use super::channel::Actor;
+use super::connection::window::Arrival;
+use super::content::{Content, Evidence};
+use crate::{Cause, Framing, Record};
+
+/// What a stage has just read.
+#[derive(Clone, Copy)]
+pub(super) enum Report<'a> {
+    Handshake,
+    /// A data packet has parsed to its last bit. Nothing more is read of a duplicate.
+    Packet {
+        packet: PacketInfo,
+        arrival: Arrival,
+    },
+    /// One of its bunches, as it lies in the packet.
+    Bunch(&'a InBunch<'a>),
+    /// That bunch's exports have been read.
+    Exports,
+    /// A split bunch could not be joined.
+    Broken {
+        from_server: bool,
+    },
+    /// A whole bunch has reached its channel.
+    Delivered {
+        bunch: &'a InBunch<'a>,
+        reading: Reading<'a>,
+    },
+    Record(&'a Record),
+    Fault {
+        cause: Cause,
+        packet: u64,
+    },
+}
+
+/// What was made of a delivered bunch.
+#[derive(Clone, Copy)]
+pub(super) enum Reading<'a> {
+    /// The server's bunch for an actor.
+    Content(&'a Content),
+    /// The client's bunch for an actor, which holds RPCs and is not read.
+    Calls(&'a Actor),
+    /// Its channel is not an actor's.
+    OtherChannel,
+}
+
+pub(super) trait Watcher {
+    fn watch(&mut self, report: Report<'_>);
+
+    /// What it stores counts towards the connection's limit.
+    fn bytes_held(&self) -> usize {
+        0
+    }
+}
+
+/// Tells a pipeline which framing to read with.
+pub(super) trait FramingSource {
+    fn framing(&self) -> Framing;
+
+    /// Offers a bunch whose reading depends on the version. `read` tries it under any framing.
+    fn reconsider(&mut self, _read: impl Fn(Framing) -> Evidence) {}
+}
+
+impl FramingSource for Framing {
+    fn framing(&self) -> Framing {
+        *self
+    }
+}
