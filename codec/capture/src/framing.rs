@@ -104,8 +104,3 @@ fn distance(from: u16, to: u16, bits: u32) -> i16 {
 
 pub(crate) const PACKET_SEQUENCE_BITS: u32 = 14;
 pub(crate) const BUNCH_SEQUENCE_BITS: u32 = 10;
-
-/// The sequence that follows another.
-pub(crate) fn after(sequence: u16, bits: u32) -> u16 {
-    sequence.wrapping_add(1) % (1 << bits)
-}

@@ -1,21 +1,22 @@
 //! The way back: from messages to bunches, fragments and datagrams.
 
+mod end;
 mod payload;
 
 use std::collections::HashMap;
 
 use posewire::{Bits, Movement, MovementSettings};
 
+use self::end::End;
 use crate::bit_buffer::BitBuffer;
-use crate::framing::{
-    ACTOR_NAME, BUNCH_SEQUENCE_BITS, CONTROL_NAME, FIRST_OWN_HANDLE, PACKET_SEQUENCE_BITS, after,
-    packet_distance,
-};
+use crate::framing::{ACTOR_NAME, CONTROL_NAME, Directions, FIRST_OWN_HANDLE};
 use crate::generated::{self, BunchHeader, FName, PacketHeader, Prefix};
 use crate::{Error, Framing, limits};
 
 /// The engine leaves this much of a packet for headers, whatever they really take (`bunch.split`).
 const RESERVED_BITS: usize = 565;
+/// 1 is reserved, and 3 is the level.
+const FIRST_ARCHETYPE_ID: u64 = 5;
 const NO_JITTER_CLOCK: u16 = 1023;
 
 /// Both ends of one connection, writing traffic that posewire and Wireshark can read.
@@ -23,21 +24,11 @@ const NO_JITTER_CLOCK: u16 = 1023;
 /// It is for samples and simulations. No real client would accept it: its handshake has no secret.
 pub struct Framer {
     framing: Framing,
-    /// The client's, then the server's.
-    ends: [End; 2],
+    ends: Directions<End>,
     /// The server's bunches since the last flush, each with whether it is reliable.
     queued: Vec<(BitBuffer, bool)>,
     /// The ids of the archetypes whose paths have been sent.
     archetypes: HashMap<String, u64>,
-}
-
-struct End {
-    first_sequence: u16,
-    next_sequence: u16,
-    /// The newest of the peer's packets that has arrived, and which before it did.
-    acked: u16,
-    history: u128,
-    last_reliable: HashMap<u32, u16>,
 }
 
 /// One datagram from the server.
@@ -55,29 +46,21 @@ pub struct Packet {
 impl Framer {
     /// A connection whose ends start counting packets at these numbers.
     pub fn new(framing: Framing, server_sequence: u16, client_sequence: u16) -> Self {
-        let wrapped = |sequence: u16| sequence % (1 << PACKET_SEQUENCE_BITS);
-        let end = |own: u16, peer: u16| End {
-            first_sequence: wrapped(own),
-            next_sequence: wrapped(own),
-            acked: wrapped(peer.wrapping_sub(1)),
-            history: 0,
-            last_reliable: HashMap::new(),
+        let ends = Directions {
+            from_client: End::new(client_sequence, server_sequence),
+            from_server: End::new(server_sequence, client_sequence),
         };
-        let ends = [end(client_sequence, server_sequence), end(server_sequence, client_sequence)];
         Self { framing, ends, queued: Vec::new(), archetypes: HashMap::new() }
     }
 
     /// The handshake and the client's `Hello`: five datagrams, each with whether the server sends it.
     pub fn connect(&mut self) -> Result<Vec<(bool, Vec<u8>)>, Error> {
+        let sequences =
+            [self.ends.from_client.first_sequence, self.ends.from_server.first_sequence];
         let mut datagrams = Vec::new();
         for kind in 0..4 {
             let mut bits = self.prefix(true)?;
-            payload::handshake(
-                &mut bits,
-                &self.framing,
-                kind,
-                self.ends.each_ref().map(|end| end.first_sequence),
-            )?;
+            payload::handshake(&mut bits, &self.framing, kind, sequences)?;
             datagrams.push((kind % 2 == 1, stopped(bits, 1)));
         }
         let header = BunchHeader {
@@ -93,9 +76,9 @@ impl Framer {
 
     /// Queues the opening of a channel for an actor, whose id must be even.
     pub fn open(&mut self, channel: u32, actor: u64, class: &str) -> Result<(), Error> {
-        // 1 is reserved, and 3 is the level.
-        let (next_id, is_first) =
-            (5 + 2 * self.archetypes.len() as u64, self.archetypes.is_empty());
+        let is_first = self.archetypes.is_empty();
+        // Static objects have odd ids.
+        let next_id = FIRST_ARCHETYPE_ID + 2 * self.archetypes.len() as u64;
         let archetype = *self.archetypes.entry(class.to_owned()).or_insert(next_id);
         let exports = (archetype == next_id)
             .then(|| payload::exports(&self.framing, archetype, class, is_first))
@@ -134,16 +117,10 @@ impl Framer {
 
     /// Queues the closing of a channel. Reason 0 is destroyed, and 1 is dormancy.
     pub fn close(&mut self, channel: u32, reason: u8) -> Result<(), Error> {
-        self.send(
-            BunchHeader {
-                channel,
-                reliable: true,
-                close_reason: Some(reason),
-                ..BunchHeader::default()
-            },
-            None,
-            Bits::default(),
-        )
+        let close_reason = Some(reason);
+        let header =
+            BunchHeader { channel, reliable: true, close_reason, ..BunchHeader::default() };
+        self.send(header, None, Bits::default())
     }
 
     /// Queues again the reliable bunches of a packet that was lost.
@@ -159,20 +136,21 @@ impl Framer {
 
     /// Packs what is queued into datagrams. With nothing queued there are none.
     pub fn flush(&mut self) -> Result<Vec<Packet>, Error> {
-        let (mut packets, mut queued) =
-            (Vec::new(), std::mem::take(&mut self.queued).into_iter().peekable());
+        let mut packets = Vec::new();
+        let mut queued = std::mem::take(&mut self.queued).into_iter().peekable();
         let room = 8 * usize::from(self.framing.max_packet) - 2;
         while queued.peek().is_some() {
-            let (sequence, mut bits, mut reliable) =
-                (self.ends[1].next_sequence, self.packet_start(true)?, Vec::new());
-            let (empty, waiting) = (bits.len(), queued.len());
+            let sequence = self.ends.from_server.next_sequence;
+            let mut bits = self.packet_start(true)?;
+            let mut bunches = 0;
+            let mut reliable = Vec::new();
             while let Some((bunch, is_reliable)) =
-                queued.next_if(|(bunch, _)| bits.len() == empty || bits.len() + bunch.len() <= room)
+                queued.next_if(|(bunch, _)| bunches == 0 || bits.len() + bunch.len() <= room)
             {
                 bits.append(bunch.bits());
+                bunches += 1;
                 reliable.extend(is_reliable.then_some(bunch));
             }
-            let bunches = waiting - queued.len();
             packets.push(Packet { bytes: stopped(bits, 2), bunches, sequence, reliable });
         }
         Ok(packets)
@@ -180,7 +158,7 @@ impl Framer {
 
     /// Notes that the client has a packet, and says whether it takes it: it drops one that is late.
     pub fn arrive(&mut self, packet: &Packet) -> bool {
-        self.ends[0].receive(packet.sequence)
+        self.ends.from_client.receive(packet.sequence)
     }
 
     /// A datagram from the client that says which packets have arrived.
@@ -189,8 +167,7 @@ impl Framer {
     }
 
     fn client_packet(&mut self, bunches: Bits<'_>) -> Result<Vec<u8>, Error> {
-        let [client, server] = &mut self.ends;
-        server.receive(client.next_sequence);
+        self.ends.from_server.receive(self.ends.from_client.next_sequence);
         let mut bits = self.packet_start(false)?;
         bits.append(bunches);
         Ok(stopped(bits, 2))
@@ -212,9 +189,11 @@ impl Framer {
         let chunks = (0..content.len().max(1))
             .step_by(step)
             .filter_map(|at| content.skip(at).map(|rest| rest.take(step).unwrap_or(rest)));
-        let pieces: Vec<Bits<'_>> = exports.iter().map(BitBuffer::bits).chain(chunks).collect();
-        for (index, &piece) in pieces.iter().enumerate() {
-            let (partial, first, last) = (pieces.len() > 1, index == 0, index + 1 == pieces.len());
+        let fragments: Vec<Bits<'_>> = exports.iter().map(BitBuffer::bits).chain(chunks).collect();
+        for (index, &fragment) in fragments.iter().enumerate() {
+            let partial = fragments.len() > 1;
+            let first = index == 0;
+            let last = index + 1 == fragments.len();
             let header = BunchHeader {
                 open: header.open && first,
                 close_reason: header.close_reason.filter(|_| last),
@@ -225,7 +204,7 @@ impl Framer {
                 last: partial && last,
                 ..header
             };
-            let bunch = self.bunch(true, header, piece)?;
+            let bunch = self.bunch(true, header, fragment)?;
             self.queued.push((bunch, header.reliable));
         }
         Ok(())
@@ -237,11 +216,9 @@ impl Framer {
         mut header: BunchHeader<'_>,
         payload: Bits<'_>,
     ) -> Result<BitBuffer, Error> {
-        let end = &mut self.ends[usize::from(from_server)];
         if header.reliable {
-            let last = end.last_reliable.entry(header.channel).or_insert(end.first_sequence);
-            *last = after(*last, BUNCH_SEQUENCE_BITS);
-            header.sequence = Some(*last);
+            let end = self.ends.get_mut(from_server);
+            header.sequence = Some(end.take_bunch_sequence(header.channel));
         }
         header.length = payload.len() as u32;
         let mut bits = BitBuffer::default();
@@ -270,39 +247,20 @@ impl Framer {
 
     fn packet_start(&mut self, from_server: bool) -> Result<BitBuffer, Error> {
         let mut bits = self.prefix(false)?;
-        let end = &mut self.ends[usize::from(from_server)];
-        // A client says more only if its first word would leave out a loss.
-        let words = [0, 32, 64, 96].map(|shift| (end.history >> shift) as u32);
-        let history =
-            &words[..if from_server || (end.history >> 32).wrapping_add(1).count_ones() <= 1 {
-                1
-            } else {
-                4
-            }];
-        let (acked, sequence, jitter_clock) = (end.acked, end.next_sequence, Some(NO_JITTER_CLOCK));
+        let end = self.ends.get_mut(from_server);
+        let words = end.history_words();
+        let history = if !from_server && end.has_older_loss() { &words[..] } else { &words[..1] };
         let header = PacketHeader {
-            acked,
-            sequence,
+            acked: end.acked,
+            sequence: end.take_packet_sequence(),
             history: history.into(),
-            jitter_clock,
+            jitter_clock: Some(NO_JITTER_CLOCK),
             ..PacketHeader::default()
         };
-        end.next_sequence = after(sequence, PACKET_SEQUENCE_BITS);
         bits.write(self.framing.version, |w| {
             generated::write_packet_header(w, header, from_server.into())
         })?;
         Ok(bits)
-    }
-}
-
-impl End {
-    fn receive(&mut self, sequence: u16) -> bool {
-        let ahead = packet_distance(self.acked, sequence);
-        if ahead > 0 {
-            (self.acked, self.history) =
-                (sequence, self.history.checked_shl(ahead as u32).unwrap_or(0) | 1);
-        }
-        ahead > 0
     }
 }
 

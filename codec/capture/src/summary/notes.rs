@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use posewire::{MovementSettings, NetVersion};
 
-use super::{Cause, ConnectionSummary, Summary};
+use super::capture::Summary;
+use super::cause::Cause;
+use super::class::ClassSummary;
+use super::connection::ConnectionSummary;
 use crate::limits;
 use crate::options::is_class;
 
@@ -73,7 +76,8 @@ impl Summary {
         let mut faults: BTreeMap<Cause, (u64, u64)> = BTreeMap::new();
         for (cause, tally) in self.connections.iter().flat_map(|connection| &connection.faults) {
             let (count, first) = faults.entry(*cause).or_insert((0, tally.first_packet));
-            (*count, *first) = (*count + tally.count, tally.first_packet.min(*first));
+            *count += tally.count;
+            *first = tally.first_packet.min(*first);
         }
         let counts = faults.iter().map(|(cause, (count, first))| {
             format!("not read, {count} from packet {first} on: {}", cause.description())
@@ -82,19 +86,27 @@ impl Summary {
             self.connections.iter().filter_map(ConnectionSummary::diagnosis).collect();
         diagnoses.sort_unstable();
         diagnoses.dedup();
-        let nothing = self.connections.is_empty().then(|| match self.unrelated {
-            0 => "the capture holds no UDP datagrams".to_owned(),
-            _ if self.cut_unrelated > 0 => SNAP_LENGTH.to_owned(),
-            count if self.options.port.is_some() => format!("none of its {count} UDP datagrams has the port that was given; leave out --port to have it found"),
-            count => format!(
-                "none of its {count} UDP datagrams is Unreal traffic that can be read; give the server's --port to learn why. \
-                 Encrypted or compressed traffic cannot be told from any other"
-            ),
-        });
+        let nothing = self.connections.is_empty().then(|| self.why_nothing_was_read());
         if faults.contains_key(&Cause::Packet) && self.options.version.is_some() {
             diagnoses.insert(0, WRONG_ENGINE);
         }
         counts.chain(diagnoses.into_iter().map(str::to_owned)).chain(nothing).collect()
+    }
+
+    fn why_nothing_was_read(&self) -> String {
+        match self.unrelated {
+            0 => "the capture holds no UDP datagrams".to_owned(),
+            _ if self.cut_unrelated > 0 => SNAP_LENGTH.to_owned(),
+            count if self.options.port.is_some() => format!(
+                "none of its {count} UDP datagrams has the port that was given; leave out --port \
+                 to have it found"
+            ),
+            count => format!(
+                "none of its {count} UDP datagrams is Unreal traffic that can be read; give the \
+                 server's --port to learn why. Encrypted or compressed traffic cannot be told \
+                 from any other"
+            ),
+        }
     }
 
     fn unmatched_classes(&self) -> impl Iterator<Item = String> {
@@ -160,34 +172,38 @@ impl Summary {
     }
 
     fn movement_notes(&self) -> Vec<String> {
-        let list = |names: Vec<&str>| {
-            let more = if names.len() > LISTED {
-                format!(" and {} more", names.len() - LISTED)
-            } else {
-                String::new()
-            };
-            names[..names.len().min(LISTED)].join(", ") + &more
+        let mut notes = Vec::new();
+        let was_assumed = |class: &ClassSummary| {
+            class.movement.is_some() && self.options.movement_of(class.name.as_deref()).is_none()
         };
-        let classes = |wanted: &dyn Fn(&super::ClassSummary) -> bool| {
-            let names: Vec<&str> = self
-                .classes
-                .iter()
-                .filter(|c| wanted(c))
-                .map(|c| c.name.as_deref().unwrap_or("unnamed classes"))
-                .collect();
-            (!names.is_empty()).then(|| list(names))
-        };
-        let MovementSettings { location_scale, angle_bits, velocity_scale } =
-            MovementSettings::default();
-        let assumed = classes(&|class| class.movement.is_some() && self.options.movement_of(class.name.as_deref()).is_none()).map(|names| {
-            format!(
-                "movement's scale is not on the wire; assumed {location_scale},{angle_bits},{velocity_scale} for {names}. \
-                 If locations are 10 or 100 times off, give --movement CLASS=1,8,1"
-            )
-        });
-        let misfits = classes(&|class| class.misfits > 0)
-            .map(|names| format!("the movement of {names} does not fit its settings; try the other size of angle (--movement CLASS=100,8,1 or CLASS=100,16,1) and, in UE4, other scales"));
-        assumed.into_iter().chain(misfits).collect()
+        if let Some(names) = self.list_classes(was_assumed) {
+            let MovementSettings { location_scale, angle_bits, velocity_scale } =
+                MovementSettings::default();
+            notes.push(format!(
+                "movement's scale is not on the wire; assumed \
+                 {location_scale},{angle_bits},{velocity_scale} for {names}. If locations are 10 \
+                 or 100 times off, give --movement CLASS=1,8,1"
+            ));
+        }
+        if let Some(names) = self.list_classes(|class| class.misfits > 0) {
+            notes.push(format!(
+                "the movement of {names} does not fit its settings; try the other size of angle \
+                 (--movement CLASS=100,8,1 or CLASS=100,16,1) and, in UE4, other scales"
+            ));
+        }
+        notes
+    }
+
+    /// The names of the first few such classes, or `None` if there are none.
+    fn list_classes(&self, is_wanted: impl Fn(&ClassSummary) -> bool) -> Option<String> {
+        let wanted = self.classes.iter().filter(|class| is_wanted(class));
+        let names: Vec<&str> =
+            wanted.map(|class| class.name.as_deref().unwrap_or("unnamed classes")).collect();
+        match names.len() {
+            0 => None,
+            1..=LISTED => Some(names.join(", ")),
+            count => Some(format!("{} and {} more", names[..LISTED].join(", "), count - LISTED)),
+        }
     }
 }
 

@@ -1,0 +1,57 @@
+//! The totals of one class of actor.
+
+use std::sync::Arc;
+
+use posewire::MovementSettings;
+
+/// The totals of one class of actor.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ClassSummary {
+    /// `None` for channels whose class the capture does not name.
+    pub name: Option<Arc<str>>,
+    /// Channels opened.
+    pub channels: u64,
+    /// Bits of the server's bunches, with their headers and exports.
+    pub bits: u64,
+    /// Those of them that are RPCs, subobjects, or lie after an unknown handle.
+    pub skipped_bits: u64,
+    /// Bits of the client's bunches, which are RPCs.
+    pub bits_from_client: u64,
+    /// Sync messages, movements and declared properties that were read.
+    pub records: u64,
+    /// The settings that its movement was read with, if it had any.
+    pub movement: Option<MovementSettings>,
+    /// Movements that did not fit the settings.
+    pub misfits: u64,
+    /// The first handle at which reading had to stop.
+    pub first_unknown: Option<UnknownHandle>,
+}
+
+/// A property whose type is not known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnknownHandle {
+    /// Its handle.
+    pub handle: u32,
+    /// The packet that holds it.
+    pub packet: u64,
+    /// The bits from its value to the end of the block.
+    pub bits_after: usize,
+    /// The first 256 of them, or all if they are fewer.
+    pub sample: Vec<u8>,
+}
+
+impl ClassSummary {
+    pub(super) fn add(&mut self, other: &Self) {
+        self.channels += other.channels;
+        self.bits += other.bits;
+        self.skipped_bits += other.skipped_bits;
+        self.bits_from_client += other.bits_from_client;
+        self.records += other.records;
+        self.misfits += other.misfits;
+        self.movement = self.movement.or(other.movement);
+        let both = self.first_unknown.take().into_iter().chain(other.first_unknown.clone());
+        self.first_unknown = both.min_by_key(|unknown| unknown.packet);
+    }
+}

@@ -1,0 +1,130 @@
+//! The totals of one connection.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use posewire::NetVersion;
+
+use super::cause::Cause;
+use crate::Framing;
+
+/// The totals of one connection.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ConnectionSummary {
+    /// The server's address.
+    pub server: SocketAddr,
+    /// The client's address.
+    pub client: SocketAddr,
+    /// What it was read with.
+    pub framing: Framing,
+    /// The times of its first and last packets.
+    pub times: Option<(Duration, Duration)>,
+    /// Whether the capture holds its start.
+    pub saw_start: bool,
+    /// What the server sent.
+    pub from_server: Traffic,
+    /// What the client sent.
+    pub from_client: Traffic,
+    /// Handshake packets, in both directions.
+    pub handshakes: u64,
+    /// Bits of bunches on the control channel, and on others that are not an actor's.
+    pub other_channel_bits: u64,
+    /// Sync messages with players in them.
+    pub messages: u64,
+    /// Sync messages that were lost.
+    pub lost_messages: u64,
+    /// Sync messages that no writer would have sent as they are.
+    pub noncanonical: u64,
+    /// Records that are guesses.
+    pub guesses: u64,
+    /// What could not be read.
+    pub faults: BTreeMap<Cause, Tally>,
+    pub(crate) first_packet: u64,
+    pub(crate) actor_bunches: u64,
+    pub(crate) saw_encryption: bool,
+    pub(crate) saw_iris: bool,
+    /// A version from each family of framings that fits as well as the one that was used.
+    pub(crate) alike: Vec<NetVersion>,
+}
+
+/// The packets that one end sent.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Datagrams in the capture.
+    pub packets: u64,
+    /// Their UDP payload.
+    pub bytes: u64,
+    /// Sequence numbers that the capture does not hold.
+    pub missing: u64,
+    /// Packets in the capture that the receiver says never arrived. Only known for the server's.
+    pub unacknowledged: u64,
+    /// Packets that came twice.
+    pub duplicates: u64,
+    /// Packets that came after a later one.
+    pub reordered: u64,
+    /// Bunches that are fragments.
+    pub fragments: u64,
+    /// Split bunches that could not be joined.
+    pub broken_bunches: u64,
+}
+
+/// How often something happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// How many times.
+    pub count: u64,
+    /// The packet in which it first did.
+    pub first_packet: u64,
+}
+
+impl ConnectionSummary {
+    pub(crate) fn new(server: SocketAddr, client: SocketAddr, framing: Framing) -> Self {
+        Self {
+            server,
+            client,
+            framing,
+            times: None,
+            saw_start: false,
+            from_server: Traffic::default(),
+            from_client: Traffic::default(),
+            handshakes: 0,
+            other_channel_bits: 0,
+            messages: 0,
+            lost_messages: 0,
+            noncanonical: 0,
+            guesses: 0,
+            faults: BTreeMap::new(),
+            first_packet: u64::MAX,
+            actor_bunches: 0,
+            saw_encryption: false,
+            saw_iris: false,
+            alike: Vec::new(),
+        }
+    }
+
+    /// For when the end that was taken for the client turns out to be the server.
+    pub(crate) fn swap_ends(&mut self) {
+        std::mem::swap(&mut self.server, &mut self.client);
+        std::mem::swap(&mut self.from_server, &mut self.from_client);
+    }
+
+    pub(crate) fn traffic(&mut self, from_server: bool) -> &mut Traffic {
+        if from_server { &mut self.from_server } else { &mut self.from_client }
+    }
+
+    pub(super) fn packets(&self) -> u64 {
+        self.from_server.packets + self.from_client.packets
+    }
+
+    pub(super) fn count_of(&self, causes: &[Cause]) -> u64 {
+        causes.iter().filter_map(|cause| self.faults.get(cause)).map(|tally| tally.count).sum()
+    }
+
+    pub(super) fn unparsed(&self) -> u64 {
+        self.count_of(&[Cause::SnapLength, Cause::StopBits, Cause::Packet])
+    }
+}
