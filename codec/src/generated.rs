@@ -510,7 +510,6 @@ pub fn write_stepped_uid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
-#[non_exhaustive]
 pub struct Player {
     /// In whole centimetres.
     pub location: Ue5Vector,
@@ -815,7 +814,6 @@ impl rt::Pack<Player, 22> for Player__v23 {
 /// Where everyone is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
 pub struct Sync<'a> {
     pub players: rt::List<'a, Player>,
 }
@@ -1123,4 +1121,1510 @@ pub fn write_movement(
         w.require(acceleration.is_none(), "movement.layout")?;
     }
     Ok(())
+}
+
+/// Reads `NetQuantizeNormal` (`vector.normal`). A direction, with each component from -1 to 1.
+#[inline]
+pub fn read_net_quantize_normal<'a>(r: &mut rt::Source<'a>) -> rt::Result<[i16; 3]> {
+    let value = r.array::<_, 3>(|r| Ok(r.biased(16, "vector.normal")? as i16))?;
+    Ok(value)
+}
+
+/// Writes `NetQuantizeNormal` (`vector.normal`).
+#[inline]
+pub fn write_net_quantize_normal(
+    w: &mut rt::Sink<'_>,
+    value: [i16; 3],
+) -> rt::Result<()> {
+    for item in value {
+        w.biased(item, 16, "vector.normal")?;
+    }
+    Ok(())
+}
+
+/// Text, with its final NUL.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub enum FString<'a> {
+    #[cfg_attr(feature = "serde", serde(rename = "narrow"))]
+    Narrow(rt::List<'a, u8>),
+    #[cfg_attr(feature = "serde", serde(rename = "wide"))]
+    Wide(rt::List<'a, u16>),
+}
+
+impl<'a> Default for FString<'a> {
+    fn default() -> Self {
+        Self::Narrow(Default::default())
+    }
+}
+
+/// Reads `FString` (`name.string`). Text, with its final NUL.
+#[inline]
+pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
+    let _count_at = r.position();
+    let count: i64 = r.signed(32, "name.string")?;
+    let text = if count >= 0 {
+        FString::Narrow(
+            r
+                .list(
+                    Some(r.count(count as i128, 8, "name.string")?),
+                    [0, 0, 0, 0],
+                    |r, [..]| Ok(r.unsigned(8, "name.string")? as u8),
+                    |_, _| Ok(()),
+                )?,
+        )
+    } else {
+        FString::Wide(
+            r
+                .list(
+                    Some(r.count(-count as i128, 16, "name.string")?),
+                    [0, 0, 0, 0],
+                    |r, [..]| Ok(r.unsigned(16, "name.string")? as u16),
+                    |_, _| Ok(()),
+                )?,
+        )
+    };
+    r.canonical_if(
+        count
+            == if matches!(text, FString::Wide(_)) {
+                -match text {
+                    FString::Narrow(item) => rt::count(item.len()),
+                    FString::Wide(item) => rt::count(item.len()),
+                }
+            } else {
+                match text {
+                    FString::Narrow(item) => rt::count(item.len()),
+                    FString::Wide(item) => rt::count(item.len()),
+                }
+            },
+        _count_at,
+        "name.string",
+    );
+    Ok(text)
+}
+
+/// Writes `FString` (`name.string`).
+#[inline]
+pub fn write_f_string<'a>(w: &mut rt::Sink<'_>, text: FString<'a>) -> rt::Result<()> {
+    let count: i64 = w
+        .within(
+            if matches!(text, FString::Wide(_)) {
+                -match text {
+                    FString::Narrow(item) => rt::count(item.len()),
+                    FString::Wide(item) => rt::count(item.len()),
+                }
+            } else {
+                match text {
+                    FString::Narrow(item) => rt::count(item.len()),
+                    FString::Wide(item) => rt::count(item.len()),
+                }
+            },
+            -2147483648..=2147483647,
+            "name.string",
+        )?;
+    w.signed(count, 32, "name.string")?;
+    if count >= 0 {
+        let FString::Narrow(item) = text else {
+            return Err(w.refusal("name.string"));
+        };
+        w.require(count as i128 == item.len() as i128, "name.string")?;
+        for item in item {
+            w.unsigned(item, 8, "name.string")?;
+        }
+    } else {
+        let FString::Wide(item) = text else {
+            return Err(w.refusal("name.string"));
+        };
+        w.require(-count as i128 == item.len() as i128, "name.string")?;
+        for item in item {
+            w.unsigned(item, 16, "name.string")?;
+        }
+    }
+    Ok(())
+}
+
+/// A name that is not in the fixed table.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct SpelledName<'a> {
+    pub text: FString<'a>,
+    /// One more than the suffix, as in `Socket_2`, or 0 for none.
+    pub number: i32,
+}
+
+impl<'a> SpelledName<'a> {
+    /// Reads one value.
+    pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
+        reader.read(read_spelled_name)
+    }
+    /// Writes this value.
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_spelled_name(w, *self))
+    }
+}
+
+/// Reads `SpelledName` (`name.name`). A name that is not in the fixed table.
+#[inline]
+pub fn read_spelled_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpelledName<'a>> {
+    let text = read_f_string(r)?;
+    // One more than the suffix, as in `Socket_2`, or 0 for none.
+    let number: i64 = r.signed(32, "name.name")?;
+    Ok(SpelledName {
+        text,
+        number: number as i32,
+    })
+}
+
+/// Writes `SpelledName` (`name.name`).
+#[inline]
+pub fn write_spelled_name<'a>(
+    w: &mut rt::Sink<'_>,
+    record: SpelledName<'a>,
+) -> rt::Result<()> {
+    let text = record.text;
+    let number: i64 = record.number as i64;
+    write_f_string(w, text)?;
+    w.signed(number, 32, "name.name")?;
+    Ok(())
+}
+
+/// An engine name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub enum FName<'a> {
+    #[cfg_attr(feature = "serde", serde(rename = "index"))]
+    Index(u32),
+    #[cfg_attr(feature = "serde", serde(rename = "spelled"))]
+    Spelled(SpelledName<'a>),
+}
+
+impl<'a> Default for FName<'a> {
+    fn default() -> Self {
+        Self::Index(Default::default())
+    }
+}
+
+/// Reads `FName` (`name.name`). An engine name.
+#[inline]
+pub fn read_f_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<FName<'a>> {
+    let _fixed_at = r.position();
+    let fixed: bool = r.flag("name.name")?;
+    let name = if fixed {
+        FName::Index(read_packed_int(r)?)
+    } else {
+        FName::Spelled(read_spelled_name(r)?)
+    };
+    r.canonical_if(fixed == matches!(name, FName::Index(_)), _fixed_at, "name.name");
+    Ok(name)
+}
+
+/// Writes `FName` (`name.name`).
+#[inline]
+pub fn write_f_name<'a>(w: &mut rt::Sink<'_>, name: FName<'a>) -> rt::Result<()> {
+    let fixed: bool = matches!(name, FName::Index(_));
+    w.flag(fixed, "name.name")?;
+    if fixed {
+        let FName::Index(item) = name else {
+            return Err(w.refusal("name.name"));
+        };
+        write_packed_int(w, item)?;
+    } else {
+        let FName::Spelled(item) = name else {
+            return Err(w.refusal("name.name"));
+        };
+        write_spelled_name(w, item)?;
+    }
+    Ok(())
+}
+
+/// Reads `NetGuid` (`name.guid`). The id of an object on one connection.
+#[inline]
+pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
+    let _more_0_at = r.position();
+    let more_0: bool = r.flag("name.guid")?;
+    let _digit_0_at = r.position();
+    let digit_0: i64 = r.unsigned(7, "name.guid")? as i64;
+    let _more_1_at = r.position();
+    let more_1: bool = if more_0 { r.flag("name.guid")? } else { false };
+    let _digit_1_at = r.position();
+    let digit_1: i64 = if more_0 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let _more_2_at = r.position();
+    let more_2: bool = if more_1 { r.flag("name.guid")? } else { false };
+    let _digit_2_at = r.position();
+    let digit_2: i64 = if more_1 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let _more_3_at = r.position();
+    let more_3: bool = if more_2 { r.flag("name.guid")? } else { false };
+    let _digit_3_at = r.position();
+    let digit_3: i64 = if more_2 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let _more_4_at = r.position();
+    let more_4: bool = if more_3 { r.flag("name.guid")? } else { false };
+    let _digit_4_at = r.position();
+    let digit_4: i64 = if more_3 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let _more_5_at = r.position();
+    let more_5: bool = if more_4 { r.flag("name.guid")? } else { false };
+    let _digit_5_at = r.position();
+    let digit_5: i64 = if more_4 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let _more_6_at = r.position();
+    let more_6: bool = if more_5 { r.flag("name.guid")? } else { false };
+    let _digit_6_at = r.position();
+    let digit_6: i64 = if more_5 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let _more_7_at = r.position();
+    let more_7: bool = if more_6 { r.flag("name.guid")? } else { false };
+    let _digit_7_at = r.position();
+    let digit_7: i64 = if more_6 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let _more_8_at = r.position();
+    let more_8: bool = if more_7 { r.flag("name.guid")? } else { false };
+    let _digit_8_at = r.position();
+    let digit_8: i64 = if more_7 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let _more_9_at = r.position();
+    let more_9: bool = if more_8 { r.flag("name.guid")? } else { false };
+    let _digit_9_at = r.position();
+    let digit_9: i64 = if more_8 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
+    let id: u64 = ((digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
+        + digit_4 * 0x10000000 + digit_5 * 0x800000000 + digit_6 * 0x40000000000
+        + digit_7 * 0x2000000000000 + digit_8 * 0x100000000000000) as i128
+        + digit_9 as i128 * 0x8000000000000000 & 0xffffffffffffffff) as u64;
+    r.canonical_if(more_0 == (id >= 128), _more_0_at, "name.guid");
+    r.canonical_if(digit_0 == (id & 127) as i64, _digit_0_at, "name.guid");
+    r.canonical_if(more_1 == (id >= 0x4000), _more_1_at, "name.guid");
+    r.canonical_if(digit_1 == (id >> 7) as i64 & 127, _digit_1_at, "name.guid");
+    r.canonical_if(more_2 == (id >= 0x200000), _more_2_at, "name.guid");
+    r.canonical_if(digit_2 == (id >> 14) as i64 & 127, _digit_2_at, "name.guid");
+    r.canonical_if(more_3 == (id >= 0x10000000), _more_3_at, "name.guid");
+    r.canonical_if(digit_3 == (id >> 21) as i64 & 127, _digit_3_at, "name.guid");
+    r.canonical_if(more_4 == (id >= 0x800000000), _more_4_at, "name.guid");
+    r.canonical_if(digit_4 == (id >> 28) as i64 & 127, _digit_4_at, "name.guid");
+    r.canonical_if(more_5 == (id >= 0x40000000000), _more_5_at, "name.guid");
+    r.canonical_if(digit_5 == (id >> 35) as i64 & 127, _digit_5_at, "name.guid");
+    r.canonical_if(more_6 == (id >= 0x2000000000000), _more_6_at, "name.guid");
+    r.canonical_if(digit_6 == (id >> 42) as i64 & 127, _digit_6_at, "name.guid");
+    r.canonical_if(more_7 == (id >= 0x100000000000000), _more_7_at, "name.guid");
+    r.canonical_if(digit_7 == (id >> 49) as i64 & 127, _digit_7_at, "name.guid");
+    r.canonical_if(more_8 == (id >= 0x8000000000000000), _more_8_at, "name.guid");
+    r.canonical_if(digit_8 == (id >> 56) as i64 & 127, _digit_8_at, "name.guid");
+    r.canonical_if(more_9 == false, _more_9_at, "name.guid");
+    r.canonical_if(digit_9 == (id >> 63) as i64, _digit_9_at, "name.guid");
+    Ok(id)
+}
+
+/// Writes `NetGuid` (`name.guid`).
+#[inline]
+pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
+    let id: u64 = id;
+    let more_0: bool = id >= 128;
+    w.flag(more_0, "name.guid")?;
+    let digit_0: i64 = (id & 127) as i64;
+    w.unsigned(digit_0, 7, "name.guid")?;
+    let more_1: bool = id >= 0x4000;
+    if more_0 {
+        w.flag(more_1, "name.guid")?;
+    } else {
+        w.require(!more_1, "name.guid")?;
+    }
+    let digit_1: i64 = (id >> 7) as i64 & 127;
+    if more_0 {
+        w.unsigned(digit_1, 7, "name.guid")?;
+    } else {
+        w.require(digit_1 == 0, "name.guid")?;
+    }
+    let more_2: bool = id >= 0x200000;
+    if more_1 {
+        w.flag(more_2, "name.guid")?;
+    } else {
+        w.require(!more_2, "name.guid")?;
+    }
+    let digit_2: i64 = (id >> 14) as i64 & 127;
+    if more_1 {
+        w.unsigned(digit_2, 7, "name.guid")?;
+    } else {
+        w.require(digit_2 == 0, "name.guid")?;
+    }
+    let more_3: bool = id >= 0x10000000;
+    if more_2 {
+        w.flag(more_3, "name.guid")?;
+    } else {
+        w.require(!more_3, "name.guid")?;
+    }
+    let digit_3: i64 = (id >> 21) as i64 & 127;
+    if more_2 {
+        w.unsigned(digit_3, 7, "name.guid")?;
+    } else {
+        w.require(digit_3 == 0, "name.guid")?;
+    }
+    let more_4: bool = id >= 0x800000000;
+    if more_3 {
+        w.flag(more_4, "name.guid")?;
+    } else {
+        w.require(!more_4, "name.guid")?;
+    }
+    let digit_4: i64 = (id >> 28) as i64 & 127;
+    if more_3 {
+        w.unsigned(digit_4, 7, "name.guid")?;
+    } else {
+        w.require(digit_4 == 0, "name.guid")?;
+    }
+    let more_5: bool = id >= 0x40000000000;
+    if more_4 {
+        w.flag(more_5, "name.guid")?;
+    } else {
+        w.require(!more_5, "name.guid")?;
+    }
+    let digit_5: i64 = (id >> 35) as i64 & 127;
+    if more_4 {
+        w.unsigned(digit_5, 7, "name.guid")?;
+    } else {
+        w.require(digit_5 == 0, "name.guid")?;
+    }
+    let more_6: bool = id >= 0x2000000000000;
+    if more_5 {
+        w.flag(more_6, "name.guid")?;
+    } else {
+        w.require(!more_6, "name.guid")?;
+    }
+    let digit_6: i64 = (id >> 42) as i64 & 127;
+    if more_5 {
+        w.unsigned(digit_6, 7, "name.guid")?;
+    } else {
+        w.require(digit_6 == 0, "name.guid")?;
+    }
+    let more_7: bool = id >= 0x100000000000000;
+    if more_6 {
+        w.flag(more_7, "name.guid")?;
+    } else {
+        w.require(!more_7, "name.guid")?;
+    }
+    let digit_7: i64 = (id >> 49) as i64 & 127;
+    if more_6 {
+        w.unsigned(digit_7, 7, "name.guid")?;
+    } else {
+        w.require(digit_7 == 0, "name.guid")?;
+    }
+    let more_8: bool = id >= 0x8000000000000000;
+    if more_7 {
+        w.flag(more_8, "name.guid")?;
+    } else {
+        w.require(!more_8, "name.guid")?;
+    }
+    let digit_8: i64 = (id >> 56) as i64 & 127;
+    if more_7 {
+        w.unsigned(digit_8, 7, "name.guid")?;
+    } else {
+        w.require(digit_8 == 0, "name.guid")?;
+    }
+    let more_9: bool = false;
+    if more_8 {
+        w.flag(more_9, "name.guid")?;
+    } else {
+        w.require(!more_9, "name.guid")?;
+    }
+    let digit_9: i64 = (id >> 63) as i64;
+    if more_8 {
+        w.unsigned(digit_9, 7, "name.guid")?;
+    } else {
+        w.require(digit_9 == 0, "name.guid")?;
+    }
+    w.require(
+        id
+            == ((digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
+                + digit_4 * 0x10000000 + digit_5 * 0x800000000 + digit_6 * 0x40000000000
+                + digit_7 * 0x2000000000000 + digit_8 * 0x100000000000000) as i128
+                + digit_9 as i128 * 0x8000000000000000 & 0xffffffffffffffff) as u64,
+        "name.guid",
+    )?;
+    Ok(())
+}
+
+/// The start of a reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct ObjectHead {
+    pub id: u64,
+    pub has_path: bool,
+    pub no_load: bool,
+    pub has_checksum: bool,
+}
+
+/// Reads `ObjectHead(exporting)` (`name.reference`). The start of a reference to an object.
+#[inline]
+pub fn read_object_head<'a>(
+    r: &mut rt::Source<'a>,
+    exporting: u8,
+) -> rt::Result<ObjectHead> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags {
+        r.unsigned(5, "name.reference")? as i64
+    } else {
+        0
+    };
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ObjectHead {
+        id,
+        has_path,
+        no_load,
+        has_checksum,
+    })
+}
+
+/// Writes `ObjectHead(exporting)` (`name.reference`).
+#[inline]
+pub fn write_object_head(
+    w: &mut rt::Sink<'_>,
+    record: ObjectHead,
+    exporting: u8,
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = record.id;
+    let has_path: bool = record.has_path;
+    let no_load: bool = record.no_load;
+    let has_checksum: bool = record.has_checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(!has_path, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(!no_load, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(!has_checksum, "name.reference")?;
+    }
+    let unused: i64 = 0i64;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    Ok(())
+}
+
+/// The end of a reference that has a path, after its outer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ObjectPath<'a> {
+    pub path: FString<'a>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `ObjectPath(has_checksum)` (`name.reference`). The end of a reference that has a path,
+/// after its outer.
+#[inline]
+pub fn read_object_path<'a>(
+    r: &mut rt::Source<'a>,
+    has_checksum: u8,
+) -> rt::Result<ObjectPath<'a>> {
+    let has_checksum = r.argument(has_checksum, 0..=1, "name.reference")?;
+    let path = read_f_string(r)?;
+    let checksum = if has_checksum != 0 {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else {
+        None
+    };
+    Ok(ObjectPath { path, checksum })
+}
+
+/// Writes `ObjectPath(has_checksum)` (`name.reference`).
+#[inline]
+pub fn write_object_path<'a>(
+    w: &mut rt::Sink<'_>,
+    record: ObjectPath<'a>,
+    has_checksum: u8,
+) -> rt::Result<()> {
+    let has_checksum = w.argument(has_checksum, 0..=1, "name.reference")?;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_f_string(w, path)?;
+    if has_checksum != 0 {
+        let Some(item) = checksum else {
+            return Err(w.refusal("name.reference"));
+        };
+        w.unsigned(item, 32, "name.reference")?;
+    } else {
+        w.require(checksum.is_none(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// The first bits of every datagram.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Prefix {
+    pub magic: Option<u32>,
+    pub session: Option<u8>,
+    pub client: Option<u8>,
+    pub handshake: bool,
+}
+
+/// Reads `Prefix(magic_bits, has_ids)` (`packet.prefix`). The first bits of every datagram.
+#[inline]
+pub fn read_prefix<'a>(
+    r: &mut rt::Source<'a>,
+    magic_bits: u8,
+    has_ids: u8,
+) -> rt::Result<Prefix> {
+    let magic_bits = r.argument(magic_bits, 0..=32, "packet.prefix")?;
+    let has_ids = r.argument(has_ids, 0..=1, "packet.prefix")?;
+    let magic = if magic_bits > 0 {
+        Some(r.unsigned(magic_bits, "packet.prefix")? as u32)
+    } else {
+        None
+    };
+    let session = if has_ids != 0 {
+        Some(r.unsigned(2, "packet.prefix")? as u8)
+    } else {
+        None
+    };
+    let client = if has_ids != 0 {
+        Some(r.unsigned(3, "packet.prefix")? as u8)
+    } else {
+        None
+    };
+    let handshake: bool = r.flag("packet.prefix")?;
+    Ok(Prefix {
+        magic,
+        session,
+        client,
+        handshake,
+    })
+}
+
+/// Writes `Prefix(magic_bits, has_ids)` (`packet.prefix`).
+#[inline]
+pub fn write_prefix(
+    w: &mut rt::Sink<'_>,
+    record: Prefix,
+    magic_bits: u8,
+    has_ids: u8,
+) -> rt::Result<()> {
+    let magic_bits = w.argument(magic_bits, 0..=32, "packet.prefix")?;
+    let has_ids = w.argument(has_ids, 0..=1, "packet.prefix")?;
+    let magic = record.magic;
+    let session = record.session;
+    let client = record.client;
+    let handshake: bool = record.handshake;
+    if magic_bits > 0 {
+        let Some(item) = magic else {
+            return Err(w.refusal("packet.prefix"));
+        };
+        w.unsigned(item, magic_bits, "packet.prefix")?;
+    } else {
+        w.require(magic.is_none(), "packet.prefix")?;
+    }
+    if has_ids != 0 {
+        let Some(item) = session else {
+            return Err(w.refusal("packet.prefix"));
+        };
+        w.unsigned(item, 2, "packet.prefix")?;
+    } else {
+        w.require(session.is_none(), "packet.prefix")?;
+    }
+    if has_ids != 0 {
+        let Some(item) = client else {
+            return Err(w.refusal("packet.prefix"));
+        };
+        w.unsigned(item, 3, "packet.prefix")?;
+    } else {
+        w.require(client.is_none(), "packet.prefix")?;
+    }
+    w.flag(handshake, "packet.prefix")?;
+    Ok(())
+}
+
+/// What follows the prefix in a handshake from 5.1.1 on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct HandshakeStart {
+    pub restart: bool,
+    pub least_version: u8,
+    pub version: u8,
+    pub kind: u8,
+    pub sent: u8,
+    /// Of the game's name and version. The network version cannot be had from it.
+    pub checksum: u32,
+}
+
+impl HandshakeStart {
+    /// Reads one value.
+    pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
+        reader.read(read_handshake_start)
+    }
+    /// Writes this value.
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_handshake_start(w, *self))
+    }
+}
+
+/// The exact reader behind the fast one.
+#[inline(never)]
+fn read_handshake_start__exactly<'a>(
+    r: &mut rt::Source<'a>,
+) -> rt::Result<HandshakeStart> {
+    let restart: bool = r.flag("packet.handshake")?;
+    let least_version: i64 = r.unsigned(8, "packet.handshake")? as i64;
+    let version: i64 = r.unsigned(8, "packet.handshake")? as i64;
+    let kind: i64 = r.unsigned(8, "packet.handshake")? as i64;
+    let sent: i64 = r.unsigned(8, "packet.handshake")? as i64;
+    // Of the game's name and version. The network version cannot be had from it.
+    let checksum: i64 = r.unsigned(32, "packet.handshake")? as i64;
+    Ok(HandshakeStart {
+        restart,
+        least_version: least_version as u8,
+        version: version as u8,
+        kind: kind as u8,
+        sent: sent as u8,
+        checksum: checksum as u32,
+    })
+}
+
+/// The exact writer behind the fast one.
+#[inline(never)]
+fn write_handshake_start__exactly(
+    w: &mut rt::Sink<'_>,
+    record: HandshakeStart,
+) -> rt::Result<()> {
+    let restart: bool = record.restart;
+    let least_version: i64 = record.least_version as i64;
+    let version: i64 = record.version as i64;
+    let kind: i64 = record.kind as i64;
+    let sent: i64 = record.sent as i64;
+    let checksum: i64 = record.checksum as i64;
+    w.flag(restart, "packet.handshake")?;
+    w.unsigned(least_version, 8, "packet.handshake")?;
+    w.unsigned(version, 8, "packet.handshake")?;
+    w.unsigned(kind, 8, "packet.handshake")?;
+    w.unsigned(sent, 8, "packet.handshake")?;
+    w.unsigned(checksum, 32, "packet.handshake")?;
+    Ok(())
+}
+
+/// Reads `HandshakeStart` (`packet.handshake`). What follows the prefix in a handshake from
+/// 5.1.1 on.
+#[inline]
+pub fn read_handshake_start(r: &mut rt::Source<'_>) -> rt::Result<HandshakeStart> {
+    read_handshake_start__then(r, |record| record)
+}
+
+/// The same, passing it through `then` while it is still in registers.
+#[inline(always)]
+pub fn read_handshake_start__then<T>(
+    r: &mut rt::Source<'_>,
+    then: impl Fn(HandshakeStart) -> T,
+) -> rt::Result<T> {
+    r.unpack(HandshakeStart__v0, read_handshake_start__exactly, then)
+}
+
+/// Reads `count` of them, or with no count all that remain, and says how many.
+#[inline]
+fn read_handshake_start__all(
+    r: &mut rt::Source<'_>,
+    count: Option<usize>,
+    each: impl FnMut(usize, HandshakeStart) -> rt::Accepted,
+) -> rt::Result<usize> {
+    r.unpack_all(count, HandshakeStart__v0, read_handshake_start__exactly, each)
+}
+
+/// Writes `HandshakeStart` (`packet.handshake`).
+#[inline]
+pub fn write_handshake_start(
+    w: &mut rt::Sink<'_>,
+    record: HandshakeStart,
+) -> rt::Result<()> {
+    write_handshake_start__all(w, ::core::iter::once(record))
+}
+
+/// Writes one after another.
+#[inline]
+fn write_handshake_start__all(
+    w: &mut rt::Sink<'_>,
+    records: impl ExactSizeIterator<Item = HandshakeStart>,
+) -> rt::Result<()> {
+    w.pack_all(records, 65, HandshakeStart__v0, write_handshake_start__exactly)
+}
+
+/// The common case of `HandshakeStart` at network versions `0..`.
+pub(crate) struct HandshakeStart__v0;
+
+impl rt::Unpack<HandshakeStart, 25> for HandshakeStart__v0 {
+    #[inline(always)]
+    fn unpack(
+        window: &[u8; 25],
+        start: rt::Start,
+        watch: bool,
+    ) -> Option<(HandshakeStart, rt::Start)> {
+        let mut cursor = rt::Cursor::new(window, start);
+        cursor.look_ahead(65)?;
+        let restart = cursor.flag();
+        cursor.skip(1);
+        let least_version = cursor.unsigned(8) as i64;
+        cursor.skip(8);
+        let version = cursor.unsigned(8) as i64;
+        cursor.skip(8);
+        let kind = cursor.unsigned(8) as i64;
+        cursor.skip(8);
+        let sent = cursor.unsigned(8) as i64;
+        cursor.skip(8);
+        cursor.load()?;
+        let checksum = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        Some((
+            HandshakeStart {
+                restart: restart,
+                least_version: least_version as u8,
+                version: version as u8,
+                kind: kind as u8,
+                sent: sent as u8,
+                checksum: checksum as u32,
+            },
+            cursor.end(),
+        ))
+    }
+}
+
+impl rt::Pack<HandshakeStart, 15> for HandshakeStart__v0 {
+    #[inline(always)]
+    fn pack(out: &mut rt::Packer<'_, 15>, record: HandshakeStart) -> Option<()> {
+        let restart = bool::from(record.restart);
+        let least_version = i64::from(record.least_version);
+        let version = i64::from(record.version);
+        let kind = i64::from(record.kind);
+        let sent = i64::from(record.sent);
+        let checksum = i64::from(record.checksum);
+        out.put([
+            (rt::known_unsigned_bits(restart, 1), 1),
+            (rt::known_unsigned_bits(least_version, 8), 8),
+            (rt::known_unsigned_bits(version, 8), 8),
+            (rt::known_unsigned_bits(kind, 8), 8),
+            (rt::known_unsigned_bits(sent, 8), 8),
+        ])?;
+        out.put([(rt::known_unsigned_bits(checksum, 32), 32)])?;
+        Some(())
+    }
+}
+
+/// The header of a data packet.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct PacketHeader<'a> {
+    /// The newest packet that has come from the peer.
+    pub acked: u16,
+    pub sequence: u16,
+    pub history: rt::List<'a, u32>,
+    /// Milliseconds, or 1023 for none.
+    pub jitter_clock: Option<u16>,
+    pub has_frame_time: bool,
+    pub frame_time: Option<u8>,
+}
+
+/// Reads `PacketHeader(from_server)` (`packet.header`). The header of a data packet.
+#[inline]
+pub fn read_packet_header<'a>(
+    r: &mut rt::Source<'a>,
+    from_server: u8,
+) -> rt::Result<PacketHeader<'a>> {
+    let from_server = r.argument(from_server, 0..=1, "packet.header")?;
+    let _more_words_at = r.position();
+    let more_words: i64 = r.unsigned(4, "packet.header")? as i64;
+    // The newest packet that has come from the peer.
+    let acked: i64 = r.unsigned(14, "packet.header")? as i64;
+    let sequence: i64 = r.unsigned(14, "packet.header")? as i64;
+    let history = r
+        .list(
+            Some(r.count((i64::min(more_words, 7) + 1) as i128, 32, "packet.header")?),
+            [0, 0, 0, 0],
+            |r, [..]| Ok(r.unsigned(32, "packet.header")? as u32),
+            |_, _| Ok(()),
+        )?;
+    let _has_info_at = r.position();
+    let has_info: bool = r.flag("packet.header")?;
+    // Milliseconds, or 1023 for none.
+    let jitter_clock = if has_info {
+        Some(r.unsigned(10, "packet.header")? as u16)
+    } else {
+        None
+    };
+    let has_frame_time: bool = if has_info { r.flag("packet.header")? } else { false };
+    let frame_time = if has_frame_time && from_server != 0 {
+        Some(r.unsigned(8, "packet.header")? as u8)
+    } else {
+        None
+    };
+    r.canonical_if(
+        more_words == rt::count(history.len()) - 1,
+        _more_words_at,
+        "packet.header",
+    );
+    r.canonical_if(has_info == jitter_clock.is_some(), _has_info_at, "packet.header");
+    Ok(PacketHeader {
+        acked: acked as u16,
+        sequence: sequence as u16,
+        history,
+        jitter_clock,
+        has_frame_time,
+        frame_time,
+    })
+}
+
+/// Writes `PacketHeader(from_server)` (`packet.header`).
+#[inline]
+pub fn write_packet_header<'a>(
+    w: &mut rt::Sink<'_>,
+    record: PacketHeader<'a>,
+    from_server: u8,
+) -> rt::Result<()> {
+    let from_server = w.argument(from_server, 0..=1, "packet.header")?;
+    let acked: i64 = w.within(record.acked, 0..=16383, "packet.header")? as i64;
+    let sequence: i64 = w.within(record.sequence, 0..=16383, "packet.header")? as i64;
+    let history = record.history;
+    let jitter_clock = record.jitter_clock;
+    let has_frame_time: bool = record.has_frame_time;
+    let frame_time = record.frame_time;
+    let more_words: i64 = w
+        .within(rt::count(history.len()) - 1, 0..=15, "packet.header")?;
+    w.unsigned(more_words, 4, "packet.header")?;
+    w.unsigned(acked, 14, "packet.header")?;
+    w.unsigned(sequence, 14, "packet.header")?;
+    w.require(
+        (i64::min(more_words, 7) + 1) as i128 == history.len() as i128,
+        "packet.header",
+    )?;
+    for item in history {
+        w.unsigned(item, 32, "packet.header")?;
+    }
+    let has_info: bool = jitter_clock.is_some();
+    w.flag(has_info, "packet.header")?;
+    if has_info {
+        let Some(item) = jitter_clock else {
+            return Err(w.refusal("packet.header"));
+        };
+        w.unsigned(item, 10, "packet.header")?;
+    } else {
+        w.require(jitter_clock.is_none(), "packet.header")?;
+    }
+    if has_info {
+        w.flag(has_frame_time, "packet.header")?;
+    } else {
+        w.require(!has_frame_time, "packet.header")?;
+    }
+    if has_frame_time && from_server != 0 {
+        let Some(item) = frame_time else {
+            return Err(w.refusal("packet.header"));
+        };
+        w.unsigned(item, 8, "packet.header")?;
+    } else {
+        w.require(frame_time.is_none(), "packet.header")?;
+    }
+    Ok(())
+}
+
+/// The header of a bunch.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct BunchHeader<'a> {
+    pub open: bool,
+    pub close_reason: Option<u8>,
+    pub paused: bool,
+    pub reliable: bool,
+    pub channel: u32,
+    pub has_exports: bool,
+    /// The payload starts with `MappedIds`.
+    pub has_mapped: bool,
+    /// This is a fragment.
+    pub partial: bool,
+    /// Counts this channel's reliable bunches.
+    pub sequence: Option<u16>,
+    pub first: bool,
+    pub side_data: bool,
+    pub last: bool,
+    /// The kind of channel, on every fragment too.
+    pub name: Option<FName<'a>>,
+    pub length: u32,
+}
+
+/// Reads `BunchHeader(max_packet)` (`bunch.header`). The header of a bunch.
+#[inline]
+pub fn read_bunch_header<'a>(
+    r: &mut rt::Source<'a>,
+    max_packet: u16,
+) -> rt::Result<BunchHeader<'a>> {
+    let max_packet = r.argument(max_packet, 16..=65535, "bunch.header")?;
+    let _control_at = r.position();
+    let control: bool = r.flag("bunch.header")?;
+    let open: bool = if control { r.flag("bunch.header")? } else { false };
+    let _close_at = r.position();
+    let close: bool = if control { r.flag("bunch.header")? } else { false };
+    let close_reason = if close { Some(read_bounded_int(r, 15)? as u8) } else { None };
+    let paused: bool = r.flag("bunch.header")?;
+    let reliable: bool = r.flag("bunch.header")?;
+    let channel: i64 = read_packed_int(r)? as i64;
+    let has_exports: bool = r.flag("bunch.header")?;
+    // The payload starts with `MappedIds`.
+    let has_mapped: bool = r.flag("bunch.header")?;
+    // This is a fragment.
+    let partial: bool = r.flag("bunch.header")?;
+    // Counts this channel's reliable bunches.
+    let sequence = if reliable {
+        Some(r.unsigned(10, "bunch.header")? as u16)
+    } else {
+        None
+    };
+    let first: bool = if partial { r.flag("bunch.header")? } else { false };
+    let side_data: bool = if partial && r.net_version() >= 36 {
+        r.flag("bunch.header")?
+    } else {
+        false
+    };
+    let last: bool = if partial { r.flag("bunch.header")? } else { false };
+    // The kind of channel, on every fragment too.
+    let name = if reliable || open { Some(read_f_name(r)?) } else { None };
+    let length: i64 = read_bounded_int(r, (8 * max_packet) as u32)? as i64;
+    r.canonical_if(
+        control == (open || close_reason.is_some()),
+        _control_at,
+        "bunch.header",
+    );
+    r.canonical_if(close == close_reason.is_some(), _close_at, "bunch.header");
+    Ok(BunchHeader {
+        open,
+        close_reason,
+        paused,
+        reliable,
+        channel: channel as u32,
+        has_exports,
+        has_mapped,
+        partial,
+        sequence,
+        first,
+        side_data,
+        last,
+        name,
+        length: length as u32,
+    })
+}
+
+/// Writes `BunchHeader(max_packet)` (`bunch.header`).
+#[inline]
+pub fn write_bunch_header<'a>(
+    w: &mut rt::Sink<'_>,
+    record: BunchHeader<'a>,
+    max_packet: u16,
+) -> rt::Result<()> {
+    let max_packet = w.argument(max_packet, 16..=65535, "bunch.header")?;
+    let open: bool = record.open;
+    let close_reason = record.close_reason;
+    let paused: bool = record.paused;
+    let reliable: bool = record.reliable;
+    let channel: i64 = record.channel as i64;
+    let has_exports: bool = record.has_exports;
+    let has_mapped: bool = record.has_mapped;
+    let partial: bool = record.partial;
+    let sequence = record.sequence;
+    let first: bool = record.first;
+    let side_data: bool = record.side_data;
+    let last: bool = record.last;
+    let name = record.name;
+    let length: i64 = w.within(record.length, 0..=524279, "bunch.header")? as i64;
+    let control: bool = open || close_reason.is_some();
+    w.flag(control, "bunch.header")?;
+    if control {
+        w.flag(open, "bunch.header")?;
+    } else {
+        w.require(!open, "bunch.header")?;
+    }
+    let close: bool = close_reason.is_some();
+    if control {
+        w.flag(close, "bunch.header")?;
+    } else {
+        w.require(!close, "bunch.header")?;
+    }
+    if close {
+        let Some(item) = close_reason else {
+            return Err(w.refusal("bunch.header"));
+        };
+        write_bounded_int(w, item as u32, 15)?;
+    } else {
+        w.require(close_reason.is_none(), "bunch.header")?;
+    }
+    w.flag(paused, "bunch.header")?;
+    w.flag(reliable, "bunch.header")?;
+    write_packed_int(w, channel as u32)?;
+    w.flag(has_exports, "bunch.header")?;
+    w.flag(has_mapped, "bunch.header")?;
+    w.flag(partial, "bunch.header")?;
+    if reliable {
+        let Some(item) = sequence else {
+            return Err(w.refusal("bunch.header"));
+        };
+        w.unsigned(item, 10, "bunch.header")?;
+    } else {
+        w.require(sequence.is_none(), "bunch.header")?;
+    }
+    if partial {
+        w.flag(first, "bunch.header")?;
+    } else {
+        w.require(!first, "bunch.header")?;
+    }
+    if partial && w.net_version() >= 36 {
+        w.flag(side_data, "bunch.header")?;
+    } else {
+        w.require(!side_data, "bunch.header")?;
+    }
+    if partial {
+        w.flag(last, "bunch.header")?;
+    } else {
+        w.require(!last, "bunch.header")?;
+    }
+    if reliable || open {
+        let Some(item) = name else {
+            return Err(w.refusal("bunch.header"));
+        };
+        write_f_name(w, item)?;
+    } else {
+        w.require(name.is_none(), "bunch.header")?;
+    }
+    write_bounded_int(w, length as u32, (8 * max_packet) as u32)?;
+    Ok(())
+}
+
+/// The arguments of control message 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Hello<'a> {
+    pub little_endian: u8,
+    pub checksum: u32,
+    pub encryption_token: FString<'a>,
+    pub features: Option<u16>,
+}
+
+impl<'a> Hello<'a> {
+    /// Reads one value.
+    pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
+        reader.read(read_hello)
+    }
+    /// Writes this value.
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_hello(w, *self))
+    }
+}
+
+/// Reads `Hello` (`control.message`). The arguments of control message 0.
+#[inline]
+pub fn read_hello<'a>(r: &mut rt::Source<'a>) -> rt::Result<Hello<'a>> {
+    let little_endian: i64 = r.unsigned(8, "control.message")? as i64;
+    let checksum: i64 = r.unsigned(32, "control.message")? as i64;
+    let encryption_token = read_f_string(r)?;
+    let features = if r.net_version() >= 28 {
+        Some(r.unsigned(16, "control.message")? as u16)
+    } else {
+        None
+    };
+    Ok(Hello {
+        little_endian: little_endian as u8,
+        checksum: checksum as u32,
+        encryption_token,
+        features,
+    })
+}
+
+/// Writes `Hello` (`control.message`).
+#[inline]
+pub fn write_hello<'a>(w: &mut rt::Sink<'_>, record: Hello<'a>) -> rt::Result<()> {
+    let little_endian: i64 = record.little_endian as i64;
+    let checksum: i64 = record.checksum as i64;
+    let encryption_token = record.encryption_token;
+    let features = record.features;
+    w.unsigned(little_endian, 8, "control.message")?;
+    w.unsigned(checksum, 32, "control.message")?;
+    write_f_string(w, encryption_token)?;
+    if w.net_version() >= 28 {
+        let Some(item) = features else {
+            return Err(w.refusal("control.message"));
+        };
+        w.unsigned(item, 16, "control.message")?;
+    } else {
+        w.require(features.is_none(), "control.message")?;
+    }
+    Ok(())
+}
+
+/// Reads `ExportsHeader` (`actor.exports`). The start of a list of exports.
+#[inline]
+pub fn read_exports_header<'a>(r: &mut rt::Source<'a>) -> rt::Result<u16> {
+    // Replays have another format here.
+    let _from_replay_at = r.position();
+    let from_replay: bool = r.flag("actor.exports")?;
+    r.allowed_if(!from_replay, _from_replay_at, "actor.exports")?;
+    let _count_at = r.position();
+    let count: i64 = r.unsigned(32, "actor.exports")? as i64;
+    r.allowed_if(count <= 0x800, _count_at, "actor.exports")?;
+    r.canonical_if(from_replay == false, _from_replay_at, "actor.exports");
+    Ok(count as u16)
+}
+
+/// Writes `ExportsHeader` (`actor.exports`).
+#[inline]
+pub fn write_exports_header(w: &mut rt::Sink<'_>, count: u16) -> rt::Result<()> {
+    let count: i64 = w.within(count, 0..=2048, "actor.exports")? as i64;
+    let from_replay: bool = 0i64 != 0;
+    w.flag(from_replay, "actor.exports")?;
+    w.require(!from_replay, "actor.exports")?;
+    w.unsigned(count, 32, "actor.exports")?;
+    w.require(count <= 0x800, "actor.exports")?;
+    Ok(())
+}
+
+/// Reads `MappedIds` (`actor.mapped`). Objects that a bunch needs.
+pub fn read_mapped_ids<'a>(r: &mut rt::Source<'a>) -> rt::Result<rt::List<'a, u64>> {
+    read_mapped_ids__each(r, |_, _| Ok(()))
+}
+
+/// The same, handing each item to `each` as it is read.
+#[inline]
+pub fn read_mapped_ids__each<'a>(
+    r: &mut rt::Source<'a>,
+    each: impl FnMut(usize, u64) -> rt::Accepted,
+) -> rt::Result<rt::List<'a, u64>> {
+    let _count_at = r.position();
+    let count: i64 = r.unsigned(16, "actor.mapped")? as i64;
+    let ids = r
+        .list(
+            Some(r.count(count as i128, 8, "actor.mapped")?),
+            [0, 0, 0, 0],
+            |r, [..]| read_net_guid(r),
+            each,
+        )?;
+    r.canonical_if(count == rt::count(ids.len()), _count_at, "actor.mapped");
+    Ok(ids)
+}
+
+/// Writes `MappedIds` (`actor.mapped`).
+pub fn write_mapped_ids<'a>(
+    w: &mut rt::Sink<'_>,
+    ids: rt::List<'a, u64>,
+) -> rt::Result<()> {
+    write_mapped_ids__from(w, ids.iter())
+}
+
+/// The same, taking the items from an iterator.
+#[inline]
+pub fn write_mapped_ids__from<'a>(
+    w: &mut rt::Sink<'_>,
+    ids: impl ExactSizeIterator<Item = u64>,
+) -> rt::Result<()> {
+    let count: i64 = w.within(rt::count(ids.len()), 0..=65535, "actor.mapped")?;
+    w.unsigned(count, 16, "actor.mapped")?;
+    w.require(count as i128 == ids.len() as i128, "actor.mapped")?;
+    for item in ids {
+        write_net_guid(w, item)?;
+    }
+    Ok(())
+}
+
+/// A vector that an actor may be spawned with. With none, the engine's default stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct SpawnVector {
+    pub packed: Option<Ue5Vector>,
+    pub singles: Option<[f32; 3]>,
+    pub doubles: Option<[f64; 3]>,
+}
+
+impl SpawnVector {
+    /// Reads one value.
+    pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
+        reader.read(read_spawn_vector)
+    }
+    /// Writes this value.
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_spawn_vector(w, *self))
+    }
+}
+
+pub const SPAWN_VECTOR__PACKED_MAX_BITS: u8 = 24;
+
+pub const SPAWN_VECTOR__PACKED_SCALE: u32 = 10;
+
+/// Reads `SpawnVector` (`actor.open`). A vector that an actor may be spawned with. With none,
+/// the engine's default stands.
+#[inline]
+pub fn read_spawn_vector<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpawnVector> {
+    let _present_at = r.position();
+    let present: bool = r.flag("actor.open")?;
+    let _quantized_at = r.position();
+    let quantized: bool = if present { r.flag("actor.open")? } else { false };
+    let packed = if quantized { Some(read_packed_vector(r, 10, 24)?) } else { None };
+    let singles = if present && !quantized
+        && !(r.net_version() >= 22 && r.net_version() != 26)
+    {
+        Some(r.array::<_, 3>(|r| r.f32("actor.open"))?)
+    } else {
+        None
+    };
+    let doubles = if present && !quantized
+        && (r.net_version() >= 22 && r.net_version() != 26)
+    {
+        Some(r.array::<_, 3>(|r| r.f64("actor.open"))?)
+    } else {
+        None
+    };
+    r.canonical_if(
+        present == (packed.is_some() || singles.is_some() || doubles.is_some()),
+        _present_at,
+        "actor.open",
+    );
+    r.canonical_if(quantized == packed.is_some(), _quantized_at, "actor.open");
+    Ok(SpawnVector {
+        packed,
+        singles,
+        doubles,
+    })
+}
+
+/// Writes `SpawnVector` (`actor.open`).
+#[inline]
+pub fn write_spawn_vector(w: &mut rt::Sink<'_>, record: SpawnVector) -> rt::Result<()> {
+    let packed = record.packed;
+    let singles = record.singles;
+    let doubles = record.doubles;
+    let present: bool = packed.is_some() || singles.is_some() || doubles.is_some();
+    w.flag(present, "actor.open")?;
+    let quantized: bool = packed.is_some();
+    if present {
+        w.flag(quantized, "actor.open")?;
+    } else {
+        w.require(!quantized, "actor.open")?;
+    }
+    if quantized {
+        let Some(item) = packed else {
+            return Err(w.refusal("actor.open"));
+        };
+        write_packed_vector(w, item, 10, 24)?;
+    } else {
+        w.require(packed.is_none(), "actor.open")?;
+    }
+    if present && !quantized && !(w.net_version() >= 22 && w.net_version() != 26) {
+        let Some(item) = singles else {
+            return Err(w.refusal("actor.open"));
+        };
+        for item in item {
+            w.unsigned(item.to_bits(), 32, "actor.open")?;
+        }
+    } else {
+        w.require(singles.is_none(), "actor.open")?;
+    }
+    if present && !quantized && (w.net_version() >= 22 && w.net_version() != 26) {
+        let Some(item) = doubles else {
+            return Err(w.refusal("actor.open"));
+        };
+        for item in item {
+            w.unsigned(item.to_bits(), 64, "actor.open")?;
+        }
+    } else {
+        w.require(doubles.is_none(), "actor.open")?;
+    }
+    Ok(())
+}
+
+/// Where a spawned actor starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Spawn {
+    pub location: SpawnVector,
+    pub rotation: Option<[u16; 3]>,
+    pub scale: SpawnVector,
+    pub velocity: SpawnVector,
+}
+
+impl Spawn {
+    /// Reads one value.
+    pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
+        reader.read(read_spawn)
+    }
+    /// Writes this value.
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_spawn(w, *self))
+    }
+}
+
+pub const SPAWN__ROTATION_BITS: u8 = 16;
+
+/// Reads `Spawn` (`actor.open`). Where a spawned actor starts.
+#[inline]
+pub fn read_spawn<'a>(r: &mut rt::Source<'a>) -> rt::Result<Spawn> {
+    let location = read_spawn_vector(r)?;
+    let _rotated_at = r.position();
+    let rotated: bool = r.flag("actor.open")?;
+    let rotation = if rotated { Some(read_rotator(r, 16)?) } else { None };
+    let scale = read_spawn_vector(r)?;
+    let velocity = read_spawn_vector(r)?;
+    r.canonical_if(rotated == rotation.is_some(), _rotated_at, "actor.open");
+    Ok(Spawn {
+        location,
+        rotation,
+        scale,
+        velocity,
+    })
+}
+
+/// Writes `Spawn` (`actor.open`).
+#[inline]
+pub fn write_spawn(w: &mut rt::Sink<'_>, record: Spawn) -> rt::Result<()> {
+    let location = record.location;
+    let rotation = record.rotation;
+    let scale = record.scale;
+    let velocity = record.velocity;
+    write_spawn_vector(w, location)?;
+    let rotated: bool = rotation.is_some();
+    w.flag(rotated, "actor.open")?;
+    if rotated {
+        let Some(item) = rotation else {
+            return Err(w.refusal("actor.open"));
+        };
+        write_rotator(w, item, 16)?;
+    } else {
+        w.require(rotation.is_none(), "actor.open")?;
+    }
+    write_spawn_vector(w, scale)?;
+    write_spawn_vector(w, velocity)?;
+    Ok(())
+}
+
+/// The start of a content block.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct BlockHeader {
+    pub has_properties: bool,
+    /// If not, the block is for one of the actor's subobjects.
+    pub is_actor: bool,
+}
+
+impl BlockHeader {
+    /// Reads one value.
+    pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
+        reader.read(read_block_header)
+    }
+    /// Writes this value.
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_block_header(w, *self))
+    }
+}
+
+/// The exact reader behind the fast one.
+#[inline(never)]
+fn read_block_header__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<BlockHeader> {
+    let has_properties: bool = r.flag("actor.block")?;
+    // If not, the block is for one of the actor's subobjects.
+    let is_actor: bool = r.flag("actor.block")?;
+    Ok(BlockHeader {
+        has_properties,
+        is_actor,
+    })
+}
+
+/// The exact writer behind the fast one.
+#[inline(never)]
+fn write_block_header__exactly(
+    w: &mut rt::Sink<'_>,
+    record: BlockHeader,
+) -> rt::Result<()> {
+    let has_properties: bool = record.has_properties;
+    let is_actor: bool = record.is_actor;
+    w.flag(has_properties, "actor.block")?;
+    w.flag(is_actor, "actor.block")?;
+    Ok(())
+}
+
+/// Reads `BlockHeader` (`actor.block`). The start of a content block.
+#[inline]
+pub fn read_block_header(r: &mut rt::Source<'_>) -> rt::Result<BlockHeader> {
+    read_block_header__then(r, |record| record)
+}
+
+/// The same, passing it through `then` while it is still in registers.
+#[inline(always)]
+pub fn read_block_header__then<T>(
+    r: &mut rt::Source<'_>,
+    then: impl Fn(BlockHeader) -> T,
+) -> rt::Result<T> {
+    r.unpack(BlockHeader__v0, read_block_header__exactly, then)
+}
+
+/// Reads `count` of them, or with no count all that remain, and says how many.
+#[inline]
+fn read_block_header__all(
+    r: &mut rt::Source<'_>,
+    count: Option<usize>,
+    each: impl FnMut(usize, BlockHeader) -> rt::Accepted,
+) -> rt::Result<usize> {
+    r.unpack_all(count, BlockHeader__v0, read_block_header__exactly, each)
+}
+
+/// Writes `BlockHeader` (`actor.block`).
+#[inline]
+pub fn write_block_header(w: &mut rt::Sink<'_>, record: BlockHeader) -> rt::Result<()> {
+    write_block_header__all(w, ::core::iter::once(record))
+}
+
+/// Writes one after another.
+#[inline]
+fn write_block_header__all(
+    w: &mut rt::Sink<'_>,
+    records: impl ExactSizeIterator<Item = BlockHeader>,
+) -> rt::Result<()> {
+    w.pack_all(records, 2, BlockHeader__v0, write_block_header__exactly)
+}
+
+/// The common case of `BlockHeader` at network versions `0..`.
+pub(crate) struct BlockHeader__v0;
+
+impl rt::Unpack<BlockHeader, 17> for BlockHeader__v0 {
+    #[inline(always)]
+    fn unpack(
+        window: &[u8; 17],
+        start: rt::Start,
+        watch: bool,
+    ) -> Option<(BlockHeader, rt::Start)> {
+        let mut cursor = rt::Cursor::new(window, start);
+        cursor.look_ahead(2)?;
+        let has_properties = cursor.flag();
+        cursor.skip(1);
+        let is_actor = cursor.flag();
+        cursor.skip(1);
+        Some((
+            BlockHeader {
+                has_properties: has_properties,
+                is_actor: is_actor,
+            },
+            cursor.end(),
+        ))
+    }
+}
+
+impl rt::Pack<BlockHeader, 8> for BlockHeader__v0 {
+    #[inline(always)]
+    fn pack(out: &mut rt::Packer<'_, 8>, record: BlockHeader) -> Option<()> {
+        let has_properties = bool::from(record.has_properties);
+        let is_actor = bool::from(record.is_actor);
+        out.put([
+            (rt::known_unsigned_bits(has_properties, 1), 1),
+            (rt::known_unsigned_bits(is_actor, 1), 1),
+        ])?;
+        Some(())
+    }
 }

@@ -51,7 +51,8 @@ mod bits;
 mod error;
 #[rustfmt::skip]
 #[allow(clippy::indexing_slicing)]
-mod generated;
+#[doc(hidden)] // For the crates that are released with this one.
+pub mod generated;
 mod message;
 mod player;
 mod quantize;

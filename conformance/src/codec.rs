@@ -1,7 +1,5 @@
 //! The generated codec, driven through its public API by a type's name.
 
-#[rustfmt::skip]
-mod generated;
 pub(crate) mod framing;
 mod pieces;
 
@@ -19,9 +17,6 @@ pub struct Codec;
 
 impl Implementation for Codec {
     fn read(&self, layout: &Layout, input: Input<'_>) -> Option<Result<Reading, Problem>> {
-        if let Some(reading) = framing::read(layout, input) {
-            return Some(reading);
-        }
         let mut reader = Reader::new(input.bits(), version(layout));
         let json = read(&mut reader, layout)?.and_then(|json| reader.finish().map(|()| json));
         Some(match json {
@@ -40,9 +35,6 @@ impl Implementation for Codec {
         value: &Value,
         offset: usize,
     ) -> Option<Result<Written, Problem>> {
-        if let Some(written) = framing::write(layout, value) {
-            return Some(written);
-        }
         let (json, version) = (layout.to_wire_json(value), version(layout));
         let mut measuring = Writer::measuring(version);
         if let Err(error) = write(&mut measuring, layout, &json)? {
@@ -172,6 +164,7 @@ fn read(reader: &mut Reader<'_>, layout: &Layout) -> Option<Result<Json, Error>>
         ("Player", []) => to_json(reader.player::<Player<PackedVector>>()),
         ("Players", []) => to_json(reader.players().map(players)),
         ("Sync", []) => reader.sync().map(|message| json!({ "players": players(message) })),
+        _ if framing::has(layout) => framing::read(reader, layout)?,
         _ if vector_settings(layout).is_none() => pieces::read(reader, name)?,
         _ => reader.packed_vector(vector_settings(layout)?.1).map(|xyz| vector_json(layout, xyz)),
     })
@@ -192,6 +185,7 @@ fn write(writer: &mut Writer<'_>, layout: &Layout, json: &Json) -> Option<Result
         ("Player", []) => writer.player(&player(json)?),
         ("Players", []) => writer.players(&players(json)?),
         ("Sync", []) => writer.sync(&players(&json["players"])?),
+        _ if framing::has(layout) => framing::write(writer, layout, json)?,
         _ if vector_settings(layout).is_none() => pieces::write(writer, name, json)?,
         _ => writer.packed_vector(vector(json)?, vector_settings(layout)?.1),
     })

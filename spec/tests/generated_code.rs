@@ -1,4 +1,4 @@
-//! The layout code that other packages check in is what the generator writes today.
+//! The layout code that the codec checks in is what the generator writes today.
 //!
 //! After changing the schema or the generator, run this with `POSEWIRE_UPDATE=1`.
 
@@ -6,39 +6,26 @@ use std::path::Path;
 
 use posewire_spec::Schema;
 
-const CODEC_TYPES: [&str; 5] = ["Angle", "Sync", "Players", "SteppedUid", "Movement"];
+/// These bring with them the types that they use.
+const TYPES: &str = "Angle Sync Players SteppedUid Movement NetQuantizeNormal \
+    Prefix HandshakeStart PacketHeader BunchHeader Hello ExportsHeader MappedIds \
+    ObjectHead ObjectPath Spawn BlockHeader";
 
-fn assert_fresh(path: &str, fresh: String) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    if std::env::var_os("POSEWIRE_UPDATE").is_some() {
-        std::fs::write(&path, &fresh).unwrap();
-    }
-    let stale = std::fs::read_to_string(&path).unwrap() != fresh;
-    assert!(!stale, "{} is stale: run this test with POSEWIRE_UPDATE=1", path.display());
+/// Lets our other crates build the structs. Users see only `Movement`, which may gain fields.
+fn with_exhaustive_structs(module: &str) -> String {
+    let exhaustive = module.replace("#[non_exhaustive]\n", "");
+    exhaustive.replace("pub struct Movement {", "#[non_exhaustive]\npub struct Movement {")
 }
 
 #[test]
 fn the_codec_is_fresh() {
-    assert_fresh(
-        "../codec/src/generated.rs",
-        Schema::standard().generate_rust_with_features(&CODEC_TYPES).unwrap(),
-    );
-}
-
-#[test]
-fn the_capture_reader_is_fresh() {
-    let types = "Prefix HandshakeStart PacketHeader BunchHeader Hello ExportsHeader MappedIds \
-                 ObjectHead ObjectPath Spawn BlockHeader";
-    assert_fresh(
-        "../codec/capture/src/generated.rs",
-        Schema::standard().generate_rust(&types.split(' ').collect::<Vec<_>>()).unwrap(),
-    );
-}
-
-#[test]
-fn the_runners_pieces_are_fresh() {
-    assert_fresh(
-        "../conformance/src/codec/generated.rs",
-        Schema::standard().generate_rust(&["FString", "NetGuid", "NetQuantizeNormal"]).unwrap(),
-    );
+    let types: Vec<&str> = TYPES.split(' ').collect();
+    let module = Schema::standard().generate_rust_with_features(&types).unwrap();
+    let fresh = with_exhaustive_structs(&module);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../codec/src/generated.rs");
+    if std::env::var_os("POSEWIRE_UPDATE").is_some() {
+        std::fs::write(&path, &fresh).unwrap();
+    }
+    let is_fresh = std::fs::read_to_string(&path).unwrap() == fresh;
+    assert!(is_fresh, "{} is stale: run this test with POSEWIRE_UPDATE=1", path.display());
 }

@@ -31,8 +31,6 @@ mod error;
 mod file;
 mod framer;
 mod framing;
-#[rustfmt::skip]
-mod generated;
 mod limits;
 mod options;
 mod read;
@@ -40,7 +38,8 @@ mod record;
 #[doc(hidden)]
 pub mod render;
 mod summary;
-mod transcode;
+
+use posewire::generated;
 
 pub use error::Error;
 pub use file::{CaptureReader, CaptureWriter, Datagram, is_capture};
@@ -50,5 +49,3 @@ pub use options::{Options, Property};
 pub use read::{Bunch, Decoder, Explanation, reassemble};
 pub use record::{Event, Loss, Record};
 pub use summary::{Cause, ClassSummary, ConnectionSummary, Summary, Tally, Traffic, UnknownHandle};
-#[doc(hidden)]
-pub use transcode::transcode;

@@ -1,41 +1,116 @@
-//! The capture crate's generated layouts. Their values have no JSON of their own, so each is read
-//! and written again by that code, and the interpreter only names what the bits then hold.
+//! The generated layouts that the capture crate reads and writes.
+//!
+//! What they read is compared by field name, through serde. Their values borrow from bits, so a
+//! value to write is first read from the interpreter's bits for it.
 
-use posewire::{NetVersion, Reader};
-use posewire_spec::{Layout, Stream, Value};
-
-use crate::{Input, Problem, Reading, Written};
-
-pub(super) fn read(layout: &Layout, input: Input<'_>) -> Option<Result<Reading, Problem>> {
-    let mut reader = Reader::new(input.bits(), NetVersion(layout.net_version()));
-    let Written { bytes, bits } = match transcode(layout, &mut reader)? {
-        Ok(written) => written,
-        Err(problem) => return Some(Err(problem)),
-    };
-    let value = layout.read(Stream::new(&bytes, 0, Some(bits))?).ok()?.value;
-    Some(Ok(Reading {
-        value,
-        bits: reader.position(),
-        noncanonical: reader.noncanonical().map(Problem::from),
-    }))
-}
+use posewire::generated::*;
+use posewire::runtime::{Sink, Source};
+use posewire::{Bits, Error, NetVersion, Reader, Writer};
+use posewire_spec::Layout;
+use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 /// Whether a type is one of these, which can only be given values that have bits.
 pub(crate) fn has(layout: &Layout) -> bool {
-    transcode(layout, &mut Reader::new(&[], NetVersion(0))).is_some()
+    read(&mut Reader::new(&[], NetVersion(0)), layout).is_some()
 }
 
-pub(super) fn write(layout: &Layout, value: &Value) -> Option<Result<Written, Problem>> {
-    let given = has(layout).then(|| layout.write(value).ok())??;
-    transcode(layout, &mut Reader::new(&given.bytes, NetVersion(layout.net_version())))
+pub(super) fn read(reader: &mut Reader<'_>, layout: &Layout) -> Option<Result<Json, Error>> {
+    Transfer { from: reader, to: None }.by_name(layout)
 }
 
-fn transcode(layout: &Layout, reader: &mut Reader<'_>) -> Option<Result<Written, Problem>> {
-    let ((name, arguments), version) = (super::standard(layout)?, NetVersion(layout.net_version()));
-    let again = posewire_capture::transcode(name, &arguments, version, reader)?;
-    Some(
-        again
-            .and_then(|(bytes, bits)| reader.finish().map(|()| Written { bytes, bits }))
-            .map_err(Problem::from),
-    )
+pub(super) fn write(
+    writer: &mut Writer<'_>,
+    layout: &Layout,
+    json: &Json,
+) -> Option<Result<(), Error>> {
+    let encoded = layout.write(&layout.from_wire_json(json).ok()?).ok()?;
+    let bits = Bits::new(&encoded.bytes, 0, encoded.bits)?;
+    let mut reader = Reader::new(bits, NetVersion(layout.net_version()));
+    let written = Transfer { from: &mut reader, to: Some(writer) }.by_name(layout)?;
+    Some(written.map(drop))
+}
+
+/// Reads a value, and writes it again if there is a writer.
+struct Transfer<'a, 'read, 'write> {
+    from: &'a mut Reader<'read>,
+    to: Option<&'a mut Writer<'write>>,
+}
+
+impl<'read> Transfer<'_, 'read, '_> {
+    fn by_name(self, layout: &Layout) -> Option<Result<Json, Error>> {
+        let (name, arguments) = layout.declared().filter(|_| layout.is_standard())?;
+        Some(match (name, &arguments[..]) {
+            ("FName", []) => self.json(read_f_name, write_f_name),
+            ("SpelledName", []) => self.json(read_spelled_name, write_spelled_name),
+            ("ObjectHead", &[exporting]) => self.json(
+                |r| read_object_head(r, exporting as u8),
+                |w, head| write_object_head(w, head, exporting as u8),
+            ),
+            ("ObjectPath", &[has_checksum]) => self.json(
+                |r| read_object_path(r, has_checksum as u8),
+                |w, path| write_object_path(w, path, has_checksum as u8),
+            ),
+            ("Prefix", &[magic_bits, session_ids]) => self.json(
+                |r| read_prefix(r, magic_bits as u8, session_ids as u8),
+                |w, prefix| write_prefix(w, prefix, magic_bits as u8, session_ids as u8),
+            ),
+            ("HandshakeStart", []) => self.json(read_handshake_start, write_handshake_start),
+            ("PacketHeader", &[from_server]) => self.json(
+                |r| read_packet_header(r, from_server as u8),
+                |w, header| write_packet_header(w, header, from_server as u8),
+            ),
+            ("BunchHeader", &[max_packet]) => self.json(
+                |r| read_bunch_header(r, max_packet as u16),
+                |w, header| write_bunch_header(w, header, max_packet as u16),
+            ),
+            ("Hello", []) => self.json(read_hello, write_hello),
+            ("ExportsHeader", []) => self.json(read_exports_header, write_exports_header),
+            ("MappedIds", []) => self.json(read_mapped_ids, write_mapped_ids),
+            ("SpawnVector", []) => {
+                self.value(read_spawn_vector, write_spawn_vector).map(spawn_vector_json)
+            },
+            ("Spawn", []) => self.value(read_spawn, write_spawn).map(spawn_json),
+            ("BlockHeader", []) => self.json(read_block_header, write_block_header),
+            _ => return None,
+        })
+    }
+
+    fn json<T: Copy + Serialize>(
+        self,
+        read: impl FnOnce(&mut Source<'read>) -> Result<T, Error>,
+        write: impl Fn(&mut Sink<'_>, T) -> Result<(), Error>,
+    ) -> Result<Json, Error> {
+        self.value(read, write).map(|value| json!(value))
+    }
+
+    fn value<T: Copy>(
+        self,
+        read: impl FnOnce(&mut Source<'read>) -> Result<T, Error>,
+        write: impl Fn(&mut Sink<'_>, T) -> Result<(), Error>,
+    ) -> Result<T, Error> {
+        let value = self.from.read(read)?;
+        if let Some(writer) = self.to {
+            writer.write(|w| write(w, value))?;
+        }
+        Ok(value)
+    }
+}
+
+/// These floats may be NaN, which JSON has no number for, so they go as their bits.
+fn spawn_vector_json(vector: SpawnVector) -> Json {
+    json!({
+        "packed": vector.packed,
+        "singles": vector.singles.map(|xyz| xyz.map(|real| format!("0x{:08x}", real.to_bits()))),
+        "doubles": vector.doubles.map(|xyz| xyz.map(|real| format!("0x{:016x}", real.to_bits()))),
+    })
+}
+
+fn spawn_json(spawn: Spawn) -> Json {
+    json!({
+        "location": spawn_vector_json(spawn.location),
+        "rotation": spawn.rotation,
+        "scale": spawn_vector_json(spawn.scale),
+        "velocity": spawn_vector_json(spawn.velocity),
+    })
 }

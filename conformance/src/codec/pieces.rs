@@ -1,10 +1,10 @@
 //! The standard types that the codec has no methods for. Users reach them through generated code,
 //! and so do we.
 
+use posewire::generated::{self, FString};
 use posewire::{Error, Reader, Writer};
 use serde_json::{Value as Json, json};
 
-use super::generated::{self, FString};
 use super::{int, triple};
 
 pub(super) const NORMAL_SCALE: u32 = 32767;
