@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::bunch::value::{ChannelKind, InBunch, PacketInfo};
 use super::connection::window::Arrival;
 use super::content::{Content, control};
@@ -16,7 +14,7 @@ const CLASS_BYTES: usize = 4 * limits::ENTRY_BYTES;
 
 pub(super) struct Counter {
     pub connection: ConnectionSummary,
-    pub classes: HashMap<Option<Arc<str>>, ClassSummary>,
+    pub classes: Vec<ClassSummary>,
 }
 
 impl Watcher for Counter {
@@ -53,7 +51,7 @@ impl Watcher for Counter {
 
 impl Counter {
     pub fn new(connection: ConnectionSummary) -> Self {
-        Self { connection, classes: HashMap::default() }
+        Self { connection, classes: Vec::new() }
     }
 
     pub fn count_datagram(&mut self, datagram: &Datagram, was_overtaken: bool) {
@@ -128,10 +126,7 @@ impl Counter {
         }
     }
 
-    /// A class's row. Past the limit, new classes share the row that has no name.
     fn class(&mut self, name: &Option<Arc<str>>) -> &mut ClassSummary {
-        let has_room = self.classes.len() < limits::SUMMARY_ROWS || self.classes.contains_key(name);
-        let entry = self.classes.entry(if has_room { name.clone() } else { None });
-        entry.or_insert_with_key(|name| ClassSummary { name: name.clone(), ..Default::default() })
+        ClassSummary::row(&mut self.classes, name)
     }
 }

@@ -155,9 +155,16 @@ impl<'a, 'n> Cursor<'a, 'n> {
 
 /// The start of a string, up to its NUL.
 pub(super) fn text(string: FString<'_>) -> String {
-    let units: Vec<u16> = match string {
-        FString::Narrow(bytes) => bytes.iter().take(limits::NAME_CHARS).map(u16::from).collect(),
-        FString::Wide(units) => units.iter().take(limits::NAME_CHARS).collect(),
-    };
-    String::from_utf16_lossy(units.split(|&unit| unit == 0).next().unwrap_or_default())
+    match string {
+        FString::Narrow(bytes) => {
+            let bytes = bytes.iter().take(limits::NAME_CHARS);
+            let mut text = String::with_capacity(bytes.size_hint().0);
+            text.extend(bytes.take_while(|&byte| byte != 0).map(char::from));
+            text
+        }
+        FString::Wide(units) => {
+            let units = units.iter().take(limits::NAME_CHARS).take_while(|&unit| unit != 0);
+            char::decode_utf16(units).map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+        }
+    }
 }

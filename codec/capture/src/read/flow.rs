@@ -103,7 +103,7 @@ impl Flow {
         let mut connection = self.totals().clone();
         connection.framing = self.pipeline.framings.framing();
         connection.alike = self.detector.alike();
-        summary.add(connection, self.pipeline.watcher.classes.values());
+        summary.add(connection, &self.pipeline.watcher.classes);
     }
 
     fn server(&self) -> SocketAddr {

@@ -1,7 +1,5 @@
 //! The totals of a whole capture.
 
-use std::sync::Arc;
-
 use super::cause::Cause;
 use super::class::ClassSummary;
 use super::connection::ConnectionSummary;
@@ -61,33 +59,17 @@ impl Summary {
             || parsed >= 2 && parsed > connection.unparsed()
     }
 
-    pub(crate) fn add<'a>(
-        &mut self,
-        connection: ConnectionSummary,
-        classes: impl Iterator<Item = &'a ClassSummary>,
-    ) {
+    pub(crate) fn add(&mut self, connection: ConnectionSummary, classes: &[ClassSummary]) {
         if !self.is_unreal(&connection) {
             self.unrelated += connection.packets();
             self.cut_unrelated += connection.count_of(&[Cause::SnapLength]);
             return;
         }
         for class in classes {
-            self.add_class(class);
+            ClassSummary::row(&mut self.classes, &class.name).add(class);
         }
         if self.connections.len() < limits::SUMMARY_ROWS + limits::CONNECTIONS {
             self.connections.push(connection);
-        }
-    }
-
-    /// Past the limit, new classes share the row that has no name.
-    fn add_class(&mut self, class: &ClassSummary) {
-        let find =
-            |name: &Option<Arc<str>>| self.classes.binary_search_by(|row| row.name.cmp(name));
-        let has_room = self.classes.len() < limits::SUMMARY_ROWS || find(&class.name).is_ok();
-        let name = class.name.clone().filter(|_| has_room);
-        match find(&name) {
-            Ok(index) => self.classes[index].add(class),
-            Err(index) => self.classes.insert(index, ClassSummary { name, ..class.clone() }),
         }
     }
 

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use posewire::MovementSettings;
 
+use crate::limits;
+
 /// The totals of one class of actor.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -43,6 +45,21 @@ pub struct UnknownHandle {
 }
 
 impl ClassSummary {
+    /// A class's row among `rows`, which are in order of name. Past the limit, new classes share
+    /// the row that has no name.
+    pub(crate) fn row<'a>(rows: &'a mut Vec<Self>, name: &Option<Arc<str>>) -> &'a mut Self {
+        match rows.binary_search_by(|row| row.name.cmp(name)) {
+            Ok(index) => &mut rows[index],
+            Err(_) if name.is_some() && rows.len() >= limits::SUMMARY_ROWS => {
+                Self::row(rows, &None)
+            }
+            Err(index) => {
+                rows.insert(index, Self { name: name.clone(), ..Self::default() });
+                &mut rows[index]
+            }
+        }
+    }
+
     pub(super) fn add(&mut self, other: &Self) {
         self.channels += other.channels;
         self.bits += other.bits;

@@ -36,6 +36,7 @@ impl Assembly {
     }
 
     /// Gives up on whatever the packet with this sequence, the newest, shows to be lost.
+    #[inline]
     pub fn begin_packet(&mut self, sequence: u16, out: &mut Vec<Delivery<'_>>) {
         self.packets += 1;
         let now = self.packets;

@@ -113,7 +113,7 @@ impl BunchReader<'_> {
     }
 
     /// `None` if the block has no body.
-    #[inline]
+    #[inline(always)]
     fn block_start(&mut self, cursor: &mut Cursor<'_, '_>) -> Result<Option<BlockStart>, Cause> {
         let header = cursor.field("header", "BlockHeader", generated::read_block_header)?;
         if !header.is_actor && !self.subobject(cursor)? {
