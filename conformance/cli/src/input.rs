@@ -87,14 +87,16 @@ impl Source {
 
     pub fn read_all(self) -> Result<Contents> {
         let name = self.name;
+        let too_large =
+            || Failure::wrong(format!("{name} is past the limit of {} MiB", INPUT_BYTES >> 20));
+        if self.size > Some(INPUT_BYTES) {
+            return Err(too_large());
+        }
         let mut bytes = Vec::new();
-        let is_too_large = self.size > Some(INPUT_BYTES) || {
-            let read = self.reader.take(INPUT_BYTES + 1).read_to_end(&mut bytes);
-            read.map_err(|error| unreadable(&name, &error))? as u64 > INPUT_BYTES
-        };
-        if is_too_large {
-            let most = INPUT_BYTES >> 20;
-            return Err(Failure::wrong(format!("{name} is past the limit of {most} MiB")));
+        let mut reader = self.reader.take(INPUT_BYTES + 1);
+        reader.read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
+        if bytes.len() as u64 > INPUT_BYTES {
+            return Err(too_large());
         }
         Ok(Contents { name, bytes })
     }

@@ -102,7 +102,10 @@ impl Datagrams {
                     let from_server = parsed.direction.map(|side| side == Direction::Left);
                     return Ok(Some(Datagram::bare(*datagrams, from_server, parsed.bytes)));
                 }
-                Err(error) => self.bad_lines.get_or_insert((0, error)).0 += 1,
+                Err(error) => {
+                    let (count, _) = self.bad_lines.get_or_insert((0, error));
+                    *count += 1;
+                }
             }
         }
     }
@@ -137,6 +140,9 @@ impl Iterator for Datagrams {
     type Item = Datagram;
 
     fn next(&mut self) -> Option<Datagram> {
-        self.read().map_err(|failure| self.failure = Some(failure)).ok()?
+        self.read().unwrap_or_else(|failure| {
+            self.failure = Some(failure);
+            None
+        })
     }
 }

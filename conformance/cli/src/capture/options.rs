@@ -80,11 +80,18 @@ impl Options {
 
 pub fn movement(text: &str) -> Result<(String, MovementSettings), String> {
     let (class, numbers) = text.rsplit_once('=').unwrap_or(("*", text));
-    match numbers.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<u8>>>().as_deref() {
-        Some(&[location_scale @ (1 | 10 | 100), angle_bits @ (8 | 16), velocity_scale @ (1 | 10 | 100)]) => {
-            Ok((class.trim().to_owned(), MovementSettings { location_scale, angle_bits, velocity_scale }))
+    let numbers: Option<Vec<u8>> = numbers.split(',').map(|n| n.trim().parse().ok()).collect();
+    let is_scale = |scale| matches!(scale, 1 | 10 | 100);
+    match numbers.as_deref() {
+        Some(&[location_scale, angle_bits @ (8 | 16), velocity_scale])
+            if is_scale(location_scale) && is_scale(velocity_scale) =>
+        {
+            let settings = MovementSettings { location_scale, angle_bits, velocity_scale };
+            Ok((class.trim().to_owned(), settings))
         }
-        _ => Err("write it as BP_Hero_C=100,8,1: each scale is 1, 10 or 100, and an angle has 8 or 16 bits".to_owned()),
+        _ => Err("write it as BP_Hero_C=100,8,1: each scale is 1, 10 or 100, \
+                  and an angle has 8 or 16 bits"
+            .to_owned()),
     }
 }
 

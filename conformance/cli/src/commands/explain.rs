@@ -111,9 +111,18 @@ impl Printer {
         let from = if *from_server { "server" } else { "client" };
         let version = framing.version.0;
         match self.format {
-            Format::Json => self.out.json(&json!({ "type": "packet", "packet": packet, "from": from, "net_version": version }))?,
+            Format::Json => self.out.json(&json!({
+                "type": "packet",
+                "packet": packet,
+                "from": from,
+                "net_version": version,
+            }))?,
             Format::Csv => self.csv.push(["", "", "", "packet", &packet.to_string(), from]),
-            Format::Table => self.title = format!("packet {packet}, from the {from}, read as network version {version}\n"),
+            Format::Table => {
+                self.title = format!(
+                    "packet {packet}, from the {from}, read as network version {version}\n"
+                );
+            }
         }
         self.print(fields, None)
     }
@@ -195,22 +204,29 @@ impl Printer {
         for Field { path, bits, raw, value, meaning, clause, .. } in fields {
             let mut record =
                 json!({ "type": "field", "field": path, "start": bits.start, "end": bits.end });
-            let raw = (!raw.is_empty()).then(|| json!(raw));
-            let parts = [
-                ("raw", raw),
-                ("value", value.clone()),
-                ("meaning", meaning.as_deref().map(Into::into)),
-            ];
-            parts
-                .into_iter()
-                .for_each(|(key, part)| part.into_iter().for_each(|part| record[key] = part));
+            if !raw.is_empty() {
+                record["raw"] = json!(raw);
+            }
+            if let Some(value) = value {
+                record["value"] = value.clone();
+            }
+            if let Some(meaning) = meaning {
+                record["meaning"] = json!(meaning);
+            }
             record["clause"] = json!(clause);
             self.out.json(&record)?;
         }
         let Some(Fault { kind, bit_offset, field, clause, message, .. }) = fault else {
             return Ok(());
         };
-        self.out.json(&json!({ "type": "fault", "kind": kind.name(), "bit": bit_offset, "field": field, "clause": clause, "message": message }))
+        self.out.json(&json!({
+            "type": "fault",
+            "kind": kind.name(),
+            "bit": bit_offset,
+            "field": field,
+            "clause": clause,
+            "message": message,
+        }))
     }
 
     fn finish(mut self) -> Result {

@@ -68,7 +68,12 @@ impl Report for Log {
                     .world()
                     .actor(actor)
                     .map(|actor| &scenario.setup().classes[actor.class].name);
-                let whose = json!({ "frame": frame.number, "connection": connection, "actor": scenario.actor_name(actor), "class": class });
+                let whose = json!({
+                    "frame": frame.number,
+                    "connection": connection,
+                    "actor": scenario.actor_name(actor),
+                    "class": class,
+                });
                 let mut record = variant.record(kind, whose);
                 more.as_object()
                     .into_iter()

@@ -5,7 +5,7 @@ use std::io::Write;
 use posewire_input::printable;
 use posewire_model::graph::{CloseReason, Explanation, Path, Reason};
 use posewire_sim::scenario::{Error, Run};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::report::{Report, Variant};
 use crate::failure::Result;
@@ -149,12 +149,19 @@ impl Report for Why {
         let connection = run.scenario().connection_name(connection);
         match self.format {
             Format::Json => {
-                let reason = |r: &Reason| json!({ "cause": r.cause, "clause": r.clause, "text": r.text, "remedy": r.remedy });
-                out.json(&variant.record("why", json!({
-                    "frame": frame, "actor": actor, "connection": connection, "sent": sent.is_some(),
-                    "reasons": reasons.iter().map(reason).collect::<Vec<_>>(),
-                    "sends": history.sends, "last_sent": history.last_sent, "opened": history.opened, "open": is_open,
-                })))?;
+                let reason = |Reason { cause, clause, text, remedy, .. }: &Reason| json!({ "cause": cause, "clause": clause, "text": text, "remedy": remedy });
+                let answer = json!({
+                    "frame": frame,
+                    "actor": actor,
+                    "connection": connection,
+                    "sent": sent.is_some(),
+                    "reasons": reasons.iter().map(reason).collect::<Json>(),
+                    "sends": history.sends,
+                    "last_sent": history.last_sent,
+                    "opened": history.opened,
+                    "open": is_open,
+                });
+                out.json(&variant.record("why", answer))?;
             }
             Format::Csv => {
                 for Reason { cause, clause, text, remedy, .. } in &reasons {

@@ -207,7 +207,10 @@ impl Recorder {
 /// In the form that `decode` prints.
 fn record(message: &Message) -> Json {
     let number = |real: f64| if real.fract() == 0.0 { json!(real as i64) } else { json!(real) };
-    let player = |Sample { uid, pose }: &Sample| json!({ "uid": uid.to_string(), "location": pose.location.map(number), "yaw": number(pose.yaw) });
+    let player = |Sample { uid, pose }: &Sample| {
+        let location = pose.location.map(number);
+        json!({ "uid": uid.to_string(), "location": location, "yaw": number(pose.yaw) })
+    };
     json!({
         "time": message.time.as_micros() as f64 / 1e6,
         "connection": message.address.to_string(),
