@@ -23,12 +23,15 @@ pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard) -> io::
         &or_blank(entry.connection()),
         &or_blank(record.channel),
         &or_blank(record.actor),
-        record.class.as_deref().unwrap_or_default(),
-        entry.name,
+        &spreadsheet_safe(record.class.as_deref().unwrap_or_default()),
+        &spreadsheet_safe(entry.name),
         "",
     ])?;
     let start = start.trim_ascii_end();
-    let end = quoted(&["", &entry.note()])?;
+    let end = match entry.note().as_str() {
+        "" => b",\n".to_vec(),
+        note => quoted(&["", &spreadsheet_safe(note)])?,
+    };
     entry.rows(standard, |row| {
         text.extend_from_slice(start);
         push_numbers(text, row);
@@ -46,10 +49,7 @@ fn quoted(cells: &[&str]) -> io::Result<Vec<u8>> {
     // Some spreadsheets split at semicolons too, and the writer quotes its comment character.
     let mut writer =
         csv::WriterBuilder::new().comment(Some(b';')).buffer_capacity(256).from_writer(Vec::new());
-    for cell in cells {
-        writer.write_field(spreadsheet_safe(cell).as_bytes())?;
-    }
-    writer.write_record(None::<&[u8]>)?;
+    writer.write_record(cells)?;
     writer.into_inner().map_err(|error| error.into_error())
 }
 

@@ -149,7 +149,14 @@ impl Report for Why {
         let connection = run.scenario().connection_name(connection);
         match self.format {
             Format::Json => {
-                let reason = |Reason { cause, clause, text, remedy, .. }: &Reason| json!({ "cause": cause, "clause": clause, "text": text, "remedy": remedy });
+                let reason = |Reason { cause, clause, text, remedy, .. }: &Reason| {
+                    json!({
+                        "cause": cause,
+                        "clause": clause,
+                        "text": text,
+                        "remedy": remedy,
+                    })
+                };
                 let answer = json!({
                     "frame": frame,
                     "actor": actor,
