@@ -1,6 +1,6 @@
 //! The generated codec, driven through its public API by a type's name.
 
-pub(crate) mod framing;
+pub mod framing;
 mod pieces;
 
 use posewire::{

@@ -5,12 +5,11 @@
 #![doc(hidden)]
 
 pub mod check;
-mod codec;
+pub mod codec;
 pub mod generate;
 mod implementation;
 mod limits;
-mod operations;
-pub mod properties;
+pub mod operations;
 
 pub use codec::Codec;
 pub use implementation::{Implementation, Input, Interpreter, Problem, Reading, Written};

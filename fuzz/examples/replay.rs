@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use posewire_conformance::properties::TARGETS;
+use posewire_properties::TARGETS;
 
 fn main() -> io::Result<()> {
     for target in TARGETS {

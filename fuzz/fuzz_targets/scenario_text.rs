@@ -1,6 +1,6 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use posewire_conformance::properties::scenario_text;
+use posewire_properties::scenario_text;
 
 fuzz_target!(init: posewire_fuzz::sow("scenario_text"), |data: &[u8]| scenario_text(data));

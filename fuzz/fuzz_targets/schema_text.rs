@@ -1,6 +1,6 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use posewire_conformance::properties::schema_text;
+use posewire_properties::schema_text;
 
 fuzz_target!(init: posewire_fuzz::sow("schema_text"), |data: &[u8]| schema_text(data));

@@ -1,6 +1,6 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use posewire_conformance::properties::valid_schemas;
+use posewire_properties::valid_schemas;
 
 fuzz_target!(init: posewire_fuzz::sow("valid_schemas"), |data: &[u8]| valid_schemas(data));

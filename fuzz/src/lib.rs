@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use posewire_conformance::properties::TARGETS;
+use posewire_properties::TARGETS;
 
 /// The files in the command line's `samples` that a target reads, by extension.
 const SAMPLES: [(&str, &str); 5] = [

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 
 use super::report::{Cause, Outcome, Report, Verdict};
 use super::{Adapter, Case, Declaration, Suite, shrink};
-use crate::generate::{book, random};
+use crate::generate::{random, request};
 use crate::limits::SHRINK_STEPS;
 use crate::operations::bits::BitString;
 use crate::operations::types;
@@ -47,7 +47,8 @@ impl Suite {
         let (vector, verdict) = found.unzip();
         self.cases = vector.iter().map(Case::of).collect();
         let mut report = Report::new(self, &declared.name);
-        (report.unlisted.passed, report.unlisted.unsupported) = (passed, unsupported);
+        report.unlisted.passed = passed;
+        report.unlisted.unsupported = unsupported;
         let outcomes =
             self.cases.iter().zip(verdict).map(|(case, verdict)| Outcome { case, verdict });
         report.outcomes = outcomes.collect();
@@ -89,7 +90,7 @@ impl Suite {
             _ => fault.as_ref().map_or(&fields[0].clause, |fault| &fault.clause),
         };
         let why = "A random case, on which an implementation disagreed with the interpreter.";
-        book::answered(id, &[clause], why, op, input, &self.types)
+        request::answered(id, &[clause], why, op, input, &self.types)
     }
 
     fn shrunk(
@@ -139,7 +140,7 @@ fn random_input(layout: &Layout, like: &Case, random: &mut Pcg64) -> Json {
             let most = if types::dialect(layout).is_some() { 1 << 14 } else { 8 * 180 };
             let reals = [(); 3].map(|()| f64::from(random.random_range(-most..=most)) / 8.0);
             let mut real =
-                if random.random() { book::singles(&reals) } else { book::doubles(&reals) };
+                if random.random() { request::singles(&reals) } else { request::doubles(&reals) };
             json!({ "real": if like.probes[0].input["real"].is_array() { real } else { real[0].take() } })
         }
     }

@@ -4,7 +4,7 @@ use posewire_spec::Layout;
 use posewire_vectors::{Validity, Vector};
 use serde_json::{Value as Json, json};
 
-use crate::generate::{book, random};
+use crate::generate::{random, request};
 use crate::operations::bits::BitString;
 use crate::operations::compare::integer;
 use crate::operations::types::merged;
@@ -22,7 +22,7 @@ pub(super) fn smaller<'a>(layout: &'a Layout, vector: &'a Vector) -> Candidates<
         let values = simpler(&input[key]).map(move |value| with(json!({ key: value })));
         return Box::new(aligned.into_iter().chain(values));
     };
-    let aligned = Some(with(book::stream(&bits))).filter(|aligned| aligned != input);
+    let aligned = Some(with(request::stream(&bits))).filter(|aligned| aligned != input);
     let streams: Candidates<'a, BitString> = if vector.result == Validity::Valid {
         let write = |value: Json| random::written(layout, &layout.from_wire_json(&value).ok()?);
         Box::new(simpler(&vector.output["value"]).filter_map(write))

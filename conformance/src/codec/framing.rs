@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 /// Whether a type is one of these, which can only be given values that have bits.
-pub(crate) fn has(layout: &Layout) -> bool {
+pub fn has(layout: &Layout) -> bool {
     read(&mut Reader::new(&[], NetVersion(0)), layout).is_some()
 }
 
@@ -69,7 +69,7 @@ impl<'read> Transfer<'_, 'read, '_> {
             ("MappedIds", []) => self.json(read_mapped_ids, write_mapped_ids),
             ("SpawnVector", []) => {
                 self.value(read_spawn_vector, write_spawn_vector).map(spawn_vector_json)
-            },
+            }
             ("Spawn", []) => self.value(read_spawn, write_spawn).map(spawn_json),
             ("BlockHeader", []) => self.json(read_block_header, write_block_header),
             _ => return None,

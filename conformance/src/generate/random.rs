@@ -6,22 +6,22 @@ use rand_pcg::Pcg64;
 
 use crate::operations::bits::BitString;
 
-pub(crate) fn value(layout: &Layout, random: &mut Pcg64) -> Value {
+pub fn value(layout: &Layout, random: &mut Pcg64) -> Value {
     layout.sample(&mut || random.next_u64())
 }
 
-pub(crate) fn written(layout: &Layout, value: &Value) -> Option<BitString> {
+pub fn written(layout: &Layout, value: &Value) -> Option<BitString> {
     layout.write(value).ok().map(|encoded| BitString::new(&encoded.bytes, encoded.bits))
 }
 
 /// The bits of a random value. If none that is tried obeys the type's rules, noise.
-pub(crate) fn stream(layout: &Layout, random: &mut Pcg64) -> BitString {
+pub fn stream(layout: &Layout, random: &mut Pcg64) -> BitString {
     let found = (0..8).find_map(|_| written(layout, &value(layout, random)));
     found.unwrap_or_else(|| completed(layout, BitString::default(), random))
 }
 
 /// The stream with one field changed or cleared, and then often mended to end where its value does.
-pub(crate) fn damaged(layout: &Layout, bits: &BitString, random: &mut Pcg64) -> BitString {
+pub fn damaged(layout: &Layout, bits: &BitString, random: &mut Pcg64) -> BitString {
     let (fields, mut bits) = (bits.fields(layout), bits.clone());
     if !fields.is_empty() {
         let field = &mut bits.0[fields[random.random_range(0..fields.len())].bits.clone()];

@@ -7,7 +7,7 @@ use posewire_vectors::Vector;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::{book, random};
+use super::{random, request};
 use crate::operations::bits::BitString;
 use crate::operations::{Types, types};
 
@@ -48,8 +48,8 @@ pub fn covering(schema: &Schema, layout: &Layout) -> Result<(Vec<Vector>, Vec<St
         let id = format!("{name}/version-{version}/{}-{index}", shown.kind);
         let news: Vec<&str> = shown.features.iter().take(3).map(String::as_str).collect();
         let why = format!("The first to show {}.", news.join("; "));
-        let input = types::input(layout, book::stream(&shown.bits));
-        book::answered(&id, &[&shown.clause], &why, "decode", input, &types)
+        let input = types::input(layout, request::stream(&shown.bits));
+        request::answered(&id, &[&shown.clause], &why, "decode", input, &types)
     };
     let missed = branches.all().into_iter().filter(|name| !seen.contains(*name)).map(str::to_owned);
     Ok((kept.iter().enumerate().map(vector).collect::<Result<_, _>>()?, missed.collect()))

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 /// Bits in the order of the stream.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct BitString(pub Vec<bool>);
+pub struct BitString(pub Vec<bool>);
 
 impl BitString {
     /// The first `len` bits of some bytes.
@@ -65,6 +65,6 @@ impl BitString {
     }
 }
 
-pub(crate) fn count(json: &Json) -> Option<usize> {
+pub fn count(json: &Json) -> Option<usize> {
     super::compare::integer(json)?.try_into().ok()
 }

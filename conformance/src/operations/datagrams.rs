@@ -2,7 +2,6 @@
 
 use posewire::NetVersion;
 use posewire_capture::{Bunch, Framing};
-use posewire_vectors::File;
 use serde_json::{Value as Json, json};
 
 use super::{Operation, Types};
@@ -24,10 +23,6 @@ impl Operation for Datagrams {
         };
         let bunches = posewire_capture::reassemble(&framing, datagrams.iter().map(Vec::as_slice));
         Ok(json!({ "bunches": bunches.iter().map(reply).collect::<Vec<_>>() }))
-    }
-
-    fn vectors(&self, types: &Types) -> Vec<(&'static str, File)> {
-        vec![("datagrams", crate::generate::reassembly::file(types))]
     }
 }
 

@@ -1,7 +1,7 @@
 //! `decode`: bits to a wire value.
 
 use posewire_spec::Layout;
-use posewire_vectors::{File, Validity, Vector};
+use posewire_vectors::{Validity, Vector};
 use serde_json::{Value as Json, json};
 
 use super::bits::{BitString, count};
@@ -104,10 +104,6 @@ impl Operation for Decode {
         }
         cases.retain(|case| !case.probes.is_empty());
         cases
-    }
-
-    fn vectors(&self, types: &Types) -> Vec<(&'static str, File)> {
-        crate::generate::wire_files(types)
     }
 }
 

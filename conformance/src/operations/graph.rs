@@ -1,6 +1,5 @@
 //! `graph`: a setup and each frame's operations, to each frame's decisions.
 
-use posewire_vectors::File;
 use serde_json::Value as Json;
 
 use super::play::graph::decide;
@@ -23,9 +22,5 @@ impl Operation for Replicate {
 
     fn compare(&self, probe: &Probe, reply: &Json, _: &Declaration, _: &Types) -> Option<Mismatch> {
         compare::within(&probe.output, reply, |_| SCORE_TOLERANCE)
-    }
-
-    fn vectors(&self, _: &Types) -> Vec<(&'static str, File)> {
-        crate::generate::graph::files()
     }
 }

@@ -1,24 +1,24 @@
 //! The operations of the adapter protocol, a module each.
 //!
 //! To add one, implement [`Operation`], list it in [`ALL`], and describe it in `adapter-protocol.md`.
-//! `POSEWIRE_UPDATE=1 cargo test -p posewire-conformance --test vectors` then publishes its vectors.
+//! Its vectors are made in `vectors/maker`.
 
-pub(crate) mod bits;
+pub mod bits;
 pub(crate) mod compare;
 mod datagrams;
 mod decode;
 mod encode;
 mod graph;
-pub(crate) mod play;
+pub mod play;
 mod prediction;
 mod quantize;
-pub(crate) mod types;
+pub mod types;
 
-use posewire_vectors::{File, Vector};
+use posewire_vectors::Vector;
 use serde_json::Value as Json;
 
 use crate::check::{Case, Declaration, Mismatch, Own, Probe};
-pub(crate) use types::Types;
+pub use types::Types;
 
 pub(crate) const ALL: &[&dyn Operation] = &[
     // The wire.
@@ -50,11 +50,6 @@ pub(crate) trait Operation {
 
     /// More cases that follow from one of its vectors.
     fn derive(&self, _: &Vector, _: &Types) -> Vec<Case> {
-        Vec::new()
-    }
-
-    /// Its generated files in `vectors/data`, each with its name less `.json`.
-    fn vectors(&self, _: &Types) -> Vec<(&'static str, File)> {
         Vec::new()
     }
 }

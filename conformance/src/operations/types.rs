@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 
 /// A schema, and the layouts that have been asked of it.
 #[derive(Clone, Debug)]
-pub(crate) struct Types {
+pub struct Types {
     schema: Schema,
     layouts: RefCell<HashMap<(String, u32), Rc<Layout>>>,
 }
@@ -39,7 +39,7 @@ impl Types {
 }
 
 /// A request's type as a schema writes it: `Rotator(8)`.
-pub(crate) fn written(input: &Json) -> Option<String> {
+pub fn written(input: &Json) -> Option<String> {
     let name = input["type"].as_str()?;
     let arguments: Vec<String> =
         input["args"].as_array().into_iter().flatten().map(Json::to_string).collect();
@@ -51,13 +51,13 @@ pub(crate) fn written(input: &Json) -> Option<String> {
 }
 
 /// The input of a request about a layout, with more keys.
-pub(crate) fn input(layout: &Layout, more: Json) -> Json {
+pub fn input(layout: &Layout, more: Json) -> Json {
     let (name, arguments) = layout.declared().unwrap_or((layout.name(), Vec::new()));
     merged(json!({ "type": name, "args": arguments, "net_version": layout.net_version() }), more)
 }
 
 /// One object with the keys of both.
-pub(crate) fn merged(mut first: Json, second: Json) -> Json {
+pub fn merged(mut first: Json, second: Json) -> Json {
     if let (Some(keys), Json::Object(more)) = (first.as_object_mut(), second) {
         keys.extend(more);
     }
@@ -65,7 +65,7 @@ pub(crate) fn merged(mut first: Json, second: Json) -> Json {
 }
 
 /// The dialect of a layout, unless it is the same in both.
-pub(crate) fn dialect(layout: &Layout) -> Option<&'static str> {
+pub fn dialect(layout: &Layout) -> Option<&'static str> {
     let is_ue4 = match layout.declared().filter(|_| layout.is_standard()) {
         Some(("Ue4Vector", _)) => true,
         Some(("Ue5Vector", _)) => false,

@@ -4,7 +4,7 @@ use posewire_model::graph::{ActorId, Frame, Graph, Op, Path, Sent, Setup, Turn};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-pub(crate) fn decide(input: &Json) -> Result<Json, String> {
+pub fn decide(input: &Json) -> Result<Json, String> {
     #[derive(Deserialize)]
     struct Request {
         setup: Setup,

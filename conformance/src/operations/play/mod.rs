@@ -1,5 +1,4 @@
-//! Requests played on the model. The model's own tests include these files, so they use no other
-//! part of this package.
+//! Requests played on the model.
 
-pub(crate) mod graph;
-pub(crate) mod prediction;
+pub mod graph;
+pub mod prediction;

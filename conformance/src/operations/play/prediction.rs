@@ -77,7 +77,7 @@ impl From<Place> for Pose {
 }
 
 /// To four decimals, so that the files do not depend on the last bit of a platform's `exp`.
-pub(crate) fn number(real: f64) -> Json {
+pub fn number(real: f64) -> Json {
     let rounded = (real * 1e4).round() / 1e4;
     if rounded.fract() == 0.0 && rounded.abs() < 1e15 {
         json!(rounded as i64)
@@ -86,15 +86,15 @@ pub(crate) fn number(real: f64) -> Json {
     }
 }
 
-pub(crate) fn place(pose: Pose) -> Json {
+pub fn place(pose: Pose) -> Json {
     json!({ "location": pose.location.map(number), "yaw": number(pose.yaw) })
 }
 
-pub(crate) fn record(Sample { uid, pose }: Sample) -> Json {
+pub fn record(Sample { uid, pose }: Sample) -> Json {
     json!({ "uid": uid.to_string(), "location": pose.location.map(number), "yaw": number(pose.yaw) })
 }
 
-pub(crate) fn serve(input: &Json) -> Result<Json, String> {
+pub fn serve(input: &Json) -> Result<Json, String> {
     let request = CadenceRequest::deserialize(input).map_err(|error| error.to_string())?;
     let mut replicator = Replicator::new(request.interval, request.no_pawn);
     let (mut countdowns, mut messages) = (HashMap::<u64, Countdown>::new(), Vec::<Json>::new());
@@ -113,7 +113,7 @@ pub(crate) fn serve(input: &Json) -> Result<Json, String> {
     Ok(json!({ "messages": messages }))
 }
 
-pub(crate) fn show(input: &Json) -> Result<Json, String> {
+pub fn show(input: &Json) -> Result<Json, String> {
     let request = PredictRequest::deserialize(input).map_err(|error| error.to_string())?;
     let kind = Kind::named(&request.predictor).ok_or("no such predictor")?;
     let settings = Settings::new(request.speed_factor, request.jump_distance)

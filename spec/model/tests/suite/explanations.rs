@@ -7,7 +7,7 @@ use posewire_model::graph::*;
 use serde::Deserialize;
 
 use crate::VECTORS;
-use crate::properties::seeds::of_operation;
+use posewire_properties::seeds::of_operation;
 
 /// Plays every script, and calls `each` in place of each step.
 fn play(mut each: impl FnMut(&str, &mut Graph)) {
@@ -35,7 +35,8 @@ fn every_reason_with_how_often_it_is_given() {
                 let wording = text.replace(|c: char| c.is_ascii_digit() || "-.".contains(c), "");
                 let (count, example) = given.entry((cause, clause, wording, rank)).or_default();
                 let passing = if is_passing { ", passing" } else { "" };
-                (*count, *example) = (*count + 1, format!("{id}{passing}\n  {text} {remedy}"));
+                *count += 1;
+                *example = format!("{id}{passing}\n  {text} {remedy}");
             }
         });
     }

@@ -2,8 +2,10 @@
 
 use serde_json::Value as Json;
 
-use crate::properties::seeds::of_operation;
-use crate::{VECTORS, play};
+use posewire_conformance::operations::play;
+use posewire_properties::seeds::of_operation;
+
+use crate::VECTORS;
 
 fn assert_answers(op: &str, least: usize, answer: fn(&Json) -> Result<Json, String>) {
     assert!(of_operation(&VECTORS, op).count() >= least);

@@ -8,7 +8,8 @@ pub const CLIENT: ConnectionId = ConnectionId(0);
 pub fn graph(kind: NodeKind, change: impl FnOnce(&mut Class)) -> Graph {
     let (mut setup, mut class) = (Setup::default(), Class::new("A", &["n"]));
     change(&mut class);
-    (setup.classes, setup.nodes) = (vec![class], vec![NodeSetup::new("n", kind)]);
+    setup.classes = vec![class];
+    setup.nodes = vec![NodeSetup::new("n", kind)];
     let mut graph = Graph::new(&setup).unwrap();
     graph.apply(&Op::Connect(Client::new(CLIENT))).unwrap();
     graph.set_viewers(CLIENT, &[Viewer::at([0.0; 3])]).unwrap();
@@ -109,7 +110,8 @@ fn a_score_of_minus_zero_ties_with_zero() {
     let mut graph = graph(NodeKind::List {}, |class| class.settings.starvation_scale = Some(0.0));
     for (actor, zero) in [(0, 0.0), (1, -0.0)] {
         let mut spawn = Spawn::new(ActorId(actor), "A", [0.0; 3]);
-        (spawn.settings.bias, spawn.settings.distance_scale) = (Some(zero), Some(zero));
+        spawn.settings.bias = Some(zero);
+        spawn.settings.distance_scale = Some(zero);
         graph.apply(&Op::Spawn(spawn)).unwrap();
     }
     assert!(graph.step().turns[0].sent.iter().map(|sent| sent.actor.0).eq([0, 1]));
@@ -120,7 +122,8 @@ fn a_far_sleeper_is_sent_as_soon_as_its_cull_distance_reaches() {
     let mut settings = GridSettings::default();
     settings.dormancy.trickle = false;
     let mut graph = graph(NodeKind::Grid(settings), |class| {
-        (class.placement, class.settings.cull_distance) = (Some(Placement::Static), Some(100.0));
+        class.placement = Some(Placement::Static);
+        class.settings.cull_distance = Some(100.0);
     });
     let mut sleeper = Spawn::new(ActorId(0), "A", [5_000.0, 0.0, 0.0]);
     sleeper.dormancy = Dormancy::Dormant;
@@ -135,7 +138,8 @@ fn a_far_sleeper_is_sent_as_soon_as_its_cull_distance_reaches() {
 #[test]
 fn a_viewer_who_goes_ten_metres_in_a_frame_meets_the_sleeper_there() {
     let mut graph = graph(NodeKind::Grid(GridSettings::default()), |class| {
-        (class.placement, class.settings.cull_distance) = (Some(Placement::Static), Some(0.5));
+        class.placement = Some(Placement::Static);
+        class.settings.cull_distance = Some(0.5);
     });
     let mut sleeper = Spawn::new(ActorId(0), "A", [1_000.5, 0.0, 0.0]);
     sleeper.dormancy = Dormancy::Dormant;

@@ -99,7 +99,8 @@ fn names_are_those_of_the_chapters() {
 fn an_explanation_gives_every_obstacle() {
     let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(10.0));
     let mut door = Spawn::new(ActorId(0), "A", [99.0, 0.0, 0.0]);
-    (door.in_map, door.dormancy) = (true, Dormancy::Initial);
+    door.in_map = true;
+    door.dormancy = Dormancy::Initial;
     graph.apply(&Op::Spawn(door)).unwrap();
     let reasons = graph.step_and_explain(ActorId(0), CLIENT).unwrap().reasons;
     assert!(reasons.iter().map(|reason| reason.cause).eq(["initially_dormant", "culled"]));
@@ -144,11 +145,13 @@ fn a_camera_that_is_too_high_is_told_by_how_much() {
 fn owned(kind: NodeKind, count: u32, dormancy: Dormancy) -> Graph {
     let (mut setup, mut node) = (Setup::default(), NodeSetup::new("n", kind));
     node.per_connection = true;
-    (setup.nodes, setup.classes) = (vec![node], vec![Class::new("A", &["n"])]);
+    setup.nodes = vec![node];
+    setup.classes = vec![Class::new("A", &["n"])];
     let mut graph = Graph::new(&setup).unwrap();
     for actor in (0..count).map(ActorId) {
         let mut spawn = Spawn::new(actor, "A", [100.0, 0.0, 0.0]);
-        (spawn.owner, spawn.dormancy) = (Some(CLIENT), dormancy);
+        spawn.owner = Some(CLIENT);
+        spawn.dormancy = dormancy;
         spawn.settings.cull_distance = (dormancy == Dormancy::Dormant).then_some(10.0);
         graph.apply(&Op::Spawn(spawn)).unwrap();
     }

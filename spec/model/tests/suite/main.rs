@@ -10,17 +10,6 @@ mod predict;
 mod random;
 mod volume;
 
-// What the conformance package asks of the model, without the rest of that package to build.
-#[path = "../../../../conformance/src/operations/play/mod.rs"]
-mod play;
-#[path = "../../../../conformance/src/properties"]
-mod properties {
-    pub mod graph;
-    mod graph_choices;
-    pub mod prediction;
-    pub mod seeds;
-}
-
 use std::sync::LazyLock;
 
 static VECTORS: LazyLock<Vec<posewire_vectors::Vector>> = LazyLock::new(posewire_vectors::all);

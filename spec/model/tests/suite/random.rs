@@ -1,8 +1,8 @@
 //! The model's fuzz targets, on their seeds and on seeded bytes.
 
 use crate::VECTORS;
-use crate::properties::seeds::choices;
-use crate::properties::{graph, prediction};
+use posewire_properties::seeds::choices;
+use posewire_properties::{graph, prediction};
 
 #[test]
 fn every_predictor_stays_finite() {

@@ -22,7 +22,9 @@ fn a_very_long_cycle_of_dependents_ends_and_needs_no_stack() {
 #[test]
 fn a_grid_that_outgrows_its_limit_takes_no_more_changes() {
     let mut settings = GridSettings::default();
-    (settings.cell_size, settings.bias, settings.moving.buckets) = (1.0, [-1e3; 2], 1);
+    settings.cell_size = 1.0;
+    settings.bias = [-1e3; 2];
+    settings.moving.buckets = 1;
     let mut graph =
         graph(NodeKind::Grid(settings), |class| class.settings.cull_distance = Some(99.5));
     // Each is in 200 by 200 cells.

@@ -1,0 +1,7 @@
+//! The properties on seeded bytes, in one program.
+
+mod captures;
+mod compiled;
+mod generated_rust;
+mod properties;
+mod scenarios;
