@@ -17,15 +17,30 @@ fn with_exhaustive_structs(module: &str) -> String {
     exhaustive.replace("pub struct Movement {", "#[non_exhaustive]\npub struct Movement {")
 }
 
-#[test]
-fn the_codec_is_fresh() {
-    let types: Vec<&str> = TYPES.split(' ').collect();
-    let module = Schema::standard().generate_rust_with_features(&types).unwrap();
-    let fresh = with_exhaustive_structs(&module);
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../codec/src/generated.rs");
+fn assert_fresh(path: &str, fresh: String) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("POSEWIRE_UPDATE").is_some() {
         std::fs::write(&path, &fresh).unwrap();
     }
     let is_fresh = std::fs::read_to_string(&path).unwrap() == fresh;
     assert!(is_fresh, "{} is stale: run this test with POSEWIRE_UPDATE=1", path.display());
+}
+
+#[test]
+fn the_codec_is_fresh() {
+    let types: Vec<&str> = TYPES.split(' ').collect();
+    let module = Schema::standard().generate_rust_with_features(&types).unwrap();
+    assert_fresh("../codec/src/generated.rs", with_exhaustive_structs(&module));
+}
+
+#[test]
+fn the_benchmarks_types_are_fresh() {
+    let samples = [
+        ("hit.wire", include_str!("../../conformance/cli/samples/hit.wire")),
+        ("vehicle.wire", include_str!("../../conformance/cli/samples/vehicle.wire")),
+        ("inventory.wire", include_str!("../../conformance/cli/samples/inventory.wire")),
+    ];
+    let schema = Schema::standard().with_files(&samples).unwrap();
+    let types = ["HitResult", "VehicleState", "InventoryChange", "BunchHeader"];
+    assert_fresh("../codec/benches/peers/own/generated.rs", schema.generate_rust(&types).unwrap());
 }
