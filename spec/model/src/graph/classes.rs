@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::error::within;
-use super::ids::ActorSet;
+use super::ids::{ActorSet, HashMap};
 use super::{ActorSettings, Changes, Class, Error, Placement};
 use crate::limits::CLASSES;
 
@@ -24,14 +22,14 @@ pub(super) struct Entry {
 
 pub(super) struct Classes {
     pub entries: Vec<Entry>,
-    by_name: FxHashMap<String, usize>,
+    by_name: HashMap<String, usize>,
     tick_rate: u32,
 }
 
 impl Classes {
     pub fn new(declared: &[Class], nodes: &[String], tick_rate: u32) -> Result<Self, Error> {
         within("classes", declared.len(), 0..=CLASSES)?;
-        let mut classes = Self { entries: Vec::new(), by_name: FxHashMap::default(), tick_rate };
+        let mut classes = Self { entries: Vec::new(), by_name: HashMap::default(), tick_rate };
         for class in declared {
             let entry = classes.entry(class, nodes)?;
             if classes.by_name.insert(class.name.clone(), classes.entries.len()).is_some() {

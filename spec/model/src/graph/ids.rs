@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A map with a fixed seed, so that every run is the same.
+pub(super) type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
+
 /// An actor. Ids index a table, so keep them dense. An id is never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActorId(pub u32);

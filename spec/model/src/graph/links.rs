@@ -1,7 +1,6 @@
 //! One connection's links, with the few that a frame needs kept together.
 
-use rustc_hash::FxHashMap;
-
+use super::ids::HashMap;
 use super::{ActorId, Link, World};
 
 /// A link is made only once it would differ from a new one, so that memory follows what a
@@ -10,11 +9,11 @@ use super::{ActorId, Link, World};
 pub(super) struct Links {
     /// All that have a channel, and any that were lately wanted. A slot holds until [`Self::review`].
     pub busy: Vec<Link>,
-    slots: FxHashMap<ActorId, u32>,
+    slots: HashMap<ActorId, u32>,
     /// Most links end here, dormant, and far outnumber what the processor's cache could hold.
     /// One that is busy again leaves a stale copy behind.
     resting: Vec<Link>,
-    resting_slots: FxHashMap<ActorId, u32>,
+    resting_slots: HashMap<ActorId, u32>,
 }
 
 impl Links {

@@ -1,9 +1,7 @@
 //! `node.dormancy` and `dormancy.trickle`
 
-use rustc_hash::FxHashMap;
-
 use super::waiting::Waiting;
-use crate::graph::ids::ActorSet;
+use crate::graph::ids::{ActorSet, HashMap};
 use crate::graph::{ActorId, Connection, ConnectionId, DormancySettings, Gather, Node, World};
 
 /// The master list.
@@ -12,7 +10,7 @@ pub(super) struct Dormancy {
     pub actors: ActorSet,
     /// Goes up whenever the connections' lists may be out of date.
     revision: u64,
-    connections: FxHashMap<ConnectionId, ConnectionDormancy>,
+    connections: HashMap<ConnectionId, ConnectionDormancy>,
 }
 
 /// One connection's list: the master list, less what is dormant there or in a hidden level.
@@ -28,12 +26,7 @@ struct ConnectionDormancy {
 
 impl Dormancy {
     pub fn new(settings: DormancySettings) -> Self {
-        Self {
-            settings,
-            actors: ActorSet::default(),
-            revision: 1,
-            connections: FxHashMap::default(),
-        }
+        Self { settings, actors: ActorSet::default(), revision: 1, connections: HashMap::default() }
     }
 
     pub fn invalidate(&mut self) {

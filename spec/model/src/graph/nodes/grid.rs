@@ -2,10 +2,9 @@
 
 use std::any::Any;
 
-use rustc_hash::FxHashMap;
-
 use super::cell::{Cell, CellTemplate, Part};
 use super::cells::{Cells, Layout};
+use crate::graph::ids::HashMap;
 use crate::graph::{
     ActorId, ActorSettings, Connection, ConnectionId, Error, Gather, GridSettings, Node, Placement,
     Reason, Vector, Viewer, World,
@@ -17,8 +16,8 @@ pub struct Grid {
     layout: Layout,
     max_z: f64,
     template: CellTemplate,
-    cells: FxHashMap<[u32; 2], Cell>,
-    filed: FxHashMap<ActorId, Filing>,
+    cells: HashMap<[u32; 2], Cell>,
+    filed: HashMap<ActorId, Filing>,
     /// In order of actor.
     movers: Vec<Mover>,
     /// The bias after the next rebuild.
@@ -45,8 +44,8 @@ impl Grid {
             layout: Layout { cell_size, bias, far_corner },
             max_z: settings.max_z.unwrap_or(f64::INFINITY),
             template: CellTemplate::new(settings),
-            cells: FxHashMap::default(),
-            filed: FxHashMap::default(),
+            cells: HashMap::default(),
+            filed: HashMap::default(),
             movers: Vec::new(),
             next_bias: bias,
         }

@@ -1,7 +1,6 @@
 //! Nodes of which each connection has its own: `layer.owner` and `node.tear-off`.
 
-use rustc_hash::FxHashMap;
-
+use crate::graph::ids::HashMap;
 use crate::graph::{
     ActorId, ActorSettings, Connection, ConnectionId, Error, Gather, Node, Reason, World,
 };
@@ -11,14 +10,14 @@ pub(super) struct PerConnection<F> {
     make: F,
     /// Never given actors. It only says what such a node accepts.
     sample: Box<dyn Node>,
-    nodes: FxHashMap<ConnectionId, Box<dyn Node>>,
+    nodes: HashMap<ConnectionId, Box<dyn Node>>,
     /// Each actor's owner when it was added.
-    owners: FxHashMap<ActorId, ConnectionId>,
+    owners: HashMap<ActorId, ConnectionId>,
 }
 
 impl<F: Fn() -> Box<dyn Node>> PerConnection<F> {
     pub fn new(make: F) -> Self {
-        Self { sample: make(), make, nodes: FxHashMap::default(), owners: FxHashMap::default() }
+        Self { sample: make(), make, nodes: HashMap::default(), owners: HashMap::default() }
     }
 
     fn holder(&mut self, actor: ActorId) -> Option<&mut Box<dyn Node>> {
@@ -88,7 +87,7 @@ impl<F: Fn() -> Box<dyn Node> + Send> Node for PerConnection<F> {
 
 /// The torn-off actors that each connection has yet to be sent.
 #[derive(Default)]
-pub(crate) struct TearOff(FxHashMap<ConnectionId, Vec<ActorId>>);
+pub(crate) struct TearOff(HashMap<ConnectionId, Vec<ActorId>>);
 
 impl TearOff {
     pub fn queue(&mut self, actor: ActorId, connection: ConnectionId) {
