@@ -67,20 +67,29 @@ impl<'a> Bits<'a> {
     /// Up to 64 bits from a position in the underlying bytes. Past their end, bits are zero.
     #[inline]
     pub(crate) fn word(&self, at: usize, width: usize) -> u64 {
-        let rest = self.bytes.get(at / 8..).unwrap_or(&[]);
-        let word = match rest.first_chunk() {
-            Some(&chunk) if width <= 56 => u64::from_le_bytes(chunk) >> (at % 8),
-            _ => word_by_bytes(rest, at % 8),
-        };
+        let low = self.word_from(at);
+        // One load is sure of 57 bits.
+        let word = if width <= 56 { low } else { low & 0xff | self.word_from(at + 8) << 8 };
         word & crate::runtime::mask(width as i64)
+    }
+
+    #[inline]
+    fn word_from(&self, at: usize) -> u64 {
+        let rest = self.bytes.get(at / 8..).unwrap_or(&[]);
+        rest.first_chunk().map_or_else(|| short_word(rest), |&word| u64::from_le_bytes(word))
+            >> (at % 8)
     }
 }
 
-/// For a wide field, or one near the end. Out of line, it keeps every other read short.
-#[inline(never)]
-fn word_by_bytes(bytes: &[u8], shift: usize) -> u64 {
-    let bytes = bytes.iter().take(9).rev();
-    (bytes.fold(0, |word, &byte| word * 256 + u128::from(byte)) >> shift) as u64
+/// Fewer than eight bytes as a word. Two loads that overlap take the place of a loop.
+#[inline]
+pub(crate) fn short_word(bytes: &[u8]) -> u64 {
+    let len = bytes.len() as u32;
+    if let (Some(&low), Some(&high)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let high = u64::from(u32::from_le_bytes(high)).wrapping_shl(8 * (len - 4));
+        return u64::from(u32::from_le_bytes(low)) | high;
+    }
+    bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
 impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Bits<'a> {

@@ -33,11 +33,7 @@ pub fn read_bounded_int<'a>(r: &mut rt::Source<'a>, max: u32) -> rt::Result<u32>
     let _low_at = r.position();
     let low: i64 = r.unsigned(k, "int.bounded")? as i64;
     let _high_at = r.position();
-    let high: bool = if low + (1i64 << k) < max {
-        r.flag("int.bounded")?
-    } else {
-        false
-    };
+    let high: bool = if low + (1i64 << k) < max { r.flag("int.bounded")? } else { false };
     let _value_at = r.position();
     let value: i64 = low + high as i64 * (1i64 << k);
     r.allowed_if(value < max, _value_at, "int.bounded.range")?;
@@ -50,7 +46,8 @@ pub fn read_bounded_int<'a>(r: &mut rt::Source<'a>, max: u32) -> rt::Result<u32>
 #[inline]
 pub fn write_bounded_int(w: &mut rt::Sink<'_>, value: u32, max: u32) -> rt::Result<()> {
     let max = w.argument(max, 1..=4294967295, "int.bounded")?;
-    let value: i64 = w.within(value, 0..=4294967294, "int.bounded.range")? as i64;
+    let value = i64::from(value);
+    w.require(value <= 4294967294, "int.bounded.range")?;
     let k: i64 = rt::bit_length([max]) - 1;
     let low: i64 = value & (1i64 << k) - 1;
     w.unsigned(low, k, "int.bounded")?;
@@ -58,7 +55,7 @@ pub fn write_bounded_int(w: &mut rt::Sink<'_>, value: u32, max: u32) -> rt::Resu
     if low + (1i64 << k) < max {
         w.flag(high, "int.bounded")?;
     } else {
-        w.require(!high, "int.bounded")?;
+        w.require(high == false, "int.bounded")?;
     }
     w.require(value == low + high as i64 * (1i64 << k), "int.bounded.range")?;
     w.require(value < max, "int.bounded.range")?;
@@ -88,8 +85,12 @@ pub fn read_packed_int<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
     let more_4: bool = if more_3 { r.flag("int.packed")? } else { false };
     let _digit_4_at = r.position();
     let digit_4: i64 = if more_3 { r.unsigned(7, "int.packed")? as i64 } else { 0 };
-    let value: i64 = digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-        + digit_4 * 0x10000000 & 0xffffffff;
+    let value: i64 = digit_0
+        + digit_1 * 128
+        + digit_2 * 0x4000
+        + digit_3 * 0x200000
+        + digit_4 * 0x10000000
+        & 0xffffffff;
     r.canonical_if(more_0 == (value >= 128), _more_0_at, "int.packed");
     r.canonical_if(digit_0 == value & 127, _digit_0_at, "int.packed");
     r.canonical_if(more_1 == (value >= 0x4000), _more_1_at, "int.packed");
@@ -106,7 +107,7 @@ pub fn read_packed_int<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
 /// Writes `PackedInt` (`int.packed`).
 #[inline]
 pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
-    let value: i64 = value as i64;
+    let value = i64::from(value);
     let more_0: bool = value >= 128;
     w.flag(more_0, "int.packed")?;
     let digit_0: i64 = value & 127;
@@ -115,7 +116,7 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     if more_0 {
         w.flag(more_1, "int.packed")?;
     } else {
-        w.require(!more_1, "int.packed")?;
+        w.require(more_1 == false, "int.packed")?;
     }
     let digit_1: i64 = value >> 7 & 127;
     if more_0 {
@@ -127,7 +128,7 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     if more_1 {
         w.flag(more_2, "int.packed")?;
     } else {
-        w.require(!more_2, "int.packed")?;
+        w.require(more_2 == false, "int.packed")?;
     }
     let digit_2: i64 = value >> 14 & 127;
     if more_1 {
@@ -139,7 +140,7 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     if more_2 {
         w.flag(more_3, "int.packed")?;
     } else {
-        w.require(!more_3, "int.packed")?;
+        w.require(more_3 == false, "int.packed")?;
     }
     let digit_3: i64 = value >> 21 & 127;
     if more_2 {
@@ -151,7 +152,7 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     if more_3 {
         w.flag(more_4, "int.packed")?;
     } else {
-        w.require(!more_4, "int.packed")?;
+        w.require(more_4 == false, "int.packed")?;
     }
     let digit_4: i64 = value >> 28;
     if more_3 {
@@ -161,9 +162,13 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     }
     w.require(
         value
-            == digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-                + digit_4 * 0x10000000 & 0xffffffff,
-        "int.packed",
+            == digit_0
+                + digit_1 * 128
+                + digit_2 * 0x4000
+                + digit_3 * 0x200000
+                + digit_4 * 0x10000000
+            & 0xffffffff,
+        "int.packed"
     )?;
     Ok(())
 }
@@ -193,8 +198,8 @@ impl Default for Ue5Vector {
     }
 }
 
-/// Reads `Ue5Vector(scale)` (`vector.ue5`). A vector as network versions from 23 on send it,
-/// except version 26.
+/// Reads `Ue5Vector(scale)` (`vector.ue5`). A vector as network versions from 23 on send
+/// it, except version 26.
 #[inline]
 pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5Vector> {
     let scale = r.argument(scale, 1..=16777216, "vector.ue5")?;
@@ -203,127 +208,110 @@ pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5
     let _mode_at = r.position();
     let mode: bool = r.flag("vector.ue5")?;
     let _xyz_at = r.position();
-    let xyz = if width > 0 && mode {
+    let xyz: Ue5Vector = if width > 0 && mode {
         Ue5Vector::Scaled(r.array::<_, 3>(|r| r.signed(width, "vector.ue5"))?)
     } else if width > 0 {
         Ue5Vector::Unscaled(r.array::<_, 3>(|r| r.signed(width, "vector.ue5"))?)
-    } else if !mode {
-        Ue5Vector::Float32(r.array::<_, 3>(|r| r.f32("vector.ue5"))?)
-    } else {
+    } else if !mode { Ue5Vector::Float32(r.array::<_, 3>(|r| r.f32("vector.ue5"))?) } else {
         Ue5Vector::Float64(r.array::<_, 3>(|r| r.f64("vector.ue5"))?)
     };
     r.allowed_if(
         match xyz {
-            Ue5Vector::Scaled(item) => true,
-            Ue5Vector::Unscaled(item) => true,
-            Ue5Vector::Float32(item) => item.iter().all(|item| item.is_finite()),
-            Ue5Vector::Float64(item) => item.iter().all(|item| item.is_finite()),
+            Ue5Vector::Scaled(it) => true,
+            Ue5Vector::Unscaled(it) => true,
+            Ue5Vector::Float32(it) => it.iter().all(|it| it.is_finite()),
+            Ue5Vector::Float64(it) => it.iter().all(|it| it.is_finite())
         },
         _xyz_at,
-        "vector.ue5.finite",
+        "vector.ue5.finite"
     )?;
     r.canonical_if(
         width
-            == match xyz {
-                Ue5Vector::Scaled(item) => rt::signed_width(item),
-                Ue5Vector::Unscaled(item) => rt::signed_width(item),
-                Ue5Vector::Float32(item) => 0i64,
-                Ue5Vector::Float64(item) => 0i64,
-            },
+            == (
+                match xyz {
+                    Ue5Vector::Scaled(it) => rt::signed_width(it),
+                    Ue5Vector::Unscaled(it) => rt::signed_width(it),
+                    Ue5Vector::Float32(it) => 0i64,
+                    Ue5Vector::Float64(it) => 0i64
+                }
+            ),
         _width_at,
-        "vector.ue5.width",
+        "vector.ue5.width"
     );
     r.canonical_if(
-        mode
-            == (matches!(xyz, Ue5Vector::Scaled(_))
-                || matches!(xyz, Ue5Vector::Float64(_))),
+        mode == (matches!(xyz, Ue5Vector::Scaled(_)) || matches!(xyz, Ue5Vector::Float64(_))),
         _mode_at,
-        "vector.ue5",
+        "vector.ue5"
     );
     Ok(xyz)
 }
 
 /// Writes `Ue5Vector(scale)` (`vector.ue5`).
 #[inline]
-pub fn write_ue5_vector(
-    w: &mut rt::Sink<'_>,
-    xyz: Ue5Vector,
-    scale: u32,
-) -> rt::Result<()> {
+pub fn write_ue5_vector(w: &mut rt::Sink<'_>, xyz: Ue5Vector, scale: u32) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=16777216, "vector.ue5")?;
-    let width: i64 = w
-        .within(
-            match xyz {
-                Ue5Vector::Scaled(item) => rt::signed_width(item),
-                Ue5Vector::Unscaled(item) => rt::signed_width(item),
-                Ue5Vector::Float32(item) => 0i64,
-                Ue5Vector::Float64(item) => 0i64,
-            },
-            0..=63,
-            "vector.ue5.width",
-        )?;
+    let width: i64 = match xyz {
+        Ue5Vector::Scaled(it) => rt::signed_width(it),
+        Ue5Vector::Unscaled(it) => rt::signed_width(it),
+        Ue5Vector::Float32(it) => 0i64,
+        Ue5Vector::Float64(it) => 0i64
+    };
+    w.require(width <= 63, "vector.ue5.width")?;
     w.unsigned(width, 6, "vector.ue5.width")?;
-    let mode: bool = matches!(xyz, Ue5Vector::Scaled(_))
-        || matches!(xyz, Ue5Vector::Float64(_));
+    let mode: bool = matches!(xyz, Ue5Vector::Scaled(_)) || matches!(xyz, Ue5Vector::Float64(_));
     w.flag(mode, "vector.ue5")?;
     if width > 0 && mode {
-        let Ue5Vector::Scaled(item) = xyz else {
-            return Err(w.refusal("vector.ue5"));
-        };
-        for item in item {
+        let Ue5Vector::Scaled(scaled) = xyz else { return Err(w.refusal("vector.ue5")) };
+        for item in scaled {
+            let item = i64::from(item);
             w.signed(item, width, "vector.ue5")?;
         }
     } else if width > 0 {
-        let Ue5Vector::Unscaled(item) = xyz else {
-            return Err(w.refusal("vector.ue5"));
-        };
-        for item in item {
-            w.signed(item, width, "vector.ue5")?;
+        let Ue5Vector::Unscaled(unscaled) = xyz else { return Err(w.refusal("vector.ue5")) };
+        for item2 in unscaled {
+            let item2 = i64::from(item2);
+            w.signed(item2, width, "vector.ue5")?;
         }
     } else if !mode {
-        let Ue5Vector::Float32(item) = xyz else {
-            return Err(w.refusal("vector.ue5"));
-        };
-        for item in item {
-            w.unsigned(item.to_bits(), 32, "vector.ue5")?;
+        let Ue5Vector::Float32(float32) = xyz else { return Err(w.refusal("vector.ue5")) };
+        for item3 in float32 {
+            let item_bits = i64::from(item3.to_bits());
+            w.unsigned(item_bits, 32, "vector.ue5")?;
         }
     } else {
-        let Ue5Vector::Float64(item) = xyz else {
-            return Err(w.refusal("vector.ue5"));
-        };
-        for item in item {
-            w.unsigned(item.to_bits(), 64, "vector.ue5")?;
+        let Ue5Vector::Float64(float64) = xyz else { return Err(w.refusal("vector.ue5")) };
+        for item4 in float64 {
+            let item_bits2 = u64::from(item4.to_bits());
+            w.unsigned(item_bits2, 64, "vector.ue5")?;
         }
     }
     w.require(
         match xyz {
-            Ue5Vector::Scaled(item) => true,
-            Ue5Vector::Unscaled(item) => true,
-            Ue5Vector::Float32(item) => item.iter().all(|item| item.is_finite()),
-            Ue5Vector::Float64(item) => item.iter().all(|item| item.is_finite()),
+            Ue5Vector::Scaled(it) => true,
+            Ue5Vector::Unscaled(it) => true,
+            Ue5Vector::Float32(it) => it.iter().all(|it| it.is_finite()),
+            Ue5Vector::Float64(it) => it.iter().all(|it| it.is_finite())
         },
-        "vector.ue5.finite",
+        "vector.ue5.finite"
     )?;
     Ok(())
 }
 
-/// Reads `Ue4Vector(scale, max_bits)` (`vector.ue4`). A vector as network versions below 23,
-/// and version 26, send it.
+/// Reads `Ue4Vector(scale, max_bits)` (`vector.ue4`). A vector as network versions below
+/// 23, and version 26, send it.
 #[inline]
 pub fn read_ue4_vector<'a>(
-    r: &mut rt::Source<'a>,
-    scale: u32,
-    max_bits: u8,
+    r: &mut rt::Source<'a>, scale: u32, max_bits: u8
 ) -> rt::Result<[i64; 3]> {
     let scale = r.argument(scale, 1..=16777216, "vector.ue4")?;
     let max_bits = r.argument(max_bits, 2..=32, "vector.ue4")?;
     let _header_at = r.position();
     let header: i64 = read_bounded_int(r, max_bits as u32)? as i64;
-    let xyz = r.array::<_, 3>(|r| r.biased(header + 2, "vector.ue4"))?;
+    let xyz: [i64; 3] = r.array::<_, 3>(|r| r.biased(header + 2, "vector.ue4"))?;
     r.canonical_if(
         header == i64::min(i64::max(rt::bit_length(xyz), 1), max_bits) - 1,
         _header_at,
-        "vector.ue4.width",
+        "vector.ue4.width"
     );
     Ok(xyz)
 }
@@ -331,16 +319,14 @@ pub fn read_ue4_vector<'a>(
 /// Writes `Ue4Vector(scale, max_bits)` (`vector.ue4`).
 #[inline]
 pub fn write_ue4_vector(
-    w: &mut rt::Sink<'_>,
-    xyz: [i64; 3],
-    scale: u32,
-    max_bits: u8,
+    w: &mut rt::Sink<'_>, xyz: [i64; 3], scale: u32, max_bits: u8
 ) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=16777216, "vector.ue4")?;
     let max_bits = w.argument(max_bits, 2..=32, "vector.ue4")?;
     let header: i64 = i64::min(i64::max(rt::bit_length(xyz), 1), max_bits) - 1;
     write_bounded_int(w, header as u32, max_bits as u32)?;
     for item in xyz {
+        let item = i64::from(item);
         w.biased(item, header + 2, "vector.ue4")?;
     }
     Ok(())
@@ -350,13 +336,11 @@ pub fn write_ue4_vector(
 /// network version.
 #[inline]
 pub fn read_packed_vector<'a>(
-    r: &mut rt::Source<'a>,
-    scale: u32,
-    max_bits: u8,
+    r: &mut rt::Source<'a>, scale: u32, max_bits: u8
 ) -> rt::Result<Ue5Vector> {
     let scale = r.argument(scale, 1..=16777216, "vector.dialect")?;
     let max_bits = r.argument(max_bits, 2..=32, "vector.dialect")?;
-    let value = if r.net_version() >= 23 && r.net_version() != 26 {
+    let value: Ue5Vector = if r.net_version() >= 23 && r.net_version() != 26 {
         read_ue5_vector(r, scale as u32)?
     } else {
         Ue5Vector::Scaled(read_ue4_vector(r, scale as u32, max_bits as u8)?)
@@ -367,20 +351,15 @@ pub fn read_packed_vector<'a>(
 /// Writes `PackedVector(scale, max_bits)` (`vector.dialect`).
 #[inline]
 pub fn write_packed_vector(
-    w: &mut rt::Sink<'_>,
-    value: Ue5Vector,
-    scale: u32,
-    max_bits: u8,
+    w: &mut rt::Sink<'_>, value: Ue5Vector, scale: u32, max_bits: u8
 ) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=16777216, "vector.dialect")?;
     let max_bits = w.argument(max_bits, 2..=32, "vector.dialect")?;
     if w.net_version() >= 23 && w.net_version() != 26 {
         write_ue5_vector(w, value, scale as u32)?;
     } else {
-        let Ue5Vector::Scaled(item) = value else {
-            return Err(w.refusal("vector.dialect"));
-        };
-        write_ue4_vector(w, item, scale as u32, max_bits as u8)?;
+        let Ue5Vector::Scaled(scaled) = value else { return Err(w.refusal("vector.dialect")) };
+        write_ue4_vector(w, scaled, scale as u32, max_bits as u8)?;
     }
     Ok(())
 }
@@ -398,7 +377,7 @@ pub fn read_angle<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
 #[inline]
 pub fn write_angle(w: &mut rt::Sink<'_>, value: u16, bits: u8) -> rt::Result<()> {
     let bits = w.argument(bits, 1..=16, "angle.steps")?;
-    let value: i64 = value as i64;
+    let value = i64::from(value);
     w.unsigned(value, bits, "angle.steps")?;
     Ok(())
 }
@@ -418,7 +397,7 @@ pub fn read_axis<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
 #[inline]
 pub fn write_axis(w: &mut rt::Sink<'_>, step: u16, bits: u8) -> rt::Result<()> {
     let bits = w.argument(bits, 1..=16, "angle.axis")?;
-    let step: i64 = step as i64;
+    let step = i64::from(step);
     let turned: bool = step != 0;
     w.flag(turned, "angle.flag")?;
     if turned {
@@ -439,7 +418,7 @@ pub fn read_yaw<'a>(r: &mut rt::Source<'a>) -> rt::Result<u8> {
 /// Writes `Yaw` (`angle.yaw`).
 #[inline]
 pub fn write_yaw(w: &mut rt::Sink<'_>, value: u8) -> rt::Result<()> {
-    let value: i64 = value as i64;
+    let value = i64::from(value);
     write_axis(w, value as u16, 8)?;
     Ok(())
 }
@@ -448,7 +427,7 @@ pub fn write_yaw(w: &mut rt::Sink<'_>, value: u8) -> rt::Result<()> {
 #[inline]
 pub fn read_rotator<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<[u16; 3]> {
     let bits = r.argument(bits, 1..=16, "angle.rotator")?;
-    let value = r.array::<_, 3>(|r| read_axis(r, bits as u8))?;
+    let value: [u16; 3] = r.array::<_, 3>(|r| read_axis(r, bits as u8))?;
     Ok(value)
 }
 
@@ -457,7 +436,8 @@ pub fn read_rotator<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<[u16; 3]
 pub fn write_rotator(w: &mut rt::Sink<'_>, value: [u16; 3], bits: u8) -> rt::Result<()> {
     let bits = w.argument(bits, 1..=16, "angle.rotator")?;
     for item in value {
-        write_axis(w, item, bits as u8)?;
+        let item = i64::from(item);
+        write_axis(w, item as u16, bits as u8)?;
     }
     Ok(())
 }
@@ -475,7 +455,7 @@ pub fn read_uid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
 /// Writes `Uid` (`uid.split`).
 #[inline]
 pub fn write_uid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
-    let id: u64 = id;
+    let id = u64::from(id);
     let wide: bool = id >= 0x100000000;
     w.flag(wide, "uid.wide")?;
     w.unsigned(id, if wide { 64i64 } else { 32 }, "uid.split")?;
@@ -488,18 +468,14 @@ pub fn read_stepped_uid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
     let _steps_at = r.position();
     let steps: i64 = r.unsigned(2, "uid.stepped")? as i64;
     let id: u64 = r.unsigned(16 * (steps + 1), "uid.stepped")?;
-    r.canonical_if(
-        steps == i64::max(rt::bit_length([id]), 1) - 1 >> 4,
-        _steps_at,
-        "uid.stepped",
-    );
+    r.canonical_if(steps == i64::max(rt::bit_length([id]), 1) - 1 >> 4, _steps_at, "uid.stepped");
     Ok(id)
 }
 
 /// Writes `SteppedUid` (`uid.stepped`).
 #[inline]
 pub fn write_stepped_uid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
-    let id: u64 = id;
+    let id = u64::from(id);
     let steps: i64 = i64::max(rt::bit_length([id]), 1) - 1 >> 4;
     w.unsigned(steps, 2, "uid.stepped")?;
     w.unsigned(id, 16 * (steps + 1), "uid.stepped")?;
@@ -519,10 +495,13 @@ pub struct Player {
 
 impl Player {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
         reader.read(read_player)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_player(w, *self))
     }
@@ -535,25 +514,23 @@ pub const PLAYER__LOCATION_SCALE: u32 = 1;
 pub const PLAYER__YAW_BITS: u8 = 8;
 
 /// The exact reader behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn read_player__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<Player> {
     // In whole centimetres.
-    let location = read_packed_vector(r, 1, 20)?;
+    let location: Ue5Vector = read_packed_vector(r, 1, 20)?;
     let yaw: i64 = read_yaw(r)? as i64;
     let uid: u64 = read_uid(r)?;
-    Ok(Player {
-        location,
-        yaw: yaw as u8,
-        uid,
-    })
+    Ok(Player { location, yaw: yaw as u8, uid })
 }
 
 /// The exact writer behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn write_player__exactly(w: &mut rt::Sink<'_>, record: Player) -> rt::Result<()> {
     let location = record.location;
-    let yaw: i64 = record.yaw as i64;
-    let uid: u64 = record.uid;
+    let yaw = i64::from(record.yaw);
+    let uid = u64::from(record.uid);
     write_packed_vector(w, location, 1, 20)?;
     write_yaw(w, yaw as u8)?;
     write_uid(w, uid)?;
@@ -562,63 +539,227 @@ fn write_player__exactly(w: &mut rt::Sink<'_>, record: Player) -> rt::Result<()>
 
 /// Reads `Player` (`sync.player`). Where one player is.
 #[inline]
-pub fn read_player(r: &mut rt::Source<'_>) -> rt::Result<Player> {
-    read_player__then(r, |record| record)
+pub fn read_player<'a>(r: &mut rt::Source<'a>) -> rt::Result<Player> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=22 | 26 => read_player__v0(cursor, watch), _ => read_player__v23(cursor, watch)
+        },
+        |r| read_player__exactly(r)
+    )
 }
 
-/// The same, passing it through `then` while it is still in registers.
+/// The common case of `Player` at network versions `0..=22 | 26`.
 #[inline(always)]
-pub fn read_player__then<T>(
-    r: &mut rt::Source<'_>,
-    then: impl Fn(Player) -> T,
-) -> rt::Result<T> {
+fn read_player__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Player> {
+    cursor.load()?;
+    let low = cursor.unsigned(4) as i64;
+    cursor.skip(4);
+    let has_high: bool = low + 16 < 20;
+    let high = cursor.flag();
+    cursor.skip_either(has_high, 1, 0);
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+    let width: i64 = value + 2;
+    let xyz_0 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    let xyz_1 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    rt::common(
+        !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
+    )?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(8) as i64;
+    cursor.skip_either(turned, 8, 0);
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    let wide = cursor.flag();
+    cursor.skip(1);
+    let width2: i64 = rt::select(wide, 64i64, 32);
+    cursor.extend(26)?;
+    let id = cursor.unsigned(width2);
+    cursor.skip_either(wide, 64, 32);
+    rt::common(!watch || wide == (id >= 0x100000000))?;
+    Some(Player { location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]), yaw: step2 as u8, uid: id })
+}
+
+/// The common case of `Player` at network versions `23..=25 | 27..`.
+#[inline(always)]
+fn read_player__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Player> {
+    cursor.load()?;
+    let width = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let mode = cursor.flag();
+    cursor.skip(1);
+    rt::common((width > 0) & mode)?;
+    rt::common(width <= 57)?;
+    cursor.load()?;
+    let xyz_0 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.signed(width);
+    cursor.skip(width);
+    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+    cursor.load()?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(8) as i64;
+    cursor.skip_either(turned, 8, 0);
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    let wide = cursor.flag();
+    cursor.skip(1);
+    let width2: i64 = rt::select(wide, 64i64, 32);
+    cursor.extend(47)?;
+    let id = cursor.unsigned(width2);
+    cursor.skip_either(wide, 64, 32);
+    rt::common(!watch || wide == (id >= 0x100000000))?;
+    Some(Player { location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]), yaw: step2 as u8, uid: id })
+}
+
+/// Writes `Player` (`sync.player`).
+#[inline]
+pub fn write_player(w: &mut rt::Sink<'_>, record: Player) -> rt::Result<()> {
+    let _packed = match w.net_version() {
+        0..=22 | 26 => w.attempt(|out| write_player__v0(out, record)),
+        _ => w.attempt(|out| write_player__v23(out, record))
+    };
+    _packed.map_or_else(|| write_player__exactly(w, record), Ok)
+}
+
+/// The common case of `Player` at network versions `0..=22 | 26`.
+#[inline(always)]
+fn write_player__v0(out: &mut rt::Packer<'_, 22>, record: Player) -> Option<()> {
+    let location = record.location;
+    let yaw = i64::from(record.yaw);
+    let uid = u64::from(record.uid);
+    let Ue5Vector::Scaled(value) = location else { return None };
+    let xyz_0 = i64::from(value[0]);
+    let xyz_1 = i64::from(value[1]);
+    let xyz_2 = i64::from(value[2]);
+    let unclamped: i64 = i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1);
+    rt::common(unclamped <= 20)?;
+    let header: i64 = unclamped - 1;
+    let low: i64 = header & 15;
+    let high: bool = header >= 16;
+    let has_high: bool = low + 16 < 20;
+    let high2: bool = rt::select(has_high, high, false);
+    let width: i64 = header + 2;
+    let turned: bool = yaw != 0;
+    let step: i64 = rt::select(turned, yaw, 0);
+    let wide: bool = uid >= 0x100000000;
+    let width2: i64 = rt::select(wide, 64i64, 32);
+    out.put(
+        [
+            (rt::known_unsigned_bits(low, 4), 4),
+            (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
+            (rt::known_biased_bits(xyz_0, width), width),
+            (rt::known_biased_bits(xyz_1, width), width)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_biased_bits(xyz_2, width), width),
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::known_unsigned_bits(step, 8), rt::select(turned, 8i64, 0)),
+            (rt::known_unsigned_bits(wide, 1), 1),
+            rt::low_part(rt::known_unsigned_bits(uid, width2), rt::select(wide, 64i64, 32), 25)
+        ]
+    )?;
+    out.put(
+        [rt::high_part(rt::known_unsigned_bits(uid, width2), rt::select(wide, 64i64, 32), 25)]
+    )?;
+    Some(())
+}
+
+/// The common case of `Player` at network versions `23..=25 | 27..`.
+#[inline(always)]
+fn write_player__v23(out: &mut rt::Packer<'_, 22>, record: Player) -> Option<()> {
+    let location = record.location;
+    let yaw = i64::from(record.yaw);
+    let uid = u64::from(record.uid);
+    let Ue5Vector::Scaled(xyz) = location else { return None };
+    let xyz_0 = i64::from(xyz[0]);
+    let xyz_1 = i64::from(xyz[1]);
+    let xyz_2 = i64::from(xyz[2]);
+    let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
+    let mode: i64 = 1;
+    rt::common(width <= 24)?;
+    let turned: bool = yaw != 0;
+    let step: i64 = rt::select(turned, yaw, 0);
+    let wide: bool = uid >= 0x100000000;
+    let width2: i64 = rt::select(wide, 64i64, 32);
+    out.put(
+        [
+            (rt::unsigned_bits(width, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_0, width), width),
+            (rt::known_signed_bits(xyz_1, width), width)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_signed_bits(xyz_2, width), width),
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::known_unsigned_bits(step, 8), rt::select(turned, 8i64, 0)),
+            (rt::known_unsigned_bits(wide, 1), 1),
+            rt::low_part(rt::known_unsigned_bits(uid, width2), rt::select(wide, 64i64, 32), 22)
+        ]
+    )?;
+    out.put(
+        [rt::high_part(rt::known_unsigned_bits(uid, width2), rt::select(wide, 64i64, 32), 22)]
+    )?;
+    Some(())
+}
+
+/// Reads `Player`, and passes it through `then` while it is still in registers.
+#[inline(always)]
+pub fn read_player__then<T>(r: &mut rt::Source<'_>, then: impl Fn(Player) -> T) -> rt::Result<T> {
     match r.net_version() {
-        0..=22 | 26 => r.unpack(Player__v0, read_player__exactly, then),
-        _ => r.unpack(Player__v23, read_player__exactly, then),
+        0..=22 | 26 => r.unpack(Player__v0, |r| rt::aside(|| read_player(r)), then),
+        _ => r.unpack(Player__v23, |r| rt::aside(|| read_player(r)), then)
     }
 }
 
 /// Reads `count` of them, or with no count all that remain, and says how many.
 #[inline]
 fn read_player__all(
-    r: &mut rt::Source<'_>,
-    count: Option<usize>,
-    each: impl FnMut(usize, Player) -> rt::Accepted,
+    r: &mut rt::Source<'_>, count: Option<usize>, each: impl FnMut(usize, Player) -> rt::Accepted
 ) -> rt::Result<usize> {
     match r.net_version() {
-        0..=22 | 26 => r.unpack_all(count, Player__v0, read_player__exactly, each),
-        _ => r.unpack_all(count, Player__v23, read_player__exactly, each),
+        0..=22 | 26 => r.unpack_all(count, Player__v0, |r| rt::aside(|| read_player(r)), each),
+        _ => r.unpack_all(count, Player__v23, |r| rt::aside(|| read_player(r)), each)
     }
-}
-
-/// Writes `Player` (`sync.player`).
-#[inline]
-pub fn write_player(w: &mut rt::Sink<'_>, record: Player) -> rt::Result<()> {
-    write_player__all(w, ::core::iter::once(record))
 }
 
 /// Writes one after another.
 #[inline]
 fn write_player__all(
-    w: &mut rt::Sink<'_>,
-    records: impl ExactSizeIterator<Item = Player>,
+    w: &mut rt::Sink<'_>, records: impl ExactSizeIterator<Item = Player>
 ) -> rt::Result<()> {
     match w.net_version() {
-        0..=22 | 26 => w.pack_all(records, 44, Player__v0, write_player__exactly),
-        _ => w.pack_all(records, 44, Player__v23, write_player__exactly),
+        0..=22
+            | 26 => w.pack_all(
+                records, 44, Player__v0, |w, record| rt::aside(|| write_player__exactly(w, record))
+            ),
+        _ => w.pack_all(
+            records, 44, Player__v23, |w, record| rt::aside(|| write_player__exactly(w, record))
+        )
     }
 }
 
-/// The common case of `Player` at network versions `0..=22 | 26`.
+/// The common case of `Player` in a list, at network versions `0..=22 | 26`.
 pub(crate) struct Player__v0;
 
 impl rt::Unpack<Player, 28> for Player__v0 {
     #[inline(always)]
-    fn unpack(
-        window: &[u8; 28],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(Player, rt::Start)> {
+    fn unpack(window: &[u8; 28], start: rt::Start, watch: bool) -> Option<(Player, rt::Start)> {
         let mut cursor = rt::Cursor::new(window, start);
         let low = cursor.unsigned(4) as i64;
         cursor.skip(4);
@@ -637,11 +778,7 @@ impl rt::Unpack<Player, 28> for Player__v0 {
         let xyz_2 = cursor.biased32(width) as i64;
         cursor.skip(width);
         rt::common(
-            !watch
-                || rt::has_bit_length(
-                    [xyz_0 as i32, xyz_1 as i32, xyz_2 as i32],
-                    value + 1,
-                ),
+            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
         )?;
         cursor.look_ahead(28)?;
         let turned = cursor.flag();
@@ -660,71 +797,30 @@ impl rt::Unpack<Player, 28> for Player__v0 {
         cursor.skip_either(wide, 64, 32);
         cursor.stretch_either(wide, 32, 0);
         rt::common(!watch || wide == (id >= 0x100000000))?;
-        Some((
-            Player {
-                location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
-                yaw: step2 as u8,
-                uid: id,
-            },
-            cursor.end(),
-        ))
+        Some(
+            (
+                Player {
+                    location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]), yaw: step2 as u8, uid: id
+                },
+                cursor.end()
+            )
+        )
     }
 }
 
 impl rt::Pack<Player, 22> for Player__v0 {
     #[inline(always)]
     fn pack(out: &mut rt::Packer<'_, 22>, record: Player) -> Option<()> {
-        let Ue5Vector::Scaled(location) = record.location else {
-            return None;
-        };
-        let location_0 = i64::from(location[0]);
-        let location_1 = i64::from(location[1]);
-        let location_2 = i64::from(location[2]);
-        let yaw = i64::from(record.yaw);
-        let uid = u64::from(record.uid);
-        let unclamped: i64 = i64::max(
-            rt::bit_length([location_0, location_1, location_2]),
-            1,
-        );
-        rt::common(unclamped <= 20)?;
-        let header: i64 = unclamped - 1;
-        let low: i64 = header & 15;
-        let high: bool = header >= 16;
-        let has_high: bool = low + 16 < 20;
-        let high2: bool = rt::select(has_high, high, false);
-        let width: i64 = header + 2;
-        let turned: bool = yaw != 0;
-        let step: i64 = rt::select(turned, yaw, 0);
-        let wide: bool = uid >= 0x100000000;
-        let width2: i64 = rt::select(wide, 64i64, 32);
-        out.put([
-            (rt::known_unsigned_bits(low, 4), 4),
-            (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
-            (rt::known_biased_bits(location_0, width), width),
-            (rt::known_biased_bits(location_1, width), width),
-        ])?;
-        out.put([
-            (rt::known_biased_bits(location_2, width), width),
-            (rt::known_unsigned_bits(turned, 1), 1),
-            (rt::known_unsigned_bits(step, 8), rt::select(turned, 8i64, 0)),
-            (rt::known_unsigned_bits(wide, 1), 1),
-            rt::low_part(rt::known_unsigned_bits(uid, width2), width2, 25),
-        ])?;
-        out.put([rt::high_part(rt::known_unsigned_bits(uid, width2), width2, 25)])?;
-        Some(())
+        write_player__v0(out, record)
     }
 }
 
-/// The common case of `Player` at network versions `23..=25 | 27..`.
+/// The common case of `Player` in a list, at network versions `23..=25 | 27..`.
 pub(crate) struct Player__v23;
 
 impl rt::Unpack<Player, 29> for Player__v23 {
     #[inline(always)]
-    fn unpack(
-        window: &[u8; 29],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(Player, rt::Start)> {
+    fn unpack(window: &[u8; 29], start: rt::Start, watch: bool) -> Option<(Player, rt::Start)> {
         let mut cursor = rt::Cursor::new(window, start);
         let width = cursor.unsigned(6) as i64;
         cursor.skip(6);
@@ -741,11 +837,7 @@ impl rt::Unpack<Player, 29> for Player__v23 {
         let xyz_2 = cursor.signed32(width) as i64;
         cursor.skip(width);
         rt::common(
-            !watch
-                || rt::has_signed_width(
-                    [xyz_0 as i32, xyz_1 as i32, xyz_2 as i32],
-                    width,
-                ),
+            !watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width)
         )?;
         cursor.look_ahead(25)?;
         let turned = cursor.flag();
@@ -764,50 +856,21 @@ impl rt::Unpack<Player, 29> for Player__v23 {
         cursor.skip_either(wide, 64, 32);
         cursor.stretch_either(wide, 32, 0);
         rt::common(!watch || wide == (id >= 0x100000000))?;
-        Some((
-            Player {
-                location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
-                yaw: step2 as u8,
-                uid: id,
-            },
-            cursor.end(),
-        ))
+        Some(
+            (
+                Player {
+                    location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]), yaw: step2 as u8, uid: id
+                },
+                cursor.end()
+            )
+        )
     }
 }
 
 impl rt::Pack<Player, 22> for Player__v23 {
     #[inline(always)]
     fn pack(out: &mut rt::Packer<'_, 22>, record: Player) -> Option<()> {
-        let Ue5Vector::Scaled(location) = record.location else {
-            return None;
-        };
-        let location_0 = i64::from(location[0]);
-        let location_1 = i64::from(location[1]);
-        let location_2 = i64::from(location[2]);
-        let yaw = i64::from(record.yaw);
-        let uid = u64::from(record.uid);
-        let width: i64 = rt::signed_width([location_0, location_1, location_2]);
-        let mode: i64 = 1;
-        rt::common(width <= 24)?;
-        let turned: bool = yaw != 0;
-        let step: i64 = rt::select(turned, yaw, 0);
-        let wide: bool = uid >= 0x100000000;
-        let width2: i64 = rt::select(wide, 64i64, 32);
-        out.put([
-            (rt::unsigned_bits(width, 6)?, 6),
-            (rt::known_unsigned_bits(mode, 1), 1),
-            (rt::known_signed_bits(location_0, width), width),
-            (rt::known_signed_bits(location_1, width), width),
-        ])?;
-        out.put([
-            (rt::known_signed_bits(location_2, width), width),
-            (rt::known_unsigned_bits(turned, 1), 1),
-            (rt::known_unsigned_bits(step, 8), rt::select(turned, 8i64, 0)),
-            (rt::known_unsigned_bits(wide, 1), 1),
-            rt::low_part(rt::known_unsigned_bits(uid, width2), width2, 22),
-        ])?;
-        out.put([rt::high_part(rt::known_unsigned_bits(uid, width2), width2, 22)])?;
-        Some(())
+        write_player__v23(out, record)
     }
 }
 
@@ -820,122 +883,113 @@ pub struct Sync<'a> {
 
 impl<'a> Sync<'a> {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
         reader.read(read_sync)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_sync(w, *self))
     }
 }
 
 /// Reads `Sync` (`sync.message`). Where everyone is.
+#[inline]
 pub fn read_sync<'a>(r: &mut rt::Source<'a>) -> rt::Result<Sync<'a>> {
     read_sync__each(r, |_, _| Ok(()))
 }
 
-/// The same, handing each item to `each` as it is read.
+/// The same, handing each item of its list to `each` as it is read.
 #[inline]
 pub fn read_sync__each<'a>(
-    r: &mut rt::Source<'a>,
-    each: impl FnMut(usize, Player) -> rt::Accepted,
+    r: &mut rt::Source<'a>, each: impl FnMut(usize, Player) -> rt::Accepted
 ) -> rt::Result<Sync<'a>> {
     let _count_at = r.position();
     let count: i64 = read_packed_int(r)? as i64;
-    let players = r
-        .list_by(
-            |r, _| read_player(r),
-            |r| read_player__all(
-                r,
-                Some(r.count(count as i128, 44, "sync.count")?),
-                each,
-            ),
-        )?;
+    let players: rt::List<'a, Player> = r.list_by(
+        |r, _| read_player(r),
+        |r| read_player__all(r, Some(r.count(count as i128, 44, "sync.count")?), each)
+    )?;
     r.canonical_if(count == rt::count(players.len()), _count_at, "sync.message");
     Ok(Sync { players })
 }
 
 /// Writes `Sync` (`sync.message`).
+#[inline]
 pub fn write_sync<'a>(w: &mut rt::Sink<'_>, record: Sync<'a>) -> rt::Result<()> {
-    write_sync__from(w, record.players.iter())
+    let players = record.players;
+    write_sync__from(w, players.iter())
 }
 
 /// The same, taking the items from an iterator.
 #[inline]
 pub fn write_sync__from<'a>(
-    w: &mut rt::Sink<'_>,
-    players: impl ExactSizeIterator<Item = Player>,
+    w: &mut rt::Sink<'_>, players: impl ExactSizeIterator<Item = Player>
 ) -> rt::Result<()> {
     let count: i64 = rt::count(players.len());
     write_packed_int(w, count as u32)?;
-    w.require(count as i128 == players.len() as i128, "sync.count")?;
+    w.has_items(players.len(), count as i128, "sync.count")?;
     write_player__all(w, players.into_iter())?;
     Ok(())
 }
 
-/// Reads `Players` (`sync.players`). Records with no count, as the server's shared buffer holds
-/// them.
+/// Reads `Players` (`sync.players`). Records with no count, as the server's shared buffer
+/// holds them.
+#[inline]
 pub fn read_players<'a>(r: &mut rt::Source<'a>) -> rt::Result<rt::List<'a, Player>> {
     read_players__each(r, |_, _| Ok(()))
 }
 
-/// The same, handing each item to `each` as it is read.
+/// The same, handing each item of its list to `each` as it is read.
 #[inline]
 pub fn read_players__each<'a>(
-    r: &mut rt::Source<'a>,
-    each: impl FnMut(usize, Player) -> rt::Accepted,
+    r: &mut rt::Source<'a>, each: impl FnMut(usize, Player) -> rt::Accepted
 ) -> rt::Result<rt::List<'a, Player>> {
-    let value = r.list_by(|r, _| read_player(r), |r| read_player__all(r, None, each))?;
+    let value: rt::List<'a, Player> = r.list_by(
+        |r, _| read_player(r), |r| read_player__all(r, None, each)
+    )?;
     Ok(value)
 }
 
 /// Writes `Players` (`sync.players`).
-pub fn write_players<'a>(
-    w: &mut rt::Sink<'_>,
-    value: rt::List<'a, Player>,
-) -> rt::Result<()> {
+#[inline]
+pub fn write_players<'a>(w: &mut rt::Sink<'_>, value: rt::List<'a, Player>) -> rt::Result<()> {
     write_players__from(w, value.iter())
 }
 
 /// The same, taking the items from an iterator.
 #[inline]
 pub fn write_players__from<'a>(
-    w: &mut rt::Sink<'_>,
-    value: impl ExactSizeIterator<Item = Player>,
+    w: &mut rt::Sink<'_>, value: impl ExactSizeIterator<Item = Player>
 ) -> rt::Result<()> {
     write_player__all(w, value.into_iter())?;
     Ok(())
 }
 
-/// Reads `MovementVector(scale)` (`movement.settings`). A vector at one of the engine's three
-/// levels of precision.
+/// Reads `MovementVector(scale)` (`movement.settings`). A vector at one of the engine's
+/// three levels of precision.
 #[inline]
-pub fn read_movement_vector<'a>(
-    r: &mut rt::Source<'a>,
-    scale: u8,
-) -> rt::Result<Ue5Vector> {
+pub fn read_movement_vector<'a>(r: &mut rt::Source<'a>, scale: u8) -> rt::Result<Ue5Vector> {
     let scale = r.argument(scale, 1..=100, "movement.settings")?;
-    let value = read_packed_vector(
+    let value: Ue5Vector = read_packed_vector(
         r,
         scale as u32,
-        if scale < 10 { 24i64 } else { if scale < 100 { 27i64 } else { 30 } } as u8,
+        (if scale < 10 { 24i64 } else { if scale < 100 { 27i64 } else { 30 } }) as u8
     )?;
     Ok(value)
 }
 
 /// Writes `MovementVector(scale)` (`movement.settings`).
 #[inline]
-pub fn write_movement_vector(
-    w: &mut rt::Sink<'_>,
-    value: Ue5Vector,
-    scale: u8,
-) -> rt::Result<()> {
+pub fn write_movement_vector(w: &mut rt::Sink<'_>, value: Ue5Vector, scale: u8) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=100, "movement.settings")?;
     write_packed_vector(
         w,
         value,
         scale as u32,
-        if scale < 10 { 24i64 } else { if scale < 100 { 27i64 } else { 30 } } as u8,
+        (if scale < 10 { 24i64 } else { if scale < 100 { 27i64 } else { 30 } }) as u8
     )?;
     Ok(())
 }
@@ -964,14 +1018,11 @@ pub struct Movement {
     pub acceleration: Option<Ue5Vector>,
 }
 
-/// Reads `Movement(location_scale, angle_bits, velocity_scale)` (`movement.layout`). An actor's
-/// location, rotation and velocity.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_movement<'a>(
-    r: &mut rt::Source<'a>,
-    location_scale: u8,
-    angle_bits: u8,
-    velocity_scale: u8,
+fn read_movement__exactly<'a>(
+    r: &mut rt::Source<'a>, location_scale: u8, angle_bits: u8, velocity_scale: u8
 ) -> rt::Result<Movement> {
     let location_scale = r.argument(location_scale, 1..=100, "movement.layout")?;
     let angle_bits = r.argument(angle_bits, 1..=16, "movement.layout")?;
@@ -983,80 +1034,63 @@ pub fn read_movement<'a>(
     let _framed_at = r.position();
     let framed: bool = if r.net_version() >= 25 && r.net_version() != 26 {
         r.flag("movement.frames")?
-    } else {
-        false
-    };
+    } else { false };
     let _handled_at = r.position();
     let handled: bool = if r.net_version() >= 25 && r.net_version() != 26 {
         r.flag("movement.frames")?
-    } else {
-        false
-    };
+    } else { false };
     // Centimetres.
-    let location = read_movement_vector(r, location_scale as u8)?;
+    let location: Ue5Vector = read_movement_vector(r, location_scale as u8)?;
     // Pitch, yaw and roll.
-    let rotation = read_rotator(r, angle_bits as u8)?;
+    let rotation: [u16; 3] = read_rotator(r, angle_bits as u8)?;
     // Centimetres a second.
-    let velocity = read_movement_vector(r, velocity_scale as u8)?;
+    let velocity: Ue5Vector = read_movement_vector(r, velocity_scale as u8)?;
     // Degrees a second.
-    let angular_velocity = if physics {
+    let angular_velocity: Option<Ue5Vector> = if physics {
         Some(read_movement_vector(r, velocity_scale as u8)?)
-    } else {
-        None
-    };
+    } else { None };
     // The server's physics frame.
-    let server_frame = if framed { Some(read_packed_int(r)?) } else { None };
+    let server_frame: Option<u32> = if framed { Some(read_packed_int(r)?) } else { None };
     // The server's id for the physics body.
-    let physics_handle = if handled { Some(read_packed_int(r)?) } else { None };
+    let physics_handle: Option<u32> = if handled { Some(read_packed_int(r)?) } else { None };
     let _accelerating_at = r.position();
     let accelerating: bool = if r.net_version() >= 35 {
         r.flag("movement.acceleration")?
-    } else {
-        false
-    };
+    } else { false };
     // Centimetres a second, squared.
-    let acceleration = if accelerating {
+    let acceleration: Option<Ue5Vector> = if accelerating {
         Some(read_movement_vector(r, velocity_scale as u8)?)
-    } else {
-        None
-    };
-    r.canonical_if(
-        physics == angular_velocity.is_some(),
-        _physics_at,
-        "movement.layout",
-    );
+    } else { None };
+    r.canonical_if(physics == angular_velocity.is_some(), _physics_at, "movement.layout");
     r.canonical_if(framed == server_frame.is_some(), _framed_at, "movement.frames");
     r.canonical_if(handled == physics_handle.is_some(), _handled_at, "movement.frames");
     r.canonical_if(
-        accelerating == acceleration.is_some(),
-        _accelerating_at,
-        "movement.acceleration",
+        accelerating == acceleration.is_some(), _accelerating_at, "movement.acceleration"
     );
-    Ok(Movement {
-        sleeping,
-        location,
-        rotation,
-        velocity,
-        angular_velocity,
-        server_frame,
-        physics_handle,
-        acceleration,
-    })
+    Ok(
+        Movement {
+            sleeping,
+            location,
+            rotation,
+            velocity,
+            angular_velocity,
+            server_frame,
+            physics_handle,
+            acceleration
+        }
+    )
 }
 
-/// Writes `Movement(location_scale, angle_bits, velocity_scale)` (`movement.layout`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_movement(
-    w: &mut rt::Sink<'_>,
-    record: Movement,
-    location_scale: u8,
-    angle_bits: u8,
-    velocity_scale: u8,
+fn write_movement__exactly(
+    w: &mut rt::Sink<'_>, record: Movement, location_scale: u8, angle_bits: u8, velocity_scale: u8
 ) -> rt::Result<()> {
     let location_scale = w.argument(location_scale, 1..=100, "movement.layout")?;
     let angle_bits = w.argument(angle_bits, 1..=16, "movement.layout")?;
     let velocity_scale = w.argument(velocity_scale, 1..=100, "movement.layout")?;
-    let sleeping: bool = record.sleeping;
+    let sleeping = record.sleeping;
     let location = record.location;
     let rotation = record.rotation;
     let velocity = record.velocity;
@@ -1071,72 +1105,1487 @@ pub fn write_movement(
     if w.net_version() >= 25 && w.net_version() != 26 {
         w.flag(framed, "movement.frames")?;
     } else {
-        w.require(!framed, "movement.frames")?;
+        w.require(framed == false, "movement.frames")?;
     }
     let handled: bool = physics_handle.is_some();
     if w.net_version() >= 25 && w.net_version() != 26 {
         w.flag(handled, "movement.frames")?;
     } else {
-        w.require(!handled, "movement.frames")?;
+        w.require(handled == false, "movement.frames")?;
     }
     write_movement_vector(w, location, location_scale as u8)?;
     write_rotator(w, rotation, angle_bits as u8)?;
     write_movement_vector(w, velocity, velocity_scale as u8)?;
     if physics {
-        let Some(item) = angular_velocity else {
-            return Err(w.refusal("movement.layout"));
+        let Some(angular_velocity_value) = angular_velocity else {
+            return Err(w.refusal("movement.layout"))
         };
-        write_movement_vector(w, item, velocity_scale as u8)?;
+        write_movement_vector(w, angular_velocity_value, velocity_scale as u8)?;
     } else {
-        w.require(angular_velocity.is_none(), "movement.layout")?;
+        w.require(!angular_velocity.is_some(), "movement.layout")?;
     }
     if framed {
-        let Some(item) = server_frame else {
-            return Err(w.refusal("movement.layout"));
+        let Some(server_frame_value) = server_frame else {
+            return Err(w.refusal("movement.layout"))
         };
-        write_packed_int(w, item)?;
+        let server_frame_value = i64::from(server_frame_value);
+        write_packed_int(w, server_frame_value as u32)?;
     } else {
-        w.require(server_frame.is_none(), "movement.layout")?;
+        w.require(!server_frame.is_some(), "movement.layout")?;
     }
     if handled {
-        let Some(item) = physics_handle else {
-            return Err(w.refusal("movement.layout"));
+        let Some(physics_handle_value) = physics_handle else {
+            return Err(w.refusal("movement.layout"))
         };
-        write_packed_int(w, item)?;
+        let physics_handle_value = i64::from(physics_handle_value);
+        write_packed_int(w, physics_handle_value as u32)?;
     } else {
-        w.require(physics_handle.is_none(), "movement.layout")?;
+        w.require(!physics_handle.is_some(), "movement.layout")?;
     }
     let accelerating: bool = acceleration.is_some();
     if w.net_version() >= 35 {
         w.flag(accelerating, "movement.acceleration")?;
     } else {
-        w.require(!accelerating, "movement.acceleration")?;
+        w.require(accelerating == false, "movement.acceleration")?;
     }
     if accelerating {
-        let Some(item) = acceleration else {
-            return Err(w.refusal("movement.layout"));
+        let Some(acceleration_value) = acceleration else {
+            return Err(w.refusal("movement.layout"))
         };
-        write_movement_vector(w, item, velocity_scale as u8)?;
+        write_movement_vector(w, acceleration_value, velocity_scale as u8)?;
     } else {
-        w.require(acceleration.is_none(), "movement.layout")?;
+        w.require(!acceleration.is_some(), "movement.layout")?;
     }
     Ok(())
 }
 
-/// Reads `NetQuantizeNormal` (`vector.normal`). A direction, with each component from -1 to 1.
+/// Reads `Movement(location_scale, angle_bits, velocity_scale)` (`movement.layout`). An
+/// actor's location, rotation and velocity.
+#[inline]
+pub fn read_movement<'a>(
+    r: &mut rt::Source<'a>, location_scale: u8, angle_bits: u8, velocity_scale: u8
+) -> rt::Result<Movement> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=22
+                | 26 => read_movement__v0(
+                    cursor, watch, location_scale, angle_bits, velocity_scale
+                ),
+            23..=24 => read_movement__v23(
+                cursor, watch, location_scale, angle_bits, velocity_scale
+            ),
+            25
+                | 27..=34 => read_movement__v25(
+                    cursor, watch, location_scale, angle_bits, velocity_scale
+                ),
+            _ => read_movement__v35(cursor, watch, location_scale, angle_bits, velocity_scale)
+        },
+        |r| read_movement__exactly(r, location_scale, angle_bits, velocity_scale)
+    )
+}
+
+/// The common case of `Movement` at network versions `0..=22 | 26`.
+#[inline(always)]
+fn read_movement__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>,
+    watch: bool,
+    location_scale: u8,
+    angle_bits: u8,
+    velocity_scale: u8
+) -> Option<Movement> {
+    let location_scale = i64::from(location_scale);
+    let angle_bits = i64::from(angle_bits);
+    let velocity_scale = i64::from(velocity_scale);
+    rt::common((location_scale >= 1) & (location_scale <= 100))?;
+    rt::common((angle_bits >= 1) & (angle_bits <= 16))?;
+    rt::common((velocity_scale >= 1) & (velocity_scale <= 100))?;
+    cursor.load()?;
+    let sleeping = cursor.flag();
+    cursor.skip(1);
+    let physics = cursor.flag();
+    cursor.skip(1);
+    let max_bits: i64 = rt::select(
+        location_scale < 10, 24i64, rt::select(location_scale < 100, 27i64, 30)
+    );
+    let low = cursor.unsigned(4) as i64;
+    cursor.skip(4);
+    let has_high: bool = low + 16 < max_bits;
+    let high = cursor.flag();
+    cursor.skip_either(has_high, 1, 0);
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+    rt::common(value < max_bits)?;
+    rt::common(!watch || low == value & 15)?;
+    rt::common(!watch || high2 == (value >= 16))?;
+    let width: i64 = value + 2;
+    let xyz_0 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    rt::common(
+        !watch
+            || value
+                == i64::min(
+                    i64::max(rt::bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32]), 1),
+                    max_bits
+                ) - 1
+    )?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned, angle_bits, 0));
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    let turned2 = cursor.flag();
+    cursor.skip(1);
+    cursor.load()?;
+    let step3 = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned2, angle_bits, 0));
+    let step4: i64 = rt::select(turned2, step3, 0);
+    rt::common(!watch || turned2 == (step4 != 0))?;
+    let turned3 = cursor.flag();
+    cursor.skip(1);
+    let step5 = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned3, angle_bits, 0));
+    let step6: i64 = rt::select(turned3, step5, 0);
+    rt::common(!watch || turned3 == (step6 != 0))?;
+    let max_bits2: i64 = rt::select(
+        velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
+    );
+    let low2 = cursor.unsigned(4) as i64;
+    cursor.skip(4);
+    let has_high2: bool = low2 + 16 < max_bits2;
+    let high3 = cursor.flag();
+    cursor.skip_either(has_high2, 1, 0);
+    let high4: bool = rt::select(has_high2, high3, false);
+    let value2: i64 = rt::select(has_high2, low2 + high3 as i64 * 16, low2);
+    rt::common(value2 < max_bits2)?;
+    rt::common(!watch || low2 == value2 & 15)?;
+    rt::common(!watch || high4 == (value2 >= 16))?;
+    let width2: i64 = value2 + 2;
+    cursor.load()?;
+    let xyz_02 = cursor.biased32(width2) as i64;
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_12 = cursor.biased32(width2) as i64;
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_22 = cursor.biased32(width2) as i64;
+    cursor.skip(width2);
+    rt::common(
+        !watch
+            || value2
+                == i64::min(
+                    i64::max(rt::bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32]), 1),
+                    max_bits2
+                ) - 1
+    )?;
+    let angular_velocity: Option<Ue5Vector> = if physics {
+        let low3 = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high3: bool = low3 + 16 < max_bits2;
+        let high5 = cursor.flag();
+        cursor.skip_either(has_high3, 1, 0);
+        let high6: bool = rt::select(has_high3, high5, false);
+        let value3: i64 = rt::select(has_high3, low3 + high5 as i64 * 16, low3);
+        rt::common(value3 < max_bits2)?;
+        rt::common(!watch || low3 == value3 & 15)?;
+        rt::common(!watch || high6 == (value3 >= 16))?;
+        let width3: i64 = value3 + 2;
+        cursor.load()?;
+        let xyz_03 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_13 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_23 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        rt::common(
+            !watch
+                || value3
+                    == i64::min(
+                        i64::max(rt::bit_length([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32]), 1),
+                        max_bits2
+                    ) - 1
+        )?;
+        Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
+    } else {
+        None
+    };
+    rt::common(!watch || physics == angular_velocity.is_some())?;
+    Some(
+        Movement {
+            sleeping,
+            location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+            rotation: [step2 as u16, step4 as u16, step6 as u16],
+            velocity: Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]),
+            angular_velocity,
+            server_frame: None,
+            physics_handle: None,
+            acceleration: None
+        }
+    )
+}
+
+/// The common case of `Movement` at network versions `23..=24`.
+#[inline(always)]
+fn read_movement__v23<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>,
+    watch: bool,
+    location_scale: u8,
+    angle_bits: u8,
+    velocity_scale: u8
+) -> Option<Movement> {
+    let location_scale = i64::from(location_scale);
+    let angle_bits = i64::from(angle_bits);
+    let velocity_scale = i64::from(velocity_scale);
+    rt::common((location_scale >= 1) & (location_scale <= 100))?;
+    rt::common((angle_bits >= 1) & (angle_bits <= 16))?;
+    rt::common((velocity_scale >= 1) & (velocity_scale <= 100))?;
+    cursor.load()?;
+    let sleeping = cursor.flag();
+    cursor.skip(1);
+    let physics = cursor.flag();
+    cursor.skip(1);
+    let max_bits: i64 = rt::select(
+        location_scale < 10, 24i64, rt::select(location_scale < 100, 27i64, 30)
+    );
+    let width = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let mode = cursor.flag();
+    cursor.skip(1);
+    rt::common((width > 0) & mode)?;
+    rt::common(width <= 57)?;
+    cursor.load()?;
+    let xyz_0 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.signed(width);
+    cursor.skip(width);
+    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+    cursor.load()?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned, angle_bits, 0));
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    let turned2 = cursor.flag();
+    cursor.skip(1);
+    let step3 = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned2, angle_bits, 0));
+    let step4: i64 = rt::select(turned2, step3, 0);
+    rt::common(!watch || turned2 == (step4 != 0))?;
+    let turned3 = cursor.flag();
+    cursor.skip(1);
+    let step5 = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned3, angle_bits, 0));
+    let step6: i64 = rt::select(turned3, step5, 0);
+    rt::common(!watch || turned3 == (step6 != 0))?;
+    let max_bits2: i64 = rt::select(
+        velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
+    );
+    let width2 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    cursor.load()?;
+    let mode2 = cursor.flag();
+    cursor.skip(1);
+    rt::common((width2 > 0) & mode2)?;
+    rt::common(width2 <= 57)?;
+    cursor.load()?;
+    let xyz_02 = cursor.signed(width2);
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_12 = cursor.signed(width2);
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_22 = cursor.signed(width2);
+    cursor.skip(width2);
+    rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+    let angular_velocity: Option<Ue5Vector> = if physics {
+        cursor.load()?;
+        let width3 = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode3 = cursor.flag();
+        cursor.skip(1);
+        rt::common((width3 > 0) & mode3)?;
+        rt::common(width3 <= 57)?;
+        cursor.load()?;
+        let xyz_03 = cursor.signed(width3);
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_13 = cursor.signed(width3);
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_23 = cursor.signed(width3);
+        cursor.skip(width3);
+        rt::common(!watch || rt::has_signed_width([xyz_03, xyz_13, xyz_23], width3))?;
+        Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
+    } else {
+        None
+    };
+    rt::common(!watch || physics == angular_velocity.is_some())?;
+    Some(
+        Movement {
+            sleeping,
+            location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+            rotation: [step2 as u16, step4 as u16, step6 as u16],
+            velocity: Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]),
+            angular_velocity,
+            server_frame: None,
+            physics_handle: None,
+            acceleration: None
+        }
+    )
+}
+
+/// The common case of `Movement` at network versions `25 | 27..=34`.
+#[inline(always)]
+fn read_movement__v25<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>,
+    watch: bool,
+    location_scale: u8,
+    angle_bits: u8,
+    velocity_scale: u8
+) -> Option<Movement> {
+    let location_scale = i64::from(location_scale);
+    let angle_bits = i64::from(angle_bits);
+    let velocity_scale = i64::from(velocity_scale);
+    rt::common((location_scale >= 1) & (location_scale <= 100))?;
+    rt::common((angle_bits >= 1) & (angle_bits <= 16))?;
+    rt::common((velocity_scale >= 1) & (velocity_scale <= 100))?;
+    cursor.load()?;
+    let sleeping = cursor.flag();
+    cursor.skip(1);
+    let physics = cursor.flag();
+    cursor.skip(1);
+    let framed = cursor.flag();
+    cursor.skip(1);
+    let handled = cursor.flag();
+    cursor.skip(1);
+    let max_bits: i64 = rt::select(
+        location_scale < 10, 24i64, rt::select(location_scale < 100, 27i64, 30)
+    );
+    let width = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let mode = cursor.flag();
+    cursor.skip(1);
+    rt::common((width > 0) & mode)?;
+    rt::common(width <= 57)?;
+    cursor.load()?;
+    let xyz_0 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.signed(width);
+    cursor.skip(width);
+    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+    cursor.load()?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned, angle_bits, 0));
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    let turned2 = cursor.flag();
+    cursor.skip(1);
+    let step3 = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned2, angle_bits, 0));
+    let step4: i64 = rt::select(turned2, step3, 0);
+    rt::common(!watch || turned2 == (step4 != 0))?;
+    let turned3 = cursor.flag();
+    cursor.skip(1);
+    let step5 = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned3, angle_bits, 0));
+    let step6: i64 = rt::select(turned3, step5, 0);
+    rt::common(!watch || turned3 == (step6 != 0))?;
+    let max_bits2: i64 = rt::select(
+        velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
+    );
+    let width2 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    cursor.load()?;
+    let mode2 = cursor.flag();
+    cursor.skip(1);
+    rt::common((width2 > 0) & mode2)?;
+    rt::common(width2 <= 57)?;
+    cursor.load()?;
+    let xyz_02 = cursor.signed(width2);
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_12 = cursor.signed(width2);
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_22 = cursor.signed(width2);
+    cursor.skip(width2);
+    rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+    let angular_velocity: Option<Ue5Vector> = if physics {
+        cursor.load()?;
+        let width3 = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode3 = cursor.flag();
+        cursor.skip(1);
+        rt::common((width3 > 0) & mode3)?;
+        rt::common(width3 <= 57)?;
+        cursor.load()?;
+        let xyz_03 = cursor.signed(width3);
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_13 = cursor.signed(width3);
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_23 = cursor.signed(width3);
+        cursor.skip(width3);
+        rt::common(!watch || rt::has_signed_width([xyz_03, xyz_13, xyz_23], width3))?;
+        Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
+    } else {
+        None
+    };
+    let server_frame: Option<u32> = if framed {
+        cursor.load()?;
+        let more_0 = cursor.flag();
+        cursor.skip(1);
+        let digit_0 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        let more_1 = cursor.flag();
+        let more_12: bool = rt::select(more_0, more_1, false);
+        let digit_1 = cursor.past(1).unsigned(7) as i64;
+        let digit_12: i64 = rt::select(more_0, digit_1, 0);
+        let more_2 = cursor.past(8).flag();
+        let more_22: bool = rt::select(more_12, more_2, false);
+        let digit_2 = cursor.past(9).unsigned(7) as i64;
+        let digit_22: i64 = rt::select(more_12, digit_2, 0);
+        let more_3 = cursor.past(16).flag();
+        let more_32: bool = rt::select(more_22, more_3, false);
+        let digit_3 = cursor.past(17).unsigned(7) as i64;
+        cursor.skip(
+            rt::select(more_0, 1i64, 0)
+                + rt::select(more_0, 7i64, 0)
+                + rt::select(more_12, 1i64, 0)
+                + rt::select(more_12, 7i64, 0)
+                + rt::select(more_22, 1i64, 0)
+                + rt::select(more_22, 7i64, 0)
+        );
+        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        rt::common(!more_32)?;
+        let value: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        rt::common(!watch || more_0 == (value >= 128))?;
+        rt::common(!watch || digit_0 == value & 127)?;
+        rt::common(!watch || more_12 == (value >= 0x4000))?;
+        rt::common(!watch || digit_12 == value >> 7 & 127)?;
+        rt::common(!watch || more_22 == (value >= 0x200000))?;
+        rt::common(!watch || digit_22 == value >> 14 & 127)?;
+        rt::common(!watch || digit_32 == value >> 21)?;
+        Some(value as u32)
+    } else {
+        None
+    };
+    let physics_handle: Option<u32> = if handled {
+        cursor.load()?;
+        let more_02 = cursor.flag();
+        cursor.skip(1);
+        let digit_02 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        let more_13 = cursor.flag();
+        let more_14: bool = rt::select(more_02, more_13, false);
+        let digit_13 = cursor.past(1).unsigned(7) as i64;
+        let digit_14: i64 = rt::select(more_02, digit_13, 0);
+        let more_23 = cursor.past(8).flag();
+        let more_24: bool = rt::select(more_14, more_23, false);
+        let digit_23 = cursor.past(9).unsigned(7) as i64;
+        let digit_24: i64 = rt::select(more_14, digit_23, 0);
+        let more_33 = cursor.past(16).flag();
+        let more_34: bool = rt::select(more_24, more_33, false);
+        let digit_33 = cursor.past(17).unsigned(7) as i64;
+        cursor.skip(
+            rt::select(more_02, 1i64, 0)
+                + rt::select(more_02, 7i64, 0)
+                + rt::select(more_14, 1i64, 0)
+                + rt::select(more_14, 7i64, 0)
+                + rt::select(more_24, 1i64, 0)
+                + rt::select(more_24, 7i64, 0)
+        );
+        let digit_34: i64 = rt::select(more_24, digit_33, 0);
+        rt::common(!more_34)?;
+        let value2: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+        rt::common(!watch || more_02 == (value2 >= 128))?;
+        rt::common(!watch || digit_02 == value2 & 127)?;
+        rt::common(!watch || more_14 == (value2 >= 0x4000))?;
+        rt::common(!watch || digit_14 == value2 >> 7 & 127)?;
+        rt::common(!watch || more_24 == (value2 >= 0x200000))?;
+        rt::common(!watch || digit_24 == value2 >> 14 & 127)?;
+        rt::common(!watch || digit_34 == value2 >> 21)?;
+        Some(value2 as u32)
+    } else {
+        None
+    };
+    rt::common(!watch || physics == angular_velocity.is_some())?;
+    rt::common(!watch || framed == server_frame.is_some())?;
+    rt::common(!watch || handled == physics_handle.is_some())?;
+    Some(
+        Movement {
+            sleeping,
+            location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+            rotation: [step2 as u16, step4 as u16, step6 as u16],
+            velocity: Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]),
+            angular_velocity,
+            server_frame,
+            physics_handle,
+            acceleration: None
+        }
+    )
+}
+
+/// The common case of `Movement` at network versions `35..`.
+#[inline(always)]
+fn read_movement__v35<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>,
+    watch: bool,
+    location_scale: u8,
+    angle_bits: u8,
+    velocity_scale: u8
+) -> Option<Movement> {
+    let location_scale = i64::from(location_scale);
+    let angle_bits = i64::from(angle_bits);
+    let velocity_scale = i64::from(velocity_scale);
+    rt::common((location_scale >= 1) & (location_scale <= 100))?;
+    rt::common((angle_bits >= 1) & (angle_bits <= 16))?;
+    rt::common((velocity_scale >= 1) & (velocity_scale <= 100))?;
+    cursor.load()?;
+    let sleeping = cursor.flag();
+    cursor.skip(1);
+    let physics = cursor.flag();
+    cursor.skip(1);
+    let framed = cursor.flag();
+    cursor.skip(1);
+    let handled = cursor.flag();
+    cursor.skip(1);
+    let max_bits: i64 = rt::select(
+        location_scale < 10, 24i64, rt::select(location_scale < 100, 27i64, 30)
+    );
+    let width = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let mode = cursor.flag();
+    cursor.skip(1);
+    rt::common((width > 0) & mode)?;
+    rt::common(width <= 57)?;
+    cursor.load()?;
+    let xyz_0 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.signed(width);
+    cursor.skip(width);
+    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+    cursor.load()?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned, angle_bits, 0));
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    let turned2 = cursor.flag();
+    cursor.skip(1);
+    let step3 = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned2, angle_bits, 0));
+    let step4: i64 = rt::select(turned2, step3, 0);
+    rt::common(!watch || turned2 == (step4 != 0))?;
+    let turned3 = cursor.flag();
+    cursor.skip(1);
+    let step5 = cursor.unsigned(angle_bits) as i64;
+    cursor.skip(rt::select(turned3, angle_bits, 0));
+    let step6: i64 = rt::select(turned3, step5, 0);
+    rt::common(!watch || turned3 == (step6 != 0))?;
+    let max_bits2: i64 = rt::select(
+        velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
+    );
+    let width2 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    cursor.load()?;
+    let mode2 = cursor.flag();
+    cursor.skip(1);
+    rt::common((width2 > 0) & mode2)?;
+    rt::common(width2 <= 57)?;
+    cursor.load()?;
+    let xyz_02 = cursor.signed(width2);
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_12 = cursor.signed(width2);
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_22 = cursor.signed(width2);
+    cursor.skip(width2);
+    rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+    let angular_velocity: Option<Ue5Vector> = if physics {
+        cursor.load()?;
+        let width3 = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode3 = cursor.flag();
+        cursor.skip(1);
+        rt::common((width3 > 0) & mode3)?;
+        rt::common(width3 <= 57)?;
+        cursor.load()?;
+        let xyz_03 = cursor.signed(width3);
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_13 = cursor.signed(width3);
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_23 = cursor.signed(width3);
+        cursor.skip(width3);
+        rt::common(!watch || rt::has_signed_width([xyz_03, xyz_13, xyz_23], width3))?;
+        Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
+    } else {
+        None
+    };
+    let server_frame: Option<u32> = if framed {
+        cursor.load()?;
+        let more_0 = cursor.flag();
+        cursor.skip(1);
+        let digit_0 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        let more_1 = cursor.flag();
+        let more_12: bool = rt::select(more_0, more_1, false);
+        let digit_1 = cursor.past(1).unsigned(7) as i64;
+        let digit_12: i64 = rt::select(more_0, digit_1, 0);
+        let more_2 = cursor.past(8).flag();
+        let more_22: bool = rt::select(more_12, more_2, false);
+        let digit_2 = cursor.past(9).unsigned(7) as i64;
+        let digit_22: i64 = rt::select(more_12, digit_2, 0);
+        let more_3 = cursor.past(16).flag();
+        let more_32: bool = rt::select(more_22, more_3, false);
+        let digit_3 = cursor.past(17).unsigned(7) as i64;
+        cursor.skip(
+            rt::select(more_0, 1i64, 0)
+                + rt::select(more_0, 7i64, 0)
+                + rt::select(more_12, 1i64, 0)
+                + rt::select(more_12, 7i64, 0)
+                + rt::select(more_22, 1i64, 0)
+                + rt::select(more_22, 7i64, 0)
+        );
+        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        rt::common(!more_32)?;
+        let value: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        rt::common(!watch || more_0 == (value >= 128))?;
+        rt::common(!watch || digit_0 == value & 127)?;
+        rt::common(!watch || more_12 == (value >= 0x4000))?;
+        rt::common(!watch || digit_12 == value >> 7 & 127)?;
+        rt::common(!watch || more_22 == (value >= 0x200000))?;
+        rt::common(!watch || digit_22 == value >> 14 & 127)?;
+        rt::common(!watch || digit_32 == value >> 21)?;
+        Some(value as u32)
+    } else {
+        None
+    };
+    let physics_handle: Option<u32> = if handled {
+        cursor.load()?;
+        let more_02 = cursor.flag();
+        cursor.skip(1);
+        let digit_02 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        let more_13 = cursor.flag();
+        let more_14: bool = rt::select(more_02, more_13, false);
+        let digit_13 = cursor.past(1).unsigned(7) as i64;
+        let digit_14: i64 = rt::select(more_02, digit_13, 0);
+        let more_23 = cursor.past(8).flag();
+        let more_24: bool = rt::select(more_14, more_23, false);
+        let digit_23 = cursor.past(9).unsigned(7) as i64;
+        let digit_24: i64 = rt::select(more_14, digit_23, 0);
+        let more_33 = cursor.past(16).flag();
+        let more_34: bool = rt::select(more_24, more_33, false);
+        let digit_33 = cursor.past(17).unsigned(7) as i64;
+        cursor.skip(
+            rt::select(more_02, 1i64, 0)
+                + rt::select(more_02, 7i64, 0)
+                + rt::select(more_14, 1i64, 0)
+                + rt::select(more_14, 7i64, 0)
+                + rt::select(more_24, 1i64, 0)
+                + rt::select(more_24, 7i64, 0)
+        );
+        let digit_34: i64 = rt::select(more_24, digit_33, 0);
+        rt::common(!more_34)?;
+        let value2: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+        rt::common(!watch || more_02 == (value2 >= 128))?;
+        rt::common(!watch || digit_02 == value2 & 127)?;
+        rt::common(!watch || more_14 == (value2 >= 0x4000))?;
+        rt::common(!watch || digit_14 == value2 >> 7 & 127)?;
+        rt::common(!watch || more_24 == (value2 >= 0x200000))?;
+        rt::common(!watch || digit_24 == value2 >> 14 & 127)?;
+        rt::common(!watch || digit_34 == value2 >> 21)?;
+        Some(value2 as u32)
+    } else {
+        None
+    };
+    cursor.load()?;
+    let accelerating = cursor.flag();
+    cursor.skip(1);
+    let acceleration: Option<Ue5Vector> = if accelerating {
+        let width4 = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode4 = cursor.flag();
+        cursor.skip(1);
+        rt::common((width4 > 0) & mode4)?;
+        rt::common(width4 <= 57)?;
+        cursor.load()?;
+        let xyz_04 = cursor.signed(width4);
+        cursor.skip(width4);
+        cursor.load()?;
+        let xyz_14 = cursor.signed(width4);
+        cursor.skip(width4);
+        cursor.load()?;
+        let xyz_24 = cursor.signed(width4);
+        cursor.skip(width4);
+        rt::common(!watch || rt::has_signed_width([xyz_04, xyz_14, xyz_24], width4))?;
+        Some(Ue5Vector::Scaled([xyz_04, xyz_14, xyz_24]))
+    } else {
+        None
+    };
+    rt::common(!watch || physics == angular_velocity.is_some())?;
+    rt::common(!watch || framed == server_frame.is_some())?;
+    rt::common(!watch || handled == physics_handle.is_some())?;
+    rt::common(!watch || accelerating == acceleration.is_some())?;
+    Some(
+        Movement {
+            sleeping,
+            location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+            rotation: [step2 as u16, step4 as u16, step6 as u16],
+            velocity: Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]),
+            angular_velocity,
+            server_frame,
+            physics_handle,
+            acceleration
+        }
+    )
+}
+
+/// Writes `Movement(location_scale, angle_bits, velocity_scale)` (`movement.layout`).
+#[inline]
+pub fn write_movement(
+    w: &mut rt::Sink<'_>, record: Movement, location_scale: u8, angle_bits: u8, velocity_scale: u8
+) -> rt::Result<()> {
+    let _packed = match w.net_version() {
+        0..=22
+            | 26 => w.attempt(
+                |out| write_movement__v0(out, record, location_scale, angle_bits, velocity_scale)
+            ),
+        23..=24 => w.attempt(
+            |out| write_movement__v23(out, record, location_scale, angle_bits, velocity_scale)
+        ),
+        25
+            | 27..=34 => w.attempt(
+                |out| write_movement__v25(out, record, location_scale, angle_bits, velocity_scale)
+            ),
+        _ => w.attempt(
+            |out| write_movement__v35(out, record, location_scale, angle_bits, velocity_scale)
+        )
+    };
+    _packed.map_or_else(
+        || write_movement__exactly(w, record, location_scale, angle_bits, velocity_scale), Ok
+    )
+}
+
+/// The common case of `Movement` at network versions `0..=22 | 26`.
+#[inline(always)]
+fn write_movement__v0(
+    out: &mut rt::Packer<'_, 71>,
+    record: Movement,
+    location_scale: u8,
+    angle_bits: u8,
+    velocity_scale: u8
+) -> Option<()> {
+    let location_scale = i64::from(location_scale);
+    let angle_bits = i64::from(angle_bits);
+    let velocity_scale = i64::from(velocity_scale);
+    rt::common((location_scale >= 1) & (location_scale <= 100))?;
+    rt::common((angle_bits >= 1) & (angle_bits <= 16))?;
+    rt::common((velocity_scale >= 1) & (velocity_scale <= 100))?;
+    let sleeping = record.sleeping;
+    let location = record.location;
+    let rotation = record.rotation;
+    let velocity = record.velocity;
+    let angular_velocity = record.angular_velocity;
+    let server_frame = record.server_frame;
+    let physics_handle = record.physics_handle;
+    let acceleration = record.acceleration;
+    let physics: bool = angular_velocity.is_some();
+    let framed: bool = server_frame.is_some();
+    rt::common(framed == false)?;
+    let handled: bool = physics_handle.is_some();
+    rt::common(handled == false)?;
+    let max_bits: i64 = rt::select(
+        location_scale < 10, 24i64, rt::select(location_scale < 100, 27i64, 30)
+    );
+    let Ue5Vector::Scaled(value) = location else { return None };
+    let xyz_0 = i64::from(value[0]);
+    let xyz_1 = i64::from(value[1]);
+    let xyz_2 = i64::from(value[2]);
+    let header: i64 = i64::min(i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1), max_bits) - 1;
+    let low: i64 = header & 15;
+    let high: bool = header >= 16;
+    let has_high: bool = low + 16 < max_bits;
+    let high2: bool = rt::select(has_high, high, false);
+    rt::common(!(!has_high) | (high == false))?;
+    rt::common(header < max_bits)?;
+    let width: i64 = header + 2;
+    let value_0 = i64::from(rotation[0]);
+    let value_1 = i64::from(rotation[1]);
+    let value_2 = i64::from(rotation[2]);
+    let turned: bool = value_0 != 0;
+    let step: i64 = rt::select(turned, value_0, 0);
+    rt::common(!(!turned) | (value_0 == 0))?;
+    let turned2: bool = value_1 != 0;
+    let step2: i64 = rt::select(turned2, value_1, 0);
+    rt::common(!(!turned2) | (value_1 == 0))?;
+    let turned3: bool = value_2 != 0;
+    let step3: i64 = rt::select(turned3, value_2, 0);
+    rt::common(!(!turned3) | (value_2 == 0))?;
+    let max_bits2: i64 = rt::select(
+        velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
+    );
+    let Ue5Vector::Scaled(value2) = velocity else { return None };
+    let xyz_02 = i64::from(value2[0]);
+    let xyz_12 = i64::from(value2[1]);
+    let xyz_22 = i64::from(value2[2]);
+    let header2: i64 = i64::min(
+        i64::max(rt::bit_length([xyz_02, xyz_12, xyz_22]), 1), max_bits2
+    ) - 1;
+    let low2: i64 = header2 & 15;
+    let high3: bool = header2 >= 16;
+    let has_high2: bool = low2 + 16 < max_bits2;
+    let high4: bool = rt::select(has_high2, high3, false);
+    rt::common(!(!has_high2) | (high3 == false))?;
+    rt::common(header2 < max_bits2)?;
+    let width2: i64 = header2 + 2;
+    out.put(
+        [
+            (rt::known_unsigned_bits(sleeping, 1), 1),
+            (rt::known_unsigned_bits(physics, 1), 1),
+            (rt::known_unsigned_bits(low, 4), 4),
+            (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
+            (rt::biased_bits(xyz_0, width)?, width)
+        ]
+    )?;
+    out.put([(rt::biased_bits(xyz_1, width)?, width)])?;
+    out.put(
+        [
+            (rt::biased_bits(xyz_2, width)?, width),
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::unsigned_bits(step, angle_bits)?, rt::select(turned, angle_bits, 0)),
+            (rt::known_unsigned_bits(turned2, 1), 1)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::unsigned_bits(step2, angle_bits)?, rt::select(turned2, angle_bits, 0)),
+            (rt::known_unsigned_bits(turned3, 1), 1),
+            (rt::unsigned_bits(step3, angle_bits)?, rt::select(turned3, angle_bits, 0)),
+            (rt::known_unsigned_bits(low2, 4), 4),
+            (rt::known_unsigned_bits(high4, 1), rt::select(has_high2, 1i64, 0))
+        ]
+    )?;
+    out.put([(rt::biased_bits(xyz_02, width2)?, width2)])?;
+    out.put([(rt::biased_bits(xyz_12, width2)?, width2)])?;
+    out.put([(rt::biased_bits(xyz_22, width2)?, width2)])?;
+    if physics {
+        let Some(angular_velocity2) = angular_velocity else { return None };
+        let Ue5Vector::Scaled(value3) = angular_velocity2 else { return None };
+        let xyz_03 = i64::from(value3[0]);
+        let xyz_13 = i64::from(value3[1]);
+        let xyz_23 = i64::from(value3[2]);
+        let header3: i64 = i64::min(
+            i64::max(rt::bit_length([xyz_03, xyz_13, xyz_23]), 1), max_bits2
+        ) - 1;
+        let low3: i64 = header3 & 15;
+        let high5: bool = header3 >= 16;
+        let has_high3: bool = low3 + 16 < max_bits2;
+        let high6: bool = rt::select(has_high3, high5, false);
+        rt::common(!(!has_high3) | (high5 == false))?;
+        rt::common(header3 < max_bits2)?;
+        let width3: i64 = header3 + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low3, 4), 4),
+                (rt::known_unsigned_bits(high6, 1), rt::select(has_high3, 1i64, 0)),
+                (rt::biased_bits(xyz_03, width3)?, width3)
+            ]
+        )?;
+        out.put([(rt::biased_bits(xyz_13, width3)?, width3)])?;
+        out.put([(rt::biased_bits(xyz_23, width3)?, width3)])?;
+    } else {
+        rt::common(!angular_velocity.is_some())?;
+    }
+    rt::common(!server_frame.is_some())?;
+    rt::common(!physics_handle.is_some())?;
+    let accelerating: bool = acceleration.is_some();
+    rt::common(accelerating == false)?;
+    rt::common(!acceleration.is_some())?;
+    Some(())
+}
+
+/// The common case of `Movement` at network versions `23..=24`.
+#[inline(always)]
+fn write_movement__v23(
+    out: &mut rt::Packer<'_, 92>,
+    record: Movement,
+    location_scale: u8,
+    angle_bits: u8,
+    velocity_scale: u8
+) -> Option<()> {
+    let location_scale = i64::from(location_scale);
+    let angle_bits = i64::from(angle_bits);
+    let velocity_scale = i64::from(velocity_scale);
+    rt::common((location_scale >= 1) & (location_scale <= 100))?;
+    rt::common((angle_bits >= 1) & (angle_bits <= 16))?;
+    rt::common((velocity_scale >= 1) & (velocity_scale <= 100))?;
+    let sleeping = record.sleeping;
+    let location = record.location;
+    let rotation = record.rotation;
+    let velocity = record.velocity;
+    let angular_velocity = record.angular_velocity;
+    let server_frame = record.server_frame;
+    let physics_handle = record.physics_handle;
+    let acceleration = record.acceleration;
+    let physics: bool = angular_velocity.is_some();
+    let framed: bool = server_frame.is_some();
+    rt::common(framed == false)?;
+    let handled: bool = physics_handle.is_some();
+    rt::common(handled == false)?;
+    let max_bits: i64 = rt::select(
+        location_scale < 10, 24i64, rt::select(location_scale < 100, 27i64, 30)
+    );
+    let Ue5Vector::Scaled(xyz) = location else { return None };
+    let xyz_0 = i64::from(xyz[0]);
+    let xyz_1 = i64::from(xyz[1]);
+    let xyz_2 = i64::from(xyz[2]);
+    let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
+    let mode: i64 = 1;
+    rt::common(width <= 56)?;
+    let value_0 = i64::from(rotation[0]);
+    let value_1 = i64::from(rotation[1]);
+    let value_2 = i64::from(rotation[2]);
+    let turned: bool = value_0 != 0;
+    let step: i64 = rt::select(turned, value_0, 0);
+    rt::common(!(!turned) | (value_0 == 0))?;
+    let turned2: bool = value_1 != 0;
+    let step2: i64 = rt::select(turned2, value_1, 0);
+    rt::common(!(!turned2) | (value_1 == 0))?;
+    let turned3: bool = value_2 != 0;
+    let step3: i64 = rt::select(turned3, value_2, 0);
+    rt::common(!(!turned3) | (value_2 == 0))?;
+    let max_bits2: i64 = rt::select(
+        velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
+    );
+    let Ue5Vector::Scaled(xyz2) = velocity else { return None };
+    let xyz_02 = i64::from(xyz2[0]);
+    let xyz_12 = i64::from(xyz2[1]);
+    let xyz_22 = i64::from(xyz2[2]);
+    let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
+    rt::common(width2 <= 56)?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(sleeping, 1), 1),
+            (rt::known_unsigned_bits(physics, 1), 1),
+            (rt::unsigned_bits(width, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1)
+        ]
+    )?;
+    out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
+    out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
+    out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::unsigned_bits(step, angle_bits)?, rt::select(turned, angle_bits, 0)),
+            (rt::known_unsigned_bits(turned2, 1), 1),
+            (rt::unsigned_bits(step2, angle_bits)?, rt::select(turned2, angle_bits, 0)),
+            (rt::known_unsigned_bits(turned3, 1), 1),
+            (rt::unsigned_bits(step3, angle_bits)?, rt::select(turned3, angle_bits, 0))
+        ]
+    )?;
+    out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+    out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
+    out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
+    out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    if physics {
+        let Some(angular_velocity2) = angular_velocity else { return None };
+        let Ue5Vector::Scaled(xyz3) = angular_velocity2 else { return None };
+        let xyz_03 = i64::from(xyz3[0]);
+        let xyz_13 = i64::from(xyz3[1]);
+        let xyz_23 = i64::from(xyz3[2]);
+        let width3: i64 = rt::signed_width([xyz_03, xyz_13, xyz_23]);
+        rt::common(width3 <= 56)?;
+        out.put([(rt::unsigned_bits(width3, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+        out.put([(rt::known_signed_bits(xyz_03, width3), width3)])?;
+        out.put([(rt::known_signed_bits(xyz_13, width3), width3)])?;
+        out.put([(rt::known_signed_bits(xyz_23, width3), width3)])?;
+    } else {
+        rt::common(!angular_velocity.is_some())?;
+    }
+    rt::common(!server_frame.is_some())?;
+    rt::common(!physics_handle.is_some())?;
+    let accelerating: bool = acceleration.is_some();
+    rt::common(accelerating == false)?;
+    rt::common(!acceleration.is_some())?;
+    Some(())
+}
+
+/// The common case of `Movement` at network versions `25 | 27..=34`.
+#[inline(always)]
+fn write_movement__v25(
+    out: &mut rt::Packer<'_, 106>,
+    record: Movement,
+    location_scale: u8,
+    angle_bits: u8,
+    velocity_scale: u8
+) -> Option<()> {
+    let location_scale = i64::from(location_scale);
+    let angle_bits = i64::from(angle_bits);
+    let velocity_scale = i64::from(velocity_scale);
+    rt::common((location_scale >= 1) & (location_scale <= 100))?;
+    rt::common((angle_bits >= 1) & (angle_bits <= 16))?;
+    rt::common((velocity_scale >= 1) & (velocity_scale <= 100))?;
+    let sleeping = record.sleeping;
+    let location = record.location;
+    let rotation = record.rotation;
+    let velocity = record.velocity;
+    let angular_velocity = record.angular_velocity;
+    let server_frame = record.server_frame;
+    let physics_handle = record.physics_handle;
+    let acceleration = record.acceleration;
+    let physics: bool = angular_velocity.is_some();
+    let framed: bool = server_frame.is_some();
+    let handled: bool = physics_handle.is_some();
+    let max_bits: i64 = rt::select(
+        location_scale < 10, 24i64, rt::select(location_scale < 100, 27i64, 30)
+    );
+    let Ue5Vector::Scaled(xyz) = location else { return None };
+    let xyz_0 = i64::from(xyz[0]);
+    let xyz_1 = i64::from(xyz[1]);
+    let xyz_2 = i64::from(xyz[2]);
+    let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
+    let mode: i64 = 1;
+    rt::common(width <= 56)?;
+    let value_0 = i64::from(rotation[0]);
+    let value_1 = i64::from(rotation[1]);
+    let value_2 = i64::from(rotation[2]);
+    let turned: bool = value_0 != 0;
+    let step: i64 = rt::select(turned, value_0, 0);
+    rt::common(!(!turned) | (value_0 == 0))?;
+    let turned2: bool = value_1 != 0;
+    let step2: i64 = rt::select(turned2, value_1, 0);
+    rt::common(!(!turned2) | (value_1 == 0))?;
+    let turned3: bool = value_2 != 0;
+    let step3: i64 = rt::select(turned3, value_2, 0);
+    rt::common(!(!turned3) | (value_2 == 0))?;
+    let max_bits2: i64 = rt::select(
+        velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
+    );
+    let Ue5Vector::Scaled(xyz2) = velocity else { return None };
+    let xyz_02 = i64::from(xyz2[0]);
+    let xyz_12 = i64::from(xyz2[1]);
+    let xyz_22 = i64::from(xyz2[2]);
+    let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
+    rt::common(width2 <= 56)?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(sleeping, 1), 1),
+            (rt::known_unsigned_bits(physics, 1), 1),
+            (rt::known_unsigned_bits(framed, 1), 1),
+            (rt::known_unsigned_bits(handled, 1), 1),
+            (rt::unsigned_bits(width, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1)
+        ]
+    )?;
+    out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
+    out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
+    out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::unsigned_bits(step, angle_bits)?, rt::select(turned, angle_bits, 0)),
+            (rt::known_unsigned_bits(turned2, 1), 1),
+            (rt::unsigned_bits(step2, angle_bits)?, rt::select(turned2, angle_bits, 0)),
+            (rt::known_unsigned_bits(turned3, 1), 1),
+            (rt::unsigned_bits(step3, angle_bits)?, rt::select(turned3, angle_bits, 0))
+        ]
+    )?;
+    out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+    out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
+    out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
+    out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    if physics {
+        let Some(angular_velocity2) = angular_velocity else { return None };
+        let Ue5Vector::Scaled(xyz3) = angular_velocity2 else { return None };
+        let xyz_03 = i64::from(xyz3[0]);
+        let xyz_13 = i64::from(xyz3[1]);
+        let xyz_23 = i64::from(xyz3[2]);
+        let width3: i64 = rt::signed_width([xyz_03, xyz_13, xyz_23]);
+        rt::common(width3 <= 56)?;
+        out.put([(rt::unsigned_bits(width3, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+        out.put([(rt::known_signed_bits(xyz_03, width3), width3)])?;
+        out.put([(rt::known_signed_bits(xyz_13, width3), width3)])?;
+        out.put([(rt::known_signed_bits(xyz_23, width3), width3)])?;
+    } else {
+        rt::common(!angular_velocity.is_some())?;
+    }
+    if framed {
+        let Some(server_frame2) = server_frame else { return None };
+        let server_frame2 = i64::from(server_frame2);
+        let more_0: bool = server_frame2 >= 128;
+        let digit_0: i64 = server_frame2 & 127;
+        let more_1: bool = server_frame2 >= 0x4000;
+        let more_12: bool = rt::select(more_0, more_1, false);
+        rt::common(!(!more_0) | (more_1 == false))?;
+        let digit_1: i64 = server_frame2 >> 7 & 127;
+        let digit_12: i64 = rt::select(more_0, digit_1, 0);
+        rt::common(!(!more_0) | (digit_1 == 0))?;
+        let more_2: bool = server_frame2 >= 0x200000;
+        let more_22: bool = rt::select(more_1, more_2, false);
+        rt::common(!(!more_1) | (more_2 == false))?;
+        let digit_2: i64 = server_frame2 >> 14 & 127;
+        let digit_22: i64 = rt::select(more_1, digit_2, 0);
+        rt::common(!(!more_1) | (digit_2 == 0))?;
+        let more_3: bool = server_frame2 >= 0x10000000;
+        let more_32: bool = rt::select(more_2, more_3, false);
+        rt::common(!(!more_2) | (more_3 == false))?;
+        let digit_3: i64 = server_frame2 >> 21 & 127;
+        let digit_32: i64 = rt::select(more_2, digit_3, 0);
+        rt::common(!(!more_2) | (digit_3 == 0))?;
+        let more_4: i64 = 0;
+        let digit_4: i64 = server_frame2 >> 28;
+        let digit_42: i64 = rt::select(more_3, digit_4, 0);
+        rt::common(!(!more_3) | (digit_4 == 0))?;
+        rt::common(
+            server_frame2
+                == digit_0
+                    + digit_1 * 128
+                    + digit_2 * 0x4000
+                    + digit_3 * 0x200000
+                    + digit_4 * 0x10000000
+        )?;
+        out.put(
+            [
+                (rt::known_unsigned_bits(more_0, 1), 1),
+                (rt::known_unsigned_bits(digit_0, 7), 7),
+                (rt::known_unsigned_bits(more_12, 1), rt::select(more_0, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_12, 7), rt::select(more_0, 7i64, 0)),
+                (rt::known_unsigned_bits(more_22, 1), rt::select(more_1, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_22, 7), rt::select(more_1, 7i64, 0)),
+                (rt::known_unsigned_bits(more_32, 1), rt::select(more_2, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_32, 7), rt::select(more_2, 7i64, 0)),
+                (rt::known_unsigned_bits(0i64, 1), rt::select(more_3, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_42, 7), rt::select(more_3, 7i64, 0))
+            ]
+        )?;
+    } else {
+        rt::common(!server_frame.is_some())?;
+    }
+    if handled {
+        let Some(physics_handle2) = physics_handle else { return None };
+        let physics_handle2 = i64::from(physics_handle2);
+        let more_02: bool = physics_handle2 >= 128;
+        let digit_02: i64 = physics_handle2 & 127;
+        let more_13: bool = physics_handle2 >= 0x4000;
+        let more_14: bool = rt::select(more_02, more_13, false);
+        rt::common(!(!more_02) | (more_13 == false))?;
+        let digit_13: i64 = physics_handle2 >> 7 & 127;
+        let digit_14: i64 = rt::select(more_02, digit_13, 0);
+        rt::common(!(!more_02) | (digit_13 == 0))?;
+        let more_23: bool = physics_handle2 >= 0x200000;
+        let more_24: bool = rt::select(more_13, more_23, false);
+        rt::common(!(!more_13) | (more_23 == false))?;
+        let digit_23: i64 = physics_handle2 >> 14 & 127;
+        let digit_24: i64 = rt::select(more_13, digit_23, 0);
+        rt::common(!(!more_13) | (digit_23 == 0))?;
+        let more_33: bool = physics_handle2 >= 0x10000000;
+        let more_34: bool = rt::select(more_23, more_33, false);
+        rt::common(!(!more_23) | (more_33 == false))?;
+        let digit_33: i64 = physics_handle2 >> 21 & 127;
+        let digit_34: i64 = rt::select(more_23, digit_33, 0);
+        rt::common(!(!more_23) | (digit_33 == 0))?;
+        let more_42: i64 = 0;
+        let digit_43: i64 = physics_handle2 >> 28;
+        let digit_44: i64 = rt::select(more_33, digit_43, 0);
+        rt::common(!(!more_33) | (digit_43 == 0))?;
+        rt::common(
+            physics_handle2
+                == digit_02
+                    + digit_13 * 128
+                    + digit_23 * 0x4000
+                    + digit_33 * 0x200000
+                    + digit_43 * 0x10000000
+        )?;
+        out.put(
+            [
+                (rt::known_unsigned_bits(more_02, 1), 1),
+                (rt::known_unsigned_bits(digit_02, 7), 7),
+                (rt::known_unsigned_bits(more_14, 1), rt::select(more_02, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_14, 7), rt::select(more_02, 7i64, 0)),
+                (rt::known_unsigned_bits(more_24, 1), rt::select(more_13, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_24, 7), rt::select(more_13, 7i64, 0)),
+                (rt::known_unsigned_bits(more_34, 1), rt::select(more_23, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_34, 7), rt::select(more_23, 7i64, 0)),
+                (rt::known_unsigned_bits(0i64, 1), rt::select(more_33, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_44, 7), rt::select(more_33, 7i64, 0))
+            ]
+        )?;
+    } else {
+        rt::common(!physics_handle.is_some())?;
+    }
+    let accelerating: bool = acceleration.is_some();
+    rt::common(accelerating == false)?;
+    rt::common(!acceleration.is_some())?;
+    Some(())
+}
+
+/// The common case of `Movement` at network versions `35..`.
+#[inline(always)]
+fn write_movement__v35(
+    out: &mut rt::Packer<'_, 141>,
+    record: Movement,
+    location_scale: u8,
+    angle_bits: u8,
+    velocity_scale: u8
+) -> Option<()> {
+    let location_scale = i64::from(location_scale);
+    let angle_bits = i64::from(angle_bits);
+    let velocity_scale = i64::from(velocity_scale);
+    rt::common((location_scale >= 1) & (location_scale <= 100))?;
+    rt::common((angle_bits >= 1) & (angle_bits <= 16))?;
+    rt::common((velocity_scale >= 1) & (velocity_scale <= 100))?;
+    let sleeping = record.sleeping;
+    let location = record.location;
+    let rotation = record.rotation;
+    let velocity = record.velocity;
+    let angular_velocity = record.angular_velocity;
+    let server_frame = record.server_frame;
+    let physics_handle = record.physics_handle;
+    let acceleration = record.acceleration;
+    let physics: bool = angular_velocity.is_some();
+    let framed: bool = server_frame.is_some();
+    let handled: bool = physics_handle.is_some();
+    let max_bits: i64 = rt::select(
+        location_scale < 10, 24i64, rt::select(location_scale < 100, 27i64, 30)
+    );
+    let Ue5Vector::Scaled(xyz) = location else { return None };
+    let xyz_0 = i64::from(xyz[0]);
+    let xyz_1 = i64::from(xyz[1]);
+    let xyz_2 = i64::from(xyz[2]);
+    let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
+    let mode: i64 = 1;
+    rt::common(width <= 56)?;
+    let value_0 = i64::from(rotation[0]);
+    let value_1 = i64::from(rotation[1]);
+    let value_2 = i64::from(rotation[2]);
+    let turned: bool = value_0 != 0;
+    let step: i64 = rt::select(turned, value_0, 0);
+    rt::common(!(!turned) | (value_0 == 0))?;
+    let turned2: bool = value_1 != 0;
+    let step2: i64 = rt::select(turned2, value_1, 0);
+    rt::common(!(!turned2) | (value_1 == 0))?;
+    let turned3: bool = value_2 != 0;
+    let step3: i64 = rt::select(turned3, value_2, 0);
+    rt::common(!(!turned3) | (value_2 == 0))?;
+    let max_bits2: i64 = rt::select(
+        velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
+    );
+    let Ue5Vector::Scaled(xyz2) = velocity else { return None };
+    let xyz_02 = i64::from(xyz2[0]);
+    let xyz_12 = i64::from(xyz2[1]);
+    let xyz_22 = i64::from(xyz2[2]);
+    let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
+    rt::common(width2 <= 56)?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(sleeping, 1), 1),
+            (rt::known_unsigned_bits(physics, 1), 1),
+            (rt::known_unsigned_bits(framed, 1), 1),
+            (rt::known_unsigned_bits(handled, 1), 1),
+            (rt::unsigned_bits(width, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1)
+        ]
+    )?;
+    out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
+    out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
+    out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::unsigned_bits(step, angle_bits)?, rt::select(turned, angle_bits, 0)),
+            (rt::known_unsigned_bits(turned2, 1), 1),
+            (rt::unsigned_bits(step2, angle_bits)?, rt::select(turned2, angle_bits, 0)),
+            (rt::known_unsigned_bits(turned3, 1), 1),
+            (rt::unsigned_bits(step3, angle_bits)?, rt::select(turned3, angle_bits, 0))
+        ]
+    )?;
+    out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+    out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
+    out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
+    out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    if physics {
+        let Some(angular_velocity2) = angular_velocity else { return None };
+        let Ue5Vector::Scaled(xyz3) = angular_velocity2 else { return None };
+        let xyz_03 = i64::from(xyz3[0]);
+        let xyz_13 = i64::from(xyz3[1]);
+        let xyz_23 = i64::from(xyz3[2]);
+        let width3: i64 = rt::signed_width([xyz_03, xyz_13, xyz_23]);
+        rt::common(width3 <= 56)?;
+        out.put([(rt::unsigned_bits(width3, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+        out.put([(rt::known_signed_bits(xyz_03, width3), width3)])?;
+        out.put([(rt::known_signed_bits(xyz_13, width3), width3)])?;
+        out.put([(rt::known_signed_bits(xyz_23, width3), width3)])?;
+    } else {
+        rt::common(!angular_velocity.is_some())?;
+    }
+    if framed {
+        let Some(server_frame2) = server_frame else { return None };
+        let server_frame2 = i64::from(server_frame2);
+        let more_0: bool = server_frame2 >= 128;
+        let digit_0: i64 = server_frame2 & 127;
+        let more_1: bool = server_frame2 >= 0x4000;
+        let more_12: bool = rt::select(more_0, more_1, false);
+        rt::common(!(!more_0) | (more_1 == false))?;
+        let digit_1: i64 = server_frame2 >> 7 & 127;
+        let digit_12: i64 = rt::select(more_0, digit_1, 0);
+        rt::common(!(!more_0) | (digit_1 == 0))?;
+        let more_2: bool = server_frame2 >= 0x200000;
+        let more_22: bool = rt::select(more_1, more_2, false);
+        rt::common(!(!more_1) | (more_2 == false))?;
+        let digit_2: i64 = server_frame2 >> 14 & 127;
+        let digit_22: i64 = rt::select(more_1, digit_2, 0);
+        rt::common(!(!more_1) | (digit_2 == 0))?;
+        let more_3: bool = server_frame2 >= 0x10000000;
+        let more_32: bool = rt::select(more_2, more_3, false);
+        rt::common(!(!more_2) | (more_3 == false))?;
+        let digit_3: i64 = server_frame2 >> 21 & 127;
+        let digit_32: i64 = rt::select(more_2, digit_3, 0);
+        rt::common(!(!more_2) | (digit_3 == 0))?;
+        let more_4: i64 = 0;
+        let digit_4: i64 = server_frame2 >> 28;
+        let digit_42: i64 = rt::select(more_3, digit_4, 0);
+        rt::common(!(!more_3) | (digit_4 == 0))?;
+        rt::common(
+            server_frame2
+                == digit_0
+                    + digit_1 * 128
+                    + digit_2 * 0x4000
+                    + digit_3 * 0x200000
+                    + digit_4 * 0x10000000
+        )?;
+        out.put(
+            [
+                (rt::known_unsigned_bits(more_0, 1), 1),
+                (rt::known_unsigned_bits(digit_0, 7), 7),
+                (rt::known_unsigned_bits(more_12, 1), rt::select(more_0, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_12, 7), rt::select(more_0, 7i64, 0)),
+                (rt::known_unsigned_bits(more_22, 1), rt::select(more_1, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_22, 7), rt::select(more_1, 7i64, 0)),
+                (rt::known_unsigned_bits(more_32, 1), rt::select(more_2, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_32, 7), rt::select(more_2, 7i64, 0)),
+                (rt::known_unsigned_bits(0i64, 1), rt::select(more_3, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_42, 7), rt::select(more_3, 7i64, 0))
+            ]
+        )?;
+    } else {
+        rt::common(!server_frame.is_some())?;
+    }
+    if handled {
+        let Some(physics_handle2) = physics_handle else { return None };
+        let physics_handle2 = i64::from(physics_handle2);
+        let more_02: bool = physics_handle2 >= 128;
+        let digit_02: i64 = physics_handle2 & 127;
+        let more_13: bool = physics_handle2 >= 0x4000;
+        let more_14: bool = rt::select(more_02, more_13, false);
+        rt::common(!(!more_02) | (more_13 == false))?;
+        let digit_13: i64 = physics_handle2 >> 7 & 127;
+        let digit_14: i64 = rt::select(more_02, digit_13, 0);
+        rt::common(!(!more_02) | (digit_13 == 0))?;
+        let more_23: bool = physics_handle2 >= 0x200000;
+        let more_24: bool = rt::select(more_13, more_23, false);
+        rt::common(!(!more_13) | (more_23 == false))?;
+        let digit_23: i64 = physics_handle2 >> 14 & 127;
+        let digit_24: i64 = rt::select(more_13, digit_23, 0);
+        rt::common(!(!more_13) | (digit_23 == 0))?;
+        let more_33: bool = physics_handle2 >= 0x10000000;
+        let more_34: bool = rt::select(more_23, more_33, false);
+        rt::common(!(!more_23) | (more_33 == false))?;
+        let digit_33: i64 = physics_handle2 >> 21 & 127;
+        let digit_34: i64 = rt::select(more_23, digit_33, 0);
+        rt::common(!(!more_23) | (digit_33 == 0))?;
+        let more_42: i64 = 0;
+        let digit_43: i64 = physics_handle2 >> 28;
+        let digit_44: i64 = rt::select(more_33, digit_43, 0);
+        rt::common(!(!more_33) | (digit_43 == 0))?;
+        rt::common(
+            physics_handle2
+                == digit_02
+                    + digit_13 * 128
+                    + digit_23 * 0x4000
+                    + digit_33 * 0x200000
+                    + digit_43 * 0x10000000
+        )?;
+        out.put(
+            [
+                (rt::known_unsigned_bits(more_02, 1), 1),
+                (rt::known_unsigned_bits(digit_02, 7), 7),
+                (rt::known_unsigned_bits(more_14, 1), rt::select(more_02, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_14, 7), rt::select(more_02, 7i64, 0)),
+                (rt::known_unsigned_bits(more_24, 1), rt::select(more_13, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_24, 7), rt::select(more_13, 7i64, 0)),
+                (rt::known_unsigned_bits(more_34, 1), rt::select(more_23, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_34, 7), rt::select(more_23, 7i64, 0)),
+                (rt::known_unsigned_bits(0i64, 1), rt::select(more_33, 1i64, 0)),
+                (rt::known_unsigned_bits(digit_44, 7), rt::select(more_33, 7i64, 0))
+            ]
+        )?;
+    } else {
+        rt::common(!physics_handle.is_some())?;
+    }
+    let accelerating: bool = acceleration.is_some();
+    out.put([(rt::known_unsigned_bits(accelerating, 1), 1)])?;
+    if accelerating {
+        let Some(acceleration2) = acceleration else { return None };
+        let Ue5Vector::Scaled(xyz4) = acceleration2 else { return None };
+        let xyz_04 = i64::from(xyz4[0]);
+        let xyz_14 = i64::from(xyz4[1]);
+        let xyz_24 = i64::from(xyz4[2]);
+        let width4: i64 = rt::signed_width([xyz_04, xyz_14, xyz_24]);
+        rt::common(width4 <= 56)?;
+        out.put([(rt::unsigned_bits(width4, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+        out.put([(rt::known_signed_bits(xyz_04, width4), width4)])?;
+        out.put([(rt::known_signed_bits(xyz_14, width4), width4)])?;
+        out.put([(rt::known_signed_bits(xyz_24, width4), width4)])?;
+    } else {
+        rt::common(!acceleration.is_some())?;
+    }
+    Some(())
+}
+
+/// Reads `NetQuantizeNormal` (`vector.normal`). A direction, with each component from -1 to
+/// 1.
 #[inline]
 pub fn read_net_quantize_normal<'a>(r: &mut rt::Source<'a>) -> rt::Result<[i16; 3]> {
-    let value = r.array::<_, 3>(|r| Ok(r.biased(16, "vector.normal")? as i16))?;
+    let value: [i16; 3] = r.array::<_, 3>(|r| Ok(r.biased(16, "vector.normal")? as i16))?;
     Ok(value)
 }
 
 /// Writes `NetQuantizeNormal` (`vector.normal`).
 #[inline]
-pub fn write_net_quantize_normal(
-    w: &mut rt::Sink<'_>,
-    value: [i16; 3],
-) -> rt::Result<()> {
+pub fn write_net_quantize_normal(w: &mut rt::Sink<'_>, value: [i16; 3]) -> rt::Result<()> {
     for item in value {
+        let item = i64::from(item);
         w.biased(item, 16, "vector.normal")?;
     }
     Ok(())
@@ -1163,42 +2612,44 @@ impl<'a> Default for FString<'a> {
 pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
     let _count_at = r.position();
     let count: i64 = r.signed(32, "name.string")?;
-    let text = if count >= 0 {
+    let text: FString<'a> = if count >= 0 {
         FString::Narrow(
-            r
-                .list(
-                    Some(r.count(count as i128, 8, "name.string")?),
-                    [0, 0, 0, 0],
-                    |r, [..]| Ok(r.unsigned(8, "name.string")? as u8),
-                    |_, _| Ok(()),
-                )?,
+            r.plain_list(
+                r.count(count as i128, 8, "name.string")?,
+                8,
+                [0, 0, 0, 0],
+                |r, [..]| Ok(r.unsigned(8, "name.string")? as u8)
+            )?
         )
     } else {
         FString::Wide(
-            r
-                .list(
-                    Some(r.count(-count as i128, 16, "name.string")?),
-                    [0, 0, 0, 0],
-                    |r, [..]| Ok(r.unsigned(16, "name.string")? as u16),
-                    |_, _| Ok(()),
-                )?,
+            r.plain_list(
+                r.count(-count as i128, 16, "name.string")?,
+                16,
+                [0, 0, 0, 0],
+                |r, [..]| Ok(r.unsigned(16, "name.string")? as u16)
+            )?
         )
     };
     r.canonical_if(
         count
-            == if matches!(text, FString::Wide(_)) {
-                -match text {
-                    FString::Narrow(item) => rt::count(item.len()),
-                    FString::Wide(item) => rt::count(item.len()),
+            == (
+                if matches!(text, FString::Wide(_)) {
+                    -(
+                        match text {
+                            FString::Narrow(it) => rt::count(it.len()),
+                            FString::Wide(it) => rt::count(it.len())
+                        }
+                    )
+                } else {
+                    match text {
+                        FString::Narrow(it) => rt::count(it.len()),
+                        FString::Wide(it) => rt::count(it.len())
+                    }
                 }
-            } else {
-                match text {
-                    FString::Narrow(item) => rt::count(item.len()),
-                    FString::Wide(item) => rt::count(item.len()),
-                }
-            },
+            ),
         _count_at,
-        "name.string",
+        "name.string"
     );
     Ok(text)
 }
@@ -1206,38 +2657,33 @@ pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
 /// Writes `FString` (`name.string`).
 #[inline]
 pub fn write_f_string<'a>(w: &mut rt::Sink<'_>, text: FString<'a>) -> rt::Result<()> {
-    let count: i64 = w
-        .within(
-            if matches!(text, FString::Wide(_)) {
-                -match text {
-                    FString::Narrow(item) => rt::count(item.len()),
-                    FString::Wide(item) => rt::count(item.len()),
-                }
-            } else {
-                match text {
-                    FString::Narrow(item) => rt::count(item.len()),
-                    FString::Wide(item) => rt::count(item.len()),
-                }
-            },
-            -2147483648..=2147483647,
-            "name.string",
-        )?;
+    let count: i64 = if matches!(text, FString::Wide(_)) {
+        -(
+            match text {
+                FString::Narrow(it) => rt::count(it.len()),
+                FString::Wide(it) => rt::count(it.len())
+            }
+        )
+    } else {
+        match text {
+            FString::Narrow(it) => rt::count(it.len()), FString::Wide(it) => rt::count(it.len())
+        }
+    };
+    w.require(count >= -2147483648 && count <= 0x7fffffff, "name.string")?;
     w.signed(count, 32, "name.string")?;
     if count >= 0 {
-        let FString::Narrow(item) = text else {
-            return Err(w.refusal("name.string"));
-        };
-        w.require(count as i128 == item.len() as i128, "name.string")?;
-        for item in item {
+        let FString::Narrow(narrow) = text else { return Err(w.refusal("name.string")) };
+        w.has_items(narrow.len(), count as i128, "name.string")?;
+        for item in narrow {
+            let item = i64::from(item);
             w.unsigned(item, 8, "name.string")?;
         }
     } else {
-        let FString::Wide(item) = text else {
-            return Err(w.refusal("name.string"));
-        };
-        w.require(-count as i128 == item.len() as i128, "name.string")?;
-        for item in item {
-            w.unsigned(item, 16, "name.string")?;
+        let FString::Wide(wide) = text else { return Err(w.refusal("name.string")) };
+        w.has_items(wide.len(), -count as i128, "name.string")?;
+        for item2 in wide {
+            let item2 = i64::from(item2);
+            w.unsigned(item2, 16, "name.string")?;
         }
     }
     Ok(())
@@ -1254,38 +2700,67 @@ pub struct SpelledName<'a> {
 
 impl<'a> SpelledName<'a> {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
         reader.read(read_spelled_name)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_spelled_name(w, *self))
     }
 }
 
-/// Reads `SpelledName` (`name.name`). A name that is not in the fixed table.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_spelled_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpelledName<'a>> {
-    let text = read_f_string(r)?;
+fn read_spelled_name__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpelledName<'a>> {
+    let text: FString<'a> = read_f_string(r)?;
     // One more than the suffix, as in `Socket_2`, or 0 for none.
     let number: i64 = r.signed(32, "name.name")?;
-    Ok(SpelledName {
-        text,
-        number: number as i32,
-    })
+    Ok(SpelledName { text, number: number as i32 })
 }
 
 /// Writes `SpelledName` (`name.name`).
 #[inline]
-pub fn write_spelled_name<'a>(
-    w: &mut rt::Sink<'_>,
-    record: SpelledName<'a>,
-) -> rt::Result<()> {
+pub fn write_spelled_name<'a>(w: &mut rt::Sink<'_>, record: SpelledName<'a>) -> rt::Result<()> {
     let text = record.text;
-    let number: i64 = record.number as i64;
+    let number = i64::from(record.number);
     write_f_string(w, text)?;
     w.signed(number, 32, "name.name")?;
     Ok(())
+}
+
+/// Reads `SpelledName` (`name.name`). A name that is not in the fixed table.
+#[inline]
+pub fn read_spelled_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpelledName<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_spelled_name__v0(cursor, watch),
+        |r| read_spelled_name__exactly(r)
+    )
+}
+
+/// The common case of `SpelledName` at network versions `0..`.
+#[inline(always)]
+fn read_spelled_name__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<SpelledName<'a>> {
+    cursor.load()?;
+    let count = cursor.signed32(32) as i64;
+    cursor.skip(32);
+    rt::common(count >= 0)?;
+    let text: rt::List<'a, u8> = cursor.exactly(
+        watch,
+        |r| r.plain_list(
+            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
+        )
+    )?;
+    rt::common(!watch || count == rt::count(text.len()))?;
+    cursor.load()?;
+    let number = cursor.signed32(32) as i64;
+    cursor.skip(32);
+    Some(SpelledName { text: FString::Narrow(text), number: number as i32 })
 }
 
 /// An engine name.
@@ -1309,9 +2784,7 @@ impl<'a> Default for FName<'a> {
 pub fn read_f_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<FName<'a>> {
     let _fixed_at = r.position();
     let fixed: bool = r.flag("name.name")?;
-    let name = if fixed {
-        FName::Index(read_packed_int(r)?)
-    } else {
+    let name: FName<'a> = if fixed { FName::Index(read_packed_int(r)?) } else {
         FName::Spelled(read_spelled_name(r)?)
     };
     r.canonical_if(fixed == matches!(name, FName::Index(_)), _fixed_at, "name.name");
@@ -1324,15 +2797,12 @@ pub fn write_f_name<'a>(w: &mut rt::Sink<'_>, name: FName<'a>) -> rt::Result<()>
     let fixed: bool = matches!(name, FName::Index(_));
     w.flag(fixed, "name.name")?;
     if fixed {
-        let FName::Index(item) = name else {
-            return Err(w.refusal("name.name"));
-        };
-        write_packed_int(w, item)?;
+        let FName::Index(index) = name else { return Err(w.refusal("name.name")) };
+        let index = i64::from(index);
+        write_packed_int(w, index as u32)?;
     } else {
-        let FName::Spelled(item) = name else {
-            return Err(w.refusal("name.name"));
-        };
-        write_spelled_name(w, item)?;
+        let FName::Spelled(spelled) = name else { return Err(w.refusal("name.name")) };
+        write_spelled_name(w, spelled)?;
     }
     Ok(())
 }
@@ -1380,10 +2850,21 @@ pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
     let more_9: bool = if more_8 { r.flag("name.guid")? } else { false };
     let _digit_9_at = r.position();
     let digit_9: i64 = if more_8 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
-    let id: u64 = ((digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-        + digit_4 * 0x10000000 + digit_5 * 0x800000000 + digit_6 * 0x40000000000
-        + digit_7 * 0x2000000000000 + digit_8 * 0x100000000000000) as i128
-        + digit_9 as i128 * 0x8000000000000000 & 0xffffffffffffffff) as u64;
+    let id: u64 = (
+        (
+            digit_0
+                + digit_1 * 128
+                + digit_2 * 0x4000
+                + digit_3 * 0x200000
+                + digit_4 * 0x10000000
+                + digit_5 * 0x800000000
+                + digit_6 * 0x40000000000
+                + digit_7 * 0x2000000000000
+                + digit_8 * 0x100000000000000
+        ) as i128
+            + digit_9 as i128 * 0x8000000000000000
+            & 0xffffffffffffffff
+    ) as u64;
     r.canonical_if(more_0 == (id >= 128), _more_0_at, "name.guid");
     r.canonical_if(digit_0 == (id & 127) as i64, _digit_0_at, "name.guid");
     r.canonical_if(more_1 == (id >= 0x4000), _more_1_at, "name.guid");
@@ -1410,7 +2891,7 @@ pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
 /// Writes `NetGuid` (`name.guid`).
 #[inline]
 pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
-    let id: u64 = id;
+    let id = u64::from(id);
     let more_0: bool = id >= 128;
     w.flag(more_0, "name.guid")?;
     let digit_0: i64 = (id & 127) as i64;
@@ -1419,7 +2900,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_0 {
         w.flag(more_1, "name.guid")?;
     } else {
-        w.require(!more_1, "name.guid")?;
+        w.require(more_1 == false, "name.guid")?;
     }
     let digit_1: i64 = (id >> 7) as i64 & 127;
     if more_0 {
@@ -1431,7 +2912,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_1 {
         w.flag(more_2, "name.guid")?;
     } else {
-        w.require(!more_2, "name.guid")?;
+        w.require(more_2 == false, "name.guid")?;
     }
     let digit_2: i64 = (id >> 14) as i64 & 127;
     if more_1 {
@@ -1443,7 +2924,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_2 {
         w.flag(more_3, "name.guid")?;
     } else {
-        w.require(!more_3, "name.guid")?;
+        w.require(more_3 == false, "name.guid")?;
     }
     let digit_3: i64 = (id >> 21) as i64 & 127;
     if more_2 {
@@ -1455,7 +2936,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_3 {
         w.flag(more_4, "name.guid")?;
     } else {
-        w.require(!more_4, "name.guid")?;
+        w.require(more_4 == false, "name.guid")?;
     }
     let digit_4: i64 = (id >> 28) as i64 & 127;
     if more_3 {
@@ -1467,7 +2948,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_4 {
         w.flag(more_5, "name.guid")?;
     } else {
-        w.require(!more_5, "name.guid")?;
+        w.require(more_5 == false, "name.guid")?;
     }
     let digit_5: i64 = (id >> 35) as i64 & 127;
     if more_4 {
@@ -1479,7 +2960,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_5 {
         w.flag(more_6, "name.guid")?;
     } else {
-        w.require(!more_6, "name.guid")?;
+        w.require(more_6 == false, "name.guid")?;
     }
     let digit_6: i64 = (id >> 42) as i64 & 127;
     if more_5 {
@@ -1491,7 +2972,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_6 {
         w.flag(more_7, "name.guid")?;
     } else {
-        w.require(!more_7, "name.guid")?;
+        w.require(more_7 == false, "name.guid")?;
     }
     let digit_7: i64 = (id >> 49) as i64 & 127;
     if more_6 {
@@ -1503,7 +2984,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_7 {
         w.flag(more_8, "name.guid")?;
     } else {
-        w.require(!more_8, "name.guid")?;
+        w.require(more_8 == false, "name.guid")?;
     }
     let digit_8: i64 = (id >> 56) as i64 & 127;
     if more_7 {
@@ -1515,7 +2996,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_8 {
         w.flag(more_9, "name.guid")?;
     } else {
-        w.require(!more_9, "name.guid")?;
+        w.require(more_9 == false, "name.guid")?;
     }
     let digit_9: i64 = (id >> 63) as i64;
     if more_8 {
@@ -1525,11 +3006,22 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     }
     w.require(
         id
-            == ((digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-                + digit_4 * 0x10000000 + digit_5 * 0x800000000 + digit_6 * 0x40000000000
-                + digit_7 * 0x2000000000000 + digit_8 * 0x100000000000000) as i128
-                + digit_9 as i128 * 0x8000000000000000 & 0xffffffffffffffff) as u64,
-        "name.guid",
+            == (
+                (
+                    digit_0
+                        + digit_1 * 128
+                        + digit_2 * 0x4000
+                        + digit_3 * 0x200000
+                        + digit_4 * 0x10000000
+                        + digit_5 * 0x800000000
+                        + digit_6 * 0x40000000000
+                        + digit_7 * 0x2000000000000
+                        + digit_8 * 0x100000000000000
+                ) as i128
+                    + digit_9 as i128 * 0x8000000000000000
+                    & 0xffffffffffffffff
+            ) as u64,
+        "name.guid"
     )?;
     Ok(())
 }
@@ -1545,12 +3037,10 @@ pub struct ObjectHead {
     pub has_checksum: bool,
 }
 
-/// Reads `ObjectHead(exporting)` (`name.reference`). The start of a reference to an object.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_object_head<'a>(
-    r: &mut rt::Source<'a>,
-    exporting: u8,
-) -> rt::Result<ObjectHead> {
+fn read_object_head__exactly<'a>(r: &mut rt::Source<'a>, exporting: u8) -> rt::Result<ObjectHead> {
     let exporting = r.argument(exporting, 0..=1, "name.reference")?;
     let id: u64 = read_net_guid(r)?;
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
@@ -1558,56 +3048,250 @@ pub fn read_object_head<'a>(
     let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
     let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
     let _unused_at = r.position();
-    let unused: i64 = if has_flags {
-        r.unsigned(5, "name.reference")? as i64
-    } else {
-        0
-    };
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
     r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ObjectHead {
-        id,
-        has_path,
-        no_load,
-        has_checksum,
-    })
+    Ok(ObjectHead { id, has_path, no_load, has_checksum })
 }
 
-/// Writes `ObjectHead(exporting)` (`name.reference`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_object_head(
-    w: &mut rt::Sink<'_>,
-    record: ObjectHead,
-    exporting: u8,
+fn write_object_head__exactly(
+    w: &mut rt::Sink<'_>, record: ObjectHead, exporting: u8
 ) -> rt::Result<()> {
     let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = record.id;
-    let has_path: bool = record.has_path;
-    let no_load: bool = record.no_load;
-    let has_checksum: bool = record.has_checksum;
+    let id = u64::from(record.id);
+    let has_path = record.has_path;
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
     write_net_guid(w, id)?;
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     if has_flags {
         w.flag(has_path, "name.reference")?;
     } else {
-        w.require(!has_path, "name.reference")?;
+        w.require(has_path == false, "name.reference")?;
     }
     if has_flags {
         w.flag(no_load, "name.reference")?;
     } else {
-        w.require(!no_load, "name.reference")?;
+        w.require(no_load == false, "name.reference")?;
     }
     if has_flags {
         w.flag(has_checksum, "name.reference")?;
     } else {
-        w.require(!has_checksum, "name.reference")?;
+        w.require(has_checksum == false, "name.reference")?;
     }
-    let unused: i64 = 0i64;
+    let unused: i64 = 0;
     if has_flags {
         w.unsigned(unused, 5, "name.reference")?;
     } else {
         w.require(unused == 0, "name.reference")?;
     }
     Ok(())
+}
+
+/// Reads `ObjectHead(exporting)` (`name.reference`). The start of a reference to an object.
+#[inline]
+pub fn read_object_head<'a>(r: &mut rt::Source<'a>, exporting: u8) -> rt::Result<ObjectHead> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_object_head__v0(cursor, watch, exporting),
+        |r| read_object_head__exactly(r, exporting)
+    )
+}
+
+/// The common case of `ObjectHead` at network versions `0..`.
+#[inline(always)]
+fn read_object_head__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, exporting: u8
+) -> Option<ObjectHead> {
+    let exporting = i64::from(exporting);
+    rt::common(exporting <= 1)?;
+    cursor.load()?;
+    let more_0 = cursor.flag();
+    cursor.skip(1);
+    let digit_0 = cursor.unsigned(7) as i64;
+    cursor.skip(7);
+    let more_1 = cursor.flag();
+    let more_12: bool = rt::select(more_0, more_1, false);
+    let digit_1 = cursor.past(1).unsigned(7) as i64;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    let more_2 = cursor.past(8).flag();
+    let more_22: bool = rt::select(more_12, more_2, false);
+    let digit_2 = cursor.past(9).unsigned(7) as i64;
+    let digit_22: i64 = rt::select(more_12, digit_2, 0);
+    let more_3 = cursor.past(16).flag();
+    let more_32: bool = rt::select(more_22, more_3, false);
+    let digit_3 = cursor.past(17).unsigned(7) as i64;
+    cursor.skip(
+        rt::select(more_0, 1i64, 0)
+            + rt::select(more_0, 7i64, 0)
+            + rt::select(more_12, 1i64, 0)
+            + rt::select(more_12, 7i64, 0)
+            + rt::select(more_22, 1i64, 0)
+            + rt::select(more_22, 7i64, 0)
+    );
+    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    rt::common(!more_32)?;
+    let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    rt::common(!watch || more_0 == (id >= 128))?;
+    rt::common(!watch || digit_0 == id & 127)?;
+    rt::common(!watch || more_12 == (id >= 0x4000))?;
+    rt::common(!watch || digit_12 == id >> 7 & 127)?;
+    rt::common(!watch || more_22 == (id >= 0x200000))?;
+    rt::common(!watch || digit_22 == id >> 14 & 127)?;
+    rt::common(!watch || digit_32 == id >> 21)?;
+    let has_flags: bool = (id != 0) & ((exporting != 0) | (id == 1));
+    let has_path = cursor.flag();
+    let has_path2: bool = rt::select(has_flags, has_path, false);
+    let no_load = cursor.past(1).flag();
+    let no_load2: bool = rt::select(has_flags, no_load, false);
+    let has_checksum = cursor.past(2).flag();
+    let has_checksum2: bool = rt::select(has_flags, has_checksum, false);
+    let unused = cursor.past(3).unsigned(5) as i64;
+    cursor.skip(
+        rt::select(has_flags, 1i64, 0)
+            + rt::select(has_flags, 1i64, 0)
+            + rt::select(has_flags, 1i64, 0)
+            + rt::select(has_flags, 5i64, 0)
+    );
+    let unused2: i64 = rt::select(has_flags, unused, 0);
+    rt::common(!watch || unused2 == 0)?;
+    Some(
+        ObjectHead {
+            id: id as u64, has_path: has_path2, no_load: no_load2, has_checksum: has_checksum2
+        }
+    )
+}
+
+/// Writes `ObjectHead(exporting)` (`name.reference`).
+#[inline]
+pub fn write_object_head(
+    w: &mut rt::Sink<'_>, record: ObjectHead, exporting: u8
+) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_object_head__v0(out, record, exporting));
+    _packed.map_or_else(|| write_object_head__exactly(w, record, exporting), Ok)
+}
+
+/// The common case of `ObjectHead` at network versions `0..`.
+#[inline(always)]
+fn write_object_head__v0(
+    out: &mut rt::Packer<'_, 15>, record: ObjectHead, exporting: u8
+) -> Option<()> {
+    let exporting = i64::from(exporting);
+    rt::common(exporting <= 1)?;
+    let id = u64::from(record.id);
+    let has_path = record.has_path;
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let more_0: bool = id >= 128;
+    let digit_0: i64 = (id & 127) as i64;
+    let more_1: bool = id >= 0x4000;
+    let more_12: bool = rt::select(more_0, more_1, false);
+    rt::common(!(!more_0) | (more_1 == false))?;
+    let digit_1: i64 = (id >> 7) as i64 & 127;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    rt::common(!(!more_0) | (digit_1 == 0))?;
+    let more_2: bool = id >= 0x200000;
+    let more_22: bool = rt::select(more_1, more_2, false);
+    rt::common(!(!more_1) | (more_2 == false))?;
+    let digit_2: i64 = (id >> 14) as i64 & 127;
+    let digit_22: i64 = rt::select(more_1, digit_2, 0);
+    rt::common(!(!more_1) | (digit_2 == 0))?;
+    let more_3: bool = id >= 0x10000000;
+    let more_32: bool = rt::select(more_2, more_3, false);
+    rt::common(!(!more_2) | (more_3 == false))?;
+    let digit_3: i64 = (id >> 21) as i64 & 127;
+    let digit_32: i64 = rt::select(more_2, digit_3, 0);
+    rt::common(!(!more_2) | (digit_3 == 0))?;
+    let more_4: bool = id >= 0x800000000;
+    let more_42: bool = rt::select(more_3, more_4, false);
+    rt::common(!(!more_3) | (more_4 == false))?;
+    let digit_4: i64 = (id >> 28) as i64 & 127;
+    let digit_42: i64 = rt::select(more_3, digit_4, 0);
+    rt::common(!(!more_3) | (digit_4 == 0))?;
+    let more_5: bool = id >= 0x40000000000;
+    let more_52: bool = rt::select(more_4, more_5, false);
+    rt::common(!(!more_4) | (more_5 == false))?;
+    let digit_5: i64 = (id >> 35) as i64 & 127;
+    let digit_52: i64 = rt::select(more_4, digit_5, 0);
+    rt::common(!(!more_4) | (digit_5 == 0))?;
+    let more_6: bool = id >= 0x2000000000000;
+    let more_62: bool = rt::select(more_5, more_6, false);
+    rt::common(!(!more_5) | (more_6 == false))?;
+    let digit_6: i64 = (id >> 42) as i64 & 127;
+    let digit_62: i64 = rt::select(more_5, digit_6, 0);
+    rt::common(!(!more_5) | (digit_6 == 0))?;
+    let more_7: bool = id >= 0x100000000000000;
+    let more_72: bool = rt::select(more_6, more_7, false);
+    rt::common(!(!more_6) | (more_7 == false))?;
+    let digit_7: i64 = (id >> 49) as i64 & 127;
+    let digit_72: i64 = rt::select(more_6, digit_7, 0);
+    rt::common(!(!more_6) | (digit_7 == 0))?;
+    let more_8: bool = id >= 0x8000000000000000;
+    let more_82: bool = rt::select(more_7, more_8, false);
+    rt::common(!(!more_7) | (more_8 == false))?;
+    let digit_8: i64 = (id >> 56) as i64 & 127;
+    let digit_82: i64 = rt::select(more_7, digit_8, 0);
+    rt::common(!(!more_7) | (digit_8 == 0))?;
+    let more_9: i64 = 0;
+    let digit_9: i64 = (id >> 63) as i64;
+    let digit_92: i64 = rt::select(more_8, digit_9, 0);
+    rt::common(!(!more_8) | (digit_9 == 0))?;
+    rt::common(
+        id
+            == (
+                digit_0
+                    + digit_1 * 128
+                    + digit_2 * 0x4000
+                    + digit_3 * 0x200000
+                    + digit_4 * 0x10000000
+                    + digit_5 * 0x800000000
+                    + digit_6 * 0x40000000000
+                    + digit_7 * 0x2000000000000
+                    + digit_8 * 0x100000000000000
+            ) as u64
+                + digit_9 as u64 * 0x8000000000000000
+    )?;
+    let has_flags: bool = (id != 0) & ((exporting != 0) | (id == 1));
+    let has_path2: bool = rt::select(has_flags, has_path, false);
+    rt::common(!(!has_flags) | (has_path == false))?;
+    let no_load2: bool = rt::select(has_flags, no_load, false);
+    rt::common(!(!has_flags) | (no_load == false))?;
+    let has_checksum2: bool = rt::select(has_flags, has_checksum, false);
+    rt::common(!(!has_flags) | (has_checksum == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(more_0, 1), 1),
+            (rt::known_unsigned_bits(digit_0, 7), 7),
+            (rt::known_unsigned_bits(more_12, 1), rt::select(more_0, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_12, 7), rt::select(more_0, 7i64, 0)),
+            (rt::known_unsigned_bits(more_22, 1), rt::select(more_1, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_22, 7), rt::select(more_1, 7i64, 0)),
+            (rt::known_unsigned_bits(more_32, 1), rt::select(more_2, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_32, 7), rt::select(more_2, 7i64, 0)),
+            (rt::known_unsigned_bits(more_42, 1), rt::select(more_3, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_42, 7), rt::select(more_3, 7i64, 0)),
+            (rt::known_unsigned_bits(more_52, 1), rt::select(more_4, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_52, 7), rt::select(more_4, 7i64, 0)),
+            (rt::known_unsigned_bits(more_62, 1), rt::select(more_5, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_62, 7), rt::select(more_5, 7i64, 0))
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(more_72, 1), rt::select(more_6, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_72, 7), rt::select(more_6, 7i64, 0)),
+            (rt::known_unsigned_bits(more_82, 1), rt::select(more_7, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_82, 7), rt::select(more_7, 7i64, 0)),
+            (rt::known_unsigned_bits(0i64, 1), rt::select(more_8, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_92, 7), rt::select(more_8, 7i64, 0)),
+            (rt::known_unsigned_bits(has_path2, 1), rt::select(has_flags, 1i64, 0)),
+            (rt::known_unsigned_bits(no_load2, 1), rt::select(has_flags, 1i64, 0)),
+            (rt::known_unsigned_bits(has_checksum2, 1), rt::select(has_flags, 1i64, 0)),
+            (rt::known_unsigned_bits(0i64, 5), rt::select(has_flags, 5i64, 0))
+        ]
+    )?;
+    Some(())
 }
 
 /// The end of a reference that has a path, after its outer.
@@ -1618,43 +3302,78 @@ pub struct ObjectPath<'a> {
     pub checksum: Option<u32>,
 }
 
-/// Reads `ObjectPath(has_checksum)` (`name.reference`). The end of a reference that has a path,
-/// after its outer.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_object_path<'a>(
-    r: &mut rt::Source<'a>,
-    has_checksum: u8,
+fn read_object_path__exactly<'a>(
+    r: &mut rt::Source<'a>, has_checksum: u8
 ) -> rt::Result<ObjectPath<'a>> {
     let has_checksum = r.argument(has_checksum, 0..=1, "name.reference")?;
-    let path = read_f_string(r)?;
-    let checksum = if has_checksum != 0 {
+    let path: FString<'a> = read_f_string(r)?;
+    let checksum: Option<u32> = if has_checksum != 0 {
         Some(r.unsigned(32, "name.reference")? as u32)
-    } else {
-        None
-    };
+    } else { None };
     Ok(ObjectPath { path, checksum })
 }
 
 /// Writes `ObjectPath(has_checksum)` (`name.reference`).
 #[inline]
 pub fn write_object_path<'a>(
-    w: &mut rt::Sink<'_>,
-    record: ObjectPath<'a>,
-    has_checksum: u8,
+    w: &mut rt::Sink<'_>, record: ObjectPath<'a>, has_checksum: u8
 ) -> rt::Result<()> {
     let has_checksum = w.argument(has_checksum, 0..=1, "name.reference")?;
     let path = record.path;
     let checksum = record.checksum;
     write_f_string(w, path)?;
     if has_checksum != 0 {
-        let Some(item) = checksum else {
-            return Err(w.refusal("name.reference"));
-        };
-        w.unsigned(item, 32, "name.reference")?;
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
     } else {
-        w.require(checksum.is_none(), "name.reference")?;
+        w.require(!checksum.is_some(), "name.reference")?;
     }
     Ok(())
+}
+
+/// Reads `ObjectPath(has_checksum)` (`name.reference`). The end of a reference that has a
+/// path, after its outer.
+#[inline]
+pub fn read_object_path<'a>(
+    r: &mut rt::Source<'a>, has_checksum: u8
+) -> rt::Result<ObjectPath<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_object_path__v0(cursor, watch, has_checksum),
+        |r| read_object_path__exactly(r, has_checksum)
+    )
+}
+
+/// The common case of `ObjectPath` at network versions `0..`.
+#[inline(always)]
+fn read_object_path__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, has_checksum: u8
+) -> Option<ObjectPath<'a>> {
+    let has_checksum = i64::from(has_checksum);
+    rt::common(has_checksum <= 1)?;
+    cursor.load()?;
+    let count = cursor.signed32(32) as i64;
+    cursor.skip(32);
+    rt::common(count >= 0)?;
+    let text: rt::List<'a, u8> = cursor.exactly(
+        watch,
+        |r| r.plain_list(
+            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
+        )
+    )?;
+    rt::common(!watch || count == rt::count(text.len()))?;
+    let has_checksum2: bool = has_checksum != 0;
+    cursor.load()?;
+    let checksum = cursor.unsigned(32) as i64;
+    cursor.skip_either(has_checksum2, 32, 0);
+    Some(
+        ObjectPath {
+            path: FString::Narrow(text), checksum: has_checksum2.then_some(checksum as u32)
+        }
+    )
 }
 
 /// The first bits of every datagram.
@@ -1668,79 +3387,150 @@ pub struct Prefix {
     pub handshake: bool,
 }
 
-/// Reads `Prefix(magic_bits, has_ids)` (`packet.prefix`). The first bits of every datagram.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_prefix<'a>(
-    r: &mut rt::Source<'a>,
-    magic_bits: u8,
-    has_ids: u8,
+fn read_prefix__exactly<'a>(
+    r: &mut rt::Source<'a>, magic_bits: u8, has_ids: u8
 ) -> rt::Result<Prefix> {
     let magic_bits = r.argument(magic_bits, 0..=32, "packet.prefix")?;
     let has_ids = r.argument(has_ids, 0..=1, "packet.prefix")?;
-    let magic = if magic_bits > 0 {
+    let magic: Option<u32> = if magic_bits > 0 {
         Some(r.unsigned(magic_bits, "packet.prefix")? as u32)
-    } else {
-        None
-    };
-    let session = if has_ids != 0 {
+    } else { None };
+    let session: Option<u8> = if has_ids != 0 {
         Some(r.unsigned(2, "packet.prefix")? as u8)
-    } else {
-        None
-    };
-    let client = if has_ids != 0 {
+    } else { None };
+    let client: Option<u8> = if has_ids != 0 {
         Some(r.unsigned(3, "packet.prefix")? as u8)
-    } else {
-        None
-    };
+    } else { None };
     let handshake: bool = r.flag("packet.prefix")?;
-    Ok(Prefix {
-        magic,
-        session,
-        client,
-        handshake,
-    })
+    Ok(Prefix { magic, session, client, handshake })
 }
 
-/// Writes `Prefix(magic_bits, has_ids)` (`packet.prefix`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_prefix(
-    w: &mut rt::Sink<'_>,
-    record: Prefix,
-    magic_bits: u8,
-    has_ids: u8,
+fn write_prefix__exactly(
+    w: &mut rt::Sink<'_>, record: Prefix, magic_bits: u8, has_ids: u8
 ) -> rt::Result<()> {
     let magic_bits = w.argument(magic_bits, 0..=32, "packet.prefix")?;
     let has_ids = w.argument(has_ids, 0..=1, "packet.prefix")?;
     let magic = record.magic;
     let session = record.session;
     let client = record.client;
-    let handshake: bool = record.handshake;
+    let handshake = record.handshake;
     if magic_bits > 0 {
-        let Some(item) = magic else {
-            return Err(w.refusal("packet.prefix"));
-        };
-        w.unsigned(item, magic_bits, "packet.prefix")?;
+        let Some(magic_value) = magic else { return Err(w.refusal("packet.prefix")) };
+        let magic_value = i64::from(magic_value);
+        w.unsigned(magic_value, magic_bits, "packet.prefix")?;
     } else {
-        w.require(magic.is_none(), "packet.prefix")?;
+        w.require(!magic.is_some(), "packet.prefix")?;
     }
     if has_ids != 0 {
-        let Some(item) = session else {
-            return Err(w.refusal("packet.prefix"));
-        };
-        w.unsigned(item, 2, "packet.prefix")?;
+        let Some(session_value) = session else { return Err(w.refusal("packet.prefix")) };
+        let session_value = i64::from(session_value);
+        w.unsigned(session_value, 2, "packet.prefix")?;
     } else {
-        w.require(session.is_none(), "packet.prefix")?;
+        w.require(!session.is_some(), "packet.prefix")?;
     }
     if has_ids != 0 {
-        let Some(item) = client else {
-            return Err(w.refusal("packet.prefix"));
-        };
-        w.unsigned(item, 3, "packet.prefix")?;
+        let Some(client_value) = client else { return Err(w.refusal("packet.prefix")) };
+        let client_value = i64::from(client_value);
+        w.unsigned(client_value, 3, "packet.prefix")?;
     } else {
-        w.require(client.is_none(), "packet.prefix")?;
+        w.require(!client.is_some(), "packet.prefix")?;
     }
     w.flag(handshake, "packet.prefix")?;
     Ok(())
+}
+
+/// Reads `Prefix(magic_bits, has_ids)` (`packet.prefix`). The first bits of every datagram.
+#[inline]
+pub fn read_prefix<'a>(r: &mut rt::Source<'a>, magic_bits: u8, has_ids: u8) -> rt::Result<Prefix> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_prefix__v0(cursor, watch, magic_bits, has_ids),
+        |r| read_prefix__exactly(r, magic_bits, has_ids)
+    )
+}
+
+/// The common case of `Prefix` at network versions `0..`.
+#[inline(always)]
+fn read_prefix__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, magic_bits: u8, has_ids: u8
+) -> Option<Prefix> {
+    let magic_bits = i64::from(magic_bits);
+    let has_ids = i64::from(has_ids);
+    rt::common(magic_bits <= 32)?;
+    rt::common(has_ids <= 1)?;
+    let has_magic: bool = magic_bits > 0;
+    cursor.load()?;
+    let magic = cursor.unsigned_or_empty(magic_bits) as i64;
+    cursor.skip(rt::select(has_magic, magic_bits, 0));
+    let has_session: bool = has_ids != 0;
+    let session = cursor.unsigned(2) as i64;
+    let client = cursor.past(2).unsigned(3) as i64;
+    cursor.skip(rt::select(has_session, 2i64, 0) + rt::select(has_session, 3i64, 0));
+    let handshake = cursor.flag();
+    cursor.skip(1);
+    Some(
+        Prefix {
+            magic: has_magic.then_some(magic as u32),
+            session: has_session.then_some(session as u8),
+            client: has_session.then_some(client as u8),
+            handshake
+        }
+    )
+}
+
+/// Writes `Prefix(magic_bits, has_ids)` (`packet.prefix`).
+#[inline]
+pub fn write_prefix(
+    w: &mut rt::Sink<'_>, record: Prefix, magic_bits: u8, has_ids: u8
+) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_prefix__v0(out, record, magic_bits, has_ids));
+    _packed.map_or_else(|| write_prefix__exactly(w, record, magic_bits, has_ids), Ok)
+}
+
+/// The common case of `Prefix` at network versions `0..`.
+#[inline(always)]
+fn write_prefix__v0(
+    out: &mut rt::Packer<'_, 8>, record: Prefix, magic_bits: u8, has_ids: u8
+) -> Option<()> {
+    let magic_bits = i64::from(magic_bits);
+    let has_ids = i64::from(has_ids);
+    rt::common(magic_bits <= 32)?;
+    rt::common(has_ids <= 1)?;
+    let magic = record.magic;
+    let has_magic: bool = magic.is_some();
+    let magic2 = i64::from(magic.unwrap_or_default());
+    let session = record.session;
+    let has_session: bool = session.is_some();
+    let session2 = i64::from(session.unwrap_or_default());
+    let client = record.client;
+    let has_client: bool = client.is_some();
+    let client2 = i64::from(client.unwrap_or_default());
+    let handshake = record.handshake;
+    let has_magic2: bool = magic_bits > 0;
+    rt::common(!has_magic2 | has_magic)?;
+    let magic3: i64 = rt::select(has_magic2, magic2, 0);
+    rt::common(!(!has_magic2) | !has_magic)?;
+    let has_session2: bool = has_ids != 0;
+    rt::common(!has_session2 | has_session)?;
+    let session3: i64 = rt::select(has_session2, session2, 0);
+    rt::common(!(!has_session2) | !has_session)?;
+    rt::common(!has_session2 | has_client)?;
+    let client3: i64 = rt::select(has_session2, client2, 0);
+    rt::common(!(!has_session2) | !has_client)?;
+    out.put(
+        [
+            (rt::unsigned_bits(magic3, magic_bits)?, rt::select(has_magic2, magic_bits, 0)),
+            (rt::unsigned_bits(session3, 2)?, rt::select(has_session2, 2i64, 0)),
+            (rt::unsigned_bits(client3, 3)?, rt::select(has_session2, 3i64, 0)),
+            (rt::known_unsigned_bits(handshake, 1), 1)
+        ]
+    )?;
+    Some(())
 }
 
 /// What follows the prefix in a handshake from 5.1.1 on.
@@ -1759,20 +3549,22 @@ pub struct HandshakeStart {
 
 impl HandshakeStart {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
         reader.read(read_handshake_start)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_handshake_start(w, *self))
     }
 }
 
 /// The exact reader behind the fast one.
-#[inline(never)]
-fn read_handshake_start__exactly<'a>(
-    r: &mut rt::Source<'a>,
-) -> rt::Result<HandshakeStart> {
+#[cold]
+#[inline]
+fn read_handshake_start__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<HandshakeStart> {
     let restart: bool = r.flag("packet.handshake")?;
     let least_version: i64 = r.unsigned(8, "packet.handshake")? as i64;
     let version: i64 = r.unsigned(8, "packet.handshake")? as i64;
@@ -1780,28 +3572,28 @@ fn read_handshake_start__exactly<'a>(
     let sent: i64 = r.unsigned(8, "packet.handshake")? as i64;
     // Of the game's name and version. The network version cannot be had from it.
     let checksum: i64 = r.unsigned(32, "packet.handshake")? as i64;
-    Ok(HandshakeStart {
-        restart,
-        least_version: least_version as u8,
-        version: version as u8,
-        kind: kind as u8,
-        sent: sent as u8,
-        checksum: checksum as u32,
-    })
+    Ok(
+        HandshakeStart {
+            restart,
+            least_version: least_version as u8,
+            version: version as u8,
+            kind: kind as u8,
+            sent: sent as u8,
+            checksum: checksum as u32
+        }
+    )
 }
 
 /// The exact writer behind the fast one.
-#[inline(never)]
-fn write_handshake_start__exactly(
-    w: &mut rt::Sink<'_>,
-    record: HandshakeStart,
-) -> rt::Result<()> {
-    let restart: bool = record.restart;
-    let least_version: i64 = record.least_version as i64;
-    let version: i64 = record.version as i64;
-    let kind: i64 = record.kind as i64;
-    let sent: i64 = record.sent as i64;
-    let checksum: i64 = record.checksum as i64;
+#[cold]
+#[inline]
+fn write_handshake_start__exactly(w: &mut rt::Sink<'_>, record: HandshakeStart) -> rt::Result<()> {
+    let restart = record.restart;
+    let least_version = i64::from(record.least_version);
+    let version = i64::from(record.version);
+    let kind = i64::from(record.kind);
+    let sent = i64::from(record.sent);
+    let checksum = i64::from(record.checksum);
     w.flag(restart, "packet.handshake")?;
     w.unsigned(least_version, 8, "packet.handshake")?;
     w.unsigned(version, 8, "packet.handshake")?;
@@ -1814,105 +3606,71 @@ fn write_handshake_start__exactly(
 /// Reads `HandshakeStart` (`packet.handshake`). What follows the prefix in a handshake from
 /// 5.1.1 on.
 #[inline]
-pub fn read_handshake_start(r: &mut rt::Source<'_>) -> rt::Result<HandshakeStart> {
-    read_handshake_start__then(r, |record| record)
+pub fn read_handshake_start<'a>(r: &mut rt::Source<'a>) -> rt::Result<HandshakeStart> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_handshake_start__v0(cursor, watch),
+        |r| read_handshake_start__exactly(r)
+    )
 }
 
-/// The same, passing it through `then` while it is still in registers.
+/// The common case of `HandshakeStart` at network versions `0..`.
 #[inline(always)]
-pub fn read_handshake_start__then<T>(
-    r: &mut rt::Source<'_>,
-    then: impl Fn(HandshakeStart) -> T,
-) -> rt::Result<T> {
-    r.unpack(HandshakeStart__v0, read_handshake_start__exactly, then)
-}
-
-/// Reads `count` of them, or with no count all that remain, and says how many.
-#[inline]
-fn read_handshake_start__all(
-    r: &mut rt::Source<'_>,
-    count: Option<usize>,
-    each: impl FnMut(usize, HandshakeStart) -> rt::Accepted,
-) -> rt::Result<usize> {
-    r.unpack_all(count, HandshakeStart__v0, read_handshake_start__exactly, each)
+fn read_handshake_start__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<HandshakeStart> {
+    cursor.load()?;
+    let restart = cursor.flag();
+    cursor.skip(1);
+    let least_version = cursor.unsigned(8) as i64;
+    cursor.skip(8);
+    let version = cursor.unsigned(8) as i64;
+    cursor.skip(8);
+    let kind = cursor.unsigned(8) as i64;
+    cursor.skip(8);
+    let sent = cursor.unsigned(8) as i64;
+    cursor.skip(8);
+    cursor.load()?;
+    let checksum = cursor.unsigned(32) as i64;
+    cursor.skip(32);
+    Some(
+        HandshakeStart {
+            restart,
+            least_version: least_version as u8,
+            version: version as u8,
+            kind: kind as u8,
+            sent: sent as u8,
+            checksum: checksum as u32
+        }
+    )
 }
 
 /// Writes `HandshakeStart` (`packet.handshake`).
 #[inline]
-pub fn write_handshake_start(
-    w: &mut rt::Sink<'_>,
-    record: HandshakeStart,
-) -> rt::Result<()> {
-    write_handshake_start__all(w, ::core::iter::once(record))
-}
-
-/// Writes one after another.
-#[inline]
-fn write_handshake_start__all(
-    w: &mut rt::Sink<'_>,
-    records: impl ExactSizeIterator<Item = HandshakeStart>,
-) -> rt::Result<()> {
-    w.pack_all(records, 65, HandshakeStart__v0, write_handshake_start__exactly)
+pub fn write_handshake_start(w: &mut rt::Sink<'_>, record: HandshakeStart) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_handshake_start__v0(out, record));
+    _packed.map_or_else(|| write_handshake_start__exactly(w, record), Ok)
 }
 
 /// The common case of `HandshakeStart` at network versions `0..`.
-pub(crate) struct HandshakeStart__v0;
-
-impl rt::Unpack<HandshakeStart, 25> for HandshakeStart__v0 {
-    #[inline(always)]
-    fn unpack(
-        window: &[u8; 25],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(HandshakeStart, rt::Start)> {
-        let mut cursor = rt::Cursor::new(window, start);
-        cursor.look_ahead(65)?;
-        let restart = cursor.flag();
-        cursor.skip(1);
-        let least_version = cursor.unsigned(8) as i64;
-        cursor.skip(8);
-        let version = cursor.unsigned(8) as i64;
-        cursor.skip(8);
-        let kind = cursor.unsigned(8) as i64;
-        cursor.skip(8);
-        let sent = cursor.unsigned(8) as i64;
-        cursor.skip(8);
-        cursor.load()?;
-        let checksum = cursor.unsigned(32) as i64;
-        cursor.skip(32);
-        Some((
-            HandshakeStart {
-                restart: restart,
-                least_version: least_version as u8,
-                version: version as u8,
-                kind: kind as u8,
-                sent: sent as u8,
-                checksum: checksum as u32,
-            },
-            cursor.end(),
-        ))
-    }
-}
-
-impl rt::Pack<HandshakeStart, 15> for HandshakeStart__v0 {
-    #[inline(always)]
-    fn pack(out: &mut rt::Packer<'_, 15>, record: HandshakeStart) -> Option<()> {
-        let restart = bool::from(record.restart);
-        let least_version = i64::from(record.least_version);
-        let version = i64::from(record.version);
-        let kind = i64::from(record.kind);
-        let sent = i64::from(record.sent);
-        let checksum = i64::from(record.checksum);
-        out.put([
+#[inline(always)]
+fn write_handshake_start__v0(out: &mut rt::Packer<'_, 15>, record: HandshakeStart) -> Option<()> {
+    let restart = record.restart;
+    let least_version = i64::from(record.least_version);
+    let version = i64::from(record.version);
+    let kind = i64::from(record.kind);
+    let sent = i64::from(record.sent);
+    let checksum = i64::from(record.checksum);
+    out.put(
+        [
             (rt::known_unsigned_bits(restart, 1), 1),
             (rt::known_unsigned_bits(least_version, 8), 8),
             (rt::known_unsigned_bits(version, 8), 8),
             (rt::known_unsigned_bits(kind, 8), 8),
-            (rt::known_unsigned_bits(sent, 8), 8),
-        ])?;
-        out.put([(rt::known_unsigned_bits(checksum, 32), 32)])?;
-        Some(())
-    }
+            (rt::known_unsigned_bits(sent, 8), 8)
+        ]
+    )?;
+    out.put([(rt::known_unsigned_bits(checksum, 32), 32)])?;
+    Some(())
 }
 
 /// The header of a data packet.
@@ -1929,11 +3687,11 @@ pub struct PacketHeader<'a> {
     pub frame_time: Option<u8>,
 }
 
-/// Reads `PacketHeader(from_server)` (`packet.header`). The header of a data packet.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_packet_header<'a>(
-    r: &mut rt::Source<'a>,
-    from_server: u8,
+fn read_packet_header__exactly<'a>(
+    r: &mut rt::Source<'a>, from_server: u8
 ) -> rt::Result<PacketHeader<'a>> {
     let from_server = r.argument(from_server, 0..=1, "packet.header")?;
     let _more_words_at = r.position();
@@ -1941,93 +3699,142 @@ pub fn read_packet_header<'a>(
     // The newest packet that has come from the peer.
     let acked: i64 = r.unsigned(14, "packet.header")? as i64;
     let sequence: i64 = r.unsigned(14, "packet.header")? as i64;
-    let history = r
-        .list(
-            Some(r.count((i64::min(more_words, 7) + 1) as i128, 32, "packet.header")?),
-            [0, 0, 0, 0],
-            |r, [..]| Ok(r.unsigned(32, "packet.header")? as u32),
-            |_, _| Ok(()),
-        )?;
+    let history: rt::List<'a, u32> = r.plain_list(
+        r.count((i64::min(more_words, 7) + 1) as i128, 32, "packet.header")?,
+        32,
+        [0, 0, 0, 0],
+        |r, [..]| Ok(r.unsigned(32, "packet.header")? as u32)
+    )?;
     let _has_info_at = r.position();
     let has_info: bool = r.flag("packet.header")?;
     // Milliseconds, or 1023 for none.
-    let jitter_clock = if has_info {
+    let jitter_clock: Option<u16> = if has_info {
         Some(r.unsigned(10, "packet.header")? as u16)
-    } else {
-        None
-    };
+    } else { None };
     let has_frame_time: bool = if has_info { r.flag("packet.header")? } else { false };
-    let frame_time = if has_frame_time && from_server != 0 {
+    let frame_time: Option<u8> = if has_frame_time && from_server != 0 {
         Some(r.unsigned(8, "packet.header")? as u8)
-    } else {
-        None
-    };
-    r.canonical_if(
-        more_words == rt::count(history.len()) - 1,
-        _more_words_at,
-        "packet.header",
-    );
+    } else { None };
+    r.canonical_if(more_words == rt::count(history.len()) - 1, _more_words_at, "packet.header");
     r.canonical_if(has_info == jitter_clock.is_some(), _has_info_at, "packet.header");
-    Ok(PacketHeader {
-        acked: acked as u16,
-        sequence: sequence as u16,
-        history,
-        jitter_clock,
-        has_frame_time,
-        frame_time,
-    })
+    Ok(
+        PacketHeader {
+            acked: acked as u16,
+            sequence: sequence as u16,
+            history,
+            jitter_clock,
+            has_frame_time,
+            frame_time
+        }
+    )
 }
 
 /// Writes `PacketHeader(from_server)` (`packet.header`).
 #[inline]
 pub fn write_packet_header<'a>(
-    w: &mut rt::Sink<'_>,
-    record: PacketHeader<'a>,
-    from_server: u8,
+    w: &mut rt::Sink<'_>, record: PacketHeader<'a>, from_server: u8
 ) -> rt::Result<()> {
     let from_server = w.argument(from_server, 0..=1, "packet.header")?;
-    let acked: i64 = w.within(record.acked, 0..=16383, "packet.header")? as i64;
-    let sequence: i64 = w.within(record.sequence, 0..=16383, "packet.header")? as i64;
+    let acked = i64::from(record.acked);
+    w.require(acked <= 0x3fff, "packet.header")?;
+    let sequence = i64::from(record.sequence);
+    w.require(sequence <= 0x3fff, "packet.header")?;
     let history = record.history;
     let jitter_clock = record.jitter_clock;
-    let has_frame_time: bool = record.has_frame_time;
+    let has_frame_time = record.has_frame_time;
     let frame_time = record.frame_time;
-    let more_words: i64 = w
-        .within(rt::count(history.len()) - 1, 0..=15, "packet.header")?;
+    let more_words: i64 = rt::count(history.len()) - 1;
+    w.require(more_words >= 0 && more_words <= 15, "packet.header")?;
     w.unsigned(more_words, 4, "packet.header")?;
     w.unsigned(acked, 14, "packet.header")?;
     w.unsigned(sequence, 14, "packet.header")?;
-    w.require(
-        (i64::min(more_words, 7) + 1) as i128 == history.len() as i128,
-        "packet.header",
-    )?;
+    w.has_items(history.len(), (i64::min(more_words, 7) + 1) as i128, "packet.header")?;
     for item in history {
+        let item = i64::from(item);
         w.unsigned(item, 32, "packet.header")?;
     }
     let has_info: bool = jitter_clock.is_some();
     w.flag(has_info, "packet.header")?;
     if has_info {
-        let Some(item) = jitter_clock else {
-            return Err(w.refusal("packet.header"));
-        };
-        w.unsigned(item, 10, "packet.header")?;
+        let Some(jitter_clock_value) = jitter_clock else { return Err(w.refusal("packet.header")) };
+        let jitter_clock_value = i64::from(jitter_clock_value);
+        w.unsigned(jitter_clock_value, 10, "packet.header")?;
     } else {
-        w.require(jitter_clock.is_none(), "packet.header")?;
+        w.require(!jitter_clock.is_some(), "packet.header")?;
     }
     if has_info {
         w.flag(has_frame_time, "packet.header")?;
     } else {
-        w.require(!has_frame_time, "packet.header")?;
+        w.require(has_frame_time == false, "packet.header")?;
     }
     if has_frame_time && from_server != 0 {
-        let Some(item) = frame_time else {
-            return Err(w.refusal("packet.header"));
-        };
-        w.unsigned(item, 8, "packet.header")?;
+        let Some(frame_time_value) = frame_time else { return Err(w.refusal("packet.header")) };
+        let frame_time_value = i64::from(frame_time_value);
+        w.unsigned(frame_time_value, 8, "packet.header")?;
     } else {
-        w.require(frame_time.is_none(), "packet.header")?;
+        w.require(!frame_time.is_some(), "packet.header")?;
     }
     Ok(())
+}
+
+/// Reads `PacketHeader(from_server)` (`packet.header`). The header of a data packet.
+#[inline]
+pub fn read_packet_header<'a>(
+    r: &mut rt::Source<'a>, from_server: u8
+) -> rt::Result<PacketHeader<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_packet_header__v0(cursor, watch, from_server),
+        |r| read_packet_header__exactly(r, from_server)
+    )
+}
+
+/// The common case of `PacketHeader` at network versions `0..`.
+#[inline(always)]
+fn read_packet_header__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, from_server: u8
+) -> Option<PacketHeader<'a>> {
+    let from_server = i64::from(from_server);
+    rt::common(from_server <= 1)?;
+    cursor.load()?;
+    let more_words = cursor.unsigned(4) as i64;
+    cursor.skip(4);
+    let acked = cursor.unsigned(14) as i64;
+    cursor.skip(14);
+    let sequence = cursor.unsigned(14) as i64;
+    cursor.skip(14);
+    let history: rt::List<'a, u32> = cursor.exactly(
+        watch,
+        |r| r.plain_list(
+            r.count((i64::min(more_words, 7) + 1) as i128, 32, "")?,
+            32,
+            [0, 0, 0, 0],
+            |r, [..]| Ok(r.unsigned(32, "")? as u32)
+        )
+    )?;
+    cursor.load()?;
+    let has_info = cursor.flag();
+    cursor.skip(1);
+    let jitter_clock = cursor.unsigned(10) as i64;
+    let has_frame_time = cursor.past(10).flag();
+    let has_frame_time2: bool = rt::select(has_info, has_frame_time, false);
+    let has_frame_time3: bool = has_frame_time2 & (from_server != 0);
+    let frame_time = cursor.past(11).unsigned(8) as i64;
+    cursor.skip(
+        rt::select(has_info, 10i64, 0)
+            + rt::select(has_info, 1i64, 0)
+            + rt::select(has_frame_time3, 8i64, 0)
+    );
+    rt::common(!watch || more_words == rt::count(history.len()) - 1)?;
+    Some(
+        PacketHeader {
+            acked: acked as u16,
+            sequence: sequence as u16,
+            history,
+            jitter_clock: has_info.then_some(jitter_clock as u16),
+            has_frame_time: has_frame_time2,
+            frame_time: has_frame_time3.then_some(frame_time as u8)
+        }
+    )
 }
 
 /// The header of a bunch.
@@ -2054,11 +3861,11 @@ pub struct BunchHeader<'a> {
     pub length: u32,
 }
 
-/// Reads `BunchHeader(max_packet)` (`bunch.header`). The header of a bunch.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_bunch_header<'a>(
-    r: &mut rt::Source<'a>,
-    max_packet: u16,
+fn read_bunch_header__exactly<'a>(
+    r: &mut rt::Source<'a>, max_packet: u16
 ) -> rt::Result<BunchHeader<'a>> {
     let max_packet = r.argument(max_packet, 16..=65535, "bunch.header")?;
     let _control_at = r.position();
@@ -2066,7 +3873,7 @@ pub fn read_bunch_header<'a>(
     let open: bool = if control { r.flag("bunch.header")? } else { false };
     let _close_at = r.position();
     let close: bool = if control { r.flag("bunch.header")? } else { false };
-    let close_reason = if close { Some(read_bounded_int(r, 15)? as u8) } else { None };
+    let close_reason: Option<u8> = if close { Some(read_bounded_int(r, 15)? as u8) } else { None };
     let paused: bool = r.flag("bunch.header")?;
     let reliable: bool = r.flag("bunch.header")?;
     let channel: i64 = read_packed_int(r)? as i64;
@@ -2076,87 +3883,79 @@ pub fn read_bunch_header<'a>(
     // This is a fragment.
     let partial: bool = r.flag("bunch.header")?;
     // Counts this channel's reliable bunches.
-    let sequence = if reliable {
+    let sequence: Option<u16> = if reliable {
         Some(r.unsigned(10, "bunch.header")? as u16)
-    } else {
-        None
-    };
+    } else { None };
     let first: bool = if partial { r.flag("bunch.header")? } else { false };
     let side_data: bool = if partial && r.net_version() >= 36 {
         r.flag("bunch.header")?
-    } else {
-        false
-    };
+    } else { false };
     let last: bool = if partial { r.flag("bunch.header")? } else { false };
     // The kind of channel, on every fragment too.
-    let name = if reliable || open { Some(read_f_name(r)?) } else { None };
+    let name: Option<FName<'a>> = if reliable || open { Some(read_f_name(r)?) } else { None };
     let length: i64 = read_bounded_int(r, (8 * max_packet) as u32)? as i64;
-    r.canonical_if(
-        control == (open || close_reason.is_some()),
-        _control_at,
-        "bunch.header",
-    );
+    r.canonical_if(control == (open || close_reason.is_some()), _control_at, "bunch.header");
     r.canonical_if(close == close_reason.is_some(), _close_at, "bunch.header");
-    Ok(BunchHeader {
-        open,
-        close_reason,
-        paused,
-        reliable,
-        channel: channel as u32,
-        has_exports,
-        has_mapped,
-        partial,
-        sequence,
-        first,
-        side_data,
-        last,
-        name,
-        length: length as u32,
-    })
+    Ok(
+        BunchHeader {
+            open,
+            close_reason,
+            paused,
+            reliable,
+            channel: channel as u32,
+            has_exports,
+            has_mapped,
+            partial,
+            sequence,
+            first,
+            side_data,
+            last,
+            name,
+            length: length as u32
+        }
+    )
 }
 
 /// Writes `BunchHeader(max_packet)` (`bunch.header`).
 #[inline]
 pub fn write_bunch_header<'a>(
-    w: &mut rt::Sink<'_>,
-    record: BunchHeader<'a>,
-    max_packet: u16,
+    w: &mut rt::Sink<'_>, record: BunchHeader<'a>, max_packet: u16
 ) -> rt::Result<()> {
     let max_packet = w.argument(max_packet, 16..=65535, "bunch.header")?;
-    let open: bool = record.open;
+    let open = record.open;
     let close_reason = record.close_reason;
-    let paused: bool = record.paused;
-    let reliable: bool = record.reliable;
-    let channel: i64 = record.channel as i64;
-    let has_exports: bool = record.has_exports;
-    let has_mapped: bool = record.has_mapped;
-    let partial: bool = record.partial;
+    let paused = record.paused;
+    let reliable = record.reliable;
+    let channel = i64::from(record.channel);
+    let has_exports = record.has_exports;
+    let has_mapped = record.has_mapped;
+    let partial = record.partial;
     let sequence = record.sequence;
-    let first: bool = record.first;
-    let side_data: bool = record.side_data;
-    let last: bool = record.last;
+    let first = record.first;
+    let side_data = record.side_data;
+    let last = record.last;
     let name = record.name;
-    let length: i64 = w.within(record.length, 0..=524279, "bunch.header")? as i64;
+    let length = i64::from(record.length);
+    w.require(length <= 524279, "bunch.header")?;
     let control: bool = open || close_reason.is_some();
     w.flag(control, "bunch.header")?;
     if control {
         w.flag(open, "bunch.header")?;
     } else {
-        w.require(!open, "bunch.header")?;
+        w.require(open == false, "bunch.header")?;
     }
     let close: bool = close_reason.is_some();
     if control {
         w.flag(close, "bunch.header")?;
     } else {
-        w.require(!close, "bunch.header")?;
+        w.require(close == false, "bunch.header")?;
     }
     if close {
-        let Some(item) = close_reason else {
-            return Err(w.refusal("bunch.header"));
-        };
-        write_bounded_int(w, item as u32, 15)?;
+        let Some(close_reason_value) = close_reason else { return Err(w.refusal("bunch.header")) };
+        let close_reason_value = i64::from(close_reason_value);
+        write_bounded_int(w, close_reason_value as u32, 15)?;
     } else {
-        w.require(close_reason.is_none(), "bunch.header")?;
+        w.require(!close_reason.is_some(), "bunch.header")?;
     }
     w.flag(paused, "bunch.header")?;
     w.flag(reliable, "bunch.header")?;
@@ -2165,38 +3964,398 @@ pub fn write_bunch_header<'a>(
     w.flag(has_mapped, "bunch.header")?;
     w.flag(partial, "bunch.header")?;
     if reliable {
-        let Some(item) = sequence else {
-            return Err(w.refusal("bunch.header"));
-        };
-        w.unsigned(item, 10, "bunch.header")?;
+        let Some(sequence_value) = sequence else { return Err(w.refusal("bunch.header")) };
+        let sequence_value = i64::from(sequence_value);
+        w.unsigned(sequence_value, 10, "bunch.header")?;
     } else {
-        w.require(sequence.is_none(), "bunch.header")?;
+        w.require(!sequence.is_some(), "bunch.header")?;
     }
     if partial {
         w.flag(first, "bunch.header")?;
     } else {
-        w.require(!first, "bunch.header")?;
+        w.require(first == false, "bunch.header")?;
     }
     if partial && w.net_version() >= 36 {
         w.flag(side_data, "bunch.header")?;
     } else {
-        w.require(!side_data, "bunch.header")?;
+        w.require(side_data == false, "bunch.header")?;
     }
     if partial {
         w.flag(last, "bunch.header")?;
     } else {
-        w.require(!last, "bunch.header")?;
+        w.require(last == false, "bunch.header")?;
     }
     if reliable || open {
-        let Some(item) = name else {
-            return Err(w.refusal("bunch.header"));
-        };
-        write_f_name(w, item)?;
+        let Some(name_value) = name else { return Err(w.refusal("bunch.header")) };
+        write_f_name(w, name_value)?;
     } else {
-        w.require(name.is_none(), "bunch.header")?;
+        w.require(!name.is_some(), "bunch.header")?;
     }
     write_bounded_int(w, length as u32, (8 * max_packet) as u32)?;
     Ok(())
+}
+
+/// Reads `BunchHeader(max_packet)` (`bunch.header`). The header of a bunch.
+#[inline]
+pub fn read_bunch_header<'a>(
+    r: &mut rt::Source<'a>, max_packet: u16
+) -> rt::Result<BunchHeader<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=35 => read_bunch_header__v0(cursor, watch, max_packet),
+            _ => read_bunch_header__v36(cursor, watch, max_packet)
+        },
+        |r| read_bunch_header__exactly(r, max_packet)
+    )
+}
+
+/// The common case of `BunchHeader` at network versions `0..=35`.
+#[inline(always)]
+fn read_bunch_header__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, max_packet: u16
+) -> Option<BunchHeader<'a>> {
+    let max_packet = i64::from(max_packet);
+    rt::common(max_packet >= 16)?;
+    cursor.load()?;
+    let control = cursor.flag();
+    cursor.skip(1);
+    let open = cursor.flag();
+    let open2: bool = rt::select(control, open, false);
+    let close = cursor.past(1).flag();
+    let close2: bool = rt::select(control, close, false);
+    let low = cursor.past(2).unsigned(3) as i64;
+    let has_high: bool = low + 8 < 15;
+    let high = cursor.past(5).flag();
+    cursor.skip(
+        rt::select(control, 1i64, 0)
+            + rt::select(control, 1i64, 0)
+            + rt::select(close2, 3i64, 0)
+            + rt::select(close2 & has_high, 1i64, 0)
+    );
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+    let paused = cursor.flag();
+    cursor.skip(1);
+    let reliable = cursor.flag();
+    cursor.skip(1);
+    let more_0 = cursor.flag();
+    cursor.skip(1);
+    let digit_0 = cursor.unsigned(7) as i64;
+    cursor.skip(7);
+    let more_1 = cursor.flag();
+    let more_12: bool = rt::select(more_0, more_1, false);
+    let digit_1 = cursor.past(1).unsigned(7) as i64;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    let more_2 = cursor.past(8).flag();
+    let more_22: bool = rt::select(more_12, more_2, false);
+    let digit_2 = cursor.past(9).unsigned(7) as i64;
+    let digit_22: i64 = rt::select(more_12, digit_2, 0);
+    let more_3 = cursor.past(16).flag();
+    let more_32: bool = rt::select(more_22, more_3, false);
+    let digit_3 = cursor.past(17).unsigned(7) as i64;
+    cursor.skip(
+        rt::select(more_0, 1i64, 0)
+            + rt::select(more_0, 7i64, 0)
+            + rt::select(more_12, 1i64, 0)
+            + rt::select(more_12, 7i64, 0)
+            + rt::select(more_22, 1i64, 0)
+            + rt::select(more_22, 7i64, 0)
+    );
+    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    rt::common(!more_32)?;
+    let value2: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    rt::common(!watch || more_0 == (value2 >= 128))?;
+    rt::common(!watch || digit_0 == value2 & 127)?;
+    rt::common(!watch || more_12 == (value2 >= 0x4000))?;
+    rt::common(!watch || digit_12 == value2 >> 7 & 127)?;
+    rt::common(!watch || more_22 == (value2 >= 0x200000))?;
+    rt::common(!watch || digit_22 == value2 >> 14 & 127)?;
+    rt::common(!watch || digit_32 == value2 >> 21)?;
+    let has_exports = cursor.flag();
+    cursor.skip(1);
+    let has_mapped = cursor.flag();
+    cursor.skip(1);
+    let partial = cursor.flag();
+    cursor.skip(1);
+    let sequence = cursor.unsigned(10) as i64;
+    cursor.skip_either(reliable, 10, 0);
+    let first = cursor.flag();
+    let first2: bool = rt::select(partial, first, false);
+    let last = cursor.past(1).flag();
+    cursor.skip(rt::select(partial, 1i64, 0) + rt::select(partial, 1i64, 0));
+    let last2: bool = rt::select(partial, last, false);
+    let name2: Option<FName<'a>> = if reliable | open2 {
+        let fixed = cursor.flag();
+        cursor.skip(1);
+        let name: FName<'a> = if fixed {
+            cursor.load()?;
+            let more_02 = cursor.flag();
+            cursor.skip(1);
+            let digit_02 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            let more_13 = cursor.flag();
+            let more_14: bool = rt::select(more_02, more_13, false);
+            let digit_13 = cursor.past(1).unsigned(7) as i64;
+            let digit_14: i64 = rt::select(more_02, digit_13, 0);
+            let more_23 = cursor.past(8).flag();
+            let more_24: bool = rt::select(more_14, more_23, false);
+            let digit_23 = cursor.past(9).unsigned(7) as i64;
+            let digit_24: i64 = rt::select(more_14, digit_23, 0);
+            let more_33 = cursor.past(16).flag();
+            let more_34: bool = rt::select(more_24, more_33, false);
+            let digit_33 = cursor.past(17).unsigned(7) as i64;
+            cursor.skip(
+                rt::select(more_02, 1i64, 0)
+                    + rt::select(more_02, 7i64, 0)
+                    + rt::select(more_14, 1i64, 0)
+                    + rt::select(more_14, 7i64, 0)
+                    + rt::select(more_24, 1i64, 0)
+                    + rt::select(more_24, 7i64, 0)
+            );
+            let digit_34: i64 = rt::select(more_24, digit_33, 0);
+            rt::common(!more_34)?;
+            let value3: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+            rt::common(!watch || more_02 == (value3 >= 128))?;
+            rt::common(!watch || digit_02 == value3 & 127)?;
+            rt::common(!watch || more_14 == (value3 >= 0x4000))?;
+            rt::common(!watch || digit_14 == value3 >> 7 & 127)?;
+            rt::common(!watch || more_24 == (value3 >= 0x200000))?;
+            rt::common(!watch || digit_24 == value3 >> 14 & 127)?;
+            rt::common(!watch || digit_34 == value3 >> 21)?;
+            FName::Index(value3 as u32)
+        } else {
+            cursor.load()?;
+            let count = cursor.signed32(32) as i64;
+            cursor.skip(32);
+            rt::common(count >= 0)?;
+            let text: rt::List<'a, u8> = cursor.exactly(
+                watch,
+                |r| r.plain_list(
+                    r.count(count as i128, 8, "")?,
+                    8,
+                    [0, 0, 0, 0],
+                    |r, [..]| Ok(r.unsigned(8, "")? as u8)
+                )
+            )?;
+            rt::common(!watch || count == rt::count(text.len()))?;
+            cursor.load()?;
+            let number = cursor.signed32(32) as i64;
+            cursor.skip(32);
+            FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
+        };
+        rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+        Some(name)
+    } else {
+        None
+    };
+    let max: i64 = 8 * max_packet;
+    let k: i64 = rt::bit_length([max as i32]) - 1;
+    cursor.load()?;
+    let low2 = cursor.unsigned(k) as i64;
+    cursor.skip(k);
+    let has_high2: bool = low2 + (1i64 << k) < max;
+    let high3 = cursor.flag();
+    cursor.skip_either(has_high2, 1, 0);
+    let high4: bool = rt::select(has_high2, high3, false);
+    let value4: i64 = rt::select(has_high2, low2 + high3 as i64 * (1i64 << k), low2);
+    rt::common(value4 < max)?;
+    rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
+    rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
+    rt::common(!watch || control == open2 | close2)?;
+    Some(
+        BunchHeader {
+            open: open2,
+            close_reason: close2.then_some(value as u8),
+            paused,
+            reliable,
+            channel: value2 as u32,
+            has_exports,
+            has_mapped,
+            partial,
+            sequence: reliable.then_some(sequence as u16),
+            first: first2,
+            side_data: false,
+            last: last2,
+            name: name2,
+            length: value4 as u32
+        }
+    )
+}
+
+/// The common case of `BunchHeader` at network versions `36..`.
+#[inline(always)]
+fn read_bunch_header__v36<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, max_packet: u16
+) -> Option<BunchHeader<'a>> {
+    let max_packet = i64::from(max_packet);
+    rt::common(max_packet >= 16)?;
+    cursor.load()?;
+    let control = cursor.flag();
+    cursor.skip(1);
+    let open = cursor.flag();
+    let open2: bool = rt::select(control, open, false);
+    let close = cursor.past(1).flag();
+    let close2: bool = rt::select(control, close, false);
+    let low = cursor.past(2).unsigned(3) as i64;
+    let has_high: bool = low + 8 < 15;
+    let high = cursor.past(5).flag();
+    cursor.skip(
+        rt::select(control, 1i64, 0)
+            + rt::select(control, 1i64, 0)
+            + rt::select(close2, 3i64, 0)
+            + rt::select(close2 & has_high, 1i64, 0)
+    );
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+    let paused = cursor.flag();
+    cursor.skip(1);
+    let reliable = cursor.flag();
+    cursor.skip(1);
+    let more_0 = cursor.flag();
+    cursor.skip(1);
+    let digit_0 = cursor.unsigned(7) as i64;
+    cursor.skip(7);
+    let more_1 = cursor.flag();
+    let more_12: bool = rt::select(more_0, more_1, false);
+    let digit_1 = cursor.past(1).unsigned(7) as i64;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    let more_2 = cursor.past(8).flag();
+    let more_22: bool = rt::select(more_12, more_2, false);
+    let digit_2 = cursor.past(9).unsigned(7) as i64;
+    let digit_22: i64 = rt::select(more_12, digit_2, 0);
+    let more_3 = cursor.past(16).flag();
+    let more_32: bool = rt::select(more_22, more_3, false);
+    let digit_3 = cursor.past(17).unsigned(7) as i64;
+    cursor.skip(
+        rt::select(more_0, 1i64, 0)
+            + rt::select(more_0, 7i64, 0)
+            + rt::select(more_12, 1i64, 0)
+            + rt::select(more_12, 7i64, 0)
+            + rt::select(more_22, 1i64, 0)
+            + rt::select(more_22, 7i64, 0)
+    );
+    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    rt::common(!more_32)?;
+    let value2: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    rt::common(!watch || more_0 == (value2 >= 128))?;
+    rt::common(!watch || digit_0 == value2 & 127)?;
+    rt::common(!watch || more_12 == (value2 >= 0x4000))?;
+    rt::common(!watch || digit_12 == value2 >> 7 & 127)?;
+    rt::common(!watch || more_22 == (value2 >= 0x200000))?;
+    rt::common(!watch || digit_22 == value2 >> 14 & 127)?;
+    rt::common(!watch || digit_32 == value2 >> 21)?;
+    let has_exports = cursor.flag();
+    cursor.skip(1);
+    let has_mapped = cursor.flag();
+    cursor.skip(1);
+    let partial = cursor.flag();
+    cursor.skip(1);
+    let sequence = cursor.unsigned(10) as i64;
+    cursor.skip_either(reliable, 10, 0);
+    let first = cursor.flag();
+    let first2: bool = rt::select(partial, first, false);
+    let side_data = cursor.past(1).flag();
+    let side_data2: bool = rt::select(partial, side_data, false);
+    let last = cursor.past(2).flag();
+    cursor.skip(
+        rt::select(partial, 1i64, 0) + rt::select(partial, 1i64, 0) + rt::select(partial, 1i64, 0)
+    );
+    let last2: bool = rt::select(partial, last, false);
+    let name2: Option<FName<'a>> = if reliable | open2 {
+        cursor.load()?;
+        let fixed = cursor.flag();
+        cursor.skip(1);
+        let name: FName<'a> = if fixed {
+            let more_02 = cursor.flag();
+            cursor.skip(1);
+            let digit_02 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            let more_13 = cursor.flag();
+            let more_14: bool = rt::select(more_02, more_13, false);
+            let digit_13 = cursor.past(1).unsigned(7) as i64;
+            let digit_14: i64 = rt::select(more_02, digit_13, 0);
+            let more_23 = cursor.past(8).flag();
+            let more_24: bool = rt::select(more_14, more_23, false);
+            let digit_23 = cursor.past(9).unsigned(7) as i64;
+            let digit_24: i64 = rt::select(more_14, digit_23, 0);
+            let more_33 = cursor.past(16).flag();
+            let more_34: bool = rt::select(more_24, more_33, false);
+            let digit_33 = cursor.past(17).unsigned(7) as i64;
+            cursor.skip(
+                rt::select(more_02, 1i64, 0)
+                    + rt::select(more_02, 7i64, 0)
+                    + rt::select(more_14, 1i64, 0)
+                    + rt::select(more_14, 7i64, 0)
+                    + rt::select(more_24, 1i64, 0)
+                    + rt::select(more_24, 7i64, 0)
+            );
+            let digit_34: i64 = rt::select(more_24, digit_33, 0);
+            rt::common(!more_34)?;
+            let value3: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+            rt::common(!watch || more_02 == (value3 >= 128))?;
+            rt::common(!watch || digit_02 == value3 & 127)?;
+            rt::common(!watch || more_14 == (value3 >= 0x4000))?;
+            rt::common(!watch || digit_14 == value3 >> 7 & 127)?;
+            rt::common(!watch || more_24 == (value3 >= 0x200000))?;
+            rt::common(!watch || digit_24 == value3 >> 14 & 127)?;
+            rt::common(!watch || digit_34 == value3 >> 21)?;
+            FName::Index(value3 as u32)
+        } else {
+            let count = cursor.signed32(32) as i64;
+            cursor.skip(32);
+            rt::common(count >= 0)?;
+            let text: rt::List<'a, u8> = cursor.exactly(
+                watch,
+                |r| r.plain_list(
+                    r.count(count as i128, 8, "")?,
+                    8,
+                    [0, 0, 0, 0],
+                    |r, [..]| Ok(r.unsigned(8, "")? as u8)
+                )
+            )?;
+            rt::common(!watch || count == rt::count(text.len()))?;
+            cursor.load()?;
+            let number = cursor.signed32(32) as i64;
+            cursor.skip(32);
+            FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
+        };
+        rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+        Some(name)
+    } else {
+        None
+    };
+    let max: i64 = 8 * max_packet;
+    let k: i64 = rt::bit_length([max as i32]) - 1;
+    cursor.load()?;
+    let low2 = cursor.unsigned(k) as i64;
+    cursor.skip(k);
+    let has_high2: bool = low2 + (1i64 << k) < max;
+    let high3 = cursor.flag();
+    cursor.skip_either(has_high2, 1, 0);
+    let high4: bool = rt::select(has_high2, high3, false);
+    let value4: i64 = rt::select(has_high2, low2 + high3 as i64 * (1i64 << k), low2);
+    rt::common(value4 < max)?;
+    rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
+    rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
+    rt::common(!watch || control == open2 | close2)?;
+    Some(
+        BunchHeader {
+            open: open2,
+            close_reason: close2.then_some(value as u8),
+            paused,
+            reliable,
+            channel: value2 as u32,
+            has_exports,
+            has_mapped,
+            partial,
+            sequence: reliable.then_some(sequence as u16),
+            first: first2,
+            side_data: side_data2,
+            last: last2,
+            name: name2,
+            length: value4 as u32
+        }
+    )
 }
 
 /// The arguments of control message 0.
@@ -2211,60 +4370,135 @@ pub struct Hello<'a> {
 
 impl<'a> Hello<'a> {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
         reader.read(read_hello)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_hello(w, *self))
     }
 }
 
-/// Reads `Hello` (`control.message`). The arguments of control message 0.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_hello<'a>(r: &mut rt::Source<'a>) -> rt::Result<Hello<'a>> {
+fn read_hello__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<Hello<'a>> {
     let little_endian: i64 = r.unsigned(8, "control.message")? as i64;
     let checksum: i64 = r.unsigned(32, "control.message")? as i64;
-    let encryption_token = read_f_string(r)?;
-    let features = if r.net_version() >= 28 {
+    let encryption_token: FString<'a> = read_f_string(r)?;
+    let features: Option<u16> = if r.net_version() >= 28 {
         Some(r.unsigned(16, "control.message")? as u16)
-    } else {
-        None
-    };
-    Ok(Hello {
-        little_endian: little_endian as u8,
-        checksum: checksum as u32,
-        encryption_token,
-        features,
-    })
+    } else { None };
+    Ok(
+        Hello {
+            little_endian: little_endian as u8,
+            checksum: checksum as u32,
+            encryption_token,
+            features
+        }
+    )
 }
 
 /// Writes `Hello` (`control.message`).
 #[inline]
 pub fn write_hello<'a>(w: &mut rt::Sink<'_>, record: Hello<'a>) -> rt::Result<()> {
-    let little_endian: i64 = record.little_endian as i64;
-    let checksum: i64 = record.checksum as i64;
+    let little_endian = i64::from(record.little_endian);
+    let checksum = i64::from(record.checksum);
     let encryption_token = record.encryption_token;
     let features = record.features;
     w.unsigned(little_endian, 8, "control.message")?;
     w.unsigned(checksum, 32, "control.message")?;
     write_f_string(w, encryption_token)?;
     if w.net_version() >= 28 {
-        let Some(item) = features else {
-            return Err(w.refusal("control.message"));
-        };
-        w.unsigned(item, 16, "control.message")?;
+        let Some(features_value) = features else { return Err(w.refusal("control.message")) };
+        let features_value = i64::from(features_value);
+        w.unsigned(features_value, 16, "control.message")?;
     } else {
-        w.require(features.is_none(), "control.message")?;
+        w.require(!features.is_some(), "control.message")?;
     }
     Ok(())
+}
+
+/// Reads `Hello` (`control.message`). The arguments of control message 0.
+#[inline]
+pub fn read_hello<'a>(r: &mut rt::Source<'a>) -> rt::Result<Hello<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=27 => read_hello__v0(cursor, watch), _ => read_hello__v28(cursor, watch)
+        },
+        |r| read_hello__exactly(r)
+    )
+}
+
+/// The common case of `Hello` at network versions `0..=27`.
+#[inline(always)]
+fn read_hello__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Hello<'a>> {
+    cursor.load()?;
+    let little_endian = cursor.unsigned(8) as i64;
+    cursor.skip(8);
+    let checksum = cursor.unsigned(32) as i64;
+    cursor.skip(32);
+    cursor.load()?;
+    let count = cursor.signed32(32) as i64;
+    cursor.skip(32);
+    rt::common(count >= 0)?;
+    let text: rt::List<'a, u8> = cursor.exactly(
+        watch,
+        |r| r.plain_list(
+            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
+        )
+    )?;
+    rt::common(!watch || count == rt::count(text.len()))?;
+    Some(
+        Hello {
+            little_endian: little_endian as u8,
+            checksum: checksum as u32,
+            encryption_token: FString::Narrow(text),
+            features: None
+        }
+    )
+}
+
+/// The common case of `Hello` at network versions `28..`.
+#[inline(always)]
+fn read_hello__v28<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Hello<'a>> {
+    cursor.load()?;
+    let little_endian = cursor.unsigned(8) as i64;
+    cursor.skip(8);
+    let checksum = cursor.unsigned(32) as i64;
+    cursor.skip(32);
+    cursor.load()?;
+    let count = cursor.signed32(32) as i64;
+    cursor.skip(32);
+    rt::common(count >= 0)?;
+    let text: rt::List<'a, u8> = cursor.exactly(
+        watch,
+        |r| r.plain_list(
+            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
+        )
+    )?;
+    rt::common(!watch || count == rt::count(text.len()))?;
+    cursor.load()?;
+    let features = cursor.unsigned(16) as i64;
+    cursor.skip(16);
+    Some(
+        Hello {
+            little_endian: little_endian as u8,
+            checksum: checksum as u32,
+            encryption_token: FString::Narrow(text),
+            features: Some(features as u16)
+        }
+    )
 }
 
 /// Reads `ExportsHeader` (`actor.exports`). The start of a list of exports.
 #[inline]
 pub fn read_exports_header<'a>(r: &mut rt::Source<'a>) -> rt::Result<u16> {
-    // Replays have another format here.
     let _from_replay_at = r.position();
+    // Replays have another format here.
     let from_replay: bool = r.flag("actor.exports")?;
     r.allowed_if(!from_replay, _from_replay_at, "actor.exports")?;
     let _count_at = r.position();
@@ -2277,57 +4511,55 @@ pub fn read_exports_header<'a>(r: &mut rt::Source<'a>) -> rt::Result<u16> {
 /// Writes `ExportsHeader` (`actor.exports`).
 #[inline]
 pub fn write_exports_header(w: &mut rt::Sink<'_>, count: u16) -> rt::Result<()> {
-    let count: i64 = w.within(count, 0..=2048, "actor.exports")? as i64;
-    let from_replay: bool = 0i64 != 0;
-    w.flag(from_replay, "actor.exports")?;
-    w.require(!from_replay, "actor.exports")?;
-    w.unsigned(count, 32, "actor.exports")?;
+    let count = i64::from(count);
     w.require(count <= 0x800, "actor.exports")?;
+    let from_replay: i64 = 0;
+    w.flag(from_replay != 0, "actor.exports")?;
+    w.require(!(from_replay != 0), "actor.exports")?;
+    w.unsigned(count, 32, "actor.exports")?;
     Ok(())
 }
 
 /// Reads `MappedIds` (`actor.mapped`). Objects that a bunch needs.
+#[inline]
 pub fn read_mapped_ids<'a>(r: &mut rt::Source<'a>) -> rt::Result<rt::List<'a, u64>> {
     read_mapped_ids__each(r, |_, _| Ok(()))
 }
 
-/// The same, handing each item to `each` as it is read.
+/// The same, handing each item of its list to `each` as it is read.
 #[inline]
 pub fn read_mapped_ids__each<'a>(
-    r: &mut rt::Source<'a>,
-    each: impl FnMut(usize, u64) -> rt::Accepted,
+    r: &mut rt::Source<'a>, each: impl FnMut(usize, u64) -> rt::Accepted
 ) -> rt::Result<rt::List<'a, u64>> {
     let _count_at = r.position();
     let count: i64 = r.unsigned(16, "actor.mapped")? as i64;
-    let ids = r
-        .list(
-            Some(r.count(count as i128, 8, "actor.mapped")?),
-            [0, 0, 0, 0],
-            |r, [..]| read_net_guid(r),
-            each,
-        )?;
+    let ids: rt::List<'a, u64> = r.list(
+        Some(r.count(count as i128, 8, "actor.mapped")?),
+        [0, 0, 0, 0],
+        |r, [..]| read_net_guid(r),
+        each
+    )?;
     r.canonical_if(count == rt::count(ids.len()), _count_at, "actor.mapped");
     Ok(ids)
 }
 
 /// Writes `MappedIds` (`actor.mapped`).
-pub fn write_mapped_ids<'a>(
-    w: &mut rt::Sink<'_>,
-    ids: rt::List<'a, u64>,
-) -> rt::Result<()> {
+#[inline]
+pub fn write_mapped_ids<'a>(w: &mut rt::Sink<'_>, ids: rt::List<'a, u64>) -> rt::Result<()> {
     write_mapped_ids__from(w, ids.iter())
 }
 
 /// The same, taking the items from an iterator.
 #[inline]
 pub fn write_mapped_ids__from<'a>(
-    w: &mut rt::Sink<'_>,
-    ids: impl ExactSizeIterator<Item = u64>,
+    w: &mut rt::Sink<'_>, ids: impl ExactSizeIterator<Item = u64>
 ) -> rt::Result<()> {
-    let count: i64 = w.within(rt::count(ids.len()), 0..=65535, "actor.mapped")?;
+    let count: i64 = rt::count(ids.len());
+    w.require(count <= 0xffff, "actor.mapped")?;
     w.unsigned(count, 16, "actor.mapped")?;
-    w.require(count as i128 == ids.len() as i128, "actor.mapped")?;
+    w.has_items(ids.len(), count as i128, "actor.mapped")?;
     for item in ids {
+        let item = u64::from(item);
         write_net_guid(w, item)?;
     }
     Ok(())
@@ -2345,10 +4577,13 @@ pub struct SpawnVector {
 
 impl SpawnVector {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
         reader.read(read_spawn_vector)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_spawn_vector(w, *self))
     }
@@ -2358,45 +4593,40 @@ pub const SPAWN_VECTOR__PACKED_MAX_BITS: u8 = 24;
 
 pub const SPAWN_VECTOR__PACKED_SCALE: u32 = 10;
 
-/// Reads `SpawnVector` (`actor.open`). A vector that an actor may be spawned with. With none,
-/// the engine's default stands.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_spawn_vector<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpawnVector> {
+fn read_spawn_vector__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpawnVector> {
     let _present_at = r.position();
     let present: bool = r.flag("actor.open")?;
     let _quantized_at = r.position();
     let quantized: bool = if present { r.flag("actor.open")? } else { false };
-    let packed = if quantized { Some(read_packed_vector(r, 10, 24)?) } else { None };
-    let singles = if present && !quantized
-        && !(r.net_version() >= 22 && r.net_version() != 26)
-    {
+    let packed: Option<Ue5Vector> = if quantized {
+        Some(read_packed_vector(r, 10, 24)?)
+    } else { None };
+    let singles: Option<[f32; 3]> = if present
+        && !quantized
+        && !(r.net_version() >= 22 && r.net_version() != 26) {
         Some(r.array::<_, 3>(|r| r.f32("actor.open"))?)
-    } else {
-        None
-    };
-    let doubles = if present && !quantized
-        && (r.net_version() >= 22 && r.net_version() != 26)
-    {
+    } else { None };
+    let doubles: Option<[f64; 3]> = if present
+        && !quantized
+        && (r.net_version() >= 22 && r.net_version() != 26) {
         Some(r.array::<_, 3>(|r| r.f64("actor.open"))?)
-    } else {
-        None
-    };
+    } else { None };
     r.canonical_if(
         present == (packed.is_some() || singles.is_some() || doubles.is_some()),
         _present_at,
-        "actor.open",
+        "actor.open"
     );
     r.canonical_if(quantized == packed.is_some(), _quantized_at, "actor.open");
-    Ok(SpawnVector {
-        packed,
-        singles,
-        doubles,
-    })
+    Ok(SpawnVector { packed, singles, doubles })
 }
 
-/// Writes `SpawnVector` (`actor.open`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_spawn_vector(w: &mut rt::Sink<'_>, record: SpawnVector) -> rt::Result<()> {
+fn write_spawn_vector__exactly(w: &mut rt::Sink<'_>, record: SpawnVector) -> rt::Result<()> {
     let packed = record.packed;
     let singles = record.singles;
     let doubles = record.doubles;
@@ -2406,37 +4636,415 @@ pub fn write_spawn_vector(w: &mut rt::Sink<'_>, record: SpawnVector) -> rt::Resu
     if present {
         w.flag(quantized, "actor.open")?;
     } else {
-        w.require(!quantized, "actor.open")?;
+        w.require(quantized == false, "actor.open")?;
     }
     if quantized {
-        let Some(item) = packed else {
-            return Err(w.refusal("actor.open"));
-        };
-        write_packed_vector(w, item, 10, 24)?;
+        let Some(packed_value) = packed else { return Err(w.refusal("actor.open")) };
+        write_packed_vector(w, packed_value, 10, 24)?;
     } else {
-        w.require(packed.is_none(), "actor.open")?;
+        w.require(!packed.is_some(), "actor.open")?;
     }
     if present && !quantized && !(w.net_version() >= 22 && w.net_version() != 26) {
-        let Some(item) = singles else {
-            return Err(w.refusal("actor.open"));
-        };
-        for item in item {
-            w.unsigned(item.to_bits(), 32, "actor.open")?;
+        let Some(singles_value) = singles else { return Err(w.refusal("actor.open")) };
+        for item in singles_value {
+            let item_bits = i64::from(item.to_bits());
+            w.unsigned(item_bits, 32, "actor.open")?;
         }
     } else {
-        w.require(singles.is_none(), "actor.open")?;
+        w.require(!singles.is_some(), "actor.open")?;
     }
     if present && !quantized && (w.net_version() >= 22 && w.net_version() != 26) {
-        let Some(item) = doubles else {
-            return Err(w.refusal("actor.open"));
-        };
-        for item in item {
-            w.unsigned(item.to_bits(), 64, "actor.open")?;
+        let Some(doubles_value) = doubles else { return Err(w.refusal("actor.open")) };
+        for item2 in doubles_value {
+            let item_bits2 = u64::from(item2.to_bits());
+            w.unsigned(item_bits2, 64, "actor.open")?;
         }
     } else {
-        w.require(doubles.is_none(), "actor.open")?;
+        w.require(!doubles.is_some(), "actor.open")?;
     }
     Ok(())
+}
+
+/// Reads `SpawnVector` (`actor.open`). A vector that an actor may be spawned with. With
+/// none, the engine's default stands.
+#[inline]
+pub fn read_spawn_vector<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpawnVector> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=21 | 26 => read_spawn_vector__v0(cursor, watch),
+            22 => read_spawn_vector__v22(cursor, watch),
+            _ => read_spawn_vector__v23(cursor, watch)
+        },
+        |r| read_spawn_vector__exactly(r)
+    )
+}
+
+/// The common case of `SpawnVector` at network versions `0..=21 | 26`.
+#[inline(always)]
+fn read_spawn_vector__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<SpawnVector> {
+    cursor.load()?;
+    let present = cursor.flag();
+    cursor.skip(1);
+    let quantized = cursor.flag();
+    cursor.skip_either(present, 1, 0);
+    let quantized2: bool = rt::select(present, quantized, false);
+    let packed: Option<Ue5Vector> = if quantized2 {
+        let low = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high: bool = low + 16 < 24;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+        let width: i64 = value + 2;
+        let xyz_0 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        let xyz_1 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_2 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        rt::common(
+            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
+        )?;
+        Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
+    } else {
+        None
+    };
+    let singles: Option<[f32; 3]> = if present & !quantized2 {
+        let singles_0 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        cursor.load()?;
+        let singles_1 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        cursor.load()?;
+        let singles_2 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        Some(
+            [
+                f32::from_bits(singles_0 as u32),
+                f32::from_bits(singles_1 as u32),
+                f32::from_bits(singles_2 as u32)
+            ]
+        )
+    } else {
+        None
+    };
+    rt::common(!watch || present == packed.is_some() | singles.is_some())?;
+    rt::common(!watch || quantized2 == packed.is_some())?;
+    Some(SpawnVector { packed, singles, doubles: None })
+}
+
+/// The common case of `SpawnVector` at network versions `22`.
+#[inline(always)]
+fn read_spawn_vector__v22<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<SpawnVector> {
+    cursor.load()?;
+    let present = cursor.flag();
+    cursor.skip(1);
+    let quantized = cursor.flag();
+    cursor.skip_either(present, 1, 0);
+    let quantized2: bool = rt::select(present, quantized, false);
+    let packed: Option<Ue5Vector> = if quantized2 {
+        let low = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high: bool = low + 16 < 24;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+        let width: i64 = value + 2;
+        let xyz_0 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        let xyz_1 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_2 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        rt::common(
+            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
+        )?;
+        Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
+    } else {
+        None
+    };
+    let doubles: Option<[f64; 3]> = if present & !quantized2 {
+        cursor.extend(32)?;
+        let doubles_0 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_1 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_2 = cursor.unsigned(64);
+        cursor.skip(64);
+        Some([f64::from_bits(doubles_0), f64::from_bits(doubles_1), f64::from_bits(doubles_2)])
+    } else {
+        None
+    };
+    rt::common(!watch || present == packed.is_some() | doubles.is_some())?;
+    rt::common(!watch || quantized2 == packed.is_some())?;
+    Some(SpawnVector { packed, singles: None, doubles })
+}
+
+/// The common case of `SpawnVector` at network versions `23..=25 | 27..`.
+#[inline(always)]
+fn read_spawn_vector__v23<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<SpawnVector> {
+    cursor.load()?;
+    let present = cursor.flag();
+    cursor.skip(1);
+    let quantized = cursor.flag();
+    cursor.skip_either(present, 1, 0);
+    let quantized2: bool = rt::select(present, quantized, false);
+    let packed: Option<Ue5Vector> = if quantized2 {
+        let width = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode = cursor.flag();
+        cursor.skip(1);
+        rt::common((width > 0) & mode)?;
+        rt::common(width <= 57)?;
+        cursor.load()?;
+        let xyz_0 = cursor.signed(width);
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_1 = cursor.signed(width);
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_2 = cursor.signed(width);
+        cursor.skip(width);
+        rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+        Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
+    } else {
+        None
+    };
+    let doubles: Option<[f64; 3]> = if present & !quantized2 {
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_0 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_1 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_2 = cursor.unsigned(64);
+        cursor.skip(64);
+        Some([f64::from_bits(doubles_0), f64::from_bits(doubles_1), f64::from_bits(doubles_2)])
+    } else {
+        None
+    };
+    rt::common(!watch || present == packed.is_some() | doubles.is_some())?;
+    rt::common(!watch || quantized2 == packed.is_some())?;
+    Some(SpawnVector { packed, singles: None, doubles })
+}
+
+/// Writes `SpawnVector` (`actor.open`).
+#[inline]
+pub fn write_spawn_vector(w: &mut rt::Sink<'_>, record: SpawnVector) -> rt::Result<()> {
+    let _packed = match w.net_version() {
+        0..=21 | 26 => w.attempt(|out| write_spawn_vector__v0(out, record)),
+        22 => w.attempt(|out| write_spawn_vector__v22(out, record)),
+        _ => w.attempt(|out| write_spawn_vector__v23(out, record))
+    };
+    _packed.map_or_else(|| write_spawn_vector__exactly(w, record), Ok)
+}
+
+/// The common case of `SpawnVector` at network versions `0..=21 | 26`.
+#[inline(always)]
+fn write_spawn_vector__v0(out: &mut rt::Packer<'_, 43>, record: SpawnVector) -> Option<()> {
+    let packed = record.packed;
+    let singles = record.singles;
+    let doubles = record.doubles;
+    let present: bool = packed.is_some() | singles.is_some() | doubles.is_some();
+    let quantized: bool = packed.is_some();
+    let quantized2: bool = rt::select(present, quantized, false);
+    rt::common(!(!present) | (quantized == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present, 1), 1),
+            (rt::known_unsigned_bits(quantized2, 1), rt::select(present, 1i64, 0))
+        ]
+    )?;
+    if quantized {
+        let Some(packed2) = packed else { return None };
+        let Ue5Vector::Scaled(value) = packed2 else { return None };
+        let xyz_0 = i64::from(value[0]);
+        let xyz_1 = i64::from(value[1]);
+        let xyz_2 = i64::from(value[2]);
+        let unclamped: i64 = i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1);
+        rt::common(unclamped <= 24)?;
+        let header: i64 = unclamped - 1;
+        let low: i64 = header & 15;
+        let high: bool = header >= 16;
+        let has_high: bool = low + 16 < 24;
+        let high2: bool = rt::select(has_high, high, false);
+        let width: i64 = header + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low, 4), 4),
+                (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
+                (rt::known_biased_bits(xyz_0, width), width),
+                (rt::known_biased_bits(xyz_1, width), width)
+            ]
+        )?;
+        out.put([(rt::known_biased_bits(xyz_2, width), width)])?;
+    } else {
+        rt::common(!packed.is_some())?;
+    }
+    if present & !quantized {
+        let Some(singles2) = singles else { return None };
+        let singles_0 = singles2[0];
+        let singles_02 = i64::from(singles_0.to_bits());
+        let singles_1 = singles2[1];
+        let singles_12 = i64::from(singles_1.to_bits());
+        let singles_2 = singles2[2];
+        let singles_22 = i64::from(singles_2.to_bits());
+        out.put([(rt::known_unsigned_bits(singles_02, 32), 32)])?;
+        out.put([(rt::known_unsigned_bits(singles_12, 32), 32)])?;
+        out.put([(rt::known_unsigned_bits(singles_22, 32), 32)])?;
+    } else {
+        rt::common(!singles.is_some())?;
+    }
+    rt::common(!doubles.is_some())?;
+    Some(())
+}
+
+/// The common case of `SpawnVector` at network versions `22`.
+#[inline(always)]
+fn write_spawn_vector__v22(out: &mut rt::Packer<'_, 50>, record: SpawnVector) -> Option<()> {
+    let packed = record.packed;
+    let singles = record.singles;
+    let doubles = record.doubles;
+    let present: bool = packed.is_some() | singles.is_some() | doubles.is_some();
+    let quantized: bool = packed.is_some();
+    let quantized2: bool = rt::select(present, quantized, false);
+    rt::common(!(!present) | (quantized == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present, 1), 1),
+            (rt::known_unsigned_bits(quantized2, 1), rt::select(present, 1i64, 0))
+        ]
+    )?;
+    if quantized {
+        let Some(packed2) = packed else { return None };
+        let Ue5Vector::Scaled(value) = packed2 else { return None };
+        let xyz_0 = i64::from(value[0]);
+        let xyz_1 = i64::from(value[1]);
+        let xyz_2 = i64::from(value[2]);
+        let unclamped: i64 = i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1);
+        rt::common(unclamped <= 24)?;
+        let header: i64 = unclamped - 1;
+        let low: i64 = header & 15;
+        let high: bool = header >= 16;
+        let has_high: bool = low + 16 < 24;
+        let high2: bool = rt::select(has_high, high, false);
+        let width: i64 = header + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low, 4), 4),
+                (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
+                (rt::known_biased_bits(xyz_0, width), width),
+                (rt::known_biased_bits(xyz_1, width), width)
+            ]
+        )?;
+        out.put([(rt::known_biased_bits(xyz_2, width), width)])?;
+    } else {
+        rt::common(!packed.is_some())?;
+    }
+    rt::common(!singles.is_some())?;
+    if present & !quantized {
+        let Some(doubles2) = doubles else { return None };
+        let doubles_0 = doubles2[0];
+        let doubles_02 = u64::from(doubles_0.to_bits());
+        let doubles_1 = doubles2[1];
+        let doubles_12 = u64::from(doubles_1.to_bits());
+        let doubles_2 = doubles2[2];
+        let doubles_22 = u64::from(doubles_2.to_bits());
+        out.put([rt::low_part(rt::known_unsigned_bits(doubles_02, 64), 64, 56)])?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_02, 64), 64, 56),
+                rt::low_part(rt::known_unsigned_bits(doubles_12, 64), 64, 48)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_12, 64), 64, 48),
+                rt::low_part(rt::known_unsigned_bits(doubles_22, 64), 64, 40)
+            ]
+        )?;
+        out.put([rt::high_part(rt::known_unsigned_bits(doubles_22, 64), 64, 40)])?;
+    } else {
+        rt::common(!doubles.is_some())?;
+    }
+    Some(())
+}
+
+/// The common case of `SpawnVector` at network versions `23..=25 | 27..`.
+#[inline(always)]
+fn write_spawn_vector__v23(out: &mut rt::Packer<'_, 64>, record: SpawnVector) -> Option<()> {
+    let packed = record.packed;
+    let singles = record.singles;
+    let doubles = record.doubles;
+    let present: bool = packed.is_some() | singles.is_some() | doubles.is_some();
+    let quantized: bool = packed.is_some();
+    let quantized2: bool = rt::select(present, quantized, false);
+    rt::common(!(!present) | (quantized == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present, 1), 1),
+            (rt::known_unsigned_bits(quantized2, 1), rt::select(present, 1i64, 0))
+        ]
+    )?;
+    if quantized {
+        let Some(packed2) = packed else { return None };
+        let Ue5Vector::Scaled(xyz) = packed2 else { return None };
+        let xyz_0 = i64::from(xyz[0]);
+        let xyz_1 = i64::from(xyz[1]);
+        let xyz_2 = i64::from(xyz[2]);
+        let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
+        let mode: i64 = 1;
+        rt::common(width <= 56)?;
+        out.put([(rt::unsigned_bits(width, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+        out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
+        out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
+        out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    } else {
+        rt::common(!packed.is_some())?;
+    }
+    rt::common(!singles.is_some())?;
+    if present & !quantized {
+        let Some(doubles2) = doubles else { return None };
+        let doubles_0 = doubles2[0];
+        let doubles_02 = u64::from(doubles_0.to_bits());
+        let doubles_1 = doubles2[1];
+        let doubles_12 = u64::from(doubles_1.to_bits());
+        let doubles_2 = doubles2[2];
+        let doubles_22 = u64::from(doubles_2.to_bits());
+        out.put([rt::low_part(rt::known_unsigned_bits(doubles_02, 64), 64, 56)])?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_02, 64), 64, 56),
+                rt::low_part(rt::known_unsigned_bits(doubles_12, 64), 64, 48)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_12, 64), 64, 48),
+                rt::low_part(rt::known_unsigned_bits(doubles_22, 64), 64, 40)
+            ]
+        )?;
+        out.put([rt::high_part(rt::known_unsigned_bits(doubles_22, 64), 64, 40)])?;
+    } else {
+        rt::common(!doubles.is_some())?;
+    }
+    Some(())
 }
 
 /// Where a spawned actor starts.
@@ -2452,10 +5060,13 @@ pub struct Spawn {
 
 impl Spawn {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
         reader.read(read_spawn)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_spawn(w, *self))
     }
@@ -2463,27 +5074,24 @@ impl Spawn {
 
 pub const SPAWN__ROTATION_BITS: u8 = 16;
 
-/// Reads `Spawn` (`actor.open`). Where a spawned actor starts.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_spawn<'a>(r: &mut rt::Source<'a>) -> rt::Result<Spawn> {
-    let location = read_spawn_vector(r)?;
+fn read_spawn__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<Spawn> {
+    let location: SpawnVector = read_spawn_vector(r)?;
     let _rotated_at = r.position();
     let rotated: bool = r.flag("actor.open")?;
-    let rotation = if rotated { Some(read_rotator(r, 16)?) } else { None };
-    let scale = read_spawn_vector(r)?;
-    let velocity = read_spawn_vector(r)?;
+    let rotation: Option<[u16; 3]> = if rotated { Some(read_rotator(r, 16)?) } else { None };
+    let scale: SpawnVector = read_spawn_vector(r)?;
+    let velocity: SpawnVector = read_spawn_vector(r)?;
     r.canonical_if(rotated == rotation.is_some(), _rotated_at, "actor.open");
-    Ok(Spawn {
-        location,
-        rotation,
-        scale,
-        velocity,
-    })
+    Ok(Spawn { location, rotation, scale, velocity })
 }
 
-/// Writes `Spawn` (`actor.open`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_spawn(w: &mut rt::Sink<'_>, record: Spawn) -> rt::Result<()> {
+fn write_spawn__exactly(w: &mut rt::Sink<'_>, record: Spawn) -> rt::Result<()> {
     let location = record.location;
     let rotation = record.rotation;
     let scale = record.scale;
@@ -2492,16 +5100,1229 @@ pub fn write_spawn(w: &mut rt::Sink<'_>, record: Spawn) -> rt::Result<()> {
     let rotated: bool = rotation.is_some();
     w.flag(rotated, "actor.open")?;
     if rotated {
-        let Some(item) = rotation else {
-            return Err(w.refusal("actor.open"));
-        };
-        write_rotator(w, item, 16)?;
+        let Some(rotation_value) = rotation else { return Err(w.refusal("actor.open")) };
+        write_rotator(w, rotation_value, 16)?;
     } else {
-        w.require(rotation.is_none(), "actor.open")?;
+        w.require(!rotation.is_some(), "actor.open")?;
     }
     write_spawn_vector(w, scale)?;
     write_spawn_vector(w, velocity)?;
     Ok(())
+}
+
+/// Reads `Spawn` (`actor.open`). Where a spawned actor starts.
+#[inline]
+pub fn read_spawn<'a>(r: &mut rt::Source<'a>) -> rt::Result<Spawn> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=21 | 26 => read_spawn__v0(cursor, watch),
+            22 => read_spawn__v22(cursor, watch),
+            _ => read_spawn__v23(cursor, watch)
+        },
+        |r| read_spawn__exactly(r)
+    )
+}
+
+/// The common case of `Spawn` at network versions `0..=21 | 26`.
+#[inline(always)]
+fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
+    cursor.load()?;
+    let present = cursor.flag();
+    cursor.skip(1);
+    let quantized = cursor.flag();
+    cursor.skip_either(present, 1, 0);
+    let quantized2: bool = rt::select(present, quantized, false);
+    let packed: Option<Ue5Vector> = if quantized2 {
+        let low = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high: bool = low + 16 < 24;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+        let width: i64 = value + 2;
+        let xyz_0 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        let xyz_1 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_2 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        rt::common(
+            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
+        )?;
+        Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
+    } else {
+        None
+    };
+    let singles: Option<[f32; 3]> = if present & !quantized2 {
+        let singles_0 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        cursor.load()?;
+        let singles_1 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        cursor.load()?;
+        let singles_2 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        Some(
+            [
+                f32::from_bits(singles_0 as u32),
+                f32::from_bits(singles_1 as u32),
+                f32::from_bits(singles_2 as u32)
+            ]
+        )
+    } else {
+        None
+    };
+    rt::common(!watch || present == packed.is_some() | singles.is_some())?;
+    rt::common(!watch || quantized2 == packed.is_some())?;
+    let rotated = cursor.flag();
+    cursor.skip(1);
+    let rotation: Option<[u16; 3]> = if rotated {
+        let turned = cursor.flag();
+        cursor.skip(1);
+        let step = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned, 16, 0);
+        let step2: i64 = rt::select(turned, step, 0);
+        rt::common(!watch || turned == (step2 != 0))?;
+        let turned2 = cursor.flag();
+        cursor.skip(1);
+        cursor.load()?;
+        let step3 = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned2, 16, 0);
+        let step4: i64 = rt::select(turned2, step3, 0);
+        rt::common(!watch || turned2 == (step4 != 0))?;
+        let turned3 = cursor.flag();
+        cursor.skip(1);
+        let step5 = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned3, 16, 0);
+        let step6: i64 = rt::select(turned3, step5, 0);
+        rt::common(!watch || turned3 == (step6 != 0))?;
+        Some([step2 as u16, step4 as u16, step6 as u16])
+    } else {
+        None
+    };
+    let present2 = cursor.flag();
+    cursor.skip(1);
+    let quantized3 = cursor.flag();
+    cursor.skip_either(present2, 1, 0);
+    let quantized4: bool = rt::select(present2, quantized3, false);
+    let packed2: Option<Ue5Vector> = if quantized4 {
+        let low2 = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high2: bool = low2 + 16 < 24;
+        let high3 = cursor.flag();
+        cursor.skip_either(has_high2, 1, 0);
+        let high4: bool = rt::select(has_high2, high3, false);
+        let value2: i64 = rt::select(has_high2, low2 + high3 as i64 * 16, low2);
+        let width2: i64 = value2 + 2;
+        cursor.load()?;
+        let xyz_02 = cursor.biased32(width2) as i64;
+        cursor.skip(width2);
+        let xyz_12 = cursor.biased32(width2) as i64;
+        cursor.skip(width2);
+        cursor.load()?;
+        let xyz_22 = cursor.biased32(width2) as i64;
+        cursor.skip(width2);
+        rt::common(
+            !watch || rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1)
+        )?;
+        Some(Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]))
+    } else {
+        None
+    };
+    let singles2: Option<[f32; 3]> = if present2 & !quantized4 {
+        cursor.load()?;
+        let singles_02 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        cursor.load()?;
+        let singles_12 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        cursor.load()?;
+        let singles_22 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        Some(
+            [
+                f32::from_bits(singles_02 as u32),
+                f32::from_bits(singles_12 as u32),
+                f32::from_bits(singles_22 as u32)
+            ]
+        )
+    } else {
+        None
+    };
+    rt::common(!watch || present2 == packed2.is_some() | singles2.is_some())?;
+    rt::common(!watch || quantized4 == packed2.is_some())?;
+    let present3 = cursor.flag();
+    cursor.skip(1);
+    let quantized5 = cursor.flag();
+    cursor.skip_either(present3, 1, 0);
+    let quantized6: bool = rt::select(present3, quantized5, false);
+    let packed3: Option<Ue5Vector> = if quantized6 {
+        let low3 = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high3: bool = low3 + 16 < 24;
+        let high5 = cursor.flag();
+        cursor.skip_either(has_high3, 1, 0);
+        let high6: bool = rt::select(has_high3, high5, false);
+        let value3: i64 = rt::select(has_high3, low3 + high5 as i64 * 16, low3);
+        let width3: i64 = value3 + 2;
+        cursor.load()?;
+        let xyz_03 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        let xyz_13 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_23 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        rt::common(
+            !watch || rt::has_bit_length([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], value3 + 1)
+        )?;
+        Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
+    } else {
+        None
+    };
+    let singles3: Option<[f32; 3]> = if present3 & !quantized6 {
+        cursor.load()?;
+        let singles_03 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        cursor.load()?;
+        let singles_13 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        cursor.load()?;
+        let singles_23 = cursor.unsigned(32) as i64;
+        cursor.skip(32);
+        Some(
+            [
+                f32::from_bits(singles_03 as u32),
+                f32::from_bits(singles_13 as u32),
+                f32::from_bits(singles_23 as u32)
+            ]
+        )
+    } else {
+        None
+    };
+    rt::common(!watch || present3 == packed3.is_some() | singles3.is_some())?;
+    rt::common(!watch || quantized6 == packed3.is_some())?;
+    rt::common(!watch || rotated == rotation.is_some())?;
+    Some(
+        Spawn {
+            location: SpawnVector { packed, singles, doubles: None },
+            rotation,
+            scale: SpawnVector { packed: packed2, singles: singles2, doubles: None },
+            velocity: SpawnVector { packed: packed3, singles: singles3, doubles: None }
+        }
+    )
+}
+
+/// The common case of `Spawn` at network versions `22`.
+#[inline(always)]
+fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
+    cursor.load()?;
+    let present = cursor.flag();
+    cursor.skip(1);
+    let quantized = cursor.flag();
+    cursor.skip_either(present, 1, 0);
+    let quantized2: bool = rt::select(present, quantized, false);
+    let packed: Option<Ue5Vector> = if quantized2 {
+        let low = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high: bool = low + 16 < 24;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+        let width: i64 = value + 2;
+        let xyz_0 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        let xyz_1 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_2 = cursor.biased32(width) as i64;
+        cursor.skip(width);
+        rt::common(
+            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
+        )?;
+        Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
+    } else {
+        None
+    };
+    let doubles: Option<[f64; 3]> = if present & !quantized2 {
+        cursor.extend(32)?;
+        let doubles_0 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_1 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_2 = cursor.unsigned(64);
+        cursor.skip(64);
+        Some([f64::from_bits(doubles_0), f64::from_bits(doubles_1), f64::from_bits(doubles_2)])
+    } else {
+        None
+    };
+    rt::common(!watch || present == packed.is_some() | doubles.is_some())?;
+    rt::common(!watch || quantized2 == packed.is_some())?;
+    cursor.load()?;
+    let rotated = cursor.flag();
+    cursor.skip(1);
+    let rotation: Option<[u16; 3]> = if rotated {
+        let turned = cursor.flag();
+        cursor.skip(1);
+        let step = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned, 16, 0);
+        let step2: i64 = rt::select(turned, step, 0);
+        rt::common(!watch || turned == (step2 != 0))?;
+        let turned2 = cursor.flag();
+        cursor.skip(1);
+        let step3 = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned2, 16, 0);
+        let step4: i64 = rt::select(turned2, step3, 0);
+        rt::common(!watch || turned2 == (step4 != 0))?;
+        let turned3 = cursor.flag();
+        cursor.skip(1);
+        let step5 = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned3, 16, 0);
+        let step6: i64 = rt::select(turned3, step5, 0);
+        rt::common(!watch || turned3 == (step6 != 0))?;
+        Some([step2 as u16, step4 as u16, step6 as u16])
+    } else {
+        None
+    };
+    let present2 = cursor.flag();
+    cursor.skip(1);
+    let quantized3 = cursor.flag();
+    cursor.skip_either(present2, 1, 0);
+    let quantized4: bool = rt::select(present2, quantized3, false);
+    let packed2: Option<Ue5Vector> = if quantized4 {
+        cursor.load()?;
+        let low2 = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high2: bool = low2 + 16 < 24;
+        let high3 = cursor.flag();
+        cursor.skip_either(has_high2, 1, 0);
+        let high4: bool = rt::select(has_high2, high3, false);
+        let value2: i64 = rt::select(has_high2, low2 + high3 as i64 * 16, low2);
+        let width2: i64 = value2 + 2;
+        let xyz_02 = cursor.biased32(width2) as i64;
+        cursor.skip(width2);
+        let xyz_12 = cursor.biased32(width2) as i64;
+        cursor.skip(width2);
+        cursor.load()?;
+        let xyz_22 = cursor.biased32(width2) as i64;
+        cursor.skip(width2);
+        rt::common(
+            !watch || rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1)
+        )?;
+        Some(Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]))
+    } else {
+        None
+    };
+    let doubles2: Option<[f64; 3]> = if present2 & !quantized4 {
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_02 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_12 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_22 = cursor.unsigned(64);
+        cursor.skip(64);
+        Some([f64::from_bits(doubles_02), f64::from_bits(doubles_12), f64::from_bits(doubles_22)])
+    } else {
+        None
+    };
+    rt::common(!watch || present2 == packed2.is_some() | doubles2.is_some())?;
+    rt::common(!watch || quantized4 == packed2.is_some())?;
+    cursor.load()?;
+    let present3 = cursor.flag();
+    cursor.skip(1);
+    let quantized5 = cursor.flag();
+    cursor.skip_either(present3, 1, 0);
+    let quantized6: bool = rt::select(present3, quantized5, false);
+    let packed3: Option<Ue5Vector> = if quantized6 {
+        let low3 = cursor.unsigned(4) as i64;
+        cursor.skip(4);
+        let has_high3: bool = low3 + 16 < 24;
+        let high5 = cursor.flag();
+        cursor.skip_either(has_high3, 1, 0);
+        let high6: bool = rt::select(has_high3, high5, false);
+        let value3: i64 = rt::select(has_high3, low3 + high5 as i64 * 16, low3);
+        let width3: i64 = value3 + 2;
+        let xyz_03 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        let xyz_13 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_23 = cursor.biased32(width3) as i64;
+        cursor.skip(width3);
+        rt::common(
+            !watch || rt::has_bit_length([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], value3 + 1)
+        )?;
+        Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
+    } else {
+        None
+    };
+    let doubles3: Option<[f64; 3]> = if present3 & !quantized6 {
+        cursor.extend(32)?;
+        let doubles_03 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_13 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_23 = cursor.unsigned(64);
+        cursor.skip(64);
+        Some([f64::from_bits(doubles_03), f64::from_bits(doubles_13), f64::from_bits(doubles_23)])
+    } else {
+        None
+    };
+    rt::common(!watch || present3 == packed3.is_some() | doubles3.is_some())?;
+    rt::common(!watch || quantized6 == packed3.is_some())?;
+    rt::common(!watch || rotated == rotation.is_some())?;
+    Some(
+        Spawn {
+            location: SpawnVector { packed, singles: None, doubles },
+            rotation,
+            scale: SpawnVector { packed: packed2, singles: None, doubles: doubles2 },
+            velocity: SpawnVector { packed: packed3, singles: None, doubles: doubles3 }
+        }
+    )
+}
+
+/// The common case of `Spawn` at network versions `23..=25 | 27..`.
+#[inline(always)]
+fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
+    cursor.load()?;
+    let present = cursor.flag();
+    cursor.skip(1);
+    let quantized = cursor.flag();
+    cursor.skip_either(present, 1, 0);
+    let quantized2: bool = rt::select(present, quantized, false);
+    let packed: Option<Ue5Vector> = if quantized2 {
+        let width = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode = cursor.flag();
+        cursor.skip(1);
+        rt::common((width > 0) & mode)?;
+        rt::common(width <= 57)?;
+        cursor.load()?;
+        let xyz_0 = cursor.signed(width);
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_1 = cursor.signed(width);
+        cursor.skip(width);
+        cursor.load()?;
+        let xyz_2 = cursor.signed(width);
+        cursor.skip(width);
+        rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+        Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
+    } else {
+        None
+    };
+    let doubles: Option<[f64; 3]> = if present & !quantized2 {
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_0 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_1 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_2 = cursor.unsigned(64);
+        cursor.skip(64);
+        Some([f64::from_bits(doubles_0), f64::from_bits(doubles_1), f64::from_bits(doubles_2)])
+    } else {
+        None
+    };
+    rt::common(!watch || present == packed.is_some() | doubles.is_some())?;
+    rt::common(!watch || quantized2 == packed.is_some())?;
+    cursor.load()?;
+    let rotated = cursor.flag();
+    cursor.skip(1);
+    let rotation: Option<[u16; 3]> = if rotated {
+        let turned = cursor.flag();
+        cursor.skip(1);
+        let step = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned, 16, 0);
+        let step2: i64 = rt::select(turned, step, 0);
+        rt::common(!watch || turned == (step2 != 0))?;
+        let turned2 = cursor.flag();
+        cursor.skip(1);
+        let step3 = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned2, 16, 0);
+        let step4: i64 = rt::select(turned2, step3, 0);
+        rt::common(!watch || turned2 == (step4 != 0))?;
+        let turned3 = cursor.flag();
+        cursor.skip(1);
+        let step5 = cursor.unsigned(16) as i64;
+        cursor.skip_either(turned3, 16, 0);
+        let step6: i64 = rt::select(turned3, step5, 0);
+        rt::common(!watch || turned3 == (step6 != 0))?;
+        Some([step2 as u16, step4 as u16, step6 as u16])
+    } else {
+        None
+    };
+    let present2 = cursor.flag();
+    cursor.skip(1);
+    let quantized3 = cursor.flag();
+    cursor.skip_either(present2, 1, 0);
+    let quantized4: bool = rt::select(present2, quantized3, false);
+    let packed2: Option<Ue5Vector> = if quantized4 {
+        cursor.load()?;
+        let width2 = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode2 = cursor.flag();
+        cursor.skip(1);
+        rt::common((width2 > 0) & mode2)?;
+        rt::common(width2 <= 57)?;
+        cursor.load()?;
+        let xyz_02 = cursor.signed(width2);
+        cursor.skip(width2);
+        cursor.load()?;
+        let xyz_12 = cursor.signed(width2);
+        cursor.skip(width2);
+        cursor.load()?;
+        let xyz_22 = cursor.signed(width2);
+        cursor.skip(width2);
+        rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+        Some(Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]))
+    } else {
+        None
+    };
+    let doubles2: Option<[f64; 3]> = if present2 & !quantized4 {
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_02 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_12 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_22 = cursor.unsigned(64);
+        cursor.skip(64);
+        Some([f64::from_bits(doubles_02), f64::from_bits(doubles_12), f64::from_bits(doubles_22)])
+    } else {
+        None
+    };
+    rt::common(!watch || present2 == packed2.is_some() | doubles2.is_some())?;
+    rt::common(!watch || quantized4 == packed2.is_some())?;
+    cursor.load()?;
+    let present3 = cursor.flag();
+    cursor.skip(1);
+    let quantized5 = cursor.flag();
+    cursor.skip_either(present3, 1, 0);
+    let quantized6: bool = rt::select(present3, quantized5, false);
+    let packed3: Option<Ue5Vector> = if quantized6 {
+        let width3 = cursor.unsigned(6) as i64;
+        cursor.skip(6);
+        let mode3 = cursor.flag();
+        cursor.skip(1);
+        rt::common((width3 > 0) & mode3)?;
+        rt::common(width3 <= 57)?;
+        cursor.load()?;
+        let xyz_03 = cursor.signed(width3);
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_13 = cursor.signed(width3);
+        cursor.skip(width3);
+        cursor.load()?;
+        let xyz_23 = cursor.signed(width3);
+        cursor.skip(width3);
+        rt::common(!watch || rt::has_signed_width([xyz_03, xyz_13, xyz_23], width3))?;
+        Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
+    } else {
+        None
+    };
+    let doubles3: Option<[f64; 3]> = if present3 & !quantized6 {
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_03 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_13 = cursor.unsigned(64);
+        cursor.skip(64);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let doubles_23 = cursor.unsigned(64);
+        cursor.skip(64);
+        Some([f64::from_bits(doubles_03), f64::from_bits(doubles_13), f64::from_bits(doubles_23)])
+    } else {
+        None
+    };
+    rt::common(!watch || present3 == packed3.is_some() | doubles3.is_some())?;
+    rt::common(!watch || quantized6 == packed3.is_some())?;
+    rt::common(!watch || rotated == rotation.is_some())?;
+    Some(
+        Spawn {
+            location: SpawnVector { packed, singles: None, doubles },
+            rotation,
+            scale: SpawnVector { packed: packed2, singles: None, doubles: doubles2 },
+            velocity: SpawnVector { packed: packed3, singles: None, doubles: doubles3 }
+        }
+    )
+}
+
+/// Writes `Spawn` (`actor.open`).
+#[inline]
+pub fn write_spawn(w: &mut rt::Sink<'_>, record: Spawn) -> rt::Result<()> {
+    let _packed = match w.net_version() {
+        0..=21 | 26 => w.attempt(|out| write_spawn__v0(out, record)),
+        22 => w.attempt(|out| write_spawn__v22(out, record)),
+        _ => w.attempt(|out| write_spawn__v23(out, record))
+    };
+    _packed.map_or_else(|| write_spawn__exactly(w, record), Ok)
+}
+
+/// The common case of `Spawn` at network versions `0..=21 | 26`.
+#[inline(always)]
+fn write_spawn__v0(out: &mut rt::Packer<'_, 141>, record: Spawn) -> Option<()> {
+    let location = record.location;
+    let rotation = record.rotation;
+    let scale = record.scale;
+    let velocity = record.velocity;
+    let packed = location.packed;
+    let singles = location.singles;
+    let doubles = location.doubles;
+    let present: bool = packed.is_some() | singles.is_some() | doubles.is_some();
+    let quantized: bool = packed.is_some();
+    let quantized2: bool = rt::select(present, quantized, false);
+    rt::common(!(!present) | (quantized == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present, 1), 1),
+            (rt::known_unsigned_bits(quantized2, 1), rt::select(present, 1i64, 0))
+        ]
+    )?;
+    if quantized {
+        let Some(packed2) = packed else { return None };
+        let Ue5Vector::Scaled(value) = packed2 else { return None };
+        let xyz_0 = i64::from(value[0]);
+        let xyz_1 = i64::from(value[1]);
+        let xyz_2 = i64::from(value[2]);
+        let unclamped: i64 = i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1);
+        rt::common(unclamped <= 24)?;
+        let header: i64 = unclamped - 1;
+        let low: i64 = header & 15;
+        let high: bool = header >= 16;
+        let has_high: bool = low + 16 < 24;
+        let high2: bool = rt::select(has_high, high, false);
+        let width: i64 = header + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low, 4), 4),
+                (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
+                (rt::known_biased_bits(xyz_0, width), width),
+                (rt::known_biased_bits(xyz_1, width), width)
+            ]
+        )?;
+        out.put([(rt::known_biased_bits(xyz_2, width), width)])?;
+    } else {
+        rt::common(!packed.is_some())?;
+    }
+    if present & !quantized {
+        let Some(singles2) = singles else { return None };
+        let singles_0 = singles2[0];
+        let singles_02 = i64::from(singles_0.to_bits());
+        let singles_1 = singles2[1];
+        let singles_12 = i64::from(singles_1.to_bits());
+        let singles_2 = singles2[2];
+        let singles_22 = i64::from(singles_2.to_bits());
+        out.put([(rt::known_unsigned_bits(singles_02, 32), 32)])?;
+        out.put([(rt::known_unsigned_bits(singles_12, 32), 32)])?;
+        out.put([(rt::known_unsigned_bits(singles_22, 32), 32)])?;
+    } else {
+        rt::common(!singles.is_some())?;
+    }
+    rt::common(!doubles.is_some())?;
+    let rotated: bool = rotation.is_some();
+    out.put([(rt::known_unsigned_bits(rotated, 1), 1)])?;
+    if rotated {
+        let Some(rotation2) = rotation else { return None };
+        let value_0 = i64::from(rotation2[0]);
+        let value_1 = i64::from(rotation2[1]);
+        let value_2 = i64::from(rotation2[2]);
+        let turned: bool = value_0 != 0;
+        let step: i64 = rt::select(turned, value_0, 0);
+        rt::common(!(!turned) | (value_0 == 0))?;
+        let turned2: bool = value_1 != 0;
+        let step2: i64 = rt::select(turned2, value_1, 0);
+        rt::common(!(!turned2) | (value_1 == 0))?;
+        let turned3: bool = value_2 != 0;
+        let step3: i64 = rt::select(turned3, value_2, 0);
+        rt::common(!(!turned3) | (value_2 == 0))?;
+        out.put(
+            [
+                (rt::known_unsigned_bits(turned, 1), 1),
+                (rt::known_unsigned_bits(step, 16), rt::select(turned, 16i64, 0)),
+                (rt::known_unsigned_bits(turned2, 1), 1),
+                (rt::known_unsigned_bits(step2, 16), rt::select(turned2, 16i64, 0)),
+                (rt::known_unsigned_bits(turned3, 1), 1),
+                (rt::known_unsigned_bits(step3, 16), rt::select(turned3, 16i64, 0))
+            ]
+        )?;
+    } else {
+        rt::common(!rotation.is_some())?;
+    }
+    let packed4 = scale.packed;
+    let singles4 = scale.singles;
+    let doubles2 = scale.doubles;
+    let present2: bool = packed4.is_some() | singles4.is_some() | doubles2.is_some();
+    let quantized3: bool = packed4.is_some();
+    let quantized4: bool = rt::select(present2, quantized3, false);
+    rt::common(!(!present2) | (quantized3 == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present2, 1), 1),
+            (rt::known_unsigned_bits(quantized4, 1), rt::select(present2, 1i64, 0))
+        ]
+    )?;
+    if quantized3 {
+        let Some(packed5) = packed4 else { return None };
+        let Ue5Vector::Scaled(value2) = packed5 else { return None };
+        let xyz_02 = i64::from(value2[0]);
+        let xyz_12 = i64::from(value2[1]);
+        let xyz_22 = i64::from(value2[2]);
+        let unclamped2: i64 = i64::max(rt::bit_length([xyz_02, xyz_12, xyz_22]), 1);
+        rt::common(unclamped2 <= 24)?;
+        let header2: i64 = unclamped2 - 1;
+        let low2: i64 = header2 & 15;
+        let high3: bool = header2 >= 16;
+        let has_high2: bool = low2 + 16 < 24;
+        let high4: bool = rt::select(has_high2, high3, false);
+        let width2: i64 = header2 + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low2, 4), 4),
+                (rt::known_unsigned_bits(high4, 1), rt::select(has_high2, 1i64, 0)),
+                (rt::known_biased_bits(xyz_02, width2), width2),
+                (rt::known_biased_bits(xyz_12, width2), width2)
+            ]
+        )?;
+        out.put([(rt::known_biased_bits(xyz_22, width2), width2)])?;
+    } else {
+        rt::common(!packed4.is_some())?;
+    }
+    if present2 & !quantized3 {
+        let Some(singles5) = singles4 else { return None };
+        let singles_03 = singles5[0];
+        let singles_04 = i64::from(singles_03.to_bits());
+        let singles_13 = singles5[1];
+        let singles_14 = i64::from(singles_13.to_bits());
+        let singles_23 = singles5[2];
+        let singles_24 = i64::from(singles_23.to_bits());
+        out.put([(rt::known_unsigned_bits(singles_04, 32), 32)])?;
+        out.put([(rt::known_unsigned_bits(singles_14, 32), 32)])?;
+        out.put([(rt::known_unsigned_bits(singles_24, 32), 32)])?;
+    } else {
+        rt::common(!singles4.is_some())?;
+    }
+    rt::common(!doubles2.is_some())?;
+    let packed7 = velocity.packed;
+    let singles7 = velocity.singles;
+    let doubles3 = velocity.doubles;
+    let present3: bool = packed7.is_some() | singles7.is_some() | doubles3.is_some();
+    let quantized5: bool = packed7.is_some();
+    let quantized6: bool = rt::select(present3, quantized5, false);
+    rt::common(!(!present3) | (quantized5 == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present3, 1), 1),
+            (rt::known_unsigned_bits(quantized6, 1), rt::select(present3, 1i64, 0))
+        ]
+    )?;
+    if quantized5 {
+        let Some(packed8) = packed7 else { return None };
+        let Ue5Vector::Scaled(value3) = packed8 else { return None };
+        let xyz_03 = i64::from(value3[0]);
+        let xyz_13 = i64::from(value3[1]);
+        let xyz_23 = i64::from(value3[2]);
+        let unclamped3: i64 = i64::max(rt::bit_length([xyz_03, xyz_13, xyz_23]), 1);
+        rt::common(unclamped3 <= 24)?;
+        let header3: i64 = unclamped3 - 1;
+        let low3: i64 = header3 & 15;
+        let high5: bool = header3 >= 16;
+        let has_high3: bool = low3 + 16 < 24;
+        let high6: bool = rt::select(has_high3, high5, false);
+        let width3: i64 = header3 + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low3, 4), 4),
+                (rt::known_unsigned_bits(high6, 1), rt::select(has_high3, 1i64, 0)),
+                (rt::known_biased_bits(xyz_03, width3), width3),
+                (rt::known_biased_bits(xyz_13, width3), width3)
+            ]
+        )?;
+        out.put([(rt::known_biased_bits(xyz_23, width3), width3)])?;
+    } else {
+        rt::common(!packed7.is_some())?;
+    }
+    if present3 & !quantized5 {
+        let Some(singles8) = singles7 else { return None };
+        let singles_05 = singles8[0];
+        let singles_06 = i64::from(singles_05.to_bits());
+        let singles_15 = singles8[1];
+        let singles_16 = i64::from(singles_15.to_bits());
+        let singles_25 = singles8[2];
+        let singles_26 = i64::from(singles_25.to_bits());
+        out.put([(rt::known_unsigned_bits(singles_06, 32), 32)])?;
+        out.put([(rt::known_unsigned_bits(singles_16, 32), 32)])?;
+        out.put([(rt::known_unsigned_bits(singles_26, 32), 32)])?;
+    } else {
+        rt::common(!singles7.is_some())?;
+    }
+    rt::common(!doubles3.is_some())?;
+    Some(())
+}
+
+/// The common case of `Spawn` at network versions `22`.
+#[inline(always)]
+fn write_spawn__v22(out: &mut rt::Packer<'_, 162>, record: Spawn) -> Option<()> {
+    let location = record.location;
+    let rotation = record.rotation;
+    let scale = record.scale;
+    let velocity = record.velocity;
+    let packed = location.packed;
+    let singles = location.singles;
+    let doubles = location.doubles;
+    let present: bool = packed.is_some() | singles.is_some() | doubles.is_some();
+    let quantized: bool = packed.is_some();
+    let quantized2: bool = rt::select(present, quantized, false);
+    rt::common(!(!present) | (quantized == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present, 1), 1),
+            (rt::known_unsigned_bits(quantized2, 1), rt::select(present, 1i64, 0))
+        ]
+    )?;
+    if quantized {
+        let Some(packed2) = packed else { return None };
+        let Ue5Vector::Scaled(value) = packed2 else { return None };
+        let xyz_0 = i64::from(value[0]);
+        let xyz_1 = i64::from(value[1]);
+        let xyz_2 = i64::from(value[2]);
+        let unclamped: i64 = i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1);
+        rt::common(unclamped <= 24)?;
+        let header: i64 = unclamped - 1;
+        let low: i64 = header & 15;
+        let high: bool = header >= 16;
+        let has_high: bool = low + 16 < 24;
+        let high2: bool = rt::select(has_high, high, false);
+        let width: i64 = header + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low, 4), 4),
+                (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
+                (rt::known_biased_bits(xyz_0, width), width),
+                (rt::known_biased_bits(xyz_1, width), width)
+            ]
+        )?;
+        out.put([(rt::known_biased_bits(xyz_2, width), width)])?;
+    } else {
+        rt::common(!packed.is_some())?;
+    }
+    rt::common(!singles.is_some())?;
+    if present & !quantized {
+        let Some(doubles2) = doubles else { return None };
+        let doubles_0 = doubles2[0];
+        let doubles_02 = u64::from(doubles_0.to_bits());
+        let doubles_1 = doubles2[1];
+        let doubles_12 = u64::from(doubles_1.to_bits());
+        let doubles_2 = doubles2[2];
+        let doubles_22 = u64::from(doubles_2.to_bits());
+        out.put([rt::low_part(rt::known_unsigned_bits(doubles_02, 64), 64, 56)])?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_02, 64), 64, 56),
+                rt::low_part(rt::known_unsigned_bits(doubles_12, 64), 64, 48)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_12, 64), 64, 48),
+                rt::low_part(rt::known_unsigned_bits(doubles_22, 64), 64, 40)
+            ]
+        )?;
+        out.put([rt::high_part(rt::known_unsigned_bits(doubles_22, 64), 64, 40)])?;
+    } else {
+        rt::common(!doubles.is_some())?;
+    }
+    let rotated: bool = rotation.is_some();
+    out.put([(rt::known_unsigned_bits(rotated, 1), 1)])?;
+    if rotated {
+        let Some(rotation2) = rotation else { return None };
+        let value_0 = i64::from(rotation2[0]);
+        let value_1 = i64::from(rotation2[1]);
+        let value_2 = i64::from(rotation2[2]);
+        let turned: bool = value_0 != 0;
+        let step: i64 = rt::select(turned, value_0, 0);
+        rt::common(!(!turned) | (value_0 == 0))?;
+        let turned2: bool = value_1 != 0;
+        let step2: i64 = rt::select(turned2, value_1, 0);
+        rt::common(!(!turned2) | (value_1 == 0))?;
+        let turned3: bool = value_2 != 0;
+        let step3: i64 = rt::select(turned3, value_2, 0);
+        rt::common(!(!turned3) | (value_2 == 0))?;
+        out.put(
+            [
+                (rt::known_unsigned_bits(turned, 1), 1),
+                (rt::known_unsigned_bits(step, 16), rt::select(turned, 16i64, 0)),
+                (rt::known_unsigned_bits(turned2, 1), 1),
+                (rt::known_unsigned_bits(step2, 16), rt::select(turned2, 16i64, 0)),
+                (rt::known_unsigned_bits(turned3, 1), 1),
+                (rt::known_unsigned_bits(step3, 16), rt::select(turned3, 16i64, 0))
+            ]
+        )?;
+    } else {
+        rt::common(!rotation.is_some())?;
+    }
+    let packed4 = scale.packed;
+    let singles2 = scale.singles;
+    let doubles4 = scale.doubles;
+    let present2: bool = packed4.is_some() | singles2.is_some() | doubles4.is_some();
+    let quantized3: bool = packed4.is_some();
+    let quantized4: bool = rt::select(present2, quantized3, false);
+    rt::common(!(!present2) | (quantized3 == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present2, 1), 1),
+            (rt::known_unsigned_bits(quantized4, 1), rt::select(present2, 1i64, 0))
+        ]
+    )?;
+    if quantized3 {
+        let Some(packed5) = packed4 else { return None };
+        let Ue5Vector::Scaled(value2) = packed5 else { return None };
+        let xyz_02 = i64::from(value2[0]);
+        let xyz_12 = i64::from(value2[1]);
+        let xyz_22 = i64::from(value2[2]);
+        let unclamped2: i64 = i64::max(rt::bit_length([xyz_02, xyz_12, xyz_22]), 1);
+        rt::common(unclamped2 <= 24)?;
+        let header2: i64 = unclamped2 - 1;
+        let low2: i64 = header2 & 15;
+        let high3: bool = header2 >= 16;
+        let has_high2: bool = low2 + 16 < 24;
+        let high4: bool = rt::select(has_high2, high3, false);
+        let width2: i64 = header2 + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low2, 4), 4),
+                (rt::known_unsigned_bits(high4, 1), rt::select(has_high2, 1i64, 0)),
+                (rt::known_biased_bits(xyz_02, width2), width2),
+                (rt::known_biased_bits(xyz_12, width2), width2)
+            ]
+        )?;
+        out.put([(rt::known_biased_bits(xyz_22, width2), width2)])?;
+    } else {
+        rt::common(!packed4.is_some())?;
+    }
+    rt::common(!singles2.is_some())?;
+    if present2 & !quantized3 {
+        let Some(doubles5) = doubles4 else { return None };
+        let doubles_03 = doubles5[0];
+        let doubles_04 = u64::from(doubles_03.to_bits());
+        let doubles_13 = doubles5[1];
+        let doubles_14 = u64::from(doubles_13.to_bits());
+        let doubles_23 = doubles5[2];
+        let doubles_24 = u64::from(doubles_23.to_bits());
+        out.put([rt::low_part(rt::known_unsigned_bits(doubles_04, 64), 64, 56)])?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_04, 64), 64, 56),
+                rt::low_part(rt::known_unsigned_bits(doubles_14, 64), 64, 48)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_14, 64), 64, 48),
+                rt::low_part(rt::known_unsigned_bits(doubles_24, 64), 64, 40)
+            ]
+        )?;
+        out.put([rt::high_part(rt::known_unsigned_bits(doubles_24, 64), 64, 40)])?;
+    } else {
+        rt::common(!doubles4.is_some())?;
+    }
+    let packed7 = velocity.packed;
+    let singles3 = velocity.singles;
+    let doubles7 = velocity.doubles;
+    let present3: bool = packed7.is_some() | singles3.is_some() | doubles7.is_some();
+    let quantized5: bool = packed7.is_some();
+    let quantized6: bool = rt::select(present3, quantized5, false);
+    rt::common(!(!present3) | (quantized5 == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present3, 1), 1),
+            (rt::known_unsigned_bits(quantized6, 1), rt::select(present3, 1i64, 0))
+        ]
+    )?;
+    if quantized5 {
+        let Some(packed8) = packed7 else { return None };
+        let Ue5Vector::Scaled(value3) = packed8 else { return None };
+        let xyz_03 = i64::from(value3[0]);
+        let xyz_13 = i64::from(value3[1]);
+        let xyz_23 = i64::from(value3[2]);
+        let unclamped3: i64 = i64::max(rt::bit_length([xyz_03, xyz_13, xyz_23]), 1);
+        rt::common(unclamped3 <= 24)?;
+        let header3: i64 = unclamped3 - 1;
+        let low3: i64 = header3 & 15;
+        let high5: bool = header3 >= 16;
+        let has_high3: bool = low3 + 16 < 24;
+        let high6: bool = rt::select(has_high3, high5, false);
+        let width3: i64 = header3 + 2;
+        out.put(
+            [
+                (rt::known_unsigned_bits(low3, 4), 4),
+                (rt::known_unsigned_bits(high6, 1), rt::select(has_high3, 1i64, 0)),
+                (rt::known_biased_bits(xyz_03, width3), width3),
+                (rt::known_biased_bits(xyz_13, width3), width3)
+            ]
+        )?;
+        out.put([(rt::known_biased_bits(xyz_23, width3), width3)])?;
+    } else {
+        rt::common(!packed7.is_some())?;
+    }
+    rt::common(!singles3.is_some())?;
+    if present3 & !quantized5 {
+        let Some(doubles8) = doubles7 else { return None };
+        let doubles_05 = doubles8[0];
+        let doubles_06 = u64::from(doubles_05.to_bits());
+        let doubles_15 = doubles8[1];
+        let doubles_16 = u64::from(doubles_15.to_bits());
+        let doubles_25 = doubles8[2];
+        let doubles_26 = u64::from(doubles_25.to_bits());
+        out.put([rt::low_part(rt::known_unsigned_bits(doubles_06, 64), 64, 56)])?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_06, 64), 64, 56),
+                rt::low_part(rt::known_unsigned_bits(doubles_16, 64), 64, 48)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_16, 64), 64, 48),
+                rt::low_part(rt::known_unsigned_bits(doubles_26, 64), 64, 40)
+            ]
+        )?;
+        out.put([rt::high_part(rt::known_unsigned_bits(doubles_26, 64), 64, 40)])?;
+    } else {
+        rt::common(!doubles7.is_some())?;
+    }
+    Some(())
+}
+
+/// The common case of `Spawn` at network versions `23..=25 | 27..`.
+#[inline(always)]
+fn write_spawn__v23(out: &mut rt::Packer<'_, 204>, record: Spawn) -> Option<()> {
+    let location = record.location;
+    let rotation = record.rotation;
+    let scale = record.scale;
+    let velocity = record.velocity;
+    let packed = location.packed;
+    let singles = location.singles;
+    let doubles = location.doubles;
+    let present: bool = packed.is_some() | singles.is_some() | doubles.is_some();
+    let quantized: bool = packed.is_some();
+    let quantized2: bool = rt::select(present, quantized, false);
+    rt::common(!(!present) | (quantized == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present, 1), 1),
+            (rt::known_unsigned_bits(quantized2, 1), rt::select(present, 1i64, 0))
+        ]
+    )?;
+    if quantized {
+        let Some(packed2) = packed else { return None };
+        let Ue5Vector::Scaled(xyz) = packed2 else { return None };
+        let xyz_0 = i64::from(xyz[0]);
+        let xyz_1 = i64::from(xyz[1]);
+        let xyz_2 = i64::from(xyz[2]);
+        let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
+        let mode: i64 = 1;
+        rt::common(width <= 56)?;
+        out.put([(rt::unsigned_bits(width, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+        out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
+        out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
+        out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    } else {
+        rt::common(!packed.is_some())?;
+    }
+    rt::common(!singles.is_some())?;
+    if present & !quantized {
+        let Some(doubles2) = doubles else { return None };
+        let doubles_0 = doubles2[0];
+        let doubles_02 = u64::from(doubles_0.to_bits());
+        let doubles_1 = doubles2[1];
+        let doubles_12 = u64::from(doubles_1.to_bits());
+        let doubles_2 = doubles2[2];
+        let doubles_22 = u64::from(doubles_2.to_bits());
+        out.put([rt::low_part(rt::known_unsigned_bits(doubles_02, 64), 64, 56)])?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_02, 64), 64, 56),
+                rt::low_part(rt::known_unsigned_bits(doubles_12, 64), 64, 48)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_12, 64), 64, 48),
+                rt::low_part(rt::known_unsigned_bits(doubles_22, 64), 64, 40)
+            ]
+        )?;
+        out.put([rt::high_part(rt::known_unsigned_bits(doubles_22, 64), 64, 40)])?;
+    } else {
+        rt::common(!doubles.is_some())?;
+    }
+    let rotated: bool = rotation.is_some();
+    out.put([(rt::known_unsigned_bits(rotated, 1), 1)])?;
+    if rotated {
+        let Some(rotation2) = rotation else { return None };
+        let value_0 = i64::from(rotation2[0]);
+        let value_1 = i64::from(rotation2[1]);
+        let value_2 = i64::from(rotation2[2]);
+        let turned: bool = value_0 != 0;
+        let step: i64 = rt::select(turned, value_0, 0);
+        rt::common(!(!turned) | (value_0 == 0))?;
+        let turned2: bool = value_1 != 0;
+        let step2: i64 = rt::select(turned2, value_1, 0);
+        rt::common(!(!turned2) | (value_1 == 0))?;
+        let turned3: bool = value_2 != 0;
+        let step3: i64 = rt::select(turned3, value_2, 0);
+        rt::common(!(!turned3) | (value_2 == 0))?;
+        out.put(
+            [
+                (rt::known_unsigned_bits(turned, 1), 1),
+                (rt::known_unsigned_bits(step, 16), rt::select(turned, 16i64, 0)),
+                (rt::known_unsigned_bits(turned2, 1), 1),
+                (rt::known_unsigned_bits(step2, 16), rt::select(turned2, 16i64, 0)),
+                (rt::known_unsigned_bits(turned3, 1), 1),
+                (rt::known_unsigned_bits(step3, 16), rt::select(turned3, 16i64, 0))
+            ]
+        )?;
+    } else {
+        rt::common(!rotation.is_some())?;
+    }
+    let packed4 = scale.packed;
+    let singles2 = scale.singles;
+    let doubles4 = scale.doubles;
+    let present2: bool = packed4.is_some() | singles2.is_some() | doubles4.is_some();
+    let quantized3: bool = packed4.is_some();
+    let quantized4: bool = rt::select(present2, quantized3, false);
+    rt::common(!(!present2) | (quantized3 == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present2, 1), 1),
+            (rt::known_unsigned_bits(quantized4, 1), rt::select(present2, 1i64, 0))
+        ]
+    )?;
+    if quantized3 {
+        let Some(packed5) = packed4 else { return None };
+        let Ue5Vector::Scaled(xyz2) = packed5 else { return None };
+        let xyz_02 = i64::from(xyz2[0]);
+        let xyz_12 = i64::from(xyz2[1]);
+        let xyz_22 = i64::from(xyz2[2]);
+        let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
+        let mode2: i64 = 1;
+        rt::common(width2 <= 56)?;
+        out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+        out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
+        out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
+        out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    } else {
+        rt::common(!packed4.is_some())?;
+    }
+    rt::common(!singles2.is_some())?;
+    if present2 & !quantized3 {
+        let Some(doubles5) = doubles4 else { return None };
+        let doubles_03 = doubles5[0];
+        let doubles_04 = u64::from(doubles_03.to_bits());
+        let doubles_13 = doubles5[1];
+        let doubles_14 = u64::from(doubles_13.to_bits());
+        let doubles_23 = doubles5[2];
+        let doubles_24 = u64::from(doubles_23.to_bits());
+        out.put([rt::low_part(rt::known_unsigned_bits(doubles_04, 64), 64, 56)])?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_04, 64), 64, 56),
+                rt::low_part(rt::known_unsigned_bits(doubles_14, 64), 64, 48)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_14, 64), 64, 48),
+                rt::low_part(rt::known_unsigned_bits(doubles_24, 64), 64, 40)
+            ]
+        )?;
+        out.put([rt::high_part(rt::known_unsigned_bits(doubles_24, 64), 64, 40)])?;
+    } else {
+        rt::common(!doubles4.is_some())?;
+    }
+    let packed7 = velocity.packed;
+    let singles3 = velocity.singles;
+    let doubles7 = velocity.doubles;
+    let present3: bool = packed7.is_some() | singles3.is_some() | doubles7.is_some();
+    let quantized5: bool = packed7.is_some();
+    let quantized6: bool = rt::select(present3, quantized5, false);
+    rt::common(!(!present3) | (quantized5 == false))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(present3, 1), 1),
+            (rt::known_unsigned_bits(quantized6, 1), rt::select(present3, 1i64, 0))
+        ]
+    )?;
+    if quantized5 {
+        let Some(packed8) = packed7 else { return None };
+        let Ue5Vector::Scaled(xyz3) = packed8 else { return None };
+        let xyz_03 = i64::from(xyz3[0]);
+        let xyz_13 = i64::from(xyz3[1]);
+        let xyz_23 = i64::from(xyz3[2]);
+        let width3: i64 = rt::signed_width([xyz_03, xyz_13, xyz_23]);
+        let mode3: i64 = 1;
+        rt::common(width3 <= 56)?;
+        out.put([(rt::unsigned_bits(width3, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+        out.put([(rt::known_signed_bits(xyz_03, width3), width3)])?;
+        out.put([(rt::known_signed_bits(xyz_13, width3), width3)])?;
+        out.put([(rt::known_signed_bits(xyz_23, width3), width3)])?;
+    } else {
+        rt::common(!packed7.is_some())?;
+    }
+    rt::common(!singles3.is_some())?;
+    if present3 & !quantized5 {
+        let Some(doubles8) = doubles7 else { return None };
+        let doubles_05 = doubles8[0];
+        let doubles_06 = u64::from(doubles_05.to_bits());
+        let doubles_15 = doubles8[1];
+        let doubles_16 = u64::from(doubles_15.to_bits());
+        let doubles_25 = doubles8[2];
+        let doubles_26 = u64::from(doubles_25.to_bits());
+        out.put([rt::low_part(rt::known_unsigned_bits(doubles_06, 64), 64, 56)])?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_06, 64), 64, 56),
+                rt::low_part(rt::known_unsigned_bits(doubles_16, 64), 64, 48)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(doubles_16, 64), 64, 48),
+                rt::low_part(rt::known_unsigned_bits(doubles_26, 64), 64, 40)
+            ]
+        )?;
+        out.put([rt::high_part(rt::known_unsigned_bits(doubles_26, 64), 64, 40)])?;
+    } else {
+        rt::common(!doubles7.is_some())?;
+    }
+    Some(())
 }
 
 /// The start of a content block.
@@ -2516,35 +6337,34 @@ pub struct BlockHeader {
 
 impl BlockHeader {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
         reader.read(read_block_header)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_block_header(w, *self))
     }
 }
 
 /// The exact reader behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn read_block_header__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<BlockHeader> {
     let has_properties: bool = r.flag("actor.block")?;
     // If not, the block is for one of the actor's subobjects.
     let is_actor: bool = r.flag("actor.block")?;
-    Ok(BlockHeader {
-        has_properties,
-        is_actor,
-    })
+    Ok(BlockHeader { has_properties, is_actor })
 }
 
 /// The exact writer behind the fast one.
-#[inline(never)]
-fn write_block_header__exactly(
-    w: &mut rt::Sink<'_>,
-    record: BlockHeader,
-) -> rt::Result<()> {
-    let has_properties: bool = record.has_properties;
-    let is_actor: bool = record.is_actor;
+#[cold]
+#[inline]
+fn write_block_header__exactly(w: &mut rt::Sink<'_>, record: BlockHeader) -> rt::Result<()> {
+    let has_properties = record.has_properties;
+    let is_actor = record.is_actor;
     w.flag(has_properties, "actor.block")?;
     w.flag(is_actor, "actor.block")?;
     Ok(())
@@ -2552,79 +6372,38 @@ fn write_block_header__exactly(
 
 /// Reads `BlockHeader` (`actor.block`). The start of a content block.
 #[inline]
-pub fn read_block_header(r: &mut rt::Source<'_>) -> rt::Result<BlockHeader> {
-    read_block_header__then(r, |record| record)
+pub fn read_block_header<'a>(r: &mut rt::Source<'a>) -> rt::Result<BlockHeader> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_block_header__v0(cursor, watch),
+        |r| read_block_header__exactly(r)
+    )
 }
 
-/// The same, passing it through `then` while it is still in registers.
+/// The common case of `BlockHeader` at network versions `0..`.
 #[inline(always)]
-pub fn read_block_header__then<T>(
-    r: &mut rt::Source<'_>,
-    then: impl Fn(BlockHeader) -> T,
-) -> rt::Result<T> {
-    r.unpack(BlockHeader__v0, read_block_header__exactly, then)
-}
-
-/// Reads `count` of them, or with no count all that remain, and says how many.
-#[inline]
-fn read_block_header__all(
-    r: &mut rt::Source<'_>,
-    count: Option<usize>,
-    each: impl FnMut(usize, BlockHeader) -> rt::Accepted,
-) -> rt::Result<usize> {
-    r.unpack_all(count, BlockHeader__v0, read_block_header__exactly, each)
+fn read_block_header__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<BlockHeader> {
+    cursor.load()?;
+    let has_properties = cursor.flag();
+    cursor.skip(1);
+    let is_actor = cursor.flag();
+    cursor.skip(1);
+    Some(BlockHeader { has_properties, is_actor })
 }
 
 /// Writes `BlockHeader` (`actor.block`).
 #[inline]
 pub fn write_block_header(w: &mut rt::Sink<'_>, record: BlockHeader) -> rt::Result<()> {
-    write_block_header__all(w, ::core::iter::once(record))
-}
-
-/// Writes one after another.
-#[inline]
-fn write_block_header__all(
-    w: &mut rt::Sink<'_>,
-    records: impl ExactSizeIterator<Item = BlockHeader>,
-) -> rt::Result<()> {
-    w.pack_all(records, 2, BlockHeader__v0, write_block_header__exactly)
+    let _packed = w.attempt(|out| write_block_header__v0(out, record));
+    _packed.map_or_else(|| write_block_header__exactly(w, record), Ok)
 }
 
 /// The common case of `BlockHeader` at network versions `0..`.
-pub(crate) struct BlockHeader__v0;
-
-impl rt::Unpack<BlockHeader, 17> for BlockHeader__v0 {
-    #[inline(always)]
-    fn unpack(
-        window: &[u8; 17],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(BlockHeader, rt::Start)> {
-        let mut cursor = rt::Cursor::new(window, start);
-        cursor.look_ahead(2)?;
-        let has_properties = cursor.flag();
-        cursor.skip(1);
-        let is_actor = cursor.flag();
-        cursor.skip(1);
-        Some((
-            BlockHeader {
-                has_properties: has_properties,
-                is_actor: is_actor,
-            },
-            cursor.end(),
-        ))
-    }
-}
-
-impl rt::Pack<BlockHeader, 8> for BlockHeader__v0 {
-    #[inline(always)]
-    fn pack(out: &mut rt::Packer<'_, 8>, record: BlockHeader) -> Option<()> {
-        let has_properties = bool::from(record.has_properties);
-        let is_actor = bool::from(record.is_actor);
-        out.put([
-            (rt::known_unsigned_bits(has_properties, 1), 1),
-            (rt::known_unsigned_bits(is_actor, 1), 1),
-        ])?;
-        Some(())
-    }
+#[inline(always)]
+fn write_block_header__v0(out: &mut rt::Packer<'_, 8>, record: BlockHeader) -> Option<()> {
+    let has_properties = record.has_properties;
+    let is_actor = record.is_actor;
+    out.put(
+        [(rt::known_unsigned_bits(has_properties, 1), 1), (rt::known_unsigned_bits(is_actor, 1), 1)]
+    )?;
+    Some(())
 }

@@ -55,15 +55,19 @@ impl<'a> Reader<'a> {
         Self { source: Source::new(bits.into(), version), is_strict: false }
     }
 
-    /// A lenient reader that nobody will ask about canonical form.
-    pub(crate) fn unwatched(bits: Bits<'a>, version: NetVersion) -> Self {
-        Self { source: Source { watches: false, ..Source::new(bits, version) }, is_strict: false }
+    /// A lenient reader that does not look for non-canonical forms, and so is faster. This is how
+    /// the engine reads. [`noncanonical`](Self::noncanonical) then gives `None`.
+    #[inline]
+    pub fn unwatched(bits: impl Into<Bits<'a>>, version: NetVersion) -> Self {
+        let source = Source { watches: false, ..Source::new(bits.into(), version) };
+        Self { source, is_strict: false }
     }
 
     /// Refuses non-canonical forms from now on.
     #[must_use]
     pub fn strict(self) -> Self {
-        Self { is_strict: true, ..self }
+        let noncanonical = self.noncanonical();
+        Self { source: Source { watches: true, noncanonical, ..self.source }, is_strict: true }
     }
 
     /// How many bits have been read.
@@ -80,10 +84,11 @@ impl<'a> Reader<'a> {
 
     /// The first field so far that no writer would have sent as it is.
     pub fn noncanonical(&self) -> Option<Error> {
-        self.source.noncanonical
+        self.source.noncanonical.filter(|_| self.source.watches)
     }
 
     /// Checks that nothing is left, beyond padding where the bits have no exact length.
+    #[inline]
     pub fn finish(&self) -> Result<(), Error> {
         match self.source.remaining() {
             0 => Ok(()),
@@ -99,13 +104,17 @@ impl<'a> Reader<'a> {
         layout: impl FnOnce(&mut Source<'a>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let mut source = Source { noncanonical: None, ..self.source };
-        let value = layout(&mut source)?;
-        if let Some(error) = source.noncanonical.filter(|_| self.is_strict) {
-            return Err(error);
+        // The result is not taken apart, so that a large value is built where the caller wants it.
+        let mut result = layout(&mut source);
+        match source.noncanonical {
+            _ if result.is_err() => {}
+            Some(error) if self.is_strict => result = Err(error),
+            noncanonical => {
+                self.source.at = source.at;
+                self.source.noncanonical = self.source.noncanonical.or(noncanonical);
+            }
         }
-        self.source.at = source.at;
-        self.source.noncanonical = self.source.noncanonical.or(source.noncanonical);
-        Ok(value)
+        result
     }
 
     /// Borrows the next `count` bits as they are.
@@ -170,6 +179,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an actor's replicated movement.
+    #[inline]
     pub fn movement(&mut self, settings: MovementSettings) -> Result<Movement, Error> {
         let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
         self.read(|r| generated::read_movement(r, location_scale, angle_bits, velocity_scale))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::expr::{Expr, Slot};
-use crate::range::{Range, Ranges};
+use crate::range::Range;
 use crate::shape::{Group, Meaning, Precision, Shape};
 
 /// A named type.
@@ -141,11 +141,11 @@ impl Decl {
         }
     }
 
-    /// What every name can be, whatever the arguments.
-    pub fn ranges(&self) -> Ranges {
-        let params = self.params.iter().map(|param| param.range);
-        let members = self.members.iter().map(|m| m.shape.range().unwrap_or(Range::FLAG));
-        Ranges([Range::U32].into_iter().chain(params).chain(members).collect())
+    /// The last member, if it is a list in the value and has no rule.
+    pub fn final_list(&self) -> Option<usize> {
+        let last = self.members.last().filter(|member| member.rule.is_none())?;
+        let Role::Field { ty, written: None } = &last.role else { return None };
+        matches!(ty.kind, Kind::List { .. }).then(|| self.members.len() - 1)
     }
 
     /// The choices that it spells out with `one of`.

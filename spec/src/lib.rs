@@ -18,6 +18,8 @@ mod chapters;
 mod check;
 mod clause;
 mod decl;
+#[cfg(feature = "generate")]
+mod emit;
 mod error;
 #[doc(hidden)]
 pub mod escape;
@@ -25,12 +27,12 @@ mod expr;
 mod interpret;
 mod layout;
 mod limits;
-mod lua;
+#[cfg(feature = "generate")]
+mod lower;
 mod measure;
 mod names;
 mod picture;
 mod range;
-mod rust;
 mod schema;
 mod shape;
 mod syntax;
@@ -39,12 +41,13 @@ mod versions;
 
 pub use chapters::CHAPTERS;
 pub use clause::{Clause, Standing, clauses};
+#[cfg(feature = "generate")]
+pub use emit::Dissector;
 pub use error::SchemaError;
 #[doc(hidden)]
 pub use interpret::Branches;
 pub use interpret::{Decoded, Encoded, Fault, FaultKind, Field, Stream};
 pub use layout::Layout;
-pub use lua::Dissector;
 #[doc(hidden)]
 pub use picture::picture;
 pub use schema::Schema;

@@ -53,6 +53,12 @@ impl Range {
         Self::new(self.least.min(other.least), self.most.max(other.most))
     }
 
+    /// The range of the narrowest integer type that holds this one.
+    pub fn storage(self) -> Option<Self> {
+        let types = [8, 16, 32, 64].map(|width| [Self::unsigned(width), Self::signed(width)]);
+        types.into_iter().flatten().find(|whole| whole.covers(self))
+    }
+
     /// As a condition: whether it always holds or never does, if that is known.
     pub fn truth(self) -> Option<bool> {
         match self.single() {
@@ -69,7 +75,10 @@ impl Range {
     fn narrowed(self, op: Op, other: Self) -> Self {
         let Self { mut least, mut most } = self;
         match op {
-            Op::Eq => (least, most) = (least.max(other.least), most.min(other.most)),
+            Op::Eq => {
+                least = least.max(other.least);
+                most = most.min(other.most);
+            }
             Op::Ne if other.single() == Some(least) => least += 1,
             Op::Ne if other.single() == Some(most) => most -= 1,
             Op::Lt => most = most.min(other.most - 1),
@@ -149,6 +158,11 @@ impl Ranges {
         let mut narrowed = self.clone();
         narrowed.assume(condition, truth);
         narrowed
+    }
+
+    /// Forgets what was assumed of the names that an earlier copy has.
+    pub fn restore(&mut self, earlier: &Self) {
+        self.0[..earlier.0.len()].copy_from_slice(&earlier.0);
     }
 
     /// An equal expression without the parts that the ranges settle.

@@ -142,10 +142,10 @@ impl Shape {
         test(self) || self.children().into_iter().any(|child| child.contains(test))
     }
 
-    /// Whether one Rust type holds values of both shapes.
+    /// Whether one type in generated code holds values of both shapes.
     pub fn is_stored_as(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Int(a), Self::Int(b)) => storage(*a) == storage(*b),
+            (Self::Int(a), Self::Int(b)) => a.storage() == b.storage(),
             (Self::Array(a, m), Self::Array(b, n)) => m == n && a.is_stored_as(b),
             (Self::List(a), Self::List(b)) | (Self::Optional(a), Self::Optional(b)) => {
                 a.is_stored_as(b)
@@ -153,12 +153,4 @@ impl Shape {
             _ => self == other,
         }
     }
-}
-
-/// The narrowest Rust integer that holds a range, and that integer's own range.
-pub(crate) fn storage(range: Range) -> Option<(String, Range)> {
-    let candidates = [8, 16, 32, 64].into_iter().flat_map(|width| {
-        [(format!("u{width}"), Range::unsigned(width)), (format!("i{width}"), Range::signed(width))]
-    });
-    candidates.into_iter().find(|(_, whole)| whole.covers(range))
 }

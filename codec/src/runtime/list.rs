@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use super::{Captured, Result, Source};
+use super::{Accepted, Captured, Result, Source};
+use crate::{Bits, Error, NetVersion};
 
 /// The items of a counted list, in a type that was generated from a schema.
 ///
@@ -14,24 +15,28 @@ pub struct List<'a, T>(Items<'a, T>);
 #[derive(Clone, Copy)]
 enum Items<'a, T> {
     Slice(&'a [T]),
-    Wire { source: Source<'a>, len: usize, captured: Captured, item: ReadItem<'a, T> },
+    Wire {
+        bits: Bits<'a>,
+        version: NetVersion,
+        len: usize,
+        captured: Captured,
+        item: ReadItem<'a, T>,
+    },
 }
 
 type ReadItem<'a, T> = fn(&mut Source<'a>, Captured) -> Result<T>;
 
 impl<'a, T> List<'a, T> {
-    pub(super) fn on_wire(
-        source: Source<'a>,
-        len: usize,
-        captured: Captured,
-        item: ReadItem<'a, T>,
-    ) -> Self {
-        Self(Items::Wire { source, len, captured, item })
+    #[inline]
+    fn on_wire(source: Source<'a>, len: usize, captured: Captured, item: ReadItem<'a, T>) -> Self {
+        let bits = Bits { start: source.at, ..source.bits };
+        Self(Items::Wire { bits, version: source.net_version, len, captured, item })
     }
 
     /// Where the first item starts, if the list was read.
     pub(crate) fn source(&self) -> Option<Source<'a>> {
-        if let Items::Wire { source, .. } = self.0 { Some(source) } else { None }
+        let Items::Wire { bits, version, .. } = self.0 else { return None };
+        Some(Source::new(bits, version))
     }
 
     /// How many items there are.
@@ -50,6 +55,7 @@ impl<'a, T> List<'a, T> {
 
 impl<'a, T: Copy> List<'a, T> {
     /// The items, in order.
+    #[inline]
     pub fn iter(&self) -> Iter<'a, T> {
         Iter(*self)
     }
@@ -62,12 +68,16 @@ pub struct Iter<'a, T>(List<'a, T>);
 impl<T: Copy> Iterator for Iter<'_, T> {
     type Item = T;
 
+    #[inline]
     fn next(&mut self) -> Option<T> {
         match &mut self.0.0 {
             Items::Slice(items) => items.split_off_first().copied(),
-            Items::Wire { source, len, captured, item } => {
+            Items::Wire { bits, version, len, captured, item } => {
                 *len = len.checked_sub(1)?;
-                item(source, *captured).ok()
+                let mut source = Source { watches: false, ..Source::new(*bits, *version) };
+                let item = item(&mut source, *captured).ok();
+                bits.start = source.at;
+                item
             }
         }
     }
@@ -120,4 +130,70 @@ impl<T: Copy + serde::Serialize> serde::Serialize for List<'_, T> {
     ) -> core::result::Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
     }
+}
+
+impl<'a> Source<'a> {
+    /// Checks a list by reading each item, and gives a view that can read them again.
+    #[inline]
+    pub fn list<T>(
+        &mut self,
+        count: Option<usize>,
+        captured: Captured,
+        item: fn(&mut Self, Captured) -> Result<T>,
+        mut each: impl FnMut(usize, T) -> Accepted,
+    ) -> Result<List<'a, T>> {
+        let start = *self;
+        let mut len = 0;
+        while self.wants(count, len) {
+            self.hand_over(len, |source| item(source, captured), &mut each)?;
+            len += 1;
+        }
+        Ok(List::on_wire(start, len, captured, item))
+    }
+
+    /// The same for `count` items of `bits` each that no bits can fail, so none need be read.
+    #[inline]
+    pub fn plain_list<T>(
+        &mut self,
+        count: usize,
+        bits: usize,
+        captured: Captured,
+        item: fn(&mut Self, Captured) -> Result<T>,
+    ) -> Result<List<'a, T>> {
+        let start = *self;
+        self.at += self.count(count as i128, bits, "bits.truncated")? * bits;
+        Ok(List::on_wire(start, count, captured, item))
+    }
+
+    /// The same, where `all` reads every item and says how many there were.
+    #[inline]
+    pub fn list_by<T>(
+        &mut self,
+        item: fn(&mut Self, Captured) -> Result<T>,
+        all: impl FnOnce(&mut Self) -> Result<usize>,
+    ) -> Result<List<'a, T>> {
+        let start = *self;
+        Ok(List::on_wire(start, all(self)?, Captured::default(), item))
+    }
+
+    #[inline]
+    pub(super) fn wants(&self, count: Option<usize>, len: usize) -> bool {
+        count.map_or(self.remaining() >= 8, |count| len < count)
+    }
+
+    #[inline]
+    pub(super) fn hand_over<T>(
+        &mut self,
+        index: usize,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+        each: &mut impl FnMut(usize, T) -> Accepted,
+    ) -> Result<()> {
+        let position = self.position();
+        refused_at(position, each(index, read(self)?))
+    }
+}
+
+#[inline]
+pub(super) fn refused_at(position: usize, accepted: Accepted) -> Result<()> {
+    accepted.map_err(|(kind, clause)| Error::new(kind, position, clause))
 }

@@ -7,12 +7,14 @@
 //! `cargo semver-checks` skips hidden modules. What holds this one to its promise is a released
 //! module, in `conformance/cli/tests/release`.
 
+mod attempt;
 pub(crate) mod list;
 mod sink;
 mod source;
 mod unpack;
 mod window;
 
+pub use attempt::Scanner;
 pub use list::List;
 pub use sink::Sink;
 pub use source::Source;
@@ -39,6 +41,13 @@ pub fn select<T>(condition: bool, then: T, otherwise: T) -> T {
 #[inline(always)]
 pub fn common(condition: bool) -> Option<()> {
     condition.then_some(())
+}
+
+/// Runs what is rarely needed out of line, so that a fast path around it stays short.
+#[cold]
+#[inline(never)]
+pub fn aside<T>(rare: impl FnOnce() -> T) -> T {
+    rare()
 }
 
 /// The schema's `len`.

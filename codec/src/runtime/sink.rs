@@ -39,6 +39,11 @@ impl Sink<'_> {
     }
 
     #[inline]
+    pub fn has_items(&self, len: usize, count: i128, clause: &'static str) -> Result<()> {
+        self.require(len as i128 == count, clause)
+    }
+
+    #[inline]
     pub fn within<T: Copy + Into<i128>>(
         &self,
         value: T,
@@ -106,7 +111,8 @@ impl Sink<'_> {
             let kept = bytes.first().map_or(0, |&first| u64::from(first) & mask(shift as i64));
             let mut word = u128::from(bits) << shift | u128::from(kept);
             for byte in bytes {
-                (*byte, word) = (word as u8, word >> 8);
+                *byte = word as u8;
+                word >>= 8;
             }
         }
         self.at = end;
@@ -141,28 +147,32 @@ impl Sink<'_> {
                         break;
                     }
                     let advance = packer.at;
-                    (word, used) = (packer.word, packer.used);
+                    word = packer.word;
+                    used = packer.used;
                     rest = rest.get_mut(advance..).unwrap_or_default();
                 }
                 self.at = (self.at / 8 + room - rest.len()) * 8 + used;
             }
             let Some(record) = declined.or_else(|| records.next()) else { return Ok(()) };
-            if self.pack_aside::<F, T, N>(record).is_none() {
+            if self.attempt(|out| F::pack(out, record)).is_none() {
                 exactly(self, record)?;
             }
         }
     }
 
-    /// Packs a record into a window of its own, and copies no more than the bytes that it fills.
+    /// Packs one value into a window of its own, and copies no more than the bytes that it fills.
     #[inline(always)]
-    fn pack_aside<F: Pack<T, N>, T, const N: usize>(&mut self, record: T) -> Option<()> {
+    pub fn attempt<const N: usize>(
+        &mut self,
+        pack: impl FnOnce(&mut Packer<'_, N>) -> Option<()>,
+    ) -> Option<()> {
         let (byte, used) = (self.at / 8, self.at % 8);
         let first =
             self.buffer.as_ref().and_then(|buffer| buffer.get(byte)).map_or(0, |&b| b.into());
         let mut window = [0; N];
         let mut packer =
             Packer { window: &mut window, at: 0, word: first & mask(used as i64), used };
-        F::pack(&mut packer, record)?;
+        pack(&mut packer)?;
         let length = packer.at * 8 + packer.used;
         if let Some(buffer) = &mut self.buffer {
             let filled = window.get(..length.div_ceil(8))?;

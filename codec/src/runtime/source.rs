@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use super::{Accepted, Captured, List, Result};
+use super::Result;
 use crate::{Bits, Error, ErrorKind, NetVersion};
 
 /// A position in some bits.
@@ -19,6 +19,7 @@ pub struct Source<'a> {
 
 #[allow(missing_docs)] // These are the words of the schema language, and mean the same.
 impl<'a> Source<'a> {
+    #[inline]
     pub(crate) fn new(bits: Bits<'a>, net_version: NetVersion) -> Self {
         Self { bits, at: bits.start, net_version, noncanonical: None, watches: true }
     }
@@ -127,53 +128,4 @@ impl<'a> Source<'a> {
         }
         Ok(items)
     }
-
-    /// Checks a list by reading each item, and gives a view that can read them again.
-    #[inline]
-    pub fn list<T>(
-        &mut self,
-        count: Option<usize>,
-        captured: Captured,
-        item: fn(&mut Self, Captured) -> Result<T>,
-        mut each: impl FnMut(usize, T) -> Accepted,
-    ) -> Result<List<'a, T>> {
-        let (start, mut len) = (*self, 0);
-        while self.wants(count, len) {
-            self.hand_over(len, |source| item(source, captured), &mut each)?;
-            len += 1;
-        }
-        Ok(List::on_wire(start, len, captured, item))
-    }
-
-    /// The same, where `all` reads every item and says how many there were.
-    #[inline]
-    pub fn list_by<T>(
-        &mut self,
-        item: fn(&mut Self, Captured) -> Result<T>,
-        all: impl FnOnce(&mut Self) -> Result<usize>,
-    ) -> Result<List<'a, T>> {
-        let start = *self;
-        Ok(List::on_wire(start, all(self)?, Captured::default(), item))
-    }
-
-    #[inline]
-    pub(super) fn wants(&self, count: Option<usize>, len: usize) -> bool {
-        count.map_or(self.remaining() >= 8, |count| len < count)
-    }
-
-    #[inline]
-    pub(super) fn hand_over<T>(
-        &mut self,
-        index: usize,
-        read: impl FnOnce(&mut Self) -> Result<T>,
-        each: &mut impl FnMut(usize, T) -> Accepted,
-    ) -> Result<()> {
-        let position = self.position();
-        refused_at(position, each(index, read(self)?))
-    }
-}
-
-#[inline]
-pub(super) fn refused_at(position: usize, accepted: Accepted) -> Result<()> {
-    accepted.map_err(|(kind, clause)| Error::new(kind, position, clause))
 }

@@ -54,7 +54,7 @@ impl Source<'_> {
             }
             let position = self.position();
             match self.unpack_from::<F, T, N>(tail.as_flattened(), bytes.len().saturating_sub(N)) {
-                Some(record) => super::source::refused_at(position, each(indices.start, record))?,
+                Some(record) => super::list::refused_at(position, each(indices.start, record))?,
                 None => self.hand_over(indices.start, &exactly, &mut each)?,
             }
             indices.start += 1;

@@ -25,26 +25,52 @@ pub struct Start {
     pub(super) head: u64,
 }
 
-/// A position in a window, and a word that holds the bits from there on.
-pub struct Cursor<'a, const N: usize> {
-    window: &'a [u8; N],
-    at: usize,
+/// Bytes that words are loaded from.
+pub trait Words: Copy {
+    /// At least 57 bits from a position on.
+    fn word_at(self, at: usize) -> Option<u64>;
+}
+
+impl<const N: usize> Words for &[u8; N] {
+    #[inline(always)]
+    fn word_at(self, at: usize) -> Option<u64> {
+        Some(u64::from_le_bytes(*self.get(at / 8..)?.first_chunk()?) >> (at % 8))
+    }
+}
+
+/// A position in some bytes, and a word that holds the bits from there on.
+pub struct Cursor<W> {
+    pub(super) words: W,
+    pub(super) at: usize,
     word: u64,
     /// The bits from the earliest place that the next record can still start.
     ahead: u64,
 }
 
-impl<'a, const N: usize> Cursor<'a, N> {
-    /// A cursor within the window's first byte.
+impl<'a, const N: usize> Cursor<&'a [u8; N]> {
+    /// A cursor within a window's first byte.
     #[inline(always)]
     pub fn new(window: &'a [u8; N], start: Start) -> Self {
-        Self { window, at: start.at % 8, word: start.head, ahead: 0 }
+        Self { word: start.head, ..Self::at(window, start.at % 8) }
+    }
+}
+
+impl<W: Words> Cursor<W> {
+    /// A cursor whose word is not loaded yet.
+    #[inline(always)]
+    pub(super) fn at(words: W, at: usize) -> Self {
+        Self { words, at, word: 0, ahead: 0 }
     }
 
-    /// At least 57 bits.
     #[inline(always)]
     fn word_at(&self, at: usize) -> Option<u64> {
-        Some(u64::from_le_bytes(*self.window.get(at / 8..)?.first_chunk()?) >> (at % 8))
+        self.words.word_at(at)
+    }
+
+    /// For taking a field that starts further into the word, without moving.
+    #[inline(always)]
+    pub fn past(&self, offset: u32) -> Self {
+        Self { word: self.word.wrapping_shr(offset), ..*self }
     }
 
     /// Refills the word.
@@ -175,12 +201,14 @@ impl<const N: usize> Packer<'_, N> {
         // Joined from the last, a field of constant length costs a constant shift.
         let (mut joined, mut used) = (0u64, self.used);
         for &(bits, length) in fields.iter().rev() {
-            (joined, used) =
-                (joined.wrapping_shl(length as u32) | bits, used.wrapping_add(length as usize));
+            joined = joined.wrapping_shl(length as u32) | bits;
+            used = used.wrapping_add(length as usize);
         }
         let word = self.word | joined.wrapping_shl(self.used as u32);
         *self.window.get_mut(self.at..)?.first_chunk_mut()? = word.to_le_bytes();
-        (self.at, self.word, self.used) = (self.at + used / 8 % 8, word >> (used & 56), used % 8);
+        self.at += used / 8 % 8;
+        self.word = word >> (used & 56);
+        self.used = used % 8;
         Some(())
     }
 }

@@ -6,7 +6,7 @@ use crate::decl::{Decl, Kind, Member, Param, Role, Type};
 use crate::expr::{Expr, Op};
 use crate::names::camel_case;
 use crate::range::Range;
-use crate::shape::{Group, Part, Shape, storage};
+use crate::shape::{Group, Part, Shape};
 use crate::syntax::{self, Body, Entry, Place, Source, TypeDecl};
 use crate::{Schema, SchemaError, limits};
 
@@ -211,7 +211,7 @@ impl<'a> Members<'a> {
         let index =
             index.ok_or_else(|| format!("`{name}` is not a member, so it cannot be the value"))?;
         match self.checked[index].shape {
-            Shape::Int(range) if storage(range).is_none() => {
+            Shape::Int(range) if range.storage().is_none() => {
                 Err(format!("`{name}` must fit 64 bits, but it can be {range}"))
             }
             _ => Ok(index),

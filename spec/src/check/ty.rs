@@ -9,7 +9,7 @@ use crate::expr::Expr;
 use crate::limits;
 use crate::measure::{measure, measure_use};
 use crate::range::Range;
-use crate::shape::{Group, Part, Precision, Shape, storage};
+use crate::shape::{Group, Part, Precision, Shape};
 use crate::syntax;
 
 const BUILT_IN: [&str; 11] =
@@ -250,7 +250,7 @@ pub(super) fn or_number(condition: Expr, then: Type, number: i128) -> Result<Typ
 /// The one shape that holds the values of two.
 fn join(a: &Shape, b: &Shape) -> Option<Shape> {
     match (a, b) {
-        (Shape::Int(a), Shape::Int(b)) => storage(a.join(*b)).map(|_| Shape::Int(a.join(*b))),
+        (Shape::Int(a), Shape::Int(b)) => a.join(*b).storage().map(|_| Shape::Int(a.join(*b))),
         _ if !a.is_stored_as(b) => None,
         (Shape::Array(a, len), Shape::Array(b, _)) => Some(Shape::Array(join(a, b)?.into(), *len)),
         (Shape::List(a), Shape::List(b)) => Some(Shape::List(join(a, b)?.into())),

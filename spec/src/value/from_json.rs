@@ -10,7 +10,7 @@ use super::{Datum, Path, Step, Value};
 use crate::FaultKind;
 use crate::error::suggestion;
 use crate::range::Range;
-use crate::shape::{Group, Meaning, Precision, Shape, storage};
+use crate::shape::{Group, Meaning, Precision, Shape};
 
 /// JSON that is not a value of the type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -244,7 +244,7 @@ fn int(json: &Json, range: Range) -> Result<Datum, String> {
         _ => None,
     };
     // What only the wire forbids is left for the writer, which knows the clause.
-    let stored = storage(range).map_or(range, |(_, stored)| stored);
+    let stored = range.storage().unwrap_or(range);
     match int {
         Some(int) if stored.holds(int) => Ok(Datum::Int(int)),
         _ => Err(expected(&format!("a whole number from {range}"), json)),

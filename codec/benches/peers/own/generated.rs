@@ -33,11 +33,7 @@ pub fn read_bounded_int<'a>(r: &mut rt::Source<'a>, max: u32) -> rt::Result<u32>
     let _low_at = r.position();
     let low: i64 = r.unsigned(k, "int.bounded")? as i64;
     let _high_at = r.position();
-    let high: bool = if low + (1i64 << k) < max {
-        r.flag("int.bounded")?
-    } else {
-        false
-    };
+    let high: bool = if low + (1i64 << k) < max { r.flag("int.bounded")? } else { false };
     let _value_at = r.position();
     let value: i64 = low + high as i64 * (1i64 << k);
     r.allowed_if(value < max, _value_at, "int.bounded.range")?;
@@ -50,7 +46,8 @@ pub fn read_bounded_int<'a>(r: &mut rt::Source<'a>, max: u32) -> rt::Result<u32>
 #[inline]
 pub fn write_bounded_int(w: &mut rt::Sink<'_>, value: u32, max: u32) -> rt::Result<()> {
     let max = w.argument(max, 1..=4294967295, "int.bounded")?;
-    let value: i64 = w.within(value, 0..=4294967294, "int.bounded.range")? as i64;
+    let value = i64::from(value);
+    w.require(value <= 4294967294, "int.bounded.range")?;
     let k: i64 = rt::bit_length([max]) - 1;
     let low: i64 = value & (1i64 << k) - 1;
     w.unsigned(low, k, "int.bounded")?;
@@ -58,7 +55,7 @@ pub fn write_bounded_int(w: &mut rt::Sink<'_>, value: u32, max: u32) -> rt::Resu
     if low + (1i64 << k) < max {
         w.flag(high, "int.bounded")?;
     } else {
-        w.require(!high, "int.bounded")?;
+        w.require(high == false, "int.bounded")?;
     }
     w.require(value == low + high as i64 * (1i64 << k), "int.bounded.range")?;
     w.require(value < max, "int.bounded.range")?;
@@ -88,8 +85,12 @@ pub fn read_packed_int<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
     let more_4: bool = if more_3 { r.flag("int.packed")? } else { false };
     let _digit_4_at = r.position();
     let digit_4: i64 = if more_3 { r.unsigned(7, "int.packed")? as i64 } else { 0 };
-    let value: i64 = digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-        + digit_4 * 0x10000000 & 0xffffffff;
+    let value: i64 = digit_0
+        + digit_1 * 128
+        + digit_2 * 0x4000
+        + digit_3 * 0x200000
+        + digit_4 * 0x10000000
+        & 0xffffffff;
     r.canonical_if(more_0 == (value >= 128), _more_0_at, "int.packed");
     r.canonical_if(digit_0 == value & 127, _digit_0_at, "int.packed");
     r.canonical_if(more_1 == (value >= 0x4000), _more_1_at, "int.packed");
@@ -106,7 +107,7 @@ pub fn read_packed_int<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
 /// Writes `PackedInt` (`int.packed`).
 #[inline]
 pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
-    let value: i64 = value as i64;
+    let value = i64::from(value);
     let more_0: bool = value >= 128;
     w.flag(more_0, "int.packed")?;
     let digit_0: i64 = value & 127;
@@ -115,7 +116,7 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     if more_0 {
         w.flag(more_1, "int.packed")?;
     } else {
-        w.require(!more_1, "int.packed")?;
+        w.require(more_1 == false, "int.packed")?;
     }
     let digit_1: i64 = value >> 7 & 127;
     if more_0 {
@@ -127,7 +128,7 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     if more_1 {
         w.flag(more_2, "int.packed")?;
     } else {
-        w.require(!more_2, "int.packed")?;
+        w.require(more_2 == false, "int.packed")?;
     }
     let digit_2: i64 = value >> 14 & 127;
     if more_1 {
@@ -139,7 +140,7 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     if more_2 {
         w.flag(more_3, "int.packed")?;
     } else {
-        w.require(!more_3, "int.packed")?;
+        w.require(more_3 == false, "int.packed")?;
     }
     let digit_3: i64 = value >> 21 & 127;
     if more_2 {
@@ -151,7 +152,7 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     if more_3 {
         w.flag(more_4, "int.packed")?;
     } else {
-        w.require(!more_4, "int.packed")?;
+        w.require(more_4 == false, "int.packed")?;
     }
     let digit_4: i64 = value >> 28;
     if more_3 {
@@ -161,9 +162,13 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     }
     w.require(
         value
-            == digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-                + digit_4 * 0x10000000 & 0xffffffff,
-        "int.packed",
+            == digit_0
+                + digit_1 * 128
+                + digit_2 * 0x4000
+                + digit_3 * 0x200000
+                + digit_4 * 0x10000000
+            & 0xffffffff,
+        "int.packed"
     )?;
     Ok(())
 }
@@ -187,8 +192,8 @@ impl Default for Ue5Vector {
     }
 }
 
-/// Reads `Ue5Vector(scale)` (`vector.ue5`). A vector as network versions from 23 on send it,
-/// except version 26.
+/// Reads `Ue5Vector(scale)` (`vector.ue5`). A vector as network versions from 23 on send
+/// it, except version 26.
 #[inline]
 pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5Vector> {
     let scale = r.argument(scale, 1..=16777216, "vector.ue5")?;
@@ -197,127 +202,110 @@ pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5
     let _mode_at = r.position();
     let mode: bool = r.flag("vector.ue5")?;
     let _xyz_at = r.position();
-    let xyz = if width > 0 && mode {
+    let xyz: Ue5Vector = if width > 0 && mode {
         Ue5Vector::Scaled(r.array::<_, 3>(|r| r.signed(width, "vector.ue5"))?)
     } else if width > 0 {
         Ue5Vector::Unscaled(r.array::<_, 3>(|r| r.signed(width, "vector.ue5"))?)
-    } else if !mode {
-        Ue5Vector::Float32(r.array::<_, 3>(|r| r.f32("vector.ue5"))?)
-    } else {
+    } else if !mode { Ue5Vector::Float32(r.array::<_, 3>(|r| r.f32("vector.ue5"))?) } else {
         Ue5Vector::Float64(r.array::<_, 3>(|r| r.f64("vector.ue5"))?)
     };
     r.allowed_if(
         match xyz {
-            Ue5Vector::Scaled(item) => true,
-            Ue5Vector::Unscaled(item) => true,
-            Ue5Vector::Float32(item) => item.iter().all(|item| item.is_finite()),
-            Ue5Vector::Float64(item) => item.iter().all(|item| item.is_finite()),
+            Ue5Vector::Scaled(it) => true,
+            Ue5Vector::Unscaled(it) => true,
+            Ue5Vector::Float32(it) => it.iter().all(|it| it.is_finite()),
+            Ue5Vector::Float64(it) => it.iter().all(|it| it.is_finite())
         },
         _xyz_at,
-        "vector.ue5.finite",
+        "vector.ue5.finite"
     )?;
     r.canonical_if(
         width
-            == match xyz {
-                Ue5Vector::Scaled(item) => rt::signed_width(item),
-                Ue5Vector::Unscaled(item) => rt::signed_width(item),
-                Ue5Vector::Float32(item) => 0i64,
-                Ue5Vector::Float64(item) => 0i64,
-            },
+            == (
+                match xyz {
+                    Ue5Vector::Scaled(it) => rt::signed_width(it),
+                    Ue5Vector::Unscaled(it) => rt::signed_width(it),
+                    Ue5Vector::Float32(it) => 0i64,
+                    Ue5Vector::Float64(it) => 0i64
+                }
+            ),
         _width_at,
-        "vector.ue5.width",
+        "vector.ue5.width"
     );
     r.canonical_if(
-        mode
-            == (matches!(xyz, Ue5Vector::Scaled(_))
-                || matches!(xyz, Ue5Vector::Float64(_))),
+        mode == (matches!(xyz, Ue5Vector::Scaled(_)) || matches!(xyz, Ue5Vector::Float64(_))),
         _mode_at,
-        "vector.ue5",
+        "vector.ue5"
     );
     Ok(xyz)
 }
 
 /// Writes `Ue5Vector(scale)` (`vector.ue5`).
 #[inline]
-pub fn write_ue5_vector(
-    w: &mut rt::Sink<'_>,
-    xyz: Ue5Vector,
-    scale: u32,
-) -> rt::Result<()> {
+pub fn write_ue5_vector(w: &mut rt::Sink<'_>, xyz: Ue5Vector, scale: u32) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=16777216, "vector.ue5")?;
-    let width: i64 = w
-        .within(
-            match xyz {
-                Ue5Vector::Scaled(item) => rt::signed_width(item),
-                Ue5Vector::Unscaled(item) => rt::signed_width(item),
-                Ue5Vector::Float32(item) => 0i64,
-                Ue5Vector::Float64(item) => 0i64,
-            },
-            0..=63,
-            "vector.ue5.width",
-        )?;
+    let width: i64 = match xyz {
+        Ue5Vector::Scaled(it) => rt::signed_width(it),
+        Ue5Vector::Unscaled(it) => rt::signed_width(it),
+        Ue5Vector::Float32(it) => 0i64,
+        Ue5Vector::Float64(it) => 0i64
+    };
+    w.require(width <= 63, "vector.ue5.width")?;
     w.unsigned(width, 6, "vector.ue5.width")?;
-    let mode: bool = matches!(xyz, Ue5Vector::Scaled(_))
-        || matches!(xyz, Ue5Vector::Float64(_));
+    let mode: bool = matches!(xyz, Ue5Vector::Scaled(_)) || matches!(xyz, Ue5Vector::Float64(_));
     w.flag(mode, "vector.ue5")?;
     if width > 0 && mode {
-        let Ue5Vector::Scaled(item) = xyz else {
-            return Err(w.refusal("vector.ue5"));
-        };
-        for item in item {
+        let Ue5Vector::Scaled(scaled) = xyz else { return Err(w.refusal("vector.ue5")) };
+        for item in scaled {
+            let item = i64::from(item);
             w.signed(item, width, "vector.ue5")?;
         }
     } else if width > 0 {
-        let Ue5Vector::Unscaled(item) = xyz else {
-            return Err(w.refusal("vector.ue5"));
-        };
-        for item in item {
-            w.signed(item, width, "vector.ue5")?;
+        let Ue5Vector::Unscaled(unscaled) = xyz else { return Err(w.refusal("vector.ue5")) };
+        for item2 in unscaled {
+            let item2 = i64::from(item2);
+            w.signed(item2, width, "vector.ue5")?;
         }
     } else if !mode {
-        let Ue5Vector::Float32(item) = xyz else {
-            return Err(w.refusal("vector.ue5"));
-        };
-        for item in item {
-            w.unsigned(item.to_bits(), 32, "vector.ue5")?;
+        let Ue5Vector::Float32(float32) = xyz else { return Err(w.refusal("vector.ue5")) };
+        for item3 in float32 {
+            let item_bits = i64::from(item3.to_bits());
+            w.unsigned(item_bits, 32, "vector.ue5")?;
         }
     } else {
-        let Ue5Vector::Float64(item) = xyz else {
-            return Err(w.refusal("vector.ue5"));
-        };
-        for item in item {
-            w.unsigned(item.to_bits(), 64, "vector.ue5")?;
+        let Ue5Vector::Float64(float64) = xyz else { return Err(w.refusal("vector.ue5")) };
+        for item4 in float64 {
+            let item_bits2 = u64::from(item4.to_bits());
+            w.unsigned(item_bits2, 64, "vector.ue5")?;
         }
     }
     w.require(
         match xyz {
-            Ue5Vector::Scaled(item) => true,
-            Ue5Vector::Unscaled(item) => true,
-            Ue5Vector::Float32(item) => item.iter().all(|item| item.is_finite()),
-            Ue5Vector::Float64(item) => item.iter().all(|item| item.is_finite()),
+            Ue5Vector::Scaled(it) => true,
+            Ue5Vector::Unscaled(it) => true,
+            Ue5Vector::Float32(it) => it.iter().all(|it| it.is_finite()),
+            Ue5Vector::Float64(it) => it.iter().all(|it| it.is_finite())
         },
-        "vector.ue5.finite",
+        "vector.ue5.finite"
     )?;
     Ok(())
 }
 
-/// Reads `Ue4Vector(scale, max_bits)` (`vector.ue4`). A vector as network versions below 23,
-/// and version 26, send it.
+/// Reads `Ue4Vector(scale, max_bits)` (`vector.ue4`). A vector as network versions below
+/// 23, and version 26, send it.
 #[inline]
 pub fn read_ue4_vector<'a>(
-    r: &mut rt::Source<'a>,
-    scale: u32,
-    max_bits: u8,
+    r: &mut rt::Source<'a>, scale: u32, max_bits: u8
 ) -> rt::Result<[i64; 3]> {
     let scale = r.argument(scale, 1..=16777216, "vector.ue4")?;
     let max_bits = r.argument(max_bits, 2..=32, "vector.ue4")?;
     let _header_at = r.position();
     let header: i64 = read_bounded_int(r, max_bits as u32)? as i64;
-    let xyz = r.array::<_, 3>(|r| r.biased(header + 2, "vector.ue4"))?;
+    let xyz: [i64; 3] = r.array::<_, 3>(|r| r.biased(header + 2, "vector.ue4"))?;
     r.canonical_if(
         header == i64::min(i64::max(rt::bit_length(xyz), 1), max_bits) - 1,
         _header_at,
-        "vector.ue4.width",
+        "vector.ue4.width"
     );
     Ok(xyz)
 }
@@ -325,16 +313,14 @@ pub fn read_ue4_vector<'a>(
 /// Writes `Ue4Vector(scale, max_bits)` (`vector.ue4`).
 #[inline]
 pub fn write_ue4_vector(
-    w: &mut rt::Sink<'_>,
-    xyz: [i64; 3],
-    scale: u32,
-    max_bits: u8,
+    w: &mut rt::Sink<'_>, xyz: [i64; 3], scale: u32, max_bits: u8
 ) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=16777216, "vector.ue4")?;
     let max_bits = w.argument(max_bits, 2..=32, "vector.ue4")?;
     let header: i64 = i64::min(i64::max(rt::bit_length(xyz), 1), max_bits) - 1;
     write_bounded_int(w, header as u32, max_bits as u32)?;
     for item in xyz {
+        let item = i64::from(item);
         w.biased(item, header + 2, "vector.ue4")?;
     }
     Ok(())
@@ -344,13 +330,11 @@ pub fn write_ue4_vector(
 /// network version.
 #[inline]
 pub fn read_packed_vector<'a>(
-    r: &mut rt::Source<'a>,
-    scale: u32,
-    max_bits: u8,
+    r: &mut rt::Source<'a>, scale: u32, max_bits: u8
 ) -> rt::Result<Ue5Vector> {
     let scale = r.argument(scale, 1..=16777216, "vector.dialect")?;
     let max_bits = r.argument(max_bits, 2..=32, "vector.dialect")?;
-    let value = if r.net_version() >= 23 && r.net_version() != 26 {
+    let value: Ue5Vector = if r.net_version() >= 23 && r.net_version() != 26 {
         read_ue5_vector(r, scale as u32)?
     } else {
         Ue5Vector::Scaled(read_ue4_vector(r, scale as u32, max_bits as u8)?)
@@ -361,20 +345,15 @@ pub fn read_packed_vector<'a>(
 /// Writes `PackedVector(scale, max_bits)` (`vector.dialect`).
 #[inline]
 pub fn write_packed_vector(
-    w: &mut rt::Sink<'_>,
-    value: Ue5Vector,
-    scale: u32,
-    max_bits: u8,
+    w: &mut rt::Sink<'_>, value: Ue5Vector, scale: u32, max_bits: u8
 ) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=16777216, "vector.dialect")?;
     let max_bits = w.argument(max_bits, 2..=32, "vector.dialect")?;
     if w.net_version() >= 23 && w.net_version() != 26 {
         write_ue5_vector(w, value, scale as u32)?;
     } else {
-        let Ue5Vector::Scaled(item) = value else {
-            return Err(w.refusal("vector.dialect"));
-        };
-        write_ue4_vector(w, item, scale as u32, max_bits as u8)?;
+        let Ue5Vector::Scaled(scaled) = value else { return Err(w.refusal("vector.dialect")) };
+        write_ue4_vector(w, scaled, scale as u32, max_bits as u8)?;
     }
     Ok(())
 }
@@ -394,7 +373,7 @@ pub fn read_axis<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
 #[inline]
 pub fn write_axis(w: &mut rt::Sink<'_>, step: u16, bits: u8) -> rt::Result<()> {
     let bits = w.argument(bits, 1..=16, "angle.axis")?;
-    let step: i64 = step as i64;
+    let step = i64::from(step);
     let turned: bool = step != 0;
     w.flag(turned, "angle.flag")?;
     if turned {
@@ -409,7 +388,7 @@ pub fn write_axis(w: &mut rt::Sink<'_>, step: u16, bits: u8) -> rt::Result<()> {
 #[inline]
 pub fn read_rotator<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<[u16; 3]> {
     let bits = r.argument(bits, 1..=16, "angle.rotator")?;
-    let value = r.array::<_, 3>(|r| read_axis(r, bits as u8))?;
+    let value: [u16; 3] = r.array::<_, 3>(|r| read_axis(r, bits as u8))?;
     Ok(value)
 }
 
@@ -418,7 +397,8 @@ pub fn read_rotator<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<[u16; 3]
 pub fn write_rotator(w: &mut rt::Sink<'_>, value: [u16; 3], bits: u8) -> rt::Result<()> {
     let bits = w.argument(bits, 1..=16, "angle.rotator")?;
     for item in value {
-        write_axis(w, item, bits as u8)?;
+        let item = i64::from(item);
+        write_axis(w, item as u16, bits as u8)?;
     }
     Ok(())
 }
@@ -426,7 +406,7 @@ pub fn write_rotator(w: &mut rt::Sink<'_>, value: [u16; 3], bits: u8) -> rt::Res
 /// Reads `NetQuantize` (`vector.named`). A vector in whole centimetres.
 #[inline]
 pub fn read_net_quantize<'a>(r: &mut rt::Source<'a>) -> rt::Result<Ue5Vector> {
-    let value = read_packed_vector(r, 1, 20)?;
+    let value: Ue5Vector = read_packed_vector(r, 1, 20)?;
     Ok(value)
 }
 
@@ -440,7 +420,7 @@ pub fn write_net_quantize(w: &mut rt::Sink<'_>, value: Ue5Vector) -> rt::Result<
 /// Reads `NetQuantize10` (`vector.named`). A vector in tenths of a centimetre.
 #[inline]
 pub fn read_net_quantize10<'a>(r: &mut rt::Source<'a>) -> rt::Result<Ue5Vector> {
-    let value = read_packed_vector(r, 10, 24)?;
+    let value: Ue5Vector = read_packed_vector(r, 10, 24)?;
     Ok(value)
 }
 
@@ -454,7 +434,7 @@ pub fn write_net_quantize10(w: &mut rt::Sink<'_>, value: Ue5Vector) -> rt::Resul
 /// Reads `NetQuantize100` (`vector.named`). A vector in hundredths of a centimetre.
 #[inline]
 pub fn read_net_quantize100<'a>(r: &mut rt::Source<'a>) -> rt::Result<Ue5Vector> {
-    let value = read_packed_vector(r, 100, 30)?;
+    let value: Ue5Vector = read_packed_vector(r, 100, 30)?;
     Ok(value)
 }
 
@@ -465,20 +445,19 @@ pub fn write_net_quantize100(w: &mut rt::Sink<'_>, value: Ue5Vector) -> rt::Resu
     Ok(())
 }
 
-/// Reads `NetQuantizeNormal` (`vector.normal`). A direction, with each component from -1 to 1.
+/// Reads `NetQuantizeNormal` (`vector.normal`). A direction, with each component from -1 to
+/// 1.
 #[inline]
 pub fn read_net_quantize_normal<'a>(r: &mut rt::Source<'a>) -> rt::Result<[i16; 3]> {
-    let value = r.array::<_, 3>(|r| Ok(r.biased(16, "vector.normal")? as i16))?;
+    let value: [i16; 3] = r.array::<_, 3>(|r| Ok(r.biased(16, "vector.normal")? as i16))?;
     Ok(value)
 }
 
 /// Writes `NetQuantizeNormal` (`vector.normal`).
 #[inline]
-pub fn write_net_quantize_normal(
-    w: &mut rt::Sink<'_>,
-    value: [i16; 3],
-) -> rt::Result<()> {
+pub fn write_net_quantize_normal(w: &mut rt::Sink<'_>, value: [i16; 3]) -> rt::Result<()> {
     for item in value {
+        let item = i64::from(item);
         w.biased(item, 16, "vector.normal")?;
     }
     Ok(())
@@ -487,6 +466,7 @@ pub fn write_net_quantize_normal(
 /// Text, with its final NUL.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FString<'a> {
+    #[cfg_attr(feature = "serde", serde(rename = "narrow"))]
     Narrow(rt::List<'a, u8>),
     Wide(rt::List<'a, u16>),
 }
@@ -502,42 +482,44 @@ impl<'a> Default for FString<'a> {
 pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
     let _count_at = r.position();
     let count: i64 = r.signed(32, "name.string")?;
-    let text = if count >= 0 {
+    let text: FString<'a> = if count >= 0 {
         FString::Narrow(
-            r
-                .list(
-                    Some(r.count(count as i128, 8, "name.string")?),
-                    [0, 0, 0, 0],
-                    |r, [..]| Ok(r.unsigned(8, "name.string")? as u8),
-                    |_, _| Ok(()),
-                )?,
+            r.plain_list(
+                r.count(count as i128, 8, "name.string")?,
+                8,
+                [0, 0, 0, 0],
+                |r, [..]| Ok(r.unsigned(8, "name.string")? as u8)
+            )?
         )
     } else {
         FString::Wide(
-            r
-                .list(
-                    Some(r.count(-count as i128, 16, "name.string")?),
-                    [0, 0, 0, 0],
-                    |r, [..]| Ok(r.unsigned(16, "name.string")? as u16),
-                    |_, _| Ok(()),
-                )?,
+            r.plain_list(
+                r.count(-count as i128, 16, "name.string")?,
+                16,
+                [0, 0, 0, 0],
+                |r, [..]| Ok(r.unsigned(16, "name.string")? as u16)
+            )?
         )
     };
     r.canonical_if(
         count
-            == if matches!(text, FString::Wide(_)) {
-                -match text {
-                    FString::Narrow(item) => rt::count(item.len()),
-                    FString::Wide(item) => rt::count(item.len()),
+            == (
+                if matches!(text, FString::Wide(_)) {
+                    -(
+                        match text {
+                            FString::Narrow(it) => rt::count(it.len()),
+                            FString::Wide(it) => rt::count(it.len())
+                        }
+                    )
+                } else {
+                    match text {
+                        FString::Narrow(it) => rt::count(it.len()),
+                        FString::Wide(it) => rt::count(it.len())
+                    }
                 }
-            } else {
-                match text {
-                    FString::Narrow(item) => rt::count(item.len()),
-                    FString::Wide(item) => rt::count(item.len()),
-                }
-            },
+            ),
         _count_at,
-        "name.string",
+        "name.string"
     );
     Ok(text)
 }
@@ -545,38 +527,33 @@ pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
 /// Writes `FString` (`name.string`).
 #[inline]
 pub fn write_f_string<'a>(w: &mut rt::Sink<'_>, text: FString<'a>) -> rt::Result<()> {
-    let count: i64 = w
-        .within(
-            if matches!(text, FString::Wide(_)) {
-                -match text {
-                    FString::Narrow(item) => rt::count(item.len()),
-                    FString::Wide(item) => rt::count(item.len()),
-                }
-            } else {
-                match text {
-                    FString::Narrow(item) => rt::count(item.len()),
-                    FString::Wide(item) => rt::count(item.len()),
-                }
-            },
-            -2147483648..=2147483647,
-            "name.string",
-        )?;
+    let count: i64 = if matches!(text, FString::Wide(_)) {
+        -(
+            match text {
+                FString::Narrow(it) => rt::count(it.len()),
+                FString::Wide(it) => rt::count(it.len())
+            }
+        )
+    } else {
+        match text {
+            FString::Narrow(it) => rt::count(it.len()), FString::Wide(it) => rt::count(it.len())
+        }
+    };
+    w.require(count >= -2147483648 && count <= 0x7fffffff, "name.string")?;
     w.signed(count, 32, "name.string")?;
     if count >= 0 {
-        let FString::Narrow(item) = text else {
-            return Err(w.refusal("name.string"));
-        };
-        w.require(count as i128 == item.len() as i128, "name.string")?;
-        for item in item {
+        let FString::Narrow(narrow) = text else { return Err(w.refusal("name.string")) };
+        w.has_items(narrow.len(), count as i128, "name.string")?;
+        for item in narrow {
+            let item = i64::from(item);
             w.unsigned(item, 8, "name.string")?;
         }
     } else {
-        let FString::Wide(item) = text else {
-            return Err(w.refusal("name.string"));
-        };
-        w.require(-count as i128 == item.len() as i128, "name.string")?;
-        for item in item {
-            w.unsigned(item, 16, "name.string")?;
+        let FString::Wide(wide) = text else { return Err(w.refusal("name.string")) };
+        w.has_items(wide.len(), -count as i128, "name.string")?;
+        for item2 in wide {
+            let item2 = i64::from(item2);
+            w.unsigned(item2, 16, "name.string")?;
         }
     }
     Ok(())
@@ -593,43 +570,73 @@ pub struct SpelledName<'a> {
 
 impl<'a> SpelledName<'a> {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
         reader.read(read_spelled_name)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_spelled_name(w, *self))
     }
 }
 
-/// Reads `SpelledName` (`name.name`). A name that is not in the fixed table.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_spelled_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpelledName<'a>> {
-    let text = read_f_string(r)?;
+fn read_spelled_name__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpelledName<'a>> {
+    let text: FString<'a> = read_f_string(r)?;
     // One more than the suffix, as in `Socket_2`, or 0 for none.
     let number: i64 = r.signed(32, "name.name")?;
-    Ok(SpelledName {
-        text,
-        number: number as i32,
-    })
+    Ok(SpelledName { text, number: number as i32 })
 }
 
 /// Writes `SpelledName` (`name.name`).
 #[inline]
-pub fn write_spelled_name<'a>(
-    w: &mut rt::Sink<'_>,
-    record: SpelledName<'a>,
-) -> rt::Result<()> {
+pub fn write_spelled_name<'a>(w: &mut rt::Sink<'_>, record: SpelledName<'a>) -> rt::Result<()> {
     let text = record.text;
-    let number: i64 = record.number as i64;
+    let number = i64::from(record.number);
     write_f_string(w, text)?;
     w.signed(number, 32, "name.name")?;
     Ok(())
 }
 
+/// Reads `SpelledName` (`name.name`). A name that is not in the fixed table.
+#[inline]
+pub fn read_spelled_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpelledName<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_spelled_name__v0(cursor, watch),
+        |r| read_spelled_name__exactly(r)
+    )
+}
+
+/// The common case of `SpelledName` at network versions `0..`.
+#[inline(always)]
+fn read_spelled_name__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<SpelledName<'a>> {
+    cursor.load()?;
+    let count = cursor.signed32(32) as i64;
+    cursor.skip(32);
+    rt::common(count >= 0)?;
+    let text: rt::List<'a, u8> = cursor.exactly(
+        watch,
+        |r| r.plain_list(
+            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
+        )
+    )?;
+    rt::common(!watch || count == rt::count(text.len()))?;
+    cursor.load()?;
+    let number = cursor.signed32(32) as i64;
+    cursor.skip(32);
+    Some(SpelledName { text: FString::Narrow(text), number: number as i32 })
+}
+
 /// An engine name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FName<'a> {
+    #[cfg_attr(feature = "serde", serde(rename = "index"))]
     Index(u32),
     Spelled(SpelledName<'a>),
 }
@@ -645,9 +652,7 @@ impl<'a> Default for FName<'a> {
 pub fn read_f_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<FName<'a>> {
     let _fixed_at = r.position();
     let fixed: bool = r.flag("name.name")?;
-    let name = if fixed {
-        FName::Index(read_packed_int(r)?)
-    } else {
+    let name: FName<'a> = if fixed { FName::Index(read_packed_int(r)?) } else {
         FName::Spelled(read_spelled_name(r)?)
     };
     r.canonical_if(fixed == matches!(name, FName::Index(_)), _fixed_at, "name.name");
@@ -660,15 +665,12 @@ pub fn write_f_name<'a>(w: &mut rt::Sink<'_>, name: FName<'a>) -> rt::Result<()>
     let fixed: bool = matches!(name, FName::Index(_));
     w.flag(fixed, "name.name")?;
     if fixed {
-        let FName::Index(item) = name else {
-            return Err(w.refusal("name.name"));
-        };
-        write_packed_int(w, item)?;
+        let FName::Index(index) = name else { return Err(w.refusal("name.name")) };
+        let index = i64::from(index);
+        write_packed_int(w, index as u32)?;
     } else {
-        let FName::Spelled(item) = name else {
-            return Err(w.refusal("name.name"));
-        };
-        write_spelled_name(w, item)?;
+        let FName::Spelled(spelled) = name else { return Err(w.refusal("name.name")) };
+        write_spelled_name(w, spelled)?;
     }
     Ok(())
 }
@@ -716,10 +718,21 @@ pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
     let more_9: bool = if more_8 { r.flag("name.guid")? } else { false };
     let _digit_9_at = r.position();
     let digit_9: i64 = if more_8 { r.unsigned(7, "name.guid")? as i64 } else { 0 };
-    let id: u64 = ((digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-        + digit_4 * 0x10000000 + digit_5 * 0x800000000 + digit_6 * 0x40000000000
-        + digit_7 * 0x2000000000000 + digit_8 * 0x100000000000000) as i128
-        + digit_9 as i128 * 0x8000000000000000 & 0xffffffffffffffff) as u64;
+    let id: u64 = (
+        (
+            digit_0
+                + digit_1 * 128
+                + digit_2 * 0x4000
+                + digit_3 * 0x200000
+                + digit_4 * 0x10000000
+                + digit_5 * 0x800000000
+                + digit_6 * 0x40000000000
+                + digit_7 * 0x2000000000000
+                + digit_8 * 0x100000000000000
+        ) as i128
+            + digit_9 as i128 * 0x8000000000000000
+            & 0xffffffffffffffff
+    ) as u64;
     r.canonical_if(more_0 == (id >= 128), _more_0_at, "name.guid");
     r.canonical_if(digit_0 == (id & 127) as i64, _digit_0_at, "name.guid");
     r.canonical_if(more_1 == (id >= 0x4000), _more_1_at, "name.guid");
@@ -746,7 +759,7 @@ pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
 /// Writes `NetGuid` (`name.guid`).
 #[inline]
 pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
-    let id: u64 = id;
+    let id = u64::from(id);
     let more_0: bool = id >= 128;
     w.flag(more_0, "name.guid")?;
     let digit_0: i64 = (id & 127) as i64;
@@ -755,7 +768,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_0 {
         w.flag(more_1, "name.guid")?;
     } else {
-        w.require(!more_1, "name.guid")?;
+        w.require(more_1 == false, "name.guid")?;
     }
     let digit_1: i64 = (id >> 7) as i64 & 127;
     if more_0 {
@@ -767,7 +780,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_1 {
         w.flag(more_2, "name.guid")?;
     } else {
-        w.require(!more_2, "name.guid")?;
+        w.require(more_2 == false, "name.guid")?;
     }
     let digit_2: i64 = (id >> 14) as i64 & 127;
     if more_1 {
@@ -779,7 +792,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_2 {
         w.flag(more_3, "name.guid")?;
     } else {
-        w.require(!more_3, "name.guid")?;
+        w.require(more_3 == false, "name.guid")?;
     }
     let digit_3: i64 = (id >> 21) as i64 & 127;
     if more_2 {
@@ -791,7 +804,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_3 {
         w.flag(more_4, "name.guid")?;
     } else {
-        w.require(!more_4, "name.guid")?;
+        w.require(more_4 == false, "name.guid")?;
     }
     let digit_4: i64 = (id >> 28) as i64 & 127;
     if more_3 {
@@ -803,7 +816,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_4 {
         w.flag(more_5, "name.guid")?;
     } else {
-        w.require(!more_5, "name.guid")?;
+        w.require(more_5 == false, "name.guid")?;
     }
     let digit_5: i64 = (id >> 35) as i64 & 127;
     if more_4 {
@@ -815,7 +828,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_5 {
         w.flag(more_6, "name.guid")?;
     } else {
-        w.require(!more_6, "name.guid")?;
+        w.require(more_6 == false, "name.guid")?;
     }
     let digit_6: i64 = (id >> 42) as i64 & 127;
     if more_5 {
@@ -827,7 +840,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_6 {
         w.flag(more_7, "name.guid")?;
     } else {
-        w.require(!more_7, "name.guid")?;
+        w.require(more_7 == false, "name.guid")?;
     }
     let digit_7: i64 = (id >> 49) as i64 & 127;
     if more_6 {
@@ -839,7 +852,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_7 {
         w.flag(more_8, "name.guid")?;
     } else {
-        w.require(!more_8, "name.guid")?;
+        w.require(more_8 == false, "name.guid")?;
     }
     let digit_8: i64 = (id >> 56) as i64 & 127;
     if more_7 {
@@ -851,7 +864,7 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     if more_8 {
         w.flag(more_9, "name.guid")?;
     } else {
-        w.require(!more_9, "name.guid")?;
+        w.require(more_9 == false, "name.guid")?;
     }
     let digit_9: i64 = (id >> 63) as i64;
     if more_8 {
@@ -861,11 +874,22 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     }
     w.require(
         id
-            == ((digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-                + digit_4 * 0x10000000 + digit_5 * 0x800000000 + digit_6 * 0x40000000000
-                + digit_7 * 0x2000000000000 + digit_8 * 0x100000000000000) as i128
-                + digit_9 as i128 * 0x8000000000000000 & 0xffffffffffffffff) as u64,
-        "name.guid",
+            == (
+                (
+                    digit_0
+                        + digit_1 * 128
+                        + digit_2 * 0x4000
+                        + digit_3 * 0x200000
+                        + digit_4 * 0x10000000
+                        + digit_5 * 0x800000000
+                        + digit_6 * 0x40000000000
+                        + digit_7 * 0x2000000000000
+                        + digit_8 * 0x100000000000000
+                ) as i128
+                    + digit_9 as i128 * 0x8000000000000000
+                    & 0xffffffffffffffff
+            ) as u64,
+        "name.guid"
     )?;
     Ok(())
 }
@@ -894,11 +918,11 @@ pub struct BunchHeader<'a> {
     pub length: u32,
 }
 
-/// Reads `BunchHeader(max_packet)` (`bunch.header`). The header of a bunch.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_bunch_header<'a>(
-    r: &mut rt::Source<'a>,
-    max_packet: u16,
+fn read_bunch_header__exactly<'a>(
+    r: &mut rt::Source<'a>, max_packet: u16
 ) -> rt::Result<BunchHeader<'a>> {
     let max_packet = r.argument(max_packet, 16..=65535, "bunch.header")?;
     let _control_at = r.position();
@@ -906,7 +930,7 @@ pub fn read_bunch_header<'a>(
     let open: bool = if control { r.flag("bunch.header")? } else { false };
     let _close_at = r.position();
     let close: bool = if control { r.flag("bunch.header")? } else { false };
-    let close_reason = if close { Some(read_bounded_int(r, 15)? as u8) } else { None };
+    let close_reason: Option<u8> = if close { Some(read_bounded_int(r, 15)? as u8) } else { None };
     let paused: bool = r.flag("bunch.header")?;
     let reliable: bool = r.flag("bunch.header")?;
     let channel: i64 = read_packed_int(r)? as i64;
@@ -916,87 +940,79 @@ pub fn read_bunch_header<'a>(
     // This is a fragment.
     let partial: bool = r.flag("bunch.header")?;
     // Counts this channel's reliable bunches.
-    let sequence = if reliable {
+    let sequence: Option<u16> = if reliable {
         Some(r.unsigned(10, "bunch.header")? as u16)
-    } else {
-        None
-    };
+    } else { None };
     let first: bool = if partial { r.flag("bunch.header")? } else { false };
     let side_data: bool = if partial && r.net_version() >= 36 {
         r.flag("bunch.header")?
-    } else {
-        false
-    };
+    } else { false };
     let last: bool = if partial { r.flag("bunch.header")? } else { false };
     // The kind of channel, on every fragment too.
-    let name = if reliable || open { Some(read_f_name(r)?) } else { None };
+    let name: Option<FName<'a>> = if reliable || open { Some(read_f_name(r)?) } else { None };
     let length: i64 = read_bounded_int(r, (8 * max_packet) as u32)? as i64;
-    r.canonical_if(
-        control == (open || close_reason.is_some()),
-        _control_at,
-        "bunch.header",
-    );
+    r.canonical_if(control == (open || close_reason.is_some()), _control_at, "bunch.header");
     r.canonical_if(close == close_reason.is_some(), _close_at, "bunch.header");
-    Ok(BunchHeader {
-        open,
-        close_reason,
-        paused,
-        reliable,
-        channel: channel as u32,
-        has_exports,
-        has_mapped,
-        partial,
-        sequence,
-        first,
-        side_data,
-        last,
-        name,
-        length: length as u32,
-    })
+    Ok(
+        BunchHeader {
+            open,
+            close_reason,
+            paused,
+            reliable,
+            channel: channel as u32,
+            has_exports,
+            has_mapped,
+            partial,
+            sequence,
+            first,
+            side_data,
+            last,
+            name,
+            length: length as u32
+        }
+    )
 }
 
 /// Writes `BunchHeader(max_packet)` (`bunch.header`).
 #[inline]
 pub fn write_bunch_header<'a>(
-    w: &mut rt::Sink<'_>,
-    record: BunchHeader<'a>,
-    max_packet: u16,
+    w: &mut rt::Sink<'_>, record: BunchHeader<'a>, max_packet: u16
 ) -> rt::Result<()> {
     let max_packet = w.argument(max_packet, 16..=65535, "bunch.header")?;
-    let open: bool = record.open;
+    let open = record.open;
     let close_reason = record.close_reason;
-    let paused: bool = record.paused;
-    let reliable: bool = record.reliable;
-    let channel: i64 = record.channel as i64;
-    let has_exports: bool = record.has_exports;
-    let has_mapped: bool = record.has_mapped;
-    let partial: bool = record.partial;
+    let paused = record.paused;
+    let reliable = record.reliable;
+    let channel = i64::from(record.channel);
+    let has_exports = record.has_exports;
+    let has_mapped = record.has_mapped;
+    let partial = record.partial;
     let sequence = record.sequence;
-    let first: bool = record.first;
-    let side_data: bool = record.side_data;
-    let last: bool = record.last;
+    let first = record.first;
+    let side_data = record.side_data;
+    let last = record.last;
     let name = record.name;
-    let length: i64 = w.within(record.length, 0..=524279, "bunch.header")? as i64;
+    let length = i64::from(record.length);
+    w.require(length <= 524279, "bunch.header")?;
     let control: bool = open || close_reason.is_some();
     w.flag(control, "bunch.header")?;
     if control {
         w.flag(open, "bunch.header")?;
     } else {
-        w.require(!open, "bunch.header")?;
+        w.require(open == false, "bunch.header")?;
     }
     let close: bool = close_reason.is_some();
     if control {
         w.flag(close, "bunch.header")?;
     } else {
-        w.require(!close, "bunch.header")?;
+        w.require(close == false, "bunch.header")?;
     }
     if close {
-        let Some(item) = close_reason else {
-            return Err(w.refusal("bunch.header"));
-        };
-        write_bounded_int(w, item as u32, 15)?;
+        let Some(close_reason_value) = close_reason else { return Err(w.refusal("bunch.header")) };
+        let close_reason_value = i64::from(close_reason_value);
+        write_bounded_int(w, close_reason_value as u32, 15)?;
     } else {
-        w.require(close_reason.is_none(), "bunch.header")?;
+        w.require(!close_reason.is_some(), "bunch.header")?;
     }
     w.flag(paused, "bunch.header")?;
     w.flag(reliable, "bunch.header")?;
@@ -1005,38 +1021,398 @@ pub fn write_bunch_header<'a>(
     w.flag(has_mapped, "bunch.header")?;
     w.flag(partial, "bunch.header")?;
     if reliable {
-        let Some(item) = sequence else {
-            return Err(w.refusal("bunch.header"));
-        };
-        w.unsigned(item, 10, "bunch.header")?;
+        let Some(sequence_value) = sequence else { return Err(w.refusal("bunch.header")) };
+        let sequence_value = i64::from(sequence_value);
+        w.unsigned(sequence_value, 10, "bunch.header")?;
     } else {
-        w.require(sequence.is_none(), "bunch.header")?;
+        w.require(!sequence.is_some(), "bunch.header")?;
     }
     if partial {
         w.flag(first, "bunch.header")?;
     } else {
-        w.require(!first, "bunch.header")?;
+        w.require(first == false, "bunch.header")?;
     }
     if partial && w.net_version() >= 36 {
         w.flag(side_data, "bunch.header")?;
     } else {
-        w.require(!side_data, "bunch.header")?;
+        w.require(side_data == false, "bunch.header")?;
     }
     if partial {
         w.flag(last, "bunch.header")?;
     } else {
-        w.require(!last, "bunch.header")?;
+        w.require(last == false, "bunch.header")?;
     }
     if reliable || open {
-        let Some(item) = name else {
-            return Err(w.refusal("bunch.header"));
-        };
-        write_f_name(w, item)?;
+        let Some(name_value) = name else { return Err(w.refusal("bunch.header")) };
+        write_f_name(w, name_value)?;
     } else {
-        w.require(name.is_none(), "bunch.header")?;
+        w.require(!name.is_some(), "bunch.header")?;
     }
     write_bounded_int(w, length as u32, (8 * max_packet) as u32)?;
     Ok(())
+}
+
+/// Reads `BunchHeader(max_packet)` (`bunch.header`). The header of a bunch.
+#[inline]
+pub fn read_bunch_header<'a>(
+    r: &mut rt::Source<'a>, max_packet: u16
+) -> rt::Result<BunchHeader<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=35 => read_bunch_header__v0(cursor, watch, max_packet),
+            _ => read_bunch_header__v36(cursor, watch, max_packet)
+        },
+        |r| read_bunch_header__exactly(r, max_packet)
+    )
+}
+
+/// The common case of `BunchHeader` at network versions `0..=35`.
+#[inline(always)]
+fn read_bunch_header__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, max_packet: u16
+) -> Option<BunchHeader<'a>> {
+    let max_packet = i64::from(max_packet);
+    rt::common(max_packet >= 16)?;
+    cursor.load()?;
+    let control = cursor.flag();
+    cursor.skip(1);
+    let open = cursor.flag();
+    let open2: bool = rt::select(control, open, false);
+    let close = cursor.past(1).flag();
+    let close2: bool = rt::select(control, close, false);
+    let low = cursor.past(2).unsigned(3) as i64;
+    let has_high: bool = low + 8 < 15;
+    let high = cursor.past(5).flag();
+    cursor.skip(
+        rt::select(control, 1i64, 0)
+            + rt::select(control, 1i64, 0)
+            + rt::select(close2, 3i64, 0)
+            + rt::select(close2 & has_high, 1i64, 0)
+    );
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+    let paused = cursor.flag();
+    cursor.skip(1);
+    let reliable = cursor.flag();
+    cursor.skip(1);
+    let more_0 = cursor.flag();
+    cursor.skip(1);
+    let digit_0 = cursor.unsigned(7) as i64;
+    cursor.skip(7);
+    let more_1 = cursor.flag();
+    let more_12: bool = rt::select(more_0, more_1, false);
+    let digit_1 = cursor.past(1).unsigned(7) as i64;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    let more_2 = cursor.past(8).flag();
+    let more_22: bool = rt::select(more_12, more_2, false);
+    let digit_2 = cursor.past(9).unsigned(7) as i64;
+    let digit_22: i64 = rt::select(more_12, digit_2, 0);
+    let more_3 = cursor.past(16).flag();
+    let more_32: bool = rt::select(more_22, more_3, false);
+    let digit_3 = cursor.past(17).unsigned(7) as i64;
+    cursor.skip(
+        rt::select(more_0, 1i64, 0)
+            + rt::select(more_0, 7i64, 0)
+            + rt::select(more_12, 1i64, 0)
+            + rt::select(more_12, 7i64, 0)
+            + rt::select(more_22, 1i64, 0)
+            + rt::select(more_22, 7i64, 0)
+    );
+    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    rt::common(!more_32)?;
+    let value2: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    rt::common(!watch || more_0 == (value2 >= 128))?;
+    rt::common(!watch || digit_0 == value2 & 127)?;
+    rt::common(!watch || more_12 == (value2 >= 0x4000))?;
+    rt::common(!watch || digit_12 == value2 >> 7 & 127)?;
+    rt::common(!watch || more_22 == (value2 >= 0x200000))?;
+    rt::common(!watch || digit_22 == value2 >> 14 & 127)?;
+    rt::common(!watch || digit_32 == value2 >> 21)?;
+    let has_exports = cursor.flag();
+    cursor.skip(1);
+    let has_mapped = cursor.flag();
+    cursor.skip(1);
+    let partial = cursor.flag();
+    cursor.skip(1);
+    let sequence = cursor.unsigned(10) as i64;
+    cursor.skip_either(reliable, 10, 0);
+    let first = cursor.flag();
+    let first2: bool = rt::select(partial, first, false);
+    let last = cursor.past(1).flag();
+    cursor.skip(rt::select(partial, 1i64, 0) + rt::select(partial, 1i64, 0));
+    let last2: bool = rt::select(partial, last, false);
+    let name2: Option<FName<'a>> = if reliable | open2 {
+        let fixed = cursor.flag();
+        cursor.skip(1);
+        let name: FName<'a> = if fixed {
+            cursor.load()?;
+            let more_02 = cursor.flag();
+            cursor.skip(1);
+            let digit_02 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            let more_13 = cursor.flag();
+            let more_14: bool = rt::select(more_02, more_13, false);
+            let digit_13 = cursor.past(1).unsigned(7) as i64;
+            let digit_14: i64 = rt::select(more_02, digit_13, 0);
+            let more_23 = cursor.past(8).flag();
+            let more_24: bool = rt::select(more_14, more_23, false);
+            let digit_23 = cursor.past(9).unsigned(7) as i64;
+            let digit_24: i64 = rt::select(more_14, digit_23, 0);
+            let more_33 = cursor.past(16).flag();
+            let more_34: bool = rt::select(more_24, more_33, false);
+            let digit_33 = cursor.past(17).unsigned(7) as i64;
+            cursor.skip(
+                rt::select(more_02, 1i64, 0)
+                    + rt::select(more_02, 7i64, 0)
+                    + rt::select(more_14, 1i64, 0)
+                    + rt::select(more_14, 7i64, 0)
+                    + rt::select(more_24, 1i64, 0)
+                    + rt::select(more_24, 7i64, 0)
+            );
+            let digit_34: i64 = rt::select(more_24, digit_33, 0);
+            rt::common(!more_34)?;
+            let value3: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+            rt::common(!watch || more_02 == (value3 >= 128))?;
+            rt::common(!watch || digit_02 == value3 & 127)?;
+            rt::common(!watch || more_14 == (value3 >= 0x4000))?;
+            rt::common(!watch || digit_14 == value3 >> 7 & 127)?;
+            rt::common(!watch || more_24 == (value3 >= 0x200000))?;
+            rt::common(!watch || digit_24 == value3 >> 14 & 127)?;
+            rt::common(!watch || digit_34 == value3 >> 21)?;
+            FName::Index(value3 as u32)
+        } else {
+            cursor.load()?;
+            let count = cursor.signed32(32) as i64;
+            cursor.skip(32);
+            rt::common(count >= 0)?;
+            let text: rt::List<'a, u8> = cursor.exactly(
+                watch,
+                |r| r.plain_list(
+                    r.count(count as i128, 8, "")?,
+                    8,
+                    [0, 0, 0, 0],
+                    |r, [..]| Ok(r.unsigned(8, "")? as u8)
+                )
+            )?;
+            rt::common(!watch || count == rt::count(text.len()))?;
+            cursor.load()?;
+            let number = cursor.signed32(32) as i64;
+            cursor.skip(32);
+            FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
+        };
+        rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+        Some(name)
+    } else {
+        None
+    };
+    let max: i64 = 8 * max_packet;
+    let k: i64 = rt::bit_length([max as i32]) - 1;
+    cursor.load()?;
+    let low2 = cursor.unsigned(k) as i64;
+    cursor.skip(k);
+    let has_high2: bool = low2 + (1i64 << k) < max;
+    let high3 = cursor.flag();
+    cursor.skip_either(has_high2, 1, 0);
+    let high4: bool = rt::select(has_high2, high3, false);
+    let value4: i64 = rt::select(has_high2, low2 + high3 as i64 * (1i64 << k), low2);
+    rt::common(value4 < max)?;
+    rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
+    rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
+    rt::common(!watch || control == open2 | close2)?;
+    Some(
+        BunchHeader {
+            open: open2,
+            close_reason: close2.then_some(value as u8),
+            paused,
+            reliable,
+            channel: value2 as u32,
+            has_exports,
+            has_mapped,
+            partial,
+            sequence: reliable.then_some(sequence as u16),
+            first: first2,
+            side_data: false,
+            last: last2,
+            name: name2,
+            length: value4 as u32
+        }
+    )
+}
+
+/// The common case of `BunchHeader` at network versions `36..`.
+#[inline(always)]
+fn read_bunch_header__v36<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, max_packet: u16
+) -> Option<BunchHeader<'a>> {
+    let max_packet = i64::from(max_packet);
+    rt::common(max_packet >= 16)?;
+    cursor.load()?;
+    let control = cursor.flag();
+    cursor.skip(1);
+    let open = cursor.flag();
+    let open2: bool = rt::select(control, open, false);
+    let close = cursor.past(1).flag();
+    let close2: bool = rt::select(control, close, false);
+    let low = cursor.past(2).unsigned(3) as i64;
+    let has_high: bool = low + 8 < 15;
+    let high = cursor.past(5).flag();
+    cursor.skip(
+        rt::select(control, 1i64, 0)
+            + rt::select(control, 1i64, 0)
+            + rt::select(close2, 3i64, 0)
+            + rt::select(close2 & has_high, 1i64, 0)
+    );
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+    let paused = cursor.flag();
+    cursor.skip(1);
+    let reliable = cursor.flag();
+    cursor.skip(1);
+    let more_0 = cursor.flag();
+    cursor.skip(1);
+    let digit_0 = cursor.unsigned(7) as i64;
+    cursor.skip(7);
+    let more_1 = cursor.flag();
+    let more_12: bool = rt::select(more_0, more_1, false);
+    let digit_1 = cursor.past(1).unsigned(7) as i64;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    let more_2 = cursor.past(8).flag();
+    let more_22: bool = rt::select(more_12, more_2, false);
+    let digit_2 = cursor.past(9).unsigned(7) as i64;
+    let digit_22: i64 = rt::select(more_12, digit_2, 0);
+    let more_3 = cursor.past(16).flag();
+    let more_32: bool = rt::select(more_22, more_3, false);
+    let digit_3 = cursor.past(17).unsigned(7) as i64;
+    cursor.skip(
+        rt::select(more_0, 1i64, 0)
+            + rt::select(more_0, 7i64, 0)
+            + rt::select(more_12, 1i64, 0)
+            + rt::select(more_12, 7i64, 0)
+            + rt::select(more_22, 1i64, 0)
+            + rt::select(more_22, 7i64, 0)
+    );
+    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    rt::common(!more_32)?;
+    let value2: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    rt::common(!watch || more_0 == (value2 >= 128))?;
+    rt::common(!watch || digit_0 == value2 & 127)?;
+    rt::common(!watch || more_12 == (value2 >= 0x4000))?;
+    rt::common(!watch || digit_12 == value2 >> 7 & 127)?;
+    rt::common(!watch || more_22 == (value2 >= 0x200000))?;
+    rt::common(!watch || digit_22 == value2 >> 14 & 127)?;
+    rt::common(!watch || digit_32 == value2 >> 21)?;
+    let has_exports = cursor.flag();
+    cursor.skip(1);
+    let has_mapped = cursor.flag();
+    cursor.skip(1);
+    let partial = cursor.flag();
+    cursor.skip(1);
+    let sequence = cursor.unsigned(10) as i64;
+    cursor.skip_either(reliable, 10, 0);
+    let first = cursor.flag();
+    let first2: bool = rt::select(partial, first, false);
+    let side_data = cursor.past(1).flag();
+    let side_data2: bool = rt::select(partial, side_data, false);
+    let last = cursor.past(2).flag();
+    cursor.skip(
+        rt::select(partial, 1i64, 0) + rt::select(partial, 1i64, 0) + rt::select(partial, 1i64, 0)
+    );
+    let last2: bool = rt::select(partial, last, false);
+    let name2: Option<FName<'a>> = if reliable | open2 {
+        cursor.load()?;
+        let fixed = cursor.flag();
+        cursor.skip(1);
+        let name: FName<'a> = if fixed {
+            let more_02 = cursor.flag();
+            cursor.skip(1);
+            let digit_02 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            let more_13 = cursor.flag();
+            let more_14: bool = rt::select(more_02, more_13, false);
+            let digit_13 = cursor.past(1).unsigned(7) as i64;
+            let digit_14: i64 = rt::select(more_02, digit_13, 0);
+            let more_23 = cursor.past(8).flag();
+            let more_24: bool = rt::select(more_14, more_23, false);
+            let digit_23 = cursor.past(9).unsigned(7) as i64;
+            let digit_24: i64 = rt::select(more_14, digit_23, 0);
+            let more_33 = cursor.past(16).flag();
+            let more_34: bool = rt::select(more_24, more_33, false);
+            let digit_33 = cursor.past(17).unsigned(7) as i64;
+            cursor.skip(
+                rt::select(more_02, 1i64, 0)
+                    + rt::select(more_02, 7i64, 0)
+                    + rt::select(more_14, 1i64, 0)
+                    + rt::select(more_14, 7i64, 0)
+                    + rt::select(more_24, 1i64, 0)
+                    + rt::select(more_24, 7i64, 0)
+            );
+            let digit_34: i64 = rt::select(more_24, digit_33, 0);
+            rt::common(!more_34)?;
+            let value3: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+            rt::common(!watch || more_02 == (value3 >= 128))?;
+            rt::common(!watch || digit_02 == value3 & 127)?;
+            rt::common(!watch || more_14 == (value3 >= 0x4000))?;
+            rt::common(!watch || digit_14 == value3 >> 7 & 127)?;
+            rt::common(!watch || more_24 == (value3 >= 0x200000))?;
+            rt::common(!watch || digit_24 == value3 >> 14 & 127)?;
+            rt::common(!watch || digit_34 == value3 >> 21)?;
+            FName::Index(value3 as u32)
+        } else {
+            let count = cursor.signed32(32) as i64;
+            cursor.skip(32);
+            rt::common(count >= 0)?;
+            let text: rt::List<'a, u8> = cursor.exactly(
+                watch,
+                |r| r.plain_list(
+                    r.count(count as i128, 8, "")?,
+                    8,
+                    [0, 0, 0, 0],
+                    |r, [..]| Ok(r.unsigned(8, "")? as u8)
+                )
+            )?;
+            rt::common(!watch || count == rt::count(text.len()))?;
+            cursor.load()?;
+            let number = cursor.signed32(32) as i64;
+            cursor.skip(32);
+            FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
+        };
+        rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+        Some(name)
+    } else {
+        None
+    };
+    let max: i64 = 8 * max_packet;
+    let k: i64 = rt::bit_length([max as i32]) - 1;
+    cursor.load()?;
+    let low2 = cursor.unsigned(k) as i64;
+    cursor.skip(k);
+    let has_high2: bool = low2 + (1i64 << k) < max;
+    let high3 = cursor.flag();
+    cursor.skip_either(has_high2, 1, 0);
+    let high4: bool = rt::select(has_high2, high3, false);
+    let value4: i64 = rt::select(has_high2, low2 + high3 as i64 * (1i64 << k), low2);
+    rt::common(value4 < max)?;
+    rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
+    rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
+    rt::common(!watch || control == open2 | close2)?;
+    Some(
+        BunchHeader {
+            open: open2,
+            close_reason: close2.then_some(value as u8),
+            paused,
+            reliable,
+            channel: value2 as u32,
+            has_exports,
+            has_mapped,
+            partial,
+            sequence: reliable.then_some(sequence as u16),
+            first: first2,
+            side_data: side_data2,
+            last: last2,
+            name: name2,
+            length: value4 as u32
+        }
+    )
 }
 
 /// What a shot struck.
@@ -1054,10 +1430,13 @@ pub struct HitResult<'a> {
 
 impl<'a> HitResult<'a> {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
         reader.read(read_hit_result)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_hit_result(w, *self))
     }
@@ -1069,43 +1448,34 @@ pub const HIT_RESULT__IMPACT_SCALE: u32 = 1;
 
 pub const HIT_RESULT__NORMAL_SCALE: u32 = 32767;
 
-/// Reads `HitResult` (`HitResult`). What a shot struck.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_hit_result<'a>(r: &mut rt::Source<'a>) -> rt::Result<HitResult<'a>> {
+fn read_hit_result__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<HitResult<'a>> {
     let blocking: bool = r.flag("HitResult")?;
     let _has_victim_at = r.position();
     let has_victim: bool = r.flag("HitResult")?;
     let _has_bone_at = r.position();
     let has_bone: bool = r.flag("HitResult")?;
     let surface: i64 = r.unsigned(3, "HitResult")? as i64;
-    let impact = read_net_quantize(r)?;
-    let normal = read_net_quantize_normal(r)?;
+    let impact: Ue5Vector = read_net_quantize(r)?;
+    let normal: [i16; 3] = read_net_quantize_normal(r)?;
     let _damage_at = r.position();
-    let damage = r.f32("HitResult")?;
+    let damage: f32 = r.f32("HitResult")?;
     r.allowed_if(damage.is_finite(), _damage_at, "HitResult")?;
-    let victim = if has_victim { Some(read_net_guid(r)?) } else { None };
-    let bone = if has_bone { Some(read_f_string(r)?) } else { None };
+    let victim: Option<u64> = if has_victim { Some(read_net_guid(r)?) } else { None };
+    let bone: Option<FString<'a>> = if has_bone { Some(read_f_string(r)?) } else { None };
     r.canonical_if(has_victim == victim.is_some(), _has_victim_at, "HitResult");
     r.canonical_if(has_bone == bone.is_some(), _has_bone_at, "HitResult");
-    Ok(HitResult {
-        blocking,
-        surface: surface as u8,
-        impact,
-        normal,
-        damage,
-        victim,
-        bone,
-    })
+    Ok(HitResult { blocking, surface: surface as u8, impact, normal, damage, victim, bone })
 }
 
 /// Writes `HitResult` (`HitResult`).
 #[inline]
-pub fn write_hit_result<'a>(
-    w: &mut rt::Sink<'_>,
-    record: HitResult<'a>,
-) -> rt::Result<()> {
-    let blocking: bool = record.blocking;
-    let surface: i64 = w.within(record.surface, 0..=7, "HitResult")? as i64;
+pub fn write_hit_result<'a>(w: &mut rt::Sink<'_>, record: HitResult<'a>) -> rt::Result<()> {
+    let blocking = record.blocking;
+    let surface = i64::from(record.surface);
+    w.require(surface <= 7, "HitResult")?;
     let impact = record.impact;
     let normal = record.normal;
     let damage = record.damage;
@@ -1119,25 +1489,262 @@ pub fn write_hit_result<'a>(
     w.unsigned(surface, 3, "HitResult")?;
     write_net_quantize(w, impact)?;
     write_net_quantize_normal(w, normal)?;
-    w.unsigned(damage.to_bits(), 32, "HitResult")?;
+    let damage_bits = i64::from(damage.to_bits());
+    w.unsigned(damage_bits, 32, "HitResult")?;
     w.require(damage.is_finite(), "HitResult")?;
     if has_victim {
-        let Some(item) = victim else {
-            return Err(w.refusal("HitResult"));
-        };
-        write_net_guid(w, item)?;
+        let Some(victim_value) = victim else { return Err(w.refusal("HitResult")) };
+        let victim_value = u64::from(victim_value);
+        write_net_guid(w, victim_value)?;
     } else {
-        w.require(victim.is_none(), "HitResult")?;
+        w.require(!victim.is_some(), "HitResult")?;
     }
     if has_bone {
-        let Some(item) = bone else {
-            return Err(w.refusal("HitResult"));
-        };
-        write_f_string(w, item)?;
+        let Some(bone_value) = bone else { return Err(w.refusal("HitResult")) };
+        write_f_string(w, bone_value)?;
     } else {
-        w.require(bone.is_none(), "HitResult")?;
+        w.require(!bone.is_some(), "HitResult")?;
     }
     Ok(())
+}
+
+/// Reads `HitResult` (`HitResult`). What a shot struck.
+#[inline]
+pub fn read_hit_result<'a>(r: &mut rt::Source<'a>) -> rt::Result<HitResult<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=22 | 26 => read_hit_result__v0(cursor, watch),
+            _ => read_hit_result__v23(cursor, watch)
+        },
+        |r| read_hit_result__exactly(r)
+    )
+}
+
+/// The common case of `HitResult` at network versions `0..=22 | 26`.
+#[inline(always)]
+fn read_hit_result__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<HitResult<'a>> {
+    cursor.load()?;
+    let blocking = cursor.flag();
+    cursor.skip(1);
+    let has_victim = cursor.flag();
+    cursor.skip(1);
+    let has_bone = cursor.flag();
+    cursor.skip(1);
+    let surface = cursor.unsigned(3) as i64;
+    cursor.skip(3);
+    let low = cursor.unsigned(4) as i64;
+    cursor.skip(4);
+    let has_high: bool = low + 16 < 20;
+    let high = cursor.flag();
+    cursor.skip_either(has_high, 1, 0);
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+    let width: i64 = value + 2;
+    let xyz_0 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    let xyz_1 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    rt::common(
+        !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
+    )?;
+    let value_0 = cursor.biased32(16) as i64;
+    cursor.skip(16);
+    let value_1 = cursor.biased32(16) as i64;
+    cursor.skip(16);
+    cursor.load()?;
+    let value_2 = cursor.biased32(16) as i64;
+    cursor.skip(16);
+    let damage = cursor.unsigned(32) as i64;
+    cursor.skip(32);
+    rt::common(damage & 0x7fffffff < 2139095040)?;
+    let victim: Option<u64> = if has_victim {
+        let more_0 = cursor.flag();
+        cursor.skip(1);
+        let digit_0 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        cursor.load()?;
+        let more_1 = cursor.flag();
+        let more_12: bool = rt::select(more_0, more_1, false);
+        let digit_1 = cursor.past(1).unsigned(7) as i64;
+        let digit_12: i64 = rt::select(more_0, digit_1, 0);
+        let more_2 = cursor.past(8).flag();
+        let more_22: bool = rt::select(more_12, more_2, false);
+        let digit_2 = cursor.past(9).unsigned(7) as i64;
+        let digit_22: i64 = rt::select(more_12, digit_2, 0);
+        let more_3 = cursor.past(16).flag();
+        let more_32: bool = rt::select(more_22, more_3, false);
+        let digit_3 = cursor.past(17).unsigned(7) as i64;
+        cursor.skip(
+            rt::select(more_0, 1i64, 0)
+                + rt::select(more_0, 7i64, 0)
+                + rt::select(more_12, 1i64, 0)
+                + rt::select(more_12, 7i64, 0)
+                + rt::select(more_22, 1i64, 0)
+                + rt::select(more_22, 7i64, 0)
+        );
+        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        rt::common(!more_32)?;
+        let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        rt::common(!watch || more_0 == (id >= 128))?;
+        rt::common(!watch || digit_0 == id & 127)?;
+        rt::common(!watch || more_12 == (id >= 0x4000))?;
+        rt::common(!watch || digit_12 == id >> 7 & 127)?;
+        rt::common(!watch || more_22 == (id >= 0x200000))?;
+        rt::common(!watch || digit_22 == id >> 14 & 127)?;
+        rt::common(!watch || digit_32 == id >> 21)?;
+        Some(id as u64)
+    } else {
+        None
+    };
+    let bone: Option<FString<'a>> = if has_bone {
+        cursor.load()?;
+        let count = cursor.signed32(32) as i64;
+        cursor.skip(32);
+        rt::common(count >= 0)?;
+        let text: rt::List<'a, u8> = cursor.exactly(
+            watch,
+            |r| r.plain_list(
+                r.count(count as i128, 8, "")?,
+                8,
+                [0, 0, 0, 0],
+                |r, [..]| Ok(r.unsigned(8, "")? as u8)
+            )
+        )?;
+        rt::common(!watch || count == rt::count(text.len()))?;
+        Some(FString::Narrow(text))
+    } else {
+        None
+    };
+    rt::common(!watch || has_victim == victim.is_some())?;
+    rt::common(!watch || has_bone == bone.is_some())?;
+    Some(
+        HitResult {
+            blocking,
+            surface: surface as u8,
+            impact: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+            normal: [value_0 as i16, value_1 as i16, value_2 as i16],
+            damage: f32::from_bits(damage as u32),
+            victim,
+            bone
+        }
+    )
+}
+
+/// The common case of `HitResult` at network versions `23..=25 | 27..`.
+#[inline(always)]
+fn read_hit_result__v23<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<HitResult<'a>> {
+    cursor.load()?;
+    let blocking = cursor.flag();
+    cursor.skip(1);
+    let has_victim = cursor.flag();
+    cursor.skip(1);
+    let has_bone = cursor.flag();
+    cursor.skip(1);
+    let surface = cursor.unsigned(3) as i64;
+    cursor.skip(3);
+    let width = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let mode = cursor.flag();
+    cursor.skip(1);
+    rt::common((width > 0) & mode)?;
+    rt::common(width <= 57)?;
+    cursor.load()?;
+    let xyz_0 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.signed(width);
+    cursor.skip(width);
+    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+    cursor.load()?;
+    let value_0 = cursor.biased32(16) as i64;
+    cursor.skip(16);
+    let value_1 = cursor.biased32(16) as i64;
+    cursor.skip(16);
+    let value_2 = cursor.biased32(16) as i64;
+    cursor.skip(16);
+    cursor.load()?;
+    let damage = cursor.unsigned(32) as i64;
+    cursor.skip(32);
+    rt::common(damage & 0x7fffffff < 2139095040)?;
+    let victim: Option<u64> = if has_victim {
+        let more_0 = cursor.flag();
+        cursor.skip(1);
+        let digit_0 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        cursor.load()?;
+        let more_1 = cursor.flag();
+        let more_12: bool = rt::select(more_0, more_1, false);
+        let digit_1 = cursor.past(1).unsigned(7) as i64;
+        let digit_12: i64 = rt::select(more_0, digit_1, 0);
+        let more_2 = cursor.past(8).flag();
+        let more_22: bool = rt::select(more_12, more_2, false);
+        let digit_2 = cursor.past(9).unsigned(7) as i64;
+        let digit_22: i64 = rt::select(more_12, digit_2, 0);
+        let more_3 = cursor.past(16).flag();
+        let more_32: bool = rt::select(more_22, more_3, false);
+        let digit_3 = cursor.past(17).unsigned(7) as i64;
+        cursor.skip(
+            rt::select(more_0, 1i64, 0)
+                + rt::select(more_0, 7i64, 0)
+                + rt::select(more_12, 1i64, 0)
+                + rt::select(more_12, 7i64, 0)
+                + rt::select(more_22, 1i64, 0)
+                + rt::select(more_22, 7i64, 0)
+        );
+        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        rt::common(!more_32)?;
+        let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        rt::common(!watch || more_0 == (id >= 128))?;
+        rt::common(!watch || digit_0 == id & 127)?;
+        rt::common(!watch || more_12 == (id >= 0x4000))?;
+        rt::common(!watch || digit_12 == id >> 7 & 127)?;
+        rt::common(!watch || more_22 == (id >= 0x200000))?;
+        rt::common(!watch || digit_22 == id >> 14 & 127)?;
+        rt::common(!watch || digit_32 == id >> 21)?;
+        Some(id as u64)
+    } else {
+        None
+    };
+    let bone: Option<FString<'a>> = if has_bone {
+        cursor.load()?;
+        let count = cursor.signed32(32) as i64;
+        cursor.skip(32);
+        rt::common(count >= 0)?;
+        let text: rt::List<'a, u8> = cursor.exactly(
+            watch,
+            |r| r.plain_list(
+                r.count(count as i128, 8, "")?,
+                8,
+                [0, 0, 0, 0],
+                |r, [..]| Ok(r.unsigned(8, "")? as u8)
+            )
+        )?;
+        rt::common(!watch || count == rt::count(text.len()))?;
+        Some(FString::Narrow(text))
+    } else {
+        None
+    };
+    rt::common(!watch || has_victim == victim.is_some())?;
+    rt::common(!watch || has_bone == bone.is_some())?;
+    Some(
+        HitResult {
+            blocking,
+            surface: surface as u8,
+            impact: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+            normal: [value_0 as i16, value_1 as i16, value_2 as i16],
+            damage: f32::from_bits(damage as u32),
+            victim,
+            bone
+        }
+    )
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -1150,10 +1757,13 @@ pub struct Wheel {
 
 impl Wheel {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
         reader.read(read_wheel)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_wheel(w, *self))
     }
@@ -1162,22 +1772,22 @@ impl Wheel {
 pub const WHEEL__SUSPENSION_SCALE: u32 = 4;
 
 /// The exact reader behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn read_wheel__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<Wheel> {
     let grounded: bool = r.flag("Wheel")?;
     // Centimetres of travel.
     let suspension: i64 = r.unsigned(6, "Wheel")? as i64;
-    Ok(Wheel {
-        grounded,
-        suspension: suspension as u8,
-    })
+    Ok(Wheel { grounded, suspension: suspension as u8 })
 }
 
 /// The exact writer behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn write_wheel__exactly(w: &mut rt::Sink<'_>, record: Wheel) -> rt::Result<()> {
-    let grounded: bool = record.grounded;
-    let suspension: i64 = w.within(record.suspension, 0..=63, "Wheel")? as i64;
+    let grounded = record.grounded;
+    let suspension = i64::from(record.suspension);
+    w.require(suspension <= 63, "Wheel")?;
     w.flag(grounded, "Wheel")?;
     w.unsigned(suspension, 6, "Wheel")?;
     Ok(())
@@ -1185,81 +1795,37 @@ fn write_wheel__exactly(w: &mut rt::Sink<'_>, record: Wheel) -> rt::Result<()> {
 
 /// Reads `Wheel` (`Wheel`).
 #[inline]
-pub fn read_wheel(r: &mut rt::Source<'_>) -> rt::Result<Wheel> {
-    read_wheel__then(r, |record| record)
+pub fn read_wheel<'a>(r: &mut rt::Source<'a>) -> rt::Result<Wheel> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_wheel__v0(cursor, watch), |r| read_wheel__exactly(r)
+    )
 }
 
-/// The same, passing it through `then` while it is still in registers.
+/// The common case of `Wheel` at network versions `0..`.
 #[inline(always)]
-pub fn read_wheel__then<T>(
-    r: &mut rt::Source<'_>,
-    then: impl Fn(Wheel) -> T,
-) -> rt::Result<T> {
-    r.unpack(Wheel__v0, read_wheel__exactly, then)
-}
-
-/// Reads `count` of them, or with no count all that remain, and says how many.
-#[inline]
-fn read_wheel__all(
-    r: &mut rt::Source<'_>,
-    count: Option<usize>,
-    each: impl FnMut(usize, Wheel) -> rt::Accepted,
-) -> rt::Result<usize> {
-    r.unpack_all(count, Wheel__v0, read_wheel__exactly, each)
+fn read_wheel__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Wheel> {
+    cursor.load()?;
+    let grounded = cursor.flag();
+    cursor.skip(1);
+    let suspension = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    Some(Wheel { grounded, suspension: suspension as u8 })
 }
 
 /// Writes `Wheel` (`Wheel`).
 #[inline]
 pub fn write_wheel(w: &mut rt::Sink<'_>, record: Wheel) -> rt::Result<()> {
-    write_wheel__all(w, ::core::iter::once(record))
-}
-
-/// Writes one after another.
-#[inline]
-fn write_wheel__all(
-    w: &mut rt::Sink<'_>,
-    records: impl ExactSizeIterator<Item = Wheel>,
-) -> rt::Result<()> {
-    w.pack_all(records, 7, Wheel__v0, write_wheel__exactly)
+    let _packed = w.attempt(|out| write_wheel__v0(out, record));
+    _packed.map_or_else(|| write_wheel__exactly(w, record), Ok)
 }
 
 /// The common case of `Wheel` at network versions `0..`.
-pub(crate) struct Wheel__v0;
-
-impl rt::Unpack<Wheel, 17> for Wheel__v0 {
-    #[inline(always)]
-    fn unpack(
-        window: &[u8; 17],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(Wheel, rt::Start)> {
-        let mut cursor = rt::Cursor::new(window, start);
-        cursor.look_ahead(7)?;
-        let grounded = cursor.flag();
-        cursor.skip(1);
-        let suspension = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        Some((
-            Wheel {
-                grounded: grounded,
-                suspension: suspension as u8,
-            },
-            cursor.end(),
-        ))
-    }
-}
-
-impl rt::Pack<Wheel, 8> for Wheel__v0 {
-    #[inline(always)]
-    fn pack(out: &mut rt::Packer<'_, 8>, record: Wheel) -> Option<()> {
-        let grounded = bool::from(record.grounded);
-        let suspension = i64::from(record.suspension);
-        out.put([
-            (rt::known_unsigned_bits(grounded, 1), 1),
-            (rt::unsigned_bits(suspension, 6)?, 6),
-        ])?;
-        Some(())
-    }
+#[inline(always)]
+fn write_wheel__v0(out: &mut rt::Packer<'_, 8>, record: Wheel) -> Option<()> {
+    let grounded = record.grounded;
+    let suspension = i64::from(record.suspension);
+    out.put([(rt::known_unsigned_bits(grounded, 1), 1), (rt::unsigned_bits(suspension, 6)?, 6)])?;
+    Some(())
 }
 
 /// A car, thirty times a second.
@@ -1281,10 +1847,13 @@ pub struct VehicleState {
 
 impl VehicleState {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
         reader.read(read_vehicle_state)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_vehicle_state(w, *self))
     }
@@ -1303,11 +1872,12 @@ pub const VEHICLE_STATE__VELOCITY_MAX_BITS: u8 = 24;
 pub const VEHICLE_STATE__VELOCITY_SCALE: u32 = 10;
 
 /// The exact reader behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn read_vehicle_state__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<VehicleState> {
-    let location = read_net_quantize100(r)?;
-    let rotation = read_rotator(r, 16)?;
-    let velocity = read_net_quantize10(r)?;
+    let location: Ue5Vector = read_net_quantize100(r)?;
+    let rotation: [u16; 3] = read_rotator(r, 16)?;
+    let velocity: Ue5Vector = read_net_quantize10(r)?;
     // -1 is full left.
     let steering: i64 = r.signed(8, "VehicleState")?;
     // -1 is reverse.
@@ -1315,34 +1885,36 @@ fn read_vehicle_state__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<Vehicle
     let _running_at = r.position();
     let running: bool = r.flag("VehicleState")?;
     let rpm: i64 = if running { r.unsigned(14, "VehicleState")? as i64 } else { 0 };
-    let wheels = r.array::<_, 4>(|r| read_wheel(r))?;
+    let wheels: [Wheel; 4] = r.array::<_, 4>(|r| read_wheel(r))?;
     // Seconds on the server's clock.
-    let time = r.f64("VehicleState")?;
+    let time: f64 = r.f64("VehicleState")?;
     r.canonical_if(running == (rpm != 0), _running_at, "VehicleState");
-    Ok(VehicleState {
-        location,
-        rotation,
-        velocity,
-        steering: steering as i8,
-        gear: gear as i8,
-        rpm: rpm as u16,
-        wheels,
-        time,
-    })
+    Ok(
+        VehicleState {
+            location,
+            rotation,
+            velocity,
+            steering: steering as i8,
+            gear: gear as i8,
+            rpm: rpm as u16,
+            wheels,
+            time
+        }
+    )
 }
 
 /// The exact writer behind the fast one.
-#[inline(never)]
-fn write_vehicle_state__exactly(
-    w: &mut rt::Sink<'_>,
-    record: VehicleState,
-) -> rt::Result<()> {
+#[cold]
+#[inline]
+fn write_vehicle_state__exactly(w: &mut rt::Sink<'_>, record: VehicleState) -> rt::Result<()> {
     let location = record.location;
     let rotation = record.rotation;
     let velocity = record.velocity;
-    let steering: i64 = record.steering as i64;
-    let gear: i64 = w.within(record.gear, -8..=7, "VehicleState")? as i64;
-    let rpm: i64 = w.within(record.rpm, 0..=16383, "VehicleState")? as i64;
+    let steering = i64::from(record.steering);
+    let gear = i64::from(record.gear);
+    w.require(gear >= -8 && gear <= 7, "VehicleState")?;
+    let rpm = i64::from(record.rpm);
+    w.require(rpm <= 0x3fff, "VehicleState")?;
     let wheels = record.wheels;
     let time = record.time;
     write_net_quantize100(w, location)?;
@@ -1360,308 +1932,359 @@ fn write_vehicle_state__exactly(
     for item in wheels {
         write_wheel(w, item)?;
     }
-    w.unsigned(time.to_bits(), 64, "VehicleState")?;
+    let time_bits = u64::from(time.to_bits());
+    w.unsigned(time_bits, 64, "VehicleState")?;
     Ok(())
 }
 
 /// Reads `VehicleState` (`VehicleState`). A car, thirty times a second.
 #[inline]
-pub fn read_vehicle_state(r: &mut rt::Source<'_>) -> rt::Result<VehicleState> {
-    read_vehicle_state__then(r, |record| record)
+pub fn read_vehicle_state<'a>(r: &mut rt::Source<'a>) -> rt::Result<VehicleState> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| match cursor.net_version() {
+            0..=22 | 26 => read_vehicle_state__v0(cursor, watch),
+            _ => read_vehicle_state__v23(cursor, watch)
+        },
+        |r| read_vehicle_state__exactly(r)
+    )
 }
 
-/// The same, passing it through `then` while it is still in registers.
+/// The common case of `VehicleState` at network versions `0..=22 | 26`.
 #[inline(always)]
-pub fn read_vehicle_state__then<T>(
-    r: &mut rt::Source<'_>,
-    then: impl Fn(VehicleState) -> T,
-) -> rt::Result<T> {
-    match r.net_version() {
-        0..=22 | 26 => r.unpack(VehicleState__v0, read_vehicle_state__exactly, then),
-        _ => r.unpack(VehicleState__v23, read_vehicle_state__exactly, then),
-    }
+fn read_vehicle_state__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<VehicleState> {
+    cursor.load()?;
+    let low = cursor.unsigned(4) as i64;
+    cursor.skip(4);
+    let has_high: bool = low + 16 < 30;
+    let high = cursor.flag();
+    cursor.skip_either(has_high, 1, 0);
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
+    let width: i64 = value + 2;
+    let xyz_0 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    rt::common(
+        !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
+    )?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(16) as i64;
+    cursor.skip_either(turned, 16, 0);
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    let turned2 = cursor.flag();
+    cursor.skip(1);
+    cursor.load()?;
+    let step3 = cursor.unsigned(16) as i64;
+    cursor.skip_either(turned2, 16, 0);
+    let step4: i64 = rt::select(turned2, step3, 0);
+    rt::common(!watch || turned2 == (step4 != 0))?;
+    let turned3 = cursor.flag();
+    cursor.skip(1);
+    let step5 = cursor.unsigned(16) as i64;
+    cursor.skip_either(turned3, 16, 0);
+    let step6: i64 = rt::select(turned3, step5, 0);
+    rt::common(!watch || turned3 == (step6 != 0))?;
+    let low2 = cursor.unsigned(4) as i64;
+    cursor.skip(4);
+    let has_high2: bool = low2 + 16 < 24;
+    let high3 = cursor.flag();
+    cursor.skip_either(has_high2, 1, 0);
+    let high4: bool = rt::select(has_high2, high3, false);
+    let value2: i64 = rt::select(has_high2, low2 + high3 as i64 * 16, low2);
+    let width2: i64 = value2 + 2;
+    cursor.load()?;
+    let xyz_02 = cursor.biased32(width2) as i64;
+    cursor.skip(width2);
+    let xyz_12 = cursor.biased32(width2) as i64;
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_22 = cursor.biased32(width2) as i64;
+    cursor.skip(width2);
+    rt::common(
+        !watch || rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1)
+    )?;
+    let steering = cursor.signed32(8) as i64;
+    cursor.skip(8);
+    let gear = cursor.biased32(4) as i64;
+    cursor.skip(4);
+    let running = cursor.flag();
+    cursor.skip(1);
+    let rpm = cursor.unsigned(14) as i64;
+    cursor.skip_either(running, 14, 0);
+    let rpm2: i64 = rt::select(running, rpm, 0);
+    let grounded = cursor.flag();
+    cursor.skip(1);
+    cursor.load()?;
+    let suspension = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let grounded2 = cursor.flag();
+    cursor.skip(1);
+    let suspension2 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let grounded3 = cursor.flag();
+    cursor.skip(1);
+    let suspension3 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let grounded4 = cursor.flag();
+    cursor.skip(1);
+    let suspension4 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    cursor.extend(30)?;
+    let time = cursor.unsigned(64);
+    cursor.skip(64);
+    rt::common(!watch || running == (rpm2 != 0))?;
+    Some(
+        VehicleState {
+            location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+            rotation: [step2 as u16, step4 as u16, step6 as u16],
+            velocity: Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]),
+            steering: steering as i8,
+            gear: gear as i8,
+            rpm: rpm2 as u16,
+            wheels: [
+                Wheel { grounded, suspension: suspension as u8 },
+                Wheel { grounded: grounded2, suspension: suspension2 as u8 },
+                Wheel { grounded: grounded3, suspension: suspension3 as u8 },
+                Wheel { grounded: grounded4, suspension: suspension4 as u8 }
+            ],
+            time: f64::from_bits(time)
+        }
+    )
 }
 
-/// Reads `count` of them, or with no count all that remain, and says how many.
-#[inline]
-fn read_vehicle_state__all(
-    r: &mut rt::Source<'_>,
-    count: Option<usize>,
-    each: impl FnMut(usize, VehicleState) -> rt::Accepted,
-) -> rt::Result<usize> {
-    match r.net_version() {
-        0..=22 | 26 => {
-            r.unpack_all(count, VehicleState__v0, read_vehicle_state__exactly, each)
+/// The common case of `VehicleState` at network versions `23..=25 | 27..`.
+#[inline(always)]
+fn read_vehicle_state__v23<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<VehicleState> {
+    cursor.load()?;
+    let width = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let mode = cursor.flag();
+    cursor.skip(1);
+    rt::common((width > 0) & mode)?;
+    rt::common(width <= 57)?;
+    cursor.load()?;
+    let xyz_0 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.signed(width);
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_2 = cursor.signed(width);
+    cursor.skip(width);
+    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+    cursor.load()?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(16) as i64;
+    cursor.skip_either(turned, 16, 0);
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    let turned2 = cursor.flag();
+    cursor.skip(1);
+    let step3 = cursor.unsigned(16) as i64;
+    cursor.skip_either(turned2, 16, 0);
+    let step4: i64 = rt::select(turned2, step3, 0);
+    rt::common(!watch || turned2 == (step4 != 0))?;
+    let turned3 = cursor.flag();
+    cursor.skip(1);
+    let step5 = cursor.unsigned(16) as i64;
+    cursor.skip_either(turned3, 16, 0);
+    let step6: i64 = rt::select(turned3, step5, 0);
+    rt::common(!watch || turned3 == (step6 != 0))?;
+    let width2 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    cursor.load()?;
+    let mode2 = cursor.flag();
+    cursor.skip(1);
+    rt::common((width2 > 0) & mode2)?;
+    rt::common(width2 <= 57)?;
+    cursor.load()?;
+    let xyz_02 = cursor.signed(width2);
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_12 = cursor.signed(width2);
+    cursor.skip(width2);
+    cursor.load()?;
+    let xyz_22 = cursor.signed(width2);
+    cursor.skip(width2);
+    rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+    cursor.load()?;
+    let steering = cursor.signed32(8) as i64;
+    cursor.skip(8);
+    let gear = cursor.biased32(4) as i64;
+    cursor.skip(4);
+    let running = cursor.flag();
+    cursor.skip(1);
+    let rpm = cursor.unsigned(14) as i64;
+    cursor.skip_either(running, 14, 0);
+    let rpm2: i64 = rt::select(running, rpm, 0);
+    let grounded = cursor.flag();
+    cursor.skip(1);
+    let suspension = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let grounded2 = cursor.flag();
+    cursor.skip(1);
+    let suspension2 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let grounded3 = cursor.flag();
+    cursor.skip(1);
+    let suspension3 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let grounded4 = cursor.flag();
+    cursor.skip(1);
+    let suspension4 = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    cursor.load()?;
+    cursor.extend(57)?;
+    let time = cursor.unsigned(64);
+    cursor.skip(64);
+    rt::common(!watch || running == (rpm2 != 0))?;
+    Some(
+        VehicleState {
+            location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
+            rotation: [step2 as u16, step4 as u16, step6 as u16],
+            velocity: Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]),
+            steering: steering as i8,
+            gear: gear as i8,
+            rpm: rpm2 as u16,
+            wheels: [
+                Wheel { grounded, suspension: suspension as u8 },
+                Wheel { grounded: grounded2, suspension: suspension2 as u8 },
+                Wheel { grounded: grounded3, suspension: suspension3 as u8 },
+                Wheel { grounded: grounded4, suspension: suspension4 as u8 }
+            ],
+            time: f64::from_bits(time)
         }
-        _ => r.unpack_all(count, VehicleState__v23, read_vehicle_state__exactly, each),
-    }
+    )
 }
 
 /// Writes `VehicleState` (`VehicleState`).
 #[inline]
-pub fn write_vehicle_state(
-    w: &mut rt::Sink<'_>,
-    record: VehicleState,
-) -> rt::Result<()> {
-    write_vehicle_state__all(w, ::core::iter::once(record))
-}
-
-/// Writes one after another.
-#[inline]
-fn write_vehicle_state__all(
-    w: &mut rt::Sink<'_>,
-    records: impl ExactSizeIterator<Item = VehicleState>,
-) -> rt::Result<()> {
-    match w.net_version() {
-        0..=22 | 26 => {
-            w.pack_all(records, 128, VehicleState__v0, write_vehicle_state__exactly)
-        }
-        _ => w.pack_all(records, 128, VehicleState__v23, write_vehicle_state__exactly),
-    }
+pub fn write_vehicle_state(w: &mut rt::Sink<'_>, record: VehicleState) -> rt::Result<()> {
+    let _packed = match w.net_version() {
+        0..=22 | 26 => w.attempt(|out| write_vehicle_state__v0(out, record)),
+        _ => w.attempt(|out| write_vehicle_state__v23(out, record))
+    };
+    _packed.map_or_else(|| write_vehicle_state__exactly(w, record), Ok)
 }
 
 /// The common case of `VehicleState` at network versions `0..=22 | 26`.
-pub(crate) struct VehicleState__v0;
-
-impl rt::Unpack<VehicleState, 53> for VehicleState__v0 {
-    #[inline(always)]
-    fn unpack(
-        window: &[u8; 53],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(VehicleState, rt::Start)> {
-        let mut cursor = rt::Cursor::new(window, start);
-        let low = cursor.unsigned(4) as i64;
-        cursor.skip(4);
-        let has_high: bool = low + 16 < 30;
-        let high = cursor.flag();
-        cursor.skip_either(has_high, 1, 0);
-        let high2: bool = rt::select(has_high, high, false);
-        let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
-        let width: i64 = value + 2;
-        rt::common(width <= 24)?;
-        cursor.load_first()?;
-        let xyz_0 = cursor.biased32(width) as i64;
-        cursor.skip(width);
-        let xyz_1 = cursor.biased32(width) as i64;
-        cursor.skip(width);
-        cursor.load()?;
-        let xyz_2 = cursor.biased32(width) as i64;
-        cursor.skip(width);
-        rt::common(
-            !watch
-                || rt::has_bit_length(
-                    [xyz_0 as i32, xyz_1 as i32, xyz_2 as i32],
-                    value + 1,
-                ),
-        )?;
-        let turned = cursor.flag();
-        cursor.skip(1);
-        let step = cursor.unsigned(16) as i64;
-        cursor.skip_either(turned, 16, 0);
-        let step2: i64 = rt::select(turned, step, 0);
-        rt::common(!watch || turned == (step2 != 0))?;
-        let turned2 = cursor.flag();
-        cursor.skip(1);
-        cursor.load()?;
-        let step3 = cursor.unsigned(16) as i64;
-        cursor.skip_either(turned2, 16, 0);
-        let step4: i64 = rt::select(turned2, step3, 0);
-        rt::common(!watch || turned2 == (step4 != 0))?;
-        let turned3 = cursor.flag();
-        cursor.skip(1);
-        let step5 = cursor.unsigned(16) as i64;
-        cursor.skip_either(turned3, 16, 0);
-        let step6: i64 = rt::select(turned3, step5, 0);
-        rt::common(!watch || turned3 == (step6 != 0))?;
-        let low2 = cursor.unsigned(4) as i64;
-        cursor.skip(4);
-        let has_high2: bool = low2 + 16 < 24;
-        let high3 = cursor.flag();
-        cursor.skip_either(has_high2, 1, 0);
-        let high4: bool = rt::select(has_high2, high3, false);
-        let value2: i64 = rt::select(has_high2, low2 + high3 as i64 * 16, low2);
-        let width2: i64 = value2 + 2;
-        rt::common(width2 <= 24)?;
-        cursor.load()?;
-        let xyz_02 = cursor.biased32(width2) as i64;
-        cursor.skip(width2);
-        let xyz_12 = cursor.biased32(width2) as i64;
-        cursor.skip(width2);
-        cursor.look_ahead(107)?;
-        cursor.load()?;
-        let xyz_22 = cursor.biased32(width2) as i64;
-        cursor.skip(width2);
-        cursor.stretch(width2 - 2);
-        rt::common(
-            !watch
-                || rt::has_bit_length(
-                    [xyz_02 as i32, xyz_12 as i32, xyz_22 as i32],
-                    value2 + 1,
-                ),
-        )?;
-        let steering = cursor.signed32(8) as i64;
-        cursor.skip(8);
-        let gear = cursor.biased32(4) as i64;
-        cursor.skip(4);
-        let running = cursor.flag();
-        cursor.skip(1);
-        let rpm = cursor.unsigned(14) as i64;
-        cursor.skip_either(running, 14, 0);
-        cursor.stretch_either(running, 14, 0);
-        let rpm2: i64 = rt::select(running, rpm, 0);
-        let grounded = cursor.flag();
-        cursor.skip(1);
-        cursor.load()?;
-        let suspension = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        let grounded2 = cursor.flag();
-        cursor.skip(1);
-        let suspension2 = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        let grounded3 = cursor.flag();
-        cursor.skip(1);
-        let suspension3 = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        let grounded4 = cursor.flag();
-        cursor.skip(1);
-        let suspension4 = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        cursor.extend(30)?;
-        let time = cursor.unsigned(64);
-        cursor.skip(64);
-        rt::common(!watch || running == (rpm2 != 0))?;
-        Some((
-            VehicleState {
-                location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
-                rotation: [step2 as u16, step4 as u16, step6 as u16],
-                velocity: Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]),
-                steering: steering as i8,
-                gear: gear as i8,
-                rpm: rpm2 as u16,
-                wheels: [
-                    Wheel {
-                        grounded: grounded,
-                        suspension: suspension as u8,
-                    },
-                    Wheel {
-                        grounded: grounded2,
-                        suspension: suspension2 as u8,
-                    },
-                    Wheel {
-                        grounded: grounded3,
-                        suspension: suspension3 as u8,
-                    },
-                    Wheel {
-                        grounded: grounded4,
-                        suspension: suspension4 as u8,
-                    },
-                ],
-                time: f64::from_bits(time),
-            },
-            cursor.end(),
-        ))
-    }
-}
-
-impl rt::Pack<VehicleState, 50> for VehicleState__v0 {
-    #[inline(always)]
-    fn pack(out: &mut rt::Packer<'_, 50>, record: VehicleState) -> Option<()> {
-        let Ue5Vector::Scaled(location) = record.location else {
-            return None;
-        };
-        let location_0 = i64::from(location[0]);
-        let location_1 = i64::from(location[1]);
-        let location_2 = i64::from(location[2]);
-        let rotation_0 = i64::from(record.rotation[0]);
-        let rotation_1 = i64::from(record.rotation[1]);
-        let rotation_2 = i64::from(record.rotation[2]);
-        let Ue5Vector::Scaled(velocity) = record.velocity else {
-            return None;
-        };
-        let velocity_0 = i64::from(velocity[0]);
-        let velocity_1 = i64::from(velocity[1]);
-        let velocity_2 = i64::from(velocity[2]);
-        let steering = i64::from(record.steering);
-        let gear = i64::from(record.gear);
-        let rpm = i64::from(record.rpm);
-        let grounded = bool::from(record.wheels[0].grounded);
-        let suspension = i64::from(record.wheels[0].suspension);
-        let grounded2 = bool::from(record.wheels[1].grounded);
-        let suspension2 = i64::from(record.wheels[1].suspension);
-        let grounded3 = bool::from(record.wheels[2].grounded);
-        let suspension3 = i64::from(record.wheels[2].suspension);
-        let grounded4 = bool::from(record.wheels[3].grounded);
-        let suspension4 = i64::from(record.wheels[3].suspension);
-        let time = u64::from(record.time.to_bits());
-        let unclamped: i64 = i64::max(
-            rt::bit_length([location_0, location_1, location_2]),
-            1,
-        );
-        rt::common(unclamped <= 30)?;
-        let header: i64 = unclamped - 1;
-        let low: i64 = header & 15;
-        let high: bool = header >= 16;
-        let has_high: bool = low + 16 < 30;
-        let high2: bool = rt::select(has_high, high, false);
-        let width: i64 = header + 2;
-        rt::common(width <= 24)?;
-        let turned: bool = rotation_0 != 0;
-        let step: i64 = rt::select(turned, rotation_0, 0);
-        rt::common(turned | (rotation_0 == 0))?;
-        let turned2: bool = rotation_1 != 0;
-        let step2: i64 = rt::select(turned2, rotation_1, 0);
-        rt::common(turned2 | (rotation_1 == 0))?;
-        let turned3: bool = rotation_2 != 0;
-        let step3: i64 = rt::select(turned3, rotation_2, 0);
-        rt::common(turned3 | (rotation_2 == 0))?;
-        let unclamped2: i64 = i64::max(
-            rt::bit_length([velocity_0, velocity_1, velocity_2]),
-            1,
-        );
-        rt::common(unclamped2 <= 24)?;
-        let header2: i64 = unclamped2 - 1;
-        let low2: i64 = header2 & 15;
-        let high3: bool = header2 >= 16;
-        let has_high2: bool = low2 + 16 < 24;
-        let high4: bool = rt::select(has_high2, high3, false);
-        let width2: i64 = header2 + 2;
-        rt::common(width2 <= 24)?;
-        let running: bool = rpm != 0;
-        let rpm2: i64 = rt::select(running, rpm, 0);
-        rt::common(running | (rpm == 0))?;
-        out.put([
+#[inline(always)]
+fn write_vehicle_state__v0(out: &mut rt::Packer<'_, 57>, record: VehicleState) -> Option<()> {
+    let location = record.location;
+    let rotation = record.rotation;
+    let velocity = record.velocity;
+    let steering = i64::from(record.steering);
+    let gear = i64::from(record.gear);
+    let rpm = i64::from(record.rpm);
+    let wheels = record.wheels;
+    let wheels_0 = wheels[0];
+    let wheels_1 = wheels[1];
+    let wheels_2 = wheels[2];
+    let wheels_3 = wheels[3];
+    let time = record.time;
+    let time2 = u64::from(time.to_bits());
+    let Ue5Vector::Scaled(value) = location else { return None };
+    let xyz_0 = i64::from(value[0]);
+    let xyz_1 = i64::from(value[1]);
+    let xyz_2 = i64::from(value[2]);
+    let unclamped: i64 = i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1);
+    rt::common(unclamped <= 30)?;
+    let header: i64 = unclamped - 1;
+    let low: i64 = header & 15;
+    let high: bool = header >= 16;
+    let has_high: bool = low + 16 < 30;
+    let high2: bool = rt::select(has_high, high, false);
+    let width: i64 = header + 2;
+    let value_0 = i64::from(rotation[0]);
+    let value_1 = i64::from(rotation[1]);
+    let value_2 = i64::from(rotation[2]);
+    let turned: bool = value_0 != 0;
+    let step: i64 = rt::select(turned, value_0, 0);
+    rt::common(!(!turned) | (value_0 == 0))?;
+    let turned2: bool = value_1 != 0;
+    let step2: i64 = rt::select(turned2, value_1, 0);
+    rt::common(!(!turned2) | (value_1 == 0))?;
+    let turned3: bool = value_2 != 0;
+    let step3: i64 = rt::select(turned3, value_2, 0);
+    rt::common(!(!turned3) | (value_2 == 0))?;
+    let Ue5Vector::Scaled(value2) = velocity else { return None };
+    let xyz_02 = i64::from(value2[0]);
+    let xyz_12 = i64::from(value2[1]);
+    let xyz_22 = i64::from(value2[2]);
+    let unclamped2: i64 = i64::max(rt::bit_length([xyz_02, xyz_12, xyz_22]), 1);
+    rt::common(unclamped2 <= 24)?;
+    let header2: i64 = unclamped2 - 1;
+    let low2: i64 = header2 & 15;
+    let high3: bool = header2 >= 16;
+    let has_high2: bool = low2 + 16 < 24;
+    let high4: bool = rt::select(has_high2, high3, false);
+    let width2: i64 = header2 + 2;
+    let running: bool = rpm != 0;
+    let rpm2: i64 = rt::select(running, rpm, 0);
+    rt::common(!(!running) | (rpm == 0))?;
+    let grounded = wheels_0.grounded;
+    let suspension = i64::from(wheels_0.suspension);
+    let grounded2 = wheels_1.grounded;
+    let suspension2 = i64::from(wheels_1.suspension);
+    let grounded3 = wheels_2.grounded;
+    let suspension3 = i64::from(wheels_2.suspension);
+    let grounded4 = wheels_3.grounded;
+    let suspension4 = i64::from(wheels_3.suspension);
+    out.put(
+        [
             (rt::known_unsigned_bits(low, 4), 4),
             (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
-            (rt::known_biased_bits(location_0, width), width),
-            (rt::known_biased_bits(location_1, width), width),
-        ])?;
-        out.put([
-            (rt::known_biased_bits(location_2, width), width),
+            (rt::known_biased_bits(xyz_0, width), width)
+        ]
+    )?;
+    out.put([(rt::known_biased_bits(xyz_1, width), width)])?;
+    out.put(
+        [
+            (rt::known_biased_bits(xyz_2, width), width),
             (rt::known_unsigned_bits(turned, 1), 1),
             (rt::known_unsigned_bits(step, 16), rt::select(turned, 16i64, 0)),
-            (rt::known_unsigned_bits(turned2, 1), 1),
-        ])?;
-        out.put([
+            (rt::known_unsigned_bits(turned2, 1), 1)
+        ]
+    )?;
+    out.put(
+        [
             (rt::known_unsigned_bits(step2, 16), rt::select(turned2, 16i64, 0)),
             (rt::known_unsigned_bits(turned3, 1), 1),
             (rt::known_unsigned_bits(step3, 16), rt::select(turned3, 16i64, 0)),
             (rt::known_unsigned_bits(low2, 4), 4),
-            (rt::known_unsigned_bits(high4, 1), rt::select(has_high2, 1i64, 0)),
-        ])?;
-        out.put([
-            (rt::known_biased_bits(velocity_0, width2), width2),
-            (rt::known_biased_bits(velocity_1, width2), width2),
-        ])?;
-        out.put([
-            (rt::known_biased_bits(velocity_2, width2), width2),
+            (rt::known_unsigned_bits(high4, 1), rt::select(has_high2, 1i64, 0))
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_biased_bits(xyz_02, width2), width2),
+            (rt::known_biased_bits(xyz_12, width2), width2)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_biased_bits(xyz_22, width2), width2),
             (rt::known_signed_bits(steering, 8), 8),
             (rt::biased_bits(gear, 4)?, 4),
             (rt::known_unsigned_bits(running, 1), 1),
             (rt::unsigned_bits(rpm2, 14)?, rt::select(running, 14i64, 0)),
-            (rt::known_unsigned_bits(grounded, 1), 1),
-        ])?;
-        out.put([
+            (rt::known_unsigned_bits(grounded, 1), 1)
+        ]
+    )?;
+    out.put(
+        [
             (rt::unsigned_bits(suspension, 6)?, 6),
             (rt::known_unsigned_bits(grounded2, 1), 1),
             (rt::unsigned_bits(suspension2, 6)?, 6),
@@ -1669,242 +2292,102 @@ impl rt::Pack<VehicleState, 50> for VehicleState__v0 {
             (rt::unsigned_bits(suspension3, 6)?, 6),
             (rt::known_unsigned_bits(grounded4, 1), 1),
             (rt::unsigned_bits(suspension4, 6)?, 6),
-            rt::low_part(rt::known_unsigned_bits(time, 64), 64, 29),
-        ])?;
-        out.put([rt::high_part(rt::known_unsigned_bits(time, 64), 64, 29)])?;
-        Some(())
-    }
+            rt::low_part(rt::known_unsigned_bits(time2, 64), 64, 29)
+        ]
+    )?;
+    out.put([rt::high_part(rt::known_unsigned_bits(time2, 64), 64, 29)])?;
+    Some(())
 }
 
 /// The common case of `VehicleState` at network versions `23..=25 | 27..`.
-pub(crate) struct VehicleState__v23;
-
-impl rt::Unpack<VehicleState, 53> for VehicleState__v23 {
-    #[inline(always)]
-    fn unpack(
-        window: &[u8; 53],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(VehicleState, rt::Start)> {
-        let mut cursor = rt::Cursor::new(window, start);
-        let width = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        let mode = cursor.flag();
-        cursor.skip(1);
-        rt::common((width > 0) & mode)?;
-        rt::common(width <= 24)?;
-        cursor.load_first()?;
-        let xyz_0 = cursor.signed32(width) as i64;
-        cursor.skip(width);
-        let xyz_1 = cursor.signed32(width) as i64;
-        cursor.skip(width);
-        cursor.load()?;
-        let xyz_2 = cursor.signed32(width) as i64;
-        cursor.skip(width);
-        rt::common(
-            !watch
-                || rt::has_signed_width(
-                    [xyz_0 as i32, xyz_1 as i32, xyz_2 as i32],
-                    width,
-                ),
-        )?;
-        let turned = cursor.flag();
-        cursor.skip(1);
-        let step = cursor.unsigned(16) as i64;
-        cursor.skip_either(turned, 16, 0);
-        let step2: i64 = rt::select(turned, step, 0);
-        rt::common(!watch || turned == (step2 != 0))?;
-        let turned2 = cursor.flag();
-        cursor.skip(1);
-        cursor.load()?;
-        let step3 = cursor.unsigned(16) as i64;
-        cursor.skip_either(turned2, 16, 0);
-        let step4: i64 = rt::select(turned2, step3, 0);
-        rt::common(!watch || turned2 == (step4 != 0))?;
-        let turned3 = cursor.flag();
-        cursor.skip(1);
-        let step5 = cursor.unsigned(16) as i64;
-        cursor.skip_either(turned3, 16, 0);
-        let step6: i64 = rt::select(turned3, step5, 0);
-        rt::common(!watch || turned3 == (step6 != 0))?;
-        let width2 = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        let mode2 = cursor.flag();
-        cursor.skip(1);
-        rt::common((width2 > 0) & mode2)?;
-        rt::common(width2 <= 24)?;
-        cursor.load()?;
-        let xyz_02 = cursor.signed32(width2) as i64;
-        cursor.skip(width2);
-        let xyz_12 = cursor.signed32(width2) as i64;
-        cursor.skip(width2);
-        cursor.look_ahead(106)?;
-        cursor.load()?;
-        let xyz_22 = cursor.signed32(width2) as i64;
-        cursor.skip(width2);
-        cursor.stretch(width2 - 1);
-        rt::common(
-            !watch
-                || rt::has_signed_width(
-                    [xyz_02 as i32, xyz_12 as i32, xyz_22 as i32],
-                    width2,
-                ),
-        )?;
-        let steering = cursor.signed32(8) as i64;
-        cursor.skip(8);
-        let gear = cursor.biased32(4) as i64;
-        cursor.skip(4);
-        let running = cursor.flag();
-        cursor.skip(1);
-        let rpm = cursor.unsigned(14) as i64;
-        cursor.skip_either(running, 14, 0);
-        cursor.stretch_either(running, 14, 0);
-        let rpm2: i64 = rt::select(running, rpm, 0);
-        let grounded = cursor.flag();
-        cursor.skip(1);
-        cursor.load()?;
-        let suspension = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        let grounded2 = cursor.flag();
-        cursor.skip(1);
-        let suspension2 = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        let grounded3 = cursor.flag();
-        cursor.skip(1);
-        let suspension3 = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        let grounded4 = cursor.flag();
-        cursor.skip(1);
-        let suspension4 = cursor.unsigned(6) as i64;
-        cursor.skip(6);
-        cursor.extend(30)?;
-        let time = cursor.unsigned(64);
-        cursor.skip(64);
-        rt::common(!watch || running == (rpm2 != 0))?;
-        Some((
-            VehicleState {
-                location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
-                rotation: [step2 as u16, step4 as u16, step6 as u16],
-                velocity: Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]),
-                steering: steering as i8,
-                gear: gear as i8,
-                rpm: rpm2 as u16,
-                wheels: [
-                    Wheel {
-                        grounded: grounded,
-                        suspension: suspension as u8,
-                    },
-                    Wheel {
-                        grounded: grounded2,
-                        suspension: suspension2 as u8,
-                    },
-                    Wheel {
-                        grounded: grounded3,
-                        suspension: suspension3 as u8,
-                    },
-                    Wheel {
-                        grounded: grounded4,
-                        suspension: suspension4 as u8,
-                    },
-                ],
-                time: f64::from_bits(time),
-            },
-            cursor.end(),
-        ))
-    }
-}
-
-impl rt::Pack<VehicleState, 50> for VehicleState__v23 {
-    #[inline(always)]
-    fn pack(out: &mut rt::Packer<'_, 50>, record: VehicleState) -> Option<()> {
-        let Ue5Vector::Scaled(location) = record.location else {
-            return None;
-        };
-        let location_0 = i64::from(location[0]);
-        let location_1 = i64::from(location[1]);
-        let location_2 = i64::from(location[2]);
-        let rotation_0 = i64::from(record.rotation[0]);
-        let rotation_1 = i64::from(record.rotation[1]);
-        let rotation_2 = i64::from(record.rotation[2]);
-        let Ue5Vector::Scaled(velocity) = record.velocity else {
-            return None;
-        };
-        let velocity_0 = i64::from(velocity[0]);
-        let velocity_1 = i64::from(velocity[1]);
-        let velocity_2 = i64::from(velocity[2]);
-        let steering = i64::from(record.steering);
-        let gear = i64::from(record.gear);
-        let rpm = i64::from(record.rpm);
-        let grounded = bool::from(record.wheels[0].grounded);
-        let suspension = i64::from(record.wheels[0].suspension);
-        let grounded2 = bool::from(record.wheels[1].grounded);
-        let suspension2 = i64::from(record.wheels[1].suspension);
-        let grounded3 = bool::from(record.wheels[2].grounded);
-        let suspension3 = i64::from(record.wheels[2].suspension);
-        let grounded4 = bool::from(record.wheels[3].grounded);
-        let suspension4 = i64::from(record.wheels[3].suspension);
-        let time = u64::from(record.time.to_bits());
-        let width: i64 = rt::signed_width([location_0, location_1, location_2]);
-        let mode: i64 = 1;
-        rt::common(width <= 24)?;
-        let turned: bool = rotation_0 != 0;
-        let step: i64 = rt::select(turned, rotation_0, 0);
-        rt::common(turned | (rotation_0 == 0))?;
-        let turned2: bool = rotation_1 != 0;
-        let step2: i64 = rt::select(turned2, rotation_1, 0);
-        rt::common(turned2 | (rotation_1 == 0))?;
-        let turned3: bool = rotation_2 != 0;
-        let step3: i64 = rt::select(turned3, rotation_2, 0);
-        rt::common(turned3 | (rotation_2 == 0))?;
-        let width2: i64 = rt::signed_width([velocity_0, velocity_1, velocity_2]);
-        rt::common(width2 <= 24)?;
-        let running: bool = rpm != 0;
-        let rpm2: i64 = rt::select(running, rpm, 0);
-        rt::common(running | (rpm == 0))?;
-        out.put([
-            (rt::unsigned_bits(width, 6)?, 6),
-            (rt::known_unsigned_bits(mode, 1), 1),
-            (rt::known_signed_bits(location_0, width), width),
-            (rt::known_signed_bits(location_1, width), width),
-        ])?;
-        out.put([
-            (rt::known_signed_bits(location_2, width), width),
+#[inline(always)]
+fn write_vehicle_state__v23(out: &mut rt::Packer<'_, 85>, record: VehicleState) -> Option<()> {
+    let location = record.location;
+    let rotation = record.rotation;
+    let velocity = record.velocity;
+    let steering = i64::from(record.steering);
+    let gear = i64::from(record.gear);
+    let rpm = i64::from(record.rpm);
+    let wheels = record.wheels;
+    let wheels_0 = wheels[0];
+    let wheels_1 = wheels[1];
+    let wheels_2 = wheels[2];
+    let wheels_3 = wheels[3];
+    let time = record.time;
+    let time2 = u64::from(time.to_bits());
+    let Ue5Vector::Scaled(xyz) = location else { return None };
+    let xyz_0 = i64::from(xyz[0]);
+    let xyz_1 = i64::from(xyz[1]);
+    let xyz_2 = i64::from(xyz[2]);
+    let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
+    let mode: i64 = 1;
+    rt::common(width <= 56)?;
+    let value_0 = i64::from(rotation[0]);
+    let value_1 = i64::from(rotation[1]);
+    let value_2 = i64::from(rotation[2]);
+    let turned: bool = value_0 != 0;
+    let step: i64 = rt::select(turned, value_0, 0);
+    rt::common(!(!turned) | (value_0 == 0))?;
+    let turned2: bool = value_1 != 0;
+    let step2: i64 = rt::select(turned2, value_1, 0);
+    rt::common(!(!turned2) | (value_1 == 0))?;
+    let turned3: bool = value_2 != 0;
+    let step3: i64 = rt::select(turned3, value_2, 0);
+    rt::common(!(!turned3) | (value_2 == 0))?;
+    let Ue5Vector::Scaled(xyz2) = velocity else { return None };
+    let xyz_02 = i64::from(xyz2[0]);
+    let xyz_12 = i64::from(xyz2[1]);
+    let xyz_22 = i64::from(xyz2[2]);
+    let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
+    rt::common(width2 <= 56)?;
+    let running: bool = rpm != 0;
+    let rpm2: i64 = rt::select(running, rpm, 0);
+    rt::common(!(!running) | (rpm == 0))?;
+    let grounded = wheels_0.grounded;
+    let suspension = i64::from(wheels_0.suspension);
+    let grounded2 = wheels_1.grounded;
+    let suspension2 = i64::from(wheels_1.suspension);
+    let grounded3 = wheels_2.grounded;
+    let suspension3 = i64::from(wheels_2.suspension);
+    let grounded4 = wheels_3.grounded;
+    let suspension4 = i64::from(wheels_3.suspension);
+    out.put([(rt::unsigned_bits(width, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+    out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
+    out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
+    out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    out.put(
+        [
             (rt::known_unsigned_bits(turned, 1), 1),
             (rt::known_unsigned_bits(step, 16), rt::select(turned, 16i64, 0)),
             (rt::known_unsigned_bits(turned2, 1), 1),
-        ])?;
-        out.put([
             (rt::known_unsigned_bits(step2, 16), rt::select(turned2, 16i64, 0)),
             (rt::known_unsigned_bits(turned3, 1), 1),
-            (rt::known_unsigned_bits(step3, 16), rt::select(turned3, 16i64, 0)),
-            (rt::unsigned_bits(width2, 6)?, 6),
-            (rt::known_unsigned_bits(mode, 1), 1),
-        ])?;
-        out.put([
-            (rt::known_signed_bits(velocity_0, width2), width2),
-            (rt::known_signed_bits(velocity_1, width2), width2),
-        ])?;
-        out.put([
-            (rt::known_signed_bits(velocity_2, width2), width2),
+            (rt::known_unsigned_bits(step3, 16), rt::select(turned3, 16i64, 0))
+        ]
+    )?;
+    out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
+    out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
+    out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
+    out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    out.put(
+        [
             (rt::known_signed_bits(steering, 8), 8),
             (rt::biased_bits(gear, 4)?, 4),
             (rt::known_unsigned_bits(running, 1), 1),
             (rt::unsigned_bits(rpm2, 14)?, rt::select(running, 14i64, 0)),
             (rt::known_unsigned_bits(grounded, 1), 1),
-        ])?;
-        out.put([
             (rt::unsigned_bits(suspension, 6)?, 6),
             (rt::known_unsigned_bits(grounded2, 1), 1),
             (rt::unsigned_bits(suspension2, 6)?, 6),
             (rt::known_unsigned_bits(grounded3, 1), 1),
             (rt::unsigned_bits(suspension3, 6)?, 6),
             (rt::known_unsigned_bits(grounded4, 1), 1),
-            (rt::unsigned_bits(suspension4, 6)?, 6),
-            rt::low_part(rt::known_unsigned_bits(time, 64), 64, 29),
-        ])?;
-        out.put([rt::high_part(rt::known_unsigned_bits(time, 64), 64, 29)])?;
-        Some(())
-    }
+            (rt::unsigned_bits(suspension4, 6)?, 6)
+        ]
+    )?;
+    out.put([rt::low_part(rt::known_unsigned_bits(time2, 64), 64, 56)])?;
+    out.put([rt::high_part(rt::known_unsigned_bits(time2, 64), 64, 56)])?;
+    Some(())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -1917,34 +2400,37 @@ pub struct Item {
 
 impl Item {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
         reader.read(read_item)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_item(w, *self))
     }
 }
 
 /// The exact reader behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn read_item__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<Item> {
     let class: u64 = read_net_guid(r)?;
     let quantity: i64 = r.unsigned(10, "Item")? as i64;
     let rarity: i64 = r.unsigned(2, "Item")? as i64;
-    Ok(Item {
-        class,
-        quantity: quantity as u16,
-        rarity: rarity as u8,
-    })
+    Ok(Item { class, quantity: quantity as u16, rarity: rarity as u8 })
 }
 
 /// The exact writer behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn write_item__exactly(w: &mut rt::Sink<'_>, record: Item) -> rt::Result<()> {
-    let class: u64 = record.class;
-    let quantity: i64 = w.within(record.quantity, 0..=1023, "Item")? as i64;
-    let rarity: i64 = w.within(record.rarity, 0..=3, "Item")? as i64;
+    let class = u64::from(record.class);
+    let quantity = i64::from(record.quantity);
+    w.require(quantity <= 0x3ff, "Item")?;
+    let rarity = i64::from(record.rarity);
+    w.require(rarity <= 3, "Item")?;
     write_net_guid(w, class)?;
     w.unsigned(quantity, 10, "Item")?;
     w.unsigned(rarity, 2, "Item")?;
@@ -1953,237 +2439,140 @@ fn write_item__exactly(w: &mut rt::Sink<'_>, record: Item) -> rt::Result<()> {
 
 /// Reads `Item` (`Item`).
 #[inline]
-pub fn read_item(r: &mut rt::Source<'_>) -> rt::Result<Item> {
-    read_item__then(r, |record| record)
+pub fn read_item<'a>(r: &mut rt::Source<'a>) -> rt::Result<Item> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_item__v0(cursor, watch), |r| read_item__exactly(r)
+    )
 }
 
-/// The same, passing it through `then` while it is still in registers.
+/// The common case of `Item` at network versions `0..`.
 #[inline(always)]
-pub fn read_item__then<T>(
-    r: &mut rt::Source<'_>,
-    then: impl Fn(Item) -> T,
-) -> rt::Result<T> {
-    r.unpack(Item__v0, read_item__exactly, then)
-}
-
-/// Reads `count` of them, or with no count all that remain, and says how many.
-#[inline]
-fn read_item__all(
-    r: &mut rt::Source<'_>,
-    count: Option<usize>,
-    each: impl FnMut(usize, Item) -> rt::Accepted,
-) -> rt::Result<usize> {
-    r.unpack_all(count, Item__v0, read_item__exactly, each)
+fn read_item__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Item> {
+    cursor.load()?;
+    let more_0 = cursor.flag();
+    cursor.skip(1);
+    let digit_0 = cursor.unsigned(7) as i64;
+    cursor.skip(7);
+    let more_1 = cursor.flag();
+    let more_12: bool = rt::select(more_0, more_1, false);
+    let digit_1 = cursor.past(1).unsigned(7) as i64;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    let more_2 = cursor.past(8).flag();
+    let more_22: bool = rt::select(more_12, more_2, false);
+    let digit_2 = cursor.past(9).unsigned(7) as i64;
+    let digit_22: i64 = rt::select(more_12, digit_2, 0);
+    let more_3 = cursor.past(16).flag();
+    let more_32: bool = rt::select(more_22, more_3, false);
+    let digit_3 = cursor.past(17).unsigned(7) as i64;
+    cursor.skip(
+        rt::select(more_0, 1i64, 0)
+            + rt::select(more_0, 7i64, 0)
+            + rt::select(more_12, 1i64, 0)
+            + rt::select(more_12, 7i64, 0)
+            + rt::select(more_22, 1i64, 0)
+            + rt::select(more_22, 7i64, 0)
+    );
+    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    rt::common(!more_32)?;
+    let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    rt::common(!watch || more_0 == (id >= 128))?;
+    rt::common(!watch || digit_0 == id & 127)?;
+    rt::common(!watch || more_12 == (id >= 0x4000))?;
+    rt::common(!watch || digit_12 == id >> 7 & 127)?;
+    rt::common(!watch || more_22 == (id >= 0x200000))?;
+    rt::common(!watch || digit_22 == id >> 14 & 127)?;
+    rt::common(!watch || digit_32 == id >> 21)?;
+    let quantity = cursor.unsigned(10) as i64;
+    cursor.skip(10);
+    let rarity = cursor.unsigned(2) as i64;
+    cursor.skip(2);
+    Some(Item { class: id as u64, quantity: quantity as u16, rarity: rarity as u8 })
 }
 
 /// Writes `Item` (`Item`).
 #[inline]
 pub fn write_item(w: &mut rt::Sink<'_>, record: Item) -> rt::Result<()> {
-    write_item__all(w, ::core::iter::once(record))
-}
-
-/// Writes one after another.
-#[inline]
-fn write_item__all(
-    w: &mut rt::Sink<'_>,
-    records: impl ExactSizeIterator<Item = Item>,
-) -> rt::Result<()> {
-    w.pack_all(records, 20, Item__v0, write_item__exactly)
+    let _packed = w.attempt(|out| write_item__v0(out, record));
+    _packed.map_or_else(|| write_item__exactly(w, record), Ok)
 }
 
 /// The common case of `Item` at network versions `0..`.
-pub(crate) struct Item__v0;
-
-impl rt::Unpack<Item, 25> for Item__v0 {
-    #[inline(always)]
-    fn unpack(
-        window: &[u8; 25],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(Item, rt::Start)> {
-        let mut cursor = rt::Cursor::new(window, start);
-        let more_0 = cursor.flag();
-        cursor.skip(1);
-        let digit_0 = cursor.unsigned(7) as i64;
-        cursor.skip(7);
-        let more_1 = cursor.flag();
-        cursor.skip_either(more_0, 1, 0);
-        let more_12: bool = rt::select(more_0, more_1, false);
-        cursor.load()?;
-        let digit_1 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_0, 7, 0);
-        let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        let more_2 = cursor.flag();
-        cursor.skip_either(more_12, 1, 0);
-        let more_22: bool = rt::select(more_12, more_2, false);
-        let digit_2 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_12, 7, 0);
-        let digit_22: i64 = rt::select(more_12, digit_2, 0);
-        let more_3 = cursor.flag();
-        cursor.skip_either(more_22, 1, 0);
-        let more_32: bool = rt::select(more_22, more_3, false);
-        let digit_3 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_22, 7, 0);
-        let digit_32: i64 = rt::select(more_22, digit_3, 0);
-        cursor.look_ahead(12)?;
-        let more_4 = cursor.flag();
-        cursor.skip_either(more_32, 1, 0);
-        cursor.stretch_either(more_32, 1, 0);
-        let more_42: bool = rt::select(more_32, more_4, false);
-        let digit_4 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_32, 7, 0);
-        cursor.stretch_either(more_32, 7, 0);
-        let digit_42: i64 = rt::select(more_32, digit_4, 0);
-        let more_5 = cursor.flag();
-        cursor.skip_either(more_42, 1, 0);
-        cursor.stretch_either(more_42, 1, 0);
-        let more_52: bool = rt::select(more_42, more_5, false);
-        let digit_5 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_42, 7, 0);
-        cursor.stretch_either(more_42, 7, 0);
-        let digit_52: i64 = rt::select(more_42, digit_5, 0);
-        let more_6 = cursor.flag();
-        cursor.skip_either(more_52, 1, 0);
-        cursor.stretch_either(more_52, 1, 0);
-        let more_62: bool = rt::select(more_52, more_6, false);
-        let digit_6 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_52, 7, 0);
-        cursor.stretch_either(more_52, 7, 0);
-        let digit_62: i64 = rt::select(more_52, digit_6, 0);
-        let more_7 = cursor.flag();
-        cursor.skip_either(more_62, 1, 0);
-        cursor.stretch_either(more_62, 1, 0);
-        let more_72: bool = rt::select(more_62, more_7, false);
-        let digit_7 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_62, 7, 0);
-        cursor.stretch_either(more_62, 7, 0);
-        let digit_72: i64 = rt::select(more_62, digit_7, 0);
-        let more_8 = cursor.flag();
-        cursor.skip_either(more_72, 1, 0);
-        cursor.stretch_either(more_72, 1, 0);
-        let more_82: bool = rt::select(more_72, more_8, false);
-        cursor.load()?;
-        let digit_8 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_72, 7, 0);
-        cursor.stretch_either(more_72, 7, 0);
-        let digit_82: i64 = rt::select(more_72, digit_8, 0);
-        let more_9 = cursor.flag();
-        cursor.skip_either(more_82, 1, 0);
-        cursor.stretch_either(more_82, 1, 0);
-        let more_92: bool = rt::select(more_82, more_9, false);
-        let digit_9 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_82, 7, 0);
-        cursor.stretch_either(more_82, 7, 0);
-        let digit_92: i64 = rt::select(more_82, digit_9, 0);
-        let id: u64 = ((digit_0 + digit_12 * 128 + digit_22 * 0x4000
-            + digit_32 * 0x200000 + digit_42 * 0x10000000 + digit_52 * 0x800000000
-            + digit_62 * 0x40000000000 + digit_72 * 0x2000000000000
-            + digit_82 * 0x100000000000000) as i128
-            + digit_92 as i128 * 0x8000000000000000 & 0xffffffffffffffff) as u64;
-        rt::common(!watch || more_0 == (id >= 128))?;
-        rt::common(!watch || digit_0 == (id & 127) as i64)?;
-        rt::common(!watch || more_12 == (id >= 0x4000))?;
-        rt::common(!watch || digit_12 == (id >> 7) as i64 & 127)?;
-        rt::common(!watch || more_22 == (id >= 0x200000))?;
-        rt::common(!watch || digit_22 == (id >> 14) as i64 & 127)?;
-        rt::common(!watch || more_32 == (id >= 0x10000000))?;
-        rt::common(!watch || digit_32 == (id >> 21) as i64 & 127)?;
-        rt::common(!watch || more_42 == (id >= 0x800000000))?;
-        rt::common(!watch || digit_42 == (id >> 28) as i64 & 127)?;
-        rt::common(!watch || more_52 == (id >= 0x40000000000))?;
-        rt::common(!watch || digit_52 == (id >> 35) as i64 & 127)?;
-        rt::common(!watch || more_62 == (id >= 0x2000000000000))?;
-        rt::common(!watch || digit_62 == (id >> 42) as i64 & 127)?;
-        rt::common(!watch || more_72 == (id >= 0x100000000000000))?;
-        rt::common(!watch || digit_72 == (id >> 49) as i64 & 127)?;
-        rt::common(!watch || more_82 == (id >= 0x8000000000000000))?;
-        rt::common(!watch || digit_82 == (id >> 56) as i64 & 127)?;
-        rt::common(!watch || more_92 == false)?;
-        rt::common(!watch || digit_92 == (id >> 63) as i64)?;
-        let quantity = cursor.unsigned(10) as i64;
-        cursor.skip(10);
-        let rarity = cursor.unsigned(2) as i64;
-        cursor.skip(2);
-        Some((
-            Item {
-                class: id,
-                quantity: quantity as u16,
-                rarity: rarity as u8,
-            },
-            cursor.end(),
-        ))
-    }
-}
-
-impl rt::Pack<Item, 15> for Item__v0 {
-    #[inline(always)]
-    fn pack(out: &mut rt::Packer<'_, 15>, record: Item) -> Option<()> {
-        let class = u64::from(record.class);
-        let quantity = i64::from(record.quantity);
-        let rarity = i64::from(record.rarity);
-        let more_0: bool = class >= 128;
-        let digit_0: i64 = (class & 127) as i64;
-        let more_1: bool = class >= 0x4000;
-        let more_12: bool = rt::select(more_0, more_1, false);
-        rt::common(more_0 | (more_1 == false))?;
-        let digit_1: i64 = (class >> 7) as i64 & 127;
-        let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        rt::common(more_0 | (digit_1 == 0))?;
-        let more_2: bool = class >= 0x200000;
-        let more_22: bool = rt::select(more_1, more_2, false);
-        rt::common(more_1 | (more_2 == false))?;
-        let digit_2: i64 = (class >> 14) as i64 & 127;
-        let digit_22: i64 = rt::select(more_1, digit_2, 0);
-        rt::common(more_1 | (digit_2 == 0))?;
-        let more_3: bool = class >= 0x10000000;
-        let more_32: bool = rt::select(more_2, more_3, false);
-        rt::common(more_2 | (more_3 == false))?;
-        let digit_3: i64 = (class >> 21) as i64 & 127;
-        let digit_32: i64 = rt::select(more_2, digit_3, 0);
-        rt::common(more_2 | (digit_3 == 0))?;
-        let more_4: bool = class >= 0x800000000;
-        let more_42: bool = rt::select(more_3, more_4, false);
-        rt::common(more_3 | (more_4 == false))?;
-        let digit_4: i64 = (class >> 28) as i64 & 127;
-        let digit_42: i64 = rt::select(more_3, digit_4, 0);
-        rt::common(more_3 | (digit_4 == 0))?;
-        let more_5: bool = class >= 0x40000000000;
-        let more_52: bool = rt::select(more_4, more_5, false);
-        rt::common(more_4 | (more_5 == false))?;
-        let digit_5: i64 = (class >> 35) as i64 & 127;
-        let digit_52: i64 = rt::select(more_4, digit_5, 0);
-        rt::common(more_4 | (digit_5 == 0))?;
-        let more_6: bool = class >= 0x2000000000000;
-        let more_62: bool = rt::select(more_5, more_6, false);
-        rt::common(more_5 | (more_6 == false))?;
-        let digit_6: i64 = (class >> 42) as i64 & 127;
-        let digit_62: i64 = rt::select(more_5, digit_6, 0);
-        rt::common(more_5 | (digit_6 == 0))?;
-        let more_7: bool = class >= 0x100000000000000;
-        let more_72: bool = rt::select(more_6, more_7, false);
-        rt::common(more_6 | (more_7 == false))?;
-        let digit_7: i64 = (class >> 49) as i64 & 127;
-        let digit_72: i64 = rt::select(more_6, digit_7, 0);
-        rt::common(more_6 | (digit_7 == 0))?;
-        let more_8: bool = class >= 0x8000000000000000;
-        let more_82: bool = rt::select(more_7, more_8, false);
-        rt::common(more_7 | (more_8 == false))?;
-        let digit_8: i64 = (class >> 56) as i64 & 127;
-        let digit_82: i64 = rt::select(more_7, digit_8, 0);
-        rt::common(more_7 | (digit_8 == 0))?;
-        let more_9: i64 = 0;
-        let digit_9: i64 = (class >> 63) as i64;
-        let digit_92: i64 = rt::select(more_8, digit_9, 0);
-        rt::common(more_8 | (digit_9 == 0))?;
-        rt::common(
-            class
-                == (digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-                    + digit_4 * 0x10000000 + digit_5 * 0x800000000
-                    + digit_6 * 0x40000000000 + digit_7 * 0x2000000000000
-                    + digit_8 * 0x100000000000000) as u64
-                    + digit_9 as u64 * 0x8000000000000000,
-        )?;
-        out.put([
+#[inline(always)]
+fn write_item__v0(out: &mut rt::Packer<'_, 15>, record: Item) -> Option<()> {
+    let class = u64::from(record.class);
+    let quantity = i64::from(record.quantity);
+    let rarity = i64::from(record.rarity);
+    let more_0: bool = class >= 128;
+    let digit_0: i64 = (class & 127) as i64;
+    let more_1: bool = class >= 0x4000;
+    let more_12: bool = rt::select(more_0, more_1, false);
+    rt::common(!(!more_0) | (more_1 == false))?;
+    let digit_1: i64 = (class >> 7) as i64 & 127;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    rt::common(!(!more_0) | (digit_1 == 0))?;
+    let more_2: bool = class >= 0x200000;
+    let more_22: bool = rt::select(more_1, more_2, false);
+    rt::common(!(!more_1) | (more_2 == false))?;
+    let digit_2: i64 = (class >> 14) as i64 & 127;
+    let digit_22: i64 = rt::select(more_1, digit_2, 0);
+    rt::common(!(!more_1) | (digit_2 == 0))?;
+    let more_3: bool = class >= 0x10000000;
+    let more_32: bool = rt::select(more_2, more_3, false);
+    rt::common(!(!more_2) | (more_3 == false))?;
+    let digit_3: i64 = (class >> 21) as i64 & 127;
+    let digit_32: i64 = rt::select(more_2, digit_3, 0);
+    rt::common(!(!more_2) | (digit_3 == 0))?;
+    let more_4: bool = class >= 0x800000000;
+    let more_42: bool = rt::select(more_3, more_4, false);
+    rt::common(!(!more_3) | (more_4 == false))?;
+    let digit_4: i64 = (class >> 28) as i64 & 127;
+    let digit_42: i64 = rt::select(more_3, digit_4, 0);
+    rt::common(!(!more_3) | (digit_4 == 0))?;
+    let more_5: bool = class >= 0x40000000000;
+    let more_52: bool = rt::select(more_4, more_5, false);
+    rt::common(!(!more_4) | (more_5 == false))?;
+    let digit_5: i64 = (class >> 35) as i64 & 127;
+    let digit_52: i64 = rt::select(more_4, digit_5, 0);
+    rt::common(!(!more_4) | (digit_5 == 0))?;
+    let more_6: bool = class >= 0x2000000000000;
+    let more_62: bool = rt::select(more_5, more_6, false);
+    rt::common(!(!more_5) | (more_6 == false))?;
+    let digit_6: i64 = (class >> 42) as i64 & 127;
+    let digit_62: i64 = rt::select(more_5, digit_6, 0);
+    rt::common(!(!more_5) | (digit_6 == 0))?;
+    let more_7: bool = class >= 0x100000000000000;
+    let more_72: bool = rt::select(more_6, more_7, false);
+    rt::common(!(!more_6) | (more_7 == false))?;
+    let digit_7: i64 = (class >> 49) as i64 & 127;
+    let digit_72: i64 = rt::select(more_6, digit_7, 0);
+    rt::common(!(!more_6) | (digit_7 == 0))?;
+    let more_8: bool = class >= 0x8000000000000000;
+    let more_82: bool = rt::select(more_7, more_8, false);
+    rt::common(!(!more_7) | (more_8 == false))?;
+    let digit_8: i64 = (class >> 56) as i64 & 127;
+    let digit_82: i64 = rt::select(more_7, digit_8, 0);
+    rt::common(!(!more_7) | (digit_8 == 0))?;
+    let more_9: i64 = 0;
+    let digit_9: i64 = (class >> 63) as i64;
+    let digit_92: i64 = rt::select(more_8, digit_9, 0);
+    rt::common(!(!more_8) | (digit_9 == 0))?;
+    rt::common(
+        class
+            == (
+                digit_0
+                    + digit_1 * 128
+                    + digit_2 * 0x4000
+                    + digit_3 * 0x200000
+                    + digit_4 * 0x10000000
+                    + digit_5 * 0x800000000
+                    + digit_6 * 0x40000000000
+                    + digit_7 * 0x2000000000000
+                    + digit_8 * 0x100000000000000
+            ) as u64
+                + digit_9 as u64 * 0x8000000000000000
+    )?;
+    out.put(
+        [
             (rt::known_unsigned_bits(more_0, 1), 1),
             (rt::known_unsigned_bits(digit_0, 7), 7),
             (rt::known_unsigned_bits(more_12, 1), rt::select(more_0, 1i64, 0)),
@@ -2197,24 +2586,27 @@ impl rt::Pack<Item, 15> for Item__v0 {
             (rt::known_unsigned_bits(more_52, 1), rt::select(more_4, 1i64, 0)),
             (rt::known_unsigned_bits(digit_52, 7), rt::select(more_4, 7i64, 0)),
             (rt::known_unsigned_bits(more_62, 1), rt::select(more_5, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_62, 7), rt::select(more_5, 7i64, 0)),
-        ])?;
-        out.put([
+            (rt::known_unsigned_bits(digit_62, 7), rt::select(more_5, 7i64, 0))
+        ]
+    )?;
+    out.put(
+        [
             (rt::known_unsigned_bits(more_72, 1), rt::select(more_6, 1i64, 0)),
             (rt::known_unsigned_bits(digit_72, 7), rt::select(more_6, 7i64, 0)),
             (rt::known_unsigned_bits(more_82, 1), rt::select(more_7, 1i64, 0)),
             (rt::known_unsigned_bits(digit_82, 7), rt::select(more_7, 7i64, 0)),
-            (rt::known_unsigned_bits(more_9, 1), rt::select(more_8, 1i64, 0)),
+            (rt::known_unsigned_bits(0i64, 1), rt::select(more_8, 1i64, 0)),
             (rt::known_unsigned_bits(digit_92, 7), rt::select(more_8, 7i64, 0)),
             (rt::unsigned_bits(quantity, 10)?, 10),
-            (rt::unsigned_bits(rarity, 2)?, 2),
-        ])?;
-        Some(())
-    }
+            (rt::unsigned_bits(rarity, 2)?, 2)
+        ]
+    )?;
+    Some(())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SlotChangeChange<'a> {
+    #[cfg_attr(feature = "serde", serde(rename = "added"))]
     Added(Item),
     /// How many more, or fewer.
     Counted(i16),
@@ -2236,76 +2628,69 @@ pub struct SlotChange<'a> {
 
 impl<'a> SlotChange<'a> {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
         reader.read(read_slot_change)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_slot_change(w, *self))
     }
 }
 
 /// The exact reader behind the fast one.
-#[inline(never)]
+#[cold]
+#[inline]
 fn read_slot_change__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<SlotChange<'a>> {
     let slot: i64 = read_bounded_int(r, 40)? as i64;
     let _kind_at = r.position();
     let kind: i64 = r.unsigned(2, "SlotChange")? as i64;
     r.allowed_if(kind <= 2, _kind_at, "SlotChange")?;
-    let change = if kind == 0 {
+    let change: SlotChangeChange<'a> = if kind == 0 {
         SlotChangeChange::Added(read_item(r)?)
     } else if kind == 1 {
         SlotChangeChange::Counted(r.signed(12, "SlotChange")? as i16)
-    } else {
-        SlotChangeChange::Renamed(read_f_string(r)?)
-    };
+    } else { SlotChangeChange::Renamed(read_f_string(r)?) };
     r.canonical_if(
         kind
-            == if matches!(change, SlotChangeChange::Added(_)) {
-                0i64
-            } else {
-                if matches!(change, SlotChangeChange::Counted(_)) { 1i64 } else { 2 }
-            },
+            == (
+                if matches!(change, SlotChangeChange::Added(_)) { 0i64 } else {
+                    if matches!(change, SlotChangeChange::Counted(_)) { 1i64 } else { 2 }
+                }
+            ),
         _kind_at,
-        "SlotChange",
+        "SlotChange"
     );
-    Ok(SlotChange {
-        slot: slot as u8,
-        change,
-    })
+    Ok(SlotChange { slot: slot as u8, change })
 }
 
-/// The exact writer behind the fast one.
-#[inline(never)]
-fn write_slot_change__exactly<'a>(
-    w: &mut rt::Sink<'_>,
-    record: SlotChange<'a>,
-) -> rt::Result<()> {
-    let slot: i64 = w.within(record.slot, 0..=39, "SlotChange")? as i64;
+/// Writes `SlotChange` (`SlotChange`).
+#[inline]
+pub fn write_slot_change<'a>(w: &mut rt::Sink<'_>, record: SlotChange<'a>) -> rt::Result<()> {
+    let slot = i64::from(record.slot);
+    w.require(slot <= 39, "SlotChange")?;
     let change = record.change;
     write_bounded_int(w, slot as u32, 40)?;
-    let kind: i64 = if matches!(change, SlotChangeChange::Added(_)) {
-        0i64
-    } else {
+    let kind: i64 = if matches!(change, SlotChangeChange::Added(_)) { 0i64 } else {
         if matches!(change, SlotChangeChange::Counted(_)) { 1i64 } else { 2 }
     };
     w.unsigned(kind, 2, "SlotChange")?;
-    w.require(kind <= 2, "SlotChange")?;
     if kind == 0 {
-        let SlotChangeChange::Added(item) = change else {
-            return Err(w.refusal("SlotChange"));
-        };
-        write_item(w, item)?;
+        let SlotChangeChange::Added(added) = change else { return Err(w.refusal("SlotChange")) };
+        write_item(w, added)?;
     } else if kind == 1 {
-        let SlotChangeChange::Counted(item) = change else {
-            return Err(w.refusal("SlotChange"));
+        let SlotChangeChange::Counted(counted) = change else {
+            return Err(w.refusal("SlotChange"))
         };
-        w.signed(item, 12, "SlotChange")?;
+        let counted = i64::from(counted);
+        w.signed(counted, 12, "SlotChange")?;
     } else {
-        let SlotChangeChange::Renamed(item) = change else {
-            return Err(w.refusal("SlotChange"));
+        let SlotChangeChange::Renamed(renamed) = change else {
+            return Err(w.refusal("SlotChange"))
         };
-        write_f_string(w, item)?;
+        write_f_string(w, renamed)?;
     }
     Ok(())
 }
@@ -2313,294 +2698,99 @@ fn write_slot_change__exactly<'a>(
 /// Reads `SlotChange` (`SlotChange`).
 #[inline]
 pub fn read_slot_change<'a>(r: &mut rt::Source<'a>) -> rt::Result<SlotChange<'a>> {
-    read_slot_change__then(r, |record| record)
-}
-
-/// The same, passing it through `then` while it is still in registers.
-#[inline(always)]
-pub fn read_slot_change__then<'a, T>(
-    r: &mut rt::Source<'a>,
-    then: impl Fn(SlotChange<'a>) -> T,
-) -> rt::Result<T> {
-    r.unpack(SlotChange__v0, read_slot_change__exactly, then)
-}
-
-/// Reads `count` of them, or with no count all that remain, and says how many.
-#[inline]
-fn read_slot_change__all<'a>(
-    r: &mut rt::Source<'a>,
-    count: Option<usize>,
-    each: impl FnMut(usize, SlotChange<'a>) -> rt::Accepted,
-) -> rt::Result<usize> {
-    r.unpack_all(count, SlotChange__v0, read_slot_change__exactly, each)
-}
-
-/// Writes `SlotChange` (`SlotChange`).
-#[inline]
-pub fn write_slot_change<'a>(
-    w: &mut rt::Sink<'_>,
-    record: SlotChange<'a>,
-) -> rt::Result<()> {
-    write_slot_change__all(w, ::core::iter::once(record))
-}
-
-/// Writes one after another.
-#[inline]
-fn write_slot_change__all<'a>(
-    w: &mut rt::Sink<'_>,
-    records: impl ExactSizeIterator<Item = SlotChange<'a>>,
-) -> rt::Result<()> {
-    w.pack_all(records, 27, SlotChange__v0, write_slot_change__exactly)
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_slot_change__v0(cursor, watch),
+        |r| read_slot_change__exactly(r)
+    )
 }
 
 /// The common case of `SlotChange` at network versions `0..`.
-pub(crate) struct SlotChange__v0;
-
-impl<'a> rt::Unpack<SlotChange<'a>, 25> for SlotChange__v0 {
-    #[inline(always)]
-    fn unpack(
-        window: &[u8; 25],
-        start: rt::Start,
-        watch: bool,
-    ) -> Option<(SlotChange<'a>, rt::Start)> {
-        let mut cursor = rt::Cursor::new(window, start);
-        let low = cursor.unsigned(5) as i64;
-        cursor.skip(5);
-        let has_high: bool = low + 32 < 40;
-        let high = cursor.flag();
-        cursor.skip_either(has_high, 1, 0);
-        let high2: bool = rt::select(has_high, high, false);
-        let value: i64 = rt::select(has_high, low + high as i64 * 32, low);
-        let kind = cursor.unsigned(2) as i64;
-        cursor.skip(2);
-        rt::common(kind <= 2)?;
-        rt::common(kind == 0)?;
+#[inline(always)]
+fn read_slot_change__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<SlotChange<'a>> {
+    cursor.load()?;
+    let low = cursor.unsigned(5) as i64;
+    cursor.skip(5);
+    let has_high: bool = low + 32 < 40;
+    let high = cursor.flag();
+    cursor.skip_either(has_high, 1, 0);
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * 32, low);
+    let kind = cursor.unsigned(2) as i64;
+    cursor.skip(2);
+    rt::common(kind <= 2)?;
+    let change2: SlotChangeChange<'a> = if kind == 0 {
         let more_0 = cursor.flag();
         cursor.skip(1);
-        cursor.load()?;
         let digit_0 = cursor.unsigned(7) as i64;
         cursor.skip(7);
         let more_1 = cursor.flag();
-        cursor.skip_either(more_0, 1, 0);
         let more_12: bool = rt::select(more_0, more_1, false);
-        let digit_1 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_0, 7, 0);
+        let digit_1 = cursor.past(1).unsigned(7) as i64;
         let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        let more_2 = cursor.flag();
-        cursor.skip_either(more_12, 1, 0);
+        let more_2 = cursor.past(8).flag();
         let more_22: bool = rt::select(more_12, more_2, false);
-        let digit_2 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_12, 7, 0);
+        let digit_2 = cursor.past(9).unsigned(7) as i64;
         let digit_22: i64 = rt::select(more_12, digit_2, 0);
-        let more_3 = cursor.flag();
-        cursor.skip_either(more_22, 1, 0);
+        let more_3 = cursor.past(16).flag();
         let more_32: bool = rt::select(more_22, more_3, false);
-        let digit_3 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_22, 7, 0);
+        let digit_3 = cursor.past(17).unsigned(7) as i64;
+        cursor.skip(
+            rt::select(more_0, 1i64, 0)
+                + rt::select(more_0, 7i64, 0)
+                + rt::select(more_12, 1i64, 0)
+                + rt::select(more_12, 7i64, 0)
+                + rt::select(more_22, 1i64, 0)
+                + rt::select(more_22, 7i64, 0)
+        );
         let digit_32: i64 = rt::select(more_22, digit_3, 0);
-        cursor.look_ahead(12)?;
-        let more_4 = cursor.flag();
-        cursor.skip_either(more_32, 1, 0);
-        cursor.stretch_either(more_32, 1, 0);
-        let more_42: bool = rt::select(more_32, more_4, false);
-        let digit_4 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_32, 7, 0);
-        cursor.stretch_either(more_32, 7, 0);
-        let digit_42: i64 = rt::select(more_32, digit_4, 0);
-        let more_5 = cursor.flag();
-        cursor.skip_either(more_42, 1, 0);
-        cursor.stretch_either(more_42, 1, 0);
-        let more_52: bool = rt::select(more_42, more_5, false);
-        let digit_5 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_42, 7, 0);
-        cursor.stretch_either(more_42, 7, 0);
-        let digit_52: i64 = rt::select(more_42, digit_5, 0);
-        let more_6 = cursor.flag();
-        cursor.skip_either(more_52, 1, 0);
-        cursor.stretch_either(more_52, 1, 0);
-        let more_62: bool = rt::select(more_52, more_6, false);
-        let digit_6 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_52, 7, 0);
-        cursor.stretch_either(more_52, 7, 0);
-        let digit_62: i64 = rt::select(more_52, digit_6, 0);
-        let more_7 = cursor.flag();
-        cursor.skip_either(more_62, 1, 0);
-        cursor.stretch_either(more_62, 1, 0);
-        let more_72: bool = rt::select(more_62, more_7, false);
-        cursor.load()?;
-        let digit_7 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_62, 7, 0);
-        cursor.stretch_either(more_62, 7, 0);
-        let digit_72: i64 = rt::select(more_62, digit_7, 0);
-        let more_8 = cursor.flag();
-        cursor.skip_either(more_72, 1, 0);
-        cursor.stretch_either(more_72, 1, 0);
-        let more_82: bool = rt::select(more_72, more_8, false);
-        let digit_8 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_72, 7, 0);
-        cursor.stretch_either(more_72, 7, 0);
-        let digit_82: i64 = rt::select(more_72, digit_8, 0);
-        let more_9 = cursor.flag();
-        cursor.skip_either(more_82, 1, 0);
-        cursor.stretch_either(more_82, 1, 0);
-        let more_92: bool = rt::select(more_82, more_9, false);
-        let digit_9 = cursor.unsigned(7) as i64;
-        cursor.skip_either(more_82, 7, 0);
-        cursor.stretch_either(more_82, 7, 0);
-        let digit_92: i64 = rt::select(more_82, digit_9, 0);
-        let id: u64 = ((digit_0 + digit_12 * 128 + digit_22 * 0x4000
-            + digit_32 * 0x200000 + digit_42 * 0x10000000 + digit_52 * 0x800000000
-            + digit_62 * 0x40000000000 + digit_72 * 0x2000000000000
-            + digit_82 * 0x100000000000000) as i128
-            + digit_92 as i128 * 0x8000000000000000 & 0xffffffffffffffff) as u64;
+        rt::common(!more_32)?;
+        let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
         rt::common(!watch || more_0 == (id >= 128))?;
-        rt::common(!watch || digit_0 == (id & 127) as i64)?;
+        rt::common(!watch || digit_0 == id & 127)?;
         rt::common(!watch || more_12 == (id >= 0x4000))?;
-        rt::common(!watch || digit_12 == (id >> 7) as i64 & 127)?;
+        rt::common(!watch || digit_12 == id >> 7 & 127)?;
         rt::common(!watch || more_22 == (id >= 0x200000))?;
-        rt::common(!watch || digit_22 == (id >> 14) as i64 & 127)?;
-        rt::common(!watch || more_32 == (id >= 0x10000000))?;
-        rt::common(!watch || digit_32 == (id >> 21) as i64 & 127)?;
-        rt::common(!watch || more_42 == (id >= 0x800000000))?;
-        rt::common(!watch || digit_42 == (id >> 28) as i64 & 127)?;
-        rt::common(!watch || more_52 == (id >= 0x40000000000))?;
-        rt::common(!watch || digit_52 == (id >> 35) as i64 & 127)?;
-        rt::common(!watch || more_62 == (id >= 0x2000000000000))?;
-        rt::common(!watch || digit_62 == (id >> 42) as i64 & 127)?;
-        rt::common(!watch || more_72 == (id >= 0x100000000000000))?;
-        rt::common(!watch || digit_72 == (id >> 49) as i64 & 127)?;
-        rt::common(!watch || more_82 == (id >= 0x8000000000000000))?;
-        rt::common(!watch || digit_82 == (id >> 56) as i64 & 127)?;
-        rt::common(!watch || more_92 == false)?;
-        rt::common(!watch || digit_92 == (id >> 63) as i64)?;
+        rt::common(!watch || digit_22 == id >> 14 & 127)?;
+        rt::common(!watch || digit_32 == id >> 21)?;
         let quantity = cursor.unsigned(10) as i64;
         cursor.skip(10);
         let rarity = cursor.unsigned(2) as i64;
         cursor.skip(2);
-        Some((
-            SlotChange {
-                slot: value as u8,
-                change: SlotChangeChange::Added(Item {
-                    class: id,
-                    quantity: quantity as u16,
-                    rarity: rarity as u8,
-                }),
-            },
-            cursor.end(),
-        ))
-    }
-}
-
-impl<'a> rt::Pack<SlotChange<'a>, 15> for SlotChange__v0 {
-    #[inline(always)]
-    fn pack(out: &mut rt::Packer<'_, 15>, record: SlotChange<'a>) -> Option<()> {
-        let slot = i64::from(record.slot);
-        let SlotChangeChange::Added(change) = record.change else {
-            return None;
-        };
-        let class = u64::from(change.class);
-        let quantity = i64::from(change.quantity);
-        let rarity = i64::from(change.rarity);
-        let low: i64 = slot & 31;
-        let high: bool = slot >= 32;
-        let has_high: bool = low + 32 < 40;
-        let high2: bool = rt::select(has_high, high, false);
-        rt::common(has_high | (high == false))?;
-        rt::common(slot == low + high as i64 * 32)?;
-        rt::common(slot < 40)?;
-        let kind: i64 = 0;
-        let more_0: bool = class >= 128;
-        let digit_0: i64 = (class & 127) as i64;
-        let more_1: bool = class >= 0x4000;
-        let more_12: bool = rt::select(more_0, more_1, false);
-        rt::common(more_0 | (more_1 == false))?;
-        let digit_1: i64 = (class >> 7) as i64 & 127;
-        let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        rt::common(more_0 | (digit_1 == 0))?;
-        let more_2: bool = class >= 0x200000;
-        let more_22: bool = rt::select(more_1, more_2, false);
-        rt::common(more_1 | (more_2 == false))?;
-        let digit_2: i64 = (class >> 14) as i64 & 127;
-        let digit_22: i64 = rt::select(more_1, digit_2, 0);
-        rt::common(more_1 | (digit_2 == 0))?;
-        let more_3: bool = class >= 0x10000000;
-        let more_32: bool = rt::select(more_2, more_3, false);
-        rt::common(more_2 | (more_3 == false))?;
-        let digit_3: i64 = (class >> 21) as i64 & 127;
-        let digit_32: i64 = rt::select(more_2, digit_3, 0);
-        rt::common(more_2 | (digit_3 == 0))?;
-        let more_4: bool = class >= 0x800000000;
-        let more_42: bool = rt::select(more_3, more_4, false);
-        rt::common(more_3 | (more_4 == false))?;
-        let digit_4: i64 = (class >> 28) as i64 & 127;
-        let digit_42: i64 = rt::select(more_3, digit_4, 0);
-        rt::common(more_3 | (digit_4 == 0))?;
-        let more_5: bool = class >= 0x40000000000;
-        let more_52: bool = rt::select(more_4, more_5, false);
-        rt::common(more_4 | (more_5 == false))?;
-        let digit_5: i64 = (class >> 35) as i64 & 127;
-        let digit_52: i64 = rt::select(more_4, digit_5, 0);
-        rt::common(more_4 | (digit_5 == 0))?;
-        let more_6: bool = class >= 0x2000000000000;
-        let more_62: bool = rt::select(more_5, more_6, false);
-        rt::common(more_5 | (more_6 == false))?;
-        let digit_6: i64 = (class >> 42) as i64 & 127;
-        let digit_62: i64 = rt::select(more_5, digit_6, 0);
-        rt::common(more_5 | (digit_6 == 0))?;
-        let more_7: bool = class >= 0x100000000000000;
-        let more_72: bool = rt::select(more_6, more_7, false);
-        rt::common(more_6 | (more_7 == false))?;
-        let digit_7: i64 = (class >> 49) as i64 & 127;
-        let digit_72: i64 = rt::select(more_6, digit_7, 0);
-        rt::common(more_6 | (digit_7 == 0))?;
-        let more_8: bool = class >= 0x8000000000000000;
-        let more_82: bool = rt::select(more_7, more_8, false);
-        rt::common(more_7 | (more_8 == false))?;
-        let digit_8: i64 = (class >> 56) as i64 & 127;
-        let digit_82: i64 = rt::select(more_7, digit_8, 0);
-        rt::common(more_7 | (digit_8 == 0))?;
-        let digit_9: i64 = (class >> 63) as i64;
-        let digit_92: i64 = rt::select(more_8, digit_9, 0);
-        rt::common(more_8 | (digit_9 == 0))?;
-        rt::common(
-            class
-                == (digit_0 + digit_1 * 128 + digit_2 * 0x4000 + digit_3 * 0x200000
-                    + digit_4 * 0x10000000 + digit_5 * 0x800000000
-                    + digit_6 * 0x40000000000 + digit_7 * 0x2000000000000
-                    + digit_8 * 0x100000000000000) as u64
-                    + digit_9 as u64 * 0x8000000000000000,
+        SlotChangeChange::Added(
+            Item { class: id as u64, quantity: quantity as u16, rarity: rarity as u8 }
+        )
+    } else if kind == 1 {
+        let change = cursor.signed32(12) as i64;
+        cursor.skip(12);
+        SlotChangeChange::Counted(change as i16)
+    } else {
+        let count = cursor.signed32(32) as i64;
+        cursor.skip(32);
+        rt::common(count >= 0)?;
+        let text: rt::List<'a, u8> = cursor.exactly(
+            watch,
+            |r| r.plain_list(
+                r.count(count as i128, 8, "")?,
+                8,
+                [0, 0, 0, 0],
+                |r, [..]| Ok(r.unsigned(8, "")? as u8)
+            )
         )?;
-        out.put([
-            (rt::known_unsigned_bits(low, 5), 5),
-            (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
-            (rt::known_unsigned_bits(kind, 2), 2),
-            (rt::known_unsigned_bits(more_0, 1), 1),
-            (rt::known_unsigned_bits(digit_0, 7), 7),
-            (rt::known_unsigned_bits(more_12, 1), rt::select(more_0, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_12, 7), rt::select(more_0, 7i64, 0)),
-            (rt::known_unsigned_bits(more_22, 1), rt::select(more_1, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_22, 7), rt::select(more_1, 7i64, 0)),
-            (rt::known_unsigned_bits(more_32, 1), rt::select(more_2, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_32, 7), rt::select(more_2, 7i64, 0)),
-            (rt::known_unsigned_bits(more_42, 1), rt::select(more_3, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_42, 7), rt::select(more_3, 7i64, 0)),
-            (rt::known_unsigned_bits(more_52, 1), rt::select(more_4, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_52, 7), rt::select(more_4, 7i64, 0)),
-        ])?;
-        out.put([
-            (rt::known_unsigned_bits(more_62, 1), rt::select(more_5, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_62, 7), rt::select(more_5, 7i64, 0)),
-            (rt::known_unsigned_bits(more_72, 1), rt::select(more_6, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_72, 7), rt::select(more_6, 7i64, 0)),
-            (rt::known_unsigned_bits(more_82, 1), rt::select(more_7, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_82, 7), rt::select(more_7, 7i64, 0)),
-            (rt::known_unsigned_bits(kind, 1), rt::select(more_8, 1i64, 0)),
-            (rt::known_unsigned_bits(digit_92, 7), rt::select(more_8, 7i64, 0)),
-            (rt::unsigned_bits(quantity, 10)?, 10),
-            (rt::unsigned_bits(rarity, 2)?, 2),
-        ])?;
-        Some(())
-    }
+        rt::common(!watch || count == rt::count(text.len()))?;
+        SlotChangeChange::Renamed(FString::Narrow(text))
+    };
+    rt::common(
+        !watch
+            || kind
+                == rt::select(
+                    matches!(change2, SlotChangeChange::Added(_)),
+                    0i64,
+                    rt::select(matches!(change2, SlotChangeChange::Counted(_)), 1i64, 2)
+                )
+    )?;
+    Some(SlotChange { slot: value as u8, change: change2 })
 }
 
 /// What changed in one player's bag.
@@ -2614,10 +2804,13 @@ pub struct InventoryChange<'a> {
 
 impl<'a> InventoryChange<'a> {
     /// Reads one value.
+    #[inline]
     pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
         reader.read(read_inventory_change)
     }
+
     /// Writes this value.
+    #[inline]
     pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
         writer.write(|w| write_inventory_change(w, *self))
     }
@@ -2625,46 +2818,46 @@ impl<'a> InventoryChange<'a> {
 
 /// Reads `InventoryChange` (`InventoryChange`). What changed in one player's bag.
 #[inline]
-pub fn read_inventory_change<'a>(
-    r: &mut rt::Source<'a>,
+pub fn read_inventory_change<'a>(r: &mut rt::Source<'a>) -> rt::Result<InventoryChange<'a>> {
+    read_inventory_change__each(r, |_, _| Ok(()))
+}
+
+/// The same, handing each item of its list to `each` as it is read.
+#[inline]
+pub fn read_inventory_change__each<'a>(
+    r: &mut rt::Source<'a>, each: impl FnMut(usize, SlotChange<'a>) -> rt::Accepted
 ) -> rt::Result<InventoryChange<'a>> {
     let owner: u64 = r.unsigned(64, "InventoryChange")?;
     let revision: i64 = read_packed_int(r)? as i64;
     let _count_at = r.position();
     let count: i64 = r.unsigned(5, "InventoryChange")? as i64;
     r.allowed_if(count <= 20, _count_at, "InventoryChange")?;
-    let slots = r
-        .list_by(
-            |r, _| read_slot_change(r),
-            |r| read_slot_change__all(
-                r,
-                Some(r.count(count as i128, 19, "InventoryChange")?),
-                |_, _| Ok(()),
-            ),
-        )?;
+    let slots: rt::List<'a, SlotChange<'a>> = r.list(
+        Some(r.count(count as i128, 19, "InventoryChange")?),
+        [0, 0, 0, 0],
+        |r, [..]| read_slot_change(r),
+        each
+    )?;
     r.canonical_if(count == rt::count(slots.len()), _count_at, "InventoryChange");
-    Ok(InventoryChange {
-        owner,
-        revision: revision as u32,
-        slots,
-    })
+    Ok(InventoryChange { owner, revision: revision as u32, slots })
 }
 
 /// Writes `InventoryChange` (`InventoryChange`).
 #[inline]
 pub fn write_inventory_change<'a>(
-    w: &mut rt::Sink<'_>,
-    record: InventoryChange<'a>,
+    w: &mut rt::Sink<'_>, record: InventoryChange<'a>
 ) -> rt::Result<()> {
-    let owner: u64 = record.owner;
-    let revision: i64 = record.revision as i64;
+    let owner = u64::from(record.owner);
+    let revision = i64::from(record.revision);
     let slots = record.slots;
     w.unsigned(owner, 64, "InventoryChange")?;
     write_packed_int(w, revision as u32)?;
-    let count: i64 = w.within(rt::count(slots.len()), 0..=20, "InventoryChange")?;
-    w.unsigned(count, 5, "InventoryChange")?;
+    let count: i64 = rt::count(slots.len());
     w.require(count <= 20, "InventoryChange")?;
-    w.require(count as i128 == slots.len() as i128, "InventoryChange")?;
-    write_slot_change__all(w, slots.into_iter())?;
+    w.unsigned(count, 5, "InventoryChange")?;
+    w.has_items(slots.len(), count as i128, "InventoryChange")?;
+    for item in slots {
+        write_slot_change(w, item)?;
+    }
     Ok(())
 }

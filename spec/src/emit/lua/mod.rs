@@ -4,9 +4,10 @@
 //! chapters describe in prose is in `runtime/`, whose modules are copied around the generated one.
 
 mod dissector;
-mod expression;
+
 mod read;
 mod syntax;
+mod term;
 mod view;
 
 use std::fmt::Write;

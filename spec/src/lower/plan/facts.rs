@@ -60,6 +60,20 @@ impl Definitions {
         self.0.iter().find(|(slot, _)| *expr == Expr::Var(*slot)).map_or(expr, |(_, expr)| expr)
     }
 
+    /// The condition without which another is sure to be false, if its definition shows one.
+    pub fn precondition<'a>(&'a self, condition: &'a Expr) -> Option<&'a Expr> {
+        match self.of(condition) {
+            Expr::If(parts) if parts[2] == Expr::Int(0) => Some(&parts[0]),
+            Expr::Binary(Op::And, first, _) => Some(first),
+            _ => None,
+        }
+    }
+
+    /// A condition, and each that it depends on in turn.
+    pub fn chain<'a>(&'a self, condition: &'a Expr) -> impl Iterator<Item = &'a Expr> {
+        std::iter::successors(Some(condition), |condition| self.precondition(condition))
+    }
+
     /// The range of an expression, exactly if it comes from a few small numbers.
     pub fn range(&self, expr: &Expr, ranges: &Ranges) -> Option<Range> {
         let loose = ranges.of(expr).ok()?;

@@ -25,12 +25,12 @@ pub(super) fn indexed(table: &str, key: &str) -> String {
 }
 
 /// Lines of comment, which cannot end early or give luacheck an order.
-pub(super) fn comment(text: &str, indent: &str) -> String {
+pub(super) fn comment(text: &str) -> impl Iterator<Item = String> {
     let line = |line: &str| {
         let plain = line.replace(char::is_control, " ").replace("luacheck:", "luacheck");
-        format!("{indent}-- {}\n", plain.trim())
+        format!("-- {}", plain.trim())
     };
-    text.lines().filter(|line| !line.trim().is_empty()).map(line).collect()
+    text.lines().filter(|line| !line.trim().is_empty()).map(line)
 }
 
 /// A name as part of a display filter: `more[0]` gives `more_0`.
