@@ -4,6 +4,7 @@ The pages are plain Markdown, so that they also read well in a checkout. This sc
 a book can have: a link on every clause id, and on every source that a note cites.
 """
 
+import html
 import os
 import re
 import shutil
@@ -24,6 +25,7 @@ FENCED_BLOCK = re.compile(r"(^```.*?^```$)", re.MULTILINE | re.DOTALL)
 CLAUSE = re.compile(r"^\*\*`([^`]+)`\*\*(?= \()", re.MULTILINE)
 SOURCE = re.compile(r"^\| \[([\w-]+)\] \|", re.MULTILINE)
 LINK = re.compile(r"!?\[(?P<text>[^\]]*)\]\((?P<path>[^)#]*)(?P<fragment>#[^)]*)?\)")
+CITATION_IN_BLOCK = re.compile(r"(?<=[@\[ ])[a-z]+(?:\.[a-z0-9-]+)+")
 # In order: a clause's heading, a source's row, a link, code, and a citation.
 INLINE = re.compile(
     "|".join([CLAUSE.pattern, SOURCE.pattern, LINK.pattern, r"`[^`]+`", r"\[[\w-]+\]"]),
@@ -86,8 +88,26 @@ class Book:
         pieces = FENCED_BLOCK.split(read(page))
         for index in range(0, len(pieces), 2):
             pieces[index] = INLINE.sub(lambda found: self.linked(page, found[0]), pieces[index])
+        for index in range(1, len(pieces), 2):
+            pieces[index] = self.linked_block(page, pieces[index])
         place_in_book(page).parent.mkdir(parents=True, exist_ok=True)
         place_in_book(page).write_text("".join(pieces), encoding="utf-8")
+
+    def linked_block(self, page: Path, block: str) -> str:
+        """Markdown has no links within a code block, so one that cites a clause becomes HTML."""
+        fence, code = block.removesuffix("```").split("\n", 1)
+        if not any(name in self.clauses for name in CITATION_IN_BLOCK.findall(code)):
+            return block
+
+        def link(found: re.Match[str]) -> str:
+            name = found[0]
+            if name not in self.clauses:
+                return name
+            chapter = href(page, self.clauses[name].with_suffix(".html"))
+            return f'<a href="{chapter}#{name}">{name}</a>'
+
+        code = CITATION_IN_BLOCK.sub(link, html.escape(code))
+        return f'<pre><code class="language-{fence.removeprefix("```")}">{code}</code></pre>'
 
     def linked(self, page: Path, text: str) -> str:
         name = text.strip("*`[]| ")
@@ -122,6 +142,9 @@ class Book:
 def main() -> None:
     parts = table_of_contents()
     book = Book([page for pages in parts.values() for page in pages])
+    for page in MANUAL.glob("*.md"):
+        if page not in book.pages:
+            sys.exit(f"{page} has no row in the manual's index")
     shutil.rmtree(PAGES, ignore_errors=True)
     for page in book.pages:
         book.stage(page)
