@@ -12,6 +12,8 @@ pub struct Clause {
     pub standing: Standing,
     /// The rule's first sentence, which states its requirement.
     pub summary: String,
+    /// The Markdown after the standing: the rule, with its schema, examples and notes.
+    pub text: &'static str,
     /// The file that holds it.
     pub chapter: &'static str,
 }
@@ -46,15 +48,38 @@ impl Standing {
 
 /// Every clause, in the order of the chapters.
 pub fn clauses() -> Vec<Clause> {
-    let paragraphs =
-        CHAPTERS.iter().flat_map(|(file, text)| text.split("\n\n").map(|p| (*file, p)));
-    let clause = |(chapter, paragraph)| {
-        let (id, standing, text) = heading(paragraph)?;
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let summary = text.split_inclusive(". ").next().unwrap_or("").trim_end().to_owned();
-        Some(Clause { id, standing, summary, chapter })
+    let clause = |chapter, section| {
+        let (id, standing, text) = heading(section)?;
+        Some(Clause { id, standing, summary: first_sentence(text), text: text.trim(), chapter })
     };
-    paragraphs.filter_map(clause).collect()
+    let in_chapter = |&(chapter, text): &(&'static str, &'static str)| {
+        sections(text).into_iter().filter_map(move |section| clause(chapter, section))
+    };
+    CHAPTERS.iter().flat_map(in_chapter).collect()
+}
+
+/// Cuts a chapter before each clause, each title, and its link to the next chapter.
+fn sections(chapter: &str) -> Vec<&str> {
+    let mut sections = Vec::new();
+    let (mut start, mut end) = (0, 0);
+    let mut is_in_block = false;
+    for line in chapter.split_inclusive('\n') {
+        is_in_block ^= line.starts_with("```");
+        let starts_section = id_in(line).is_some() || line.starts_with('#');
+        if !is_in_block && (starts_section || line.starts_with("Next: ")) {
+            sections.push(&chapter[start..end]);
+            start = end;
+        }
+        end += line.len();
+    }
+    sections.push(&chapter[start..]);
+    sections
+}
+
+fn first_sentence(text: &str) -> String {
+    let paragraph = text.lines().take_while(|line| !line.is_empty());
+    let words = paragraph.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+    words.split_inclusive(". ").next().unwrap_or("").trim_end().to_owned()
 }
 
 pub(crate) fn id_in(line: &str) -> Option<&str> {

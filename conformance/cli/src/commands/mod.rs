@@ -10,4 +10,5 @@ pub mod graph;
 pub mod inspect;
 pub mod predict;
 pub mod simulate;
+pub mod spec;
 mod wireshark;
