@@ -60,17 +60,19 @@ mod reader;
 #[doc(hidden)]
 pub mod runtime;
 mod version;
+mod whole;
 mod writer;
 
 pub use bits::Bits;
 pub use error::{Error, ErrorKind};
 pub use generated::{Movement, Ue5Vector as PackedVector};
-pub use message::{Message, decode, decode_into, encode, encoded_bits};
+pub use message::Message;
 pub use player::{Player, Pose, Record};
 pub use quantize::{Float, Quantized, angle_to_degrees, quantize_angle, quantize_fixed};
 pub use reader::{MovementSettings, Reader};
 pub use runtime::list::List;
 pub use version::{Dialect, NetVersion};
+pub use whole::{decode, decode_into, encode, encoded_bits};
 pub use writer::Writer;
 
 #[cfg(doctest)]

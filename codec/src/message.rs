@@ -1,22 +1,35 @@
-//! Whole sync messages, in one call each.
+//! A view of a sync message.
 
 use core::fmt;
+use core::marker::PhantomData;
 
-use crate::runtime::Source;
-use crate::{
-    Bits, Error, NetVersion, PackedVector, Player, Pose, Reader, Record, Writer, generated,
-};
+use crate::generated::{self, Player__v0, Player__v23, read_player};
+use crate::runtime::{List, Records, Source};
+use crate::{Dialect, Error, PackedVector, Player, Pose, Record};
+
+/// Reads the players, with or without a count before them.
+type Layout = for<'a> fn(&mut Source<'a>) -> Result<List<'a, generated::Player>, Error>;
 
 /// A sync message that has been checked whole, and still lies in the caller's bytes.
 #[derive(Clone, Copy)]
 pub struct Message<'a> {
-    /// At the first record.
-    pub(crate) records: Source<'a>,
-    pub(crate) len: usize,
-    pub(crate) noncanonical: Option<Error>,
+    /// At the message's first bit.
+    start: Source<'a>,
+    layout: Layout,
+    records: Records<'a>,
+    len: usize,
 }
 
 impl<'a> Message<'a> {
+    /// Reads a message to its end.
+    #[inline]
+    pub(crate) fn check(source: &mut Source<'a>, layout: Layout) -> Result<Self, Error> {
+        let start = *source;
+        let list = layout(source)?;
+        let records = Records::new(&list.source().unwrap_or(start));
+        Ok(Self { start, layout, records, len: list.len() })
+    }
+
     /// How many players it holds.
     pub fn len(&self) -> usize {
         self.len
@@ -28,39 +41,23 @@ impl<'a> Message<'a> {
     }
 
     /// The first field that no writer would have sent as it is, if there is one.
+    ///
+    /// This reads the message again, so that those who do not ask pay nothing.
     pub fn noncanonical(&self) -> Option<Error> {
-        self.noncanonical
+        let mut source = Source { watches: true, noncanonical: None, ..self.start };
+        (self.layout)(&mut source).ok().and(source.noncanonical)
     }
 
     /// The players exactly as they were sent.
     #[inline]
     pub fn players(&self) -> impl ExactSizeIterator<Item = Player<PackedVector>> + Clone + use<'a> {
-        self.records()
+        Iter { records: self.records, len: self.len, item: PhantomData }
     }
 
     /// The players in centimetres and degrees.
     #[inline]
     pub fn poses(&self) -> impl ExactSizeIterator<Item = Pose> + Clone + use<'a> {
-        self.records()
-    }
-
-    /// No default is ever taken: these bits have been read before, and both types hold any record.
-    #[inline]
-    fn records<R: Record + Default>(
-        &self,
-    ) -> impl ExactSizeIterator<Item = R> + Clone + use<'a, R> {
-        let mut source = Source { watches: false, ..self.records };
-        (0..self.len).map(
-            #[inline(always)]
-            move |_| {
-                generated::read_player__then(
-                    &mut source,
-                    #[inline(always)]
-                    |wire| R::from_wire(wire).unwrap_or_default(),
-                )
-                .unwrap_or_default()
-            },
-        )
+        Iter { records: self.records, len: self.len, item: PhantomData }
     }
 }
 
@@ -70,65 +67,36 @@ impl fmt::Debug for Message<'_> {
     }
 }
 
-/// Checks that the bits are one sync message, and gives a view of it.
-///
-/// Like the engine, this accepts non-canonical forms; [`Message::noncanonical`] reports them.
-pub fn decode<'a>(bits: impl Into<Bits<'a>>, version: NetVersion) -> Result<Message<'a>, Error> {
-    let mut reader = Reader::new(bits, version);
-    let message = reader.sync()?;
-    reader.finish().map(|()| message)
+/// Unlike a `map` of a range, this is sure to be inlined in the caller's loop.
+#[derive(Clone)]
+struct Iter<'a, R> {
+    records: Records<'a>,
+    len: usize,
+    item: PhantomData<R>,
 }
 
-/// Decodes one sync message into the start of `players`, and gives the part that it filled.
-///
-/// After an error the slice may hold some of the message's records. None of them count.
-///
-/// ```
-/// use posewire::{NetVersion, Player};
-///
-/// let bytes = [0x02, 0x48, 0x26, 0x4e, 0x2c, 0x07, 0x72, 0, 0, 0, 0];
-/// let mut slots: [Player; 100] = [Player::default(); 100];
-/// let players = posewire::decode_into(&bytes, NetVersion::UE4_27, &mut slots)?;
-/// assert_eq!(players, [Player { uid: 7, location: [100, -200, 300], yaw: 64 }]);
-/// # Ok::<(), posewire::Error>(())
-/// ```
-pub fn decode_into<'a, 'p, R: Record>(
-    bits: impl Into<Bits<'a>>,
-    version: NetVersion,
-    players: &'p mut [R],
-) -> Result<&'p mut [R], Error> {
-    let mut reader = Reader::unwatched(bits.into(), version);
-    let players = reader.sync_into(players)?;
-    reader.finish().map(|()| players)
+impl<R: Record + Default> Iterator for Iter<'_, R> {
+    type Item = R;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<R> {
+        self.len = self.len.checked_sub(1)?;
+        Some(match self.records.version.dialect() {
+            Dialect::Ue4 => self.records.take(Player__v0, read_player, from_wire),
+            Dialect::Ue5 => self.records.take(Player__v23, read_player, from_wire),
+        })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
+    }
 }
 
-/// Encodes one sync message at the start of `buffer`, and gives the bits that it wrote.
-///
-/// A player that is out of range or not finite is an error. [`Writer::saturating`] sends what the
-/// engine would instead.
-pub fn encode<'a, R: Record>(
-    players: &[R],
-    version: NetVersion,
-    buffer: &'a mut [u8],
-) -> Result<Bits<'a>, Error> {
-    let mut writer = Writer::new(buffer, version);
-    writer.sync(players)?;
-    Ok(writer.finish())
-}
+impl<R: Record + Default> ExactSizeIterator for Iter<'_, R> {}
 
-/// Exactly how many bits [`encode`] will write.
-///
-/// ```
-/// use posewire::{NetVersion, Player};
-///
-/// let players = [Player { uid: 7, location: [100, -200, 300], yaw: 64 }];
-/// let mut buffer = vec![0; posewire::encoded_bits(&players, NetVersion::UE4_27)?.div_ceil(8)];
-/// let bits = posewire::encode(&players, NetVersion::UE4_27, &mut buffer)?;
-/// assert_eq!(bits.to_string(), "0248264e2c077200000000/84");
-/// # Ok::<(), posewire::Error>(())
-/// ```
-pub fn encoded_bits<R: Record>(players: &[R], version: NetVersion) -> Result<usize, Error> {
-    let mut writer = Writer::measuring(version);
-    writer.sync(players)?;
-    Ok(writer.position())
+/// The default is never taken: the types that a message yields hold any record.
+#[inline(always)]
+fn from_wire<R: Record + Default>(wire: generated::Player) -> R {
+    R::from_wire(wire).unwrap_or_default()
 }

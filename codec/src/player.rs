@@ -4,7 +4,7 @@ use crate::generated::{
     self, PLAYER__LOCATION_MAX_BITS as MAX_BITS, PLAYER__LOCATION_SCALE as SCALE,
     PLAYER__YAW_BITS as YAW_BITS,
 };
-use crate::quantize::saturate;
+use crate::quantize::{each, saturate, ue4_unchecked};
 use crate::{
     Dialect, Float, NetVersion, PackedVector, Quantized, angle_to_degrees, quantize_angle,
 };
@@ -83,10 +83,10 @@ impl sealed::Record for Player {
     #[inline(always)]
     fn from_wire(generated::Player { location, yaw, uid }: generated::Player) -> Option<Self> {
         let [x, y, z] = match location {
-            PackedVector::Scaled(ints) => ints.map(|int| i32::try_from(int).ok()),
-            other => other
-                .to_floats(SCALE)
-                .map(|real| Some(real as i32).filter(|&int| f64::from(int) == real)),
+            PackedVector::Scaled(ints) => each(ints, |int| i32::try_from(int).ok()),
+            other => each(other.to_floats(SCALE), |real| {
+                Some(real as i32).filter(|&int| f64::from(int) == real)
+            }),
         };
         Some(Self { uid, location: [x?, y?, z?], yaw })
     }
@@ -111,23 +111,49 @@ impl sealed::Record for Player {
     }
 }
 
+/// Given the arithmetic in place of a table, the compiler branches on whether the yaw is zero.
+#[inline(always)]
+#[allow(clippy::indexing_slicing)] // Every `u8` is in range.
+fn degrees(yaw: u8) -> f64 {
+    const DEGREES: &[f64; 256] = &{
+        let mut table = [0.0; 256];
+        let mut step = 0;
+        while step < table.len() {
+            table[step] = angle_to_degrees(step as u16, YAW_BITS);
+            step += 1;
+        }
+        table
+    };
+    DEGREES[usize::from(yaw)]
+}
+
 impl<F: Float> sealed::Record for Pose<F> {
     #[inline(always)]
     fn from_wire(generated::Player { location, yaw, uid }: generated::Player) -> Option<Self> {
         let is_wide = matches!(location, PackedVector::Float64(_));
-        let location = location.to_floats(SCALE).map(F::narrow);
+        let location = each(location.to_floats(SCALE), F::narrow);
         let overflowed = is_wide && location.iter().any(|&real| real.into().is_infinite());
-        (!overflowed).then_some(Self {
-            uid,
-            location,
-            yaw: F::narrow(angle_to_degrees(yaw.into(), YAW_BITS)),
-        })
+        (!overflowed).then_some(Self { uid, location, yaw: F::narrow(degrees(yaw)) })
     }
 
     #[inline(always)]
     fn to_wire(&self, version: NetVersion) -> Quantized<generated::Player> {
+        self.wire_at(PackedVector::quantize(self.location, SCALE, MAX_BITS, version))
+    }
+
+    #[inline(always)]
+    fn to_wire_quickly(&self, version: NetVersion) -> Quantized<generated::Player> {
+        match version.dialect() {
+            Dialect::Ue4 => self.wire_at(Quantized::exact(ue4_unchecked(self.location, SCALE))),
+            Dialect::Ue5 => self.to_wire(version),
+        }
+    }
+}
+
+impl<F: Float> Pose<F> {
+    #[inline(always)]
+    fn wire_at(&self, location: Quantized<PackedVector>) -> Quantized<generated::Player> {
         let yaw = quantize_angle(self.yaw.into(), YAW_BITS);
-        let location = PackedVector::quantize(self.location, SCALE, MAX_BITS, version);
         wire(self.uid, Quantized { loss: location.loss.or(yaw.loss), ..location }, yaw.value as u8)
     }
 }

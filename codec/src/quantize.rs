@@ -37,6 +37,8 @@ pub(crate) mod sealed {
 
         fn narrow(real: f64) -> Self;
         fn raw(xyz: [Self; 3]) -> PackedVector;
+        /// The nearest integer, for a magnitude below `RAW_FROM`.
+        fn ties_away(self) -> i64;
     }
 
     impl Float for f32 {
@@ -50,6 +52,13 @@ pub(crate) mod sealed {
         fn raw(xyz: [Self; 3]) -> PackedVector {
             PackedVector::Float32(xyz)
         }
+
+        #[inline(always)]
+        fn ties_away(self) -> i64 {
+            // This moves a tie outwards, and is too little to bring any other `f32` to one.
+            const STRETCH: f64 = 1.0 + 1.0 / (1u64 << 40) as f64;
+            super::ties_even(f64::from(self) * STRETCH)
+        }
     }
 
     impl Float for f64 {
@@ -62,6 +71,11 @@ pub(crate) mod sealed {
 
         fn raw(xyz: [Self; 3]) -> PackedVector {
             PackedVector::Float64(xyz)
+        }
+
+        #[inline(always)]
+        fn ties_away(self) -> i64 {
+            super::ties_away(self)
         }
     }
 }
@@ -87,34 +101,48 @@ impl PackedVector {
         version: NetVersion,
     ) -> Quantized<Self> {
         match version.dialect() {
-            Dialect::Ue4 => ue4(xyz.map(|real| real.into() as f32 * scale as f32), max_bits),
+            Dialect::Ue4 => ue4(xyz, scale, max_bits),
             Dialect::Ue5 => ue5(xyz, scale),
         }
     }
 
     /// The components in centimetres, given the scale that the sender used.
-    #[inline]
+    #[inline(always)]
     pub fn to_floats(self, scale: u32) -> [f64; 3] {
         match self {
-            Self::Scaled(ints) => ints.map(|int| int as f64 / f64::from(scale)),
-            Self::Unscaled(ints) => ints.map(|int| int as f64),
-            Self::Float32(reals) => reals.map(f64::from),
-            Self::Float64(reals) => reals,
+            Self::Scaled(ints) => each(ints, |int| int as f64 / f64::from(scale)),
+            Self::Unscaled(ints) => each(ints, |int| int as f64),
+            Self::Float32(reals) => each(reals, f64::from),
+            Self::Float64(reals) => each(reals, |real| real),
         }
     }
 }
 
+/// As `map`, which is not always inlined and then passes the components through memory.
 #[inline(always)]
-fn ue4(scaled: [f32; 3], max_bits: u8) -> Quantized<PackedVector> {
+pub(crate) fn each<T, U>([x, y, z]: [T; 3], convert: impl Fn(T) -> U) -> [U; 3] {
+    [convert(x), convert(y), convert(z)]
+}
+
+#[inline(always)]
+fn ue4<F: Float>(xyz: [F; 3], scale: u32, max_bits: u8) -> Quantized<PackedVector> {
     const FAR: f32 = (1u64 << 40) as f32;
-    let scaled = match scaled.iter().all(|real| real.abs() < FAR) {
-        true => scaled,
-        false if scaled.iter().all(|real| real.is_finite()) => {
-            scaled.map(|real| real.clamp(-FAR, FAR))
-        }
-        false => return NOT_FINITE,
-    };
-    saturate(scaled.map(|real| ties_up(real.into())), max_bits)
+    let scaled = ue4_scaled(xyz, scale);
+    if !scaled.iter().all(|real| real.is_finite()) {
+        return NOT_FINITE;
+    }
+    saturate(each(scaled, |real| single_ties_up(real.clamp(-FAR, FAR))), max_bits)
+}
+
+/// The same integers if nothing is lost. Otherwise one of them is out of range.
+#[inline(always)]
+pub(crate) fn ue4_unchecked<F: Float>(xyz: [F; 3], scale: u32) -> PackedVector {
+    PackedVector::Scaled(each(ue4_scaled(xyz, scale), single_ties_up))
+}
+
+#[inline(always)]
+fn ue4_scaled<F: Float>(xyz: [F; 3], scale: u32) -> [f32; 3] {
+    each(xyz, |real| real.into() as f32 * scale as f32)
 }
 
 /// `quantize.ue4.saturate`
@@ -125,22 +153,22 @@ pub(crate) fn saturate(ints: [i64; 3], max_bits: u8) -> Quantized<PackedVector> 
     if ints.iter().all(|int| (-reach..=most).contains(int)) {
         return Quantized::exact(PackedVector::Scaled(ints));
     }
-    let limited = ints.map(|int| int.max(-reach).min(most));
+    let limited = each(ints, |int| int.max(-reach).min(most));
     Quantized { value: PackedVector::Scaled(limited), loss: Some(ErrorKind::OutOfRange) }
 }
 
 #[inline(always)]
 fn ue5<F: Float>(xyz: [F; 3], scale: u32) -> Quantized<PackedVector> {
-    let inputs: [f64; 3] = xyz.map(F::into);
-    let scaled: [f64; 3] = xyz.map(|real| (real * F::narrow(scale.into())).into());
+    let scaled = each(xyz, |real| real * F::narrow(scale.into()));
+    let is_below = |real: F, limit: f64| real.into().abs() < limit;
     // Tested this way round, NaN leaves the common path too.
-    if !scaled.iter().all(|real| real.abs() < F::RAW_FROM) {
-        let is_finite = inputs.iter().all(|real| real.is_finite());
+    if !scaled.iter().all(|&real| is_below(real, F::RAW_FROM)) {
+        let is_finite = xyz.iter().all(|&real| real.into().is_finite());
         return if is_finite { Quantized::exact(F::raw(xyz)) } else { NOT_FINITE };
     }
-    Quantized::exact(match inputs.iter().all(|real| real.abs() >= F::UNSCALED_FROM) {
-        true => PackedVector::Unscaled(inputs.map(|real| real as i64)),
-        false => PackedVector::Scaled(scaled.map(ties_away)),
+    Quantized::exact(match xyz.iter().any(|&real| is_below(real, F::UNSCALED_FROM)) {
+        true => PackedVector::Scaled(each(scaled, F::ties_away)),
+        false => PackedVector::Unscaled(each(xyz, |real| real.into() as i64)),
     })
 }
 
@@ -164,8 +192,8 @@ pub fn quantize_angle(degrees: f64, bits: u8) -> Quantized<u16> {
 
 /// The degrees, in [0, 360), of a step of an angle of `bits` bits, from 1 to 16.
 #[inline]
-pub fn angle_to_degrees(step: u16, bits: u8) -> f64 {
-    f64::from(step) * (360.0 / f64::from(steps(bits)))
+pub const fn angle_to_degrees(step: u16, bits: u8) -> f64 {
+    step as f64 * (360.0 / steps(bits) as f64)
 }
 
 /// The integer for a field `as fixed(scale)` that holds `range`. The way back is to divide.
@@ -189,21 +217,35 @@ pub fn quantize_fixed(real: f64, scale: u32, range: RangeInclusive<i64>) -> Quan
 }
 
 #[inline]
-fn steps(bits: u8) -> u32 {
-    1 << bits.min(16)
+const fn steps(bits: u8) -> u32 {
+    1 << if bits < 16 { bits } else { 16 }
 }
 
 /// From here on, every `f64` is a multiple of a half.
 const ROUNDABLE: f64 = (1u64 << 51) as f64;
 
+/// At this size a float's step is 1, so a sum with it is rounded, ties to even, in its low bits.
+const SHIFT: f64 = 3.0 * ROUNDABLE;
+
 /// For a magnitude below [`ROUNDABLE`]. `core` has no `floor` or `round`, and a cast is slow.
 #[inline(always)]
+fn ties_even(real: f64) -> i64 {
+    (real + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
+}
+
+/// For a magnitude below [`ROUNDABLE`].
+#[inline(always)]
 fn ties_up(real: f64) -> i64 {
-    // At this size a float's step is 1, so the sum is rounded, ties to even, in its low bits.
-    const SHIFT: f64 = 3.0 * ROUNDABLE;
-    let shifted = real + SHIFT;
-    let went_down_from_tie = real - (shifted - SHIFT) == 0.5;
-    shifted.to_bits().wrapping_sub(SHIFT.to_bits()) as i64 + i64::from(went_down_from_tie)
+    let went_down_from_tie = real - (real + SHIFT - SHIFT) == 0.5;
+    ties_even(real) + i64::from(went_down_from_tie)
+}
+
+/// The same for an `f32`, which needs no test for a tie.
+#[inline(always)]
+fn single_ties_up(real: f32) -> i64 {
+    // No `f32` is nearer than 2^-25 to a tie without being one.
+    const NUDGE: f64 = 1.0 / (1 << 27) as f64;
+    ties_even(f64::from(real) + NUDGE)
 }
 
 /// For a magnitude below 2^62.

@@ -1,7 +1,7 @@
 //! Reading one value after another.
 
 use crate::generated;
-use crate::runtime::{List, Source};
+use crate::runtime::Source;
 use crate::{Bits, Error, ErrorKind, Message, Movement, NetVersion, PackedVector, Record};
 
 const TOO_WIDE: (ErrorKind, &str) = (ErrorKind::TooWide, "sync.location");
@@ -193,12 +193,12 @@ impl<'a> Reader<'a> {
 
     /// Checks records with no count, as the server's shared buffer holds them, up to the end.
     pub fn players(&mut self) -> Result<Message<'a>, Error> {
-        self.view(generated::read_players)
+        self.read(|r| Message::check(r, generated::read_players))
     }
 
     /// Checks a sync message, and gives a view of it.
     pub fn sync(&mut self) -> Result<Message<'a>, Error> {
-        self.view(|r| Ok(generated::read_sync(r)?.players))
+        self.read(|r| Message::check(r, |r| Ok(generated::read_sync(r)?.players)))
     }
 
     /// Reads a sync message into the start of `players`, and gives the part that it filled.
@@ -218,19 +218,5 @@ impl<'a> Reader<'a> {
             )
         })?;
         Ok(players.get_mut(..sync.players.len()).unwrap_or_default())
-    }
-
-    fn view(
-        &mut self,
-        layout: impl FnOnce(&mut Source<'a>) -> Result<List<'a, generated::Player>, Error>,
-    ) -> Result<Message<'a>, Error> {
-        self.read(|r| {
-            let list = layout(r)?;
-            Ok(Message {
-                records: list.source().unwrap_or(*r),
-                len: list.len(),
-                noncanonical: r.noncanonical,
-            })
-        })
     }
 }

@@ -169,15 +169,9 @@ impl<'a> Writer<'a> {
 
     #[inline]
     fn records<R: Record>(&mut self, players: &[R], counted: bool) -> Result<(), Error> {
-        let (version, mut is_whole) = (self.sink.net_version, true);
-        let records = players.iter().map(
-            #[inline(always)]
-            |player| {
-                let wire = player.to_wire_quickly(version);
-                is_whole &= wire.loss.is_none();
-                wire.value
-            },
-        );
+        let mut is_whole = true;
+        let version = self.sink.net_version;
+        let records = Wires { players: players.iter(), version, is_whole: &mut is_whole };
         let before = self.sink.at;
         if write_records(&mut self.sink, records, counted).is_ok() && is_whole {
             return Ok(());
@@ -202,6 +196,34 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 }
+
+/// Players on their way to the wire. Unlike `map`, it is sure to be inlined in the writer's loop.
+struct Wires<'a, R> {
+    players: core::slice::Iter<'a, R>,
+    version: NetVersion,
+    /// Cleared if a player loses more than rounding.
+    is_whole: &'a mut bool,
+}
+
+impl<R: Record> Iterator for Wires<'_, R> {
+    type Item = generated::Player;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<generated::Player> {
+        let wire = self.players.next()?.to_wire_quickly(self.version);
+        if wire.loss.is_some() {
+            *self.is_whole = false;
+        }
+        Some(wire.value)
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.players.size_hint()
+    }
+}
+
+impl<R: Record> ExactSizeIterator for Wires<'_, R> {}
 
 #[inline(always)]
 fn write_records(

@@ -9,6 +9,7 @@
 
 mod attempt;
 pub(crate) mod list;
+mod records;
 mod sink;
 mod source;
 mod unpack;
@@ -16,6 +17,7 @@ mod window;
 
 pub use attempt::Scanner;
 pub use list::List;
+pub(crate) use records::Records;
 pub use sink::Sink;
 pub use source::Source;
 pub use window::{Cursor, Pack, Packer, Start, Unpack, high_part, low_part};

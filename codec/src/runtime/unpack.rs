@@ -104,7 +104,7 @@ impl Source<'_> {
 
 impl Start {
     #[inline(always)]
-    fn of(bytes: &[u8], at: usize) -> Self {
+    pub(super) fn of(bytes: &[u8], at: usize) -> Self {
         Self { at, head: bytes.first_chunk().map_or(0, |word| u64::from_le_bytes(*word)) >> at }
     }
 }

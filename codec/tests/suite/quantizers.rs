@@ -51,6 +51,21 @@ fn vectors() {
     }
 }
 
+/// Singles are rounded by a nudge, which must move every tie and nothing beside one.
+#[test]
+fn singles_round_as_the_standard_library_does() {
+    let wholes = (0..30).flat_map(|power| [-2, -1, 0, 1].map(|step| ((1 << power) + step) as f32));
+    let near = |real: f32| [real.next_down(), real, real.next_up()];
+    let reals = wholes.flat_map(|whole| [whole, whole + 0.5, -whole, -whole - 0.5]).flat_map(near);
+    for real in reals {
+        let rounded = |version| PackedVector::quantize([real, 0.0, 0.0], 1, 30, version).value;
+        let up = (f64::from(real) + 0.5).floor();
+        assert_eq!(rounded(NetVersion::UE4_27), PackedVector::Scaled([up as i64, 0, 0]), "{real}");
+        let away = real.round();
+        assert_eq!(rounded(NetVersion::UE5_7), PackedVector::Scaled([away as i64, 0, 0]), "{real}");
+    }
+}
+
 #[test]
 fn angles() {
     for bits in [1, 8, 16] {
@@ -99,5 +114,21 @@ fn every_kind_of_record_makes_the_same_message() {
         let (mut ints, mut reals) = ([Player::default(); 12], [Pose::default(); 12]);
         assert_eq!(posewire::decode_into(bits, version, &mut ints).unwrap(), players);
         assert_eq!(posewire::decode_into(bits, version, &mut reals).unwrap(), poses);
+    }
+}
+
+/// A whole message takes a quicker way through the quantiser, which must lose and refuse the same.
+#[test]
+fn a_pose_is_written_as_its_quantised_player() {
+    for version in [NetVersion::UE4_27, NetVersion::UE5_7] {
+        for location in reals().flat_map(|real| [[real; 3], [1.0, real, -2.0]]) {
+            let poses = [Pose { uid: 7, location, yaw: 0.0 }; 4];
+            let Quantized { value, loss } = PackedVector::quantize(location, 1, 20, version);
+            let players = [Player { uid: 7, location: value, yaw: 0 }; 4];
+            let (mut one, mut other) = ([0; 200], [0; 200]);
+            let expected = posewire::encode(&players, version, &mut one).unwrap();
+            let written = posewire::encode(&poses, version, &mut other).map_err(|e| e.kind());
+            assert_eq!(written, loss.map_or(Ok(expected), Err), "{location:?}");
+        }
     }
 }

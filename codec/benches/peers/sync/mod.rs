@@ -105,6 +105,11 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
         location: p.location.map(|c| c as f32),
         yaw: f32::from(p.yaw) * 1.40625,
     });
+    let doubles = convert(messages, |p| Pose {
+        uid: p.uid,
+        location: p.location.map(f64::from),
+        yaw: f64::from(p.yaw) * 1.40625,
+    });
     let plain = convert(messages, |player| Plain(player.uid, player.location, player.yaw));
     let postcards: Vec<Vec<u8>> =
         plain.iter().map(|m| exact(|b| postcard::to_slice(&m[..], b).unwrap().len())).collect();
@@ -130,15 +135,19 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
     decoder(&mut race, "decode, to f32", floats, |b, slots| {
         posewire::decode_into(b, version, slots).unwrap().len()
     });
-    decoder(&mut race, "decode, view and iterate", floats, |b, slots| {
-        let poses = posewire::decode(b, version).unwrap().poses();
-        let narrow = |p: Pose| Pose {
-            uid: p.uid,
-            location: p.location.map(|c| c as f32),
-            yaw: p.yaw as f32,
-        };
-        poses.zip(slots).map(|(pose, slot)| *slot = narrow(pose)).count()
+    decoder(&mut race, "decode, view and iterate", (&encoded, &doubles), |b, slots| {
+        let message = posewire::decode(b, version).unwrap();
+        let mut slots = slots.iter_mut();
+        for pose in message.poses() {
+            *slots.next().unwrap() = pose;
+        }
+        message.len()
     });
+    decoder(&mut race, "decode, view and zip", (&encoded, &doubles), |b, slots| {
+        let poses = posewire::decode(b, version).unwrap().poses();
+        poses.zip(slots).map(|(pose, slot)| *slot = pose).count()
+    });
+    race.enter("decode, view alone", &encoded, |b| posewire::decode(b, version));
     decoder(&mut race, "decode, postcard", (&postcards, &plain), |bytes, slots| {
         let (len, mut rest) = postcard::take_from_bytes(bytes).unwrap();
         for slot in &mut slots[..len] {
