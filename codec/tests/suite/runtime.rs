@@ -106,7 +106,7 @@ struct Tour;
 impl Unpack<(), 40> for Tour {
     fn unpack(window: &[u8; 40], start: Start, _: bool) -> Option<((), Start)> {
         let (mut cursor, mut at) = (Cursor::new(window, start), usize::from(window[39]));
-        let holds = |cursor: &Cursor<'_, 40>, at, most| {
+        let holds = |cursor: &Cursor<&[u8; 40]>, at, most| {
             assert_eq!(
                 (cursor.flag(), cursor.unsigned_or_empty(0)),
                 (field(window, at, 1) == 1, 0)
