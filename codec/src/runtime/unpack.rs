@@ -20,7 +20,8 @@ impl Source<'_> {
         // Only a copy's address escapes, so that the position can stay in a register.
         let mut copy = *self;
         let record = exactly(&mut copy);
-        (self.at, self.noncanonical) = (copy.at, copy.noncanonical);
+        self.at = copy.at;
+        self.noncanonical = copy.noncanonical;
         record.map(then)
     }
 
@@ -34,13 +35,8 @@ impl Source<'_> {
         mut each: impl FnMut(usize, T) -> Accepted,
     ) -> Result<usize> {
         let Bits { bytes, end, .. } = self.bits;
-        // The last records have less than a window after them, so they are read from a copy.
-        let mut tail = [[0; N]; 2];
         let bytes = bytes.get(..end.div_ceil(8)).unwrap_or(bytes);
-        match bytes.last_chunk() {
-            Some(last) => tail[0] = *last,
-            None => tail[0].iter_mut().zip(bytes).for_each(|(to, from)| *to = *from),
-        }
+        let mut tail = None;
         let mut indices = 0..count.unwrap_or(usize::MAX);
         loop {
             // Each loop is compiled knowing whether it watches.
@@ -53,6 +49,8 @@ impl Source<'_> {
                 return Ok(indices.start);
             }
             let position = self.position();
+            // Copied any sooner, bytes that are not yet in the cache would hold up the hot loop.
+            let tail = tail.get_or_insert_with(|| padded_tail::<N>(bytes));
             match self.unpack_from::<F, T, N>(tail.as_flattened(), bytes.len().saturating_sub(N)) {
                 Some(record) => super::list::refused_at(position, each(indices.start, record))?,
                 None => self.hand_over(indices.start, &exactly, &mut each)?,
@@ -81,8 +79,9 @@ impl Source<'_> {
             if accepted.is_err() {
                 break;
             }
-            (rest, start, indices.start) =
-                (after, Start { at: next.at % 8, ..next }, indices.start + 1);
+            rest = after;
+            start = Start { at: next.at % 8, ..next };
+            indices.start += 1;
         }
         self.at = (end - rest.len()) * 8 + start.at;
         accepted
@@ -100,6 +99,17 @@ impl Source<'_> {
         self.at = Some(self.at / 8 * 8 + next.at).filter(|&at| at <= self.bits.end)?;
         Some(record)
     }
+}
+
+/// The last records have less than a window after them, so they are read from this copy.
+#[inline(always)]
+fn padded_tail<const N: usize>(bytes: &[u8]) -> [[u8; N]; 2] {
+    let mut tail = [[0; N]; 2];
+    match bytes.last_chunk() {
+        Some(last) => tail[0] = *last,
+        None => tail[0].iter_mut().zip(bytes).for_each(|(to, from)| *to = *from),
+    }
+    tail
 }
 
 impl Start {

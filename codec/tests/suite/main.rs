@@ -6,6 +6,7 @@ mod layouts;
 mod no_allocation;
 mod quantizers;
 mod runtime;
+mod views;
 
 use std::sync::LazyLock;
 
