@@ -1,9 +1,6 @@
 //! The graph decides as its brute-force twin does, whatever happens to it.
-//!
-//! The model's own tests include this file and the two that it uses.
 
 use arbitrary::{Result, Unstructured};
-use posewire_model::graph::twin::Twin;
 use posewire_model::graph::{ActorId, Connection, ConnectionId, Graph, Op, Setup, Spawn};
 use posewire_vectors::Vector;
 use serde::Deserialize;
@@ -11,6 +8,7 @@ use serde_json::json;
 
 use super::graph_choices::{CONNECTIONS, op, setup};
 use super::seeds::{Seeds, choices, of_operation};
+use super::twin::Twin;
 
 const CROWD: u32 = 12;
 /// Actors of higher ids only make the tables long, and the fuzzer slow.

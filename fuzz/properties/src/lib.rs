@@ -13,6 +13,7 @@ mod scenario;
 mod schema;
 pub mod seeds;
 mod text;
+pub mod twin;
 mod valid_schemas;
 mod wire;
 

@@ -1,8 +1,8 @@
 //! What each contestant does in a frame.
 
 use flat_spatial::grid::GridHandle;
-use posewire_model::graph::twin::Twin;
 use posewire_model::graph::*;
+use posewire_properties::twin::Twin;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 

@@ -51,9 +51,6 @@ mod tests;
 mod why;
 mod world;
 
-#[doc(hidden)]
-pub mod twin;
-
 pub use connection::Connection;
 pub use error::Error;
 pub use frame::Graph;

@@ -46,7 +46,8 @@ pub struct Turn {
 
 impl Turn {
     /// A turn in which nothing has happened.
-    pub(super) fn new(connection: ConnectionId) -> Self {
+    #[doc(hidden)]
+    pub fn new(connection: ConnectionId) -> Self {
         let (sent, starved, refused, closed, notices) = Default::default();
         Self { connection, sent, starved, refused, closed, notices }
     }
@@ -77,7 +78,8 @@ pub struct Sent {
 
 impl Sent {
     /// A record, as another implementation would make it.
-    pub(super) fn new(actor: ActorId, bits: u32, opened: bool, path: Path) -> Self {
+    #[doc(hidden)]
+    pub fn new(actor: ActorId, bits: u32, opened: bool, path: Path) -> Self {
         Self { actor, bits, opened, path }
     }
 }
@@ -120,7 +122,8 @@ pub struct Close {
 
 impl Close {
     /// A record, as another implementation would make it.
-    pub(super) fn new(actor: ActorId, reason: CloseReason) -> Self {
+    #[doc(hidden)]
+    pub fn new(actor: ActorId, reason: CloseReason) -> Self {
         Self { actor, reason }
     }
 }

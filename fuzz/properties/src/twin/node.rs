@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::frame::Visit;
-use super::{Actor, Twin};
-use crate::graph::geometry::{distance_squared, facing};
-use crate::graph::{
-    ActorId, Cells, ConnectionId, FrequencySettings, GridSettings, NodeKind, Path, Placement,
-    Presence, Vector, Viewer,
+use posewire_model::graph::{
+    ActorId, Cells, ConnectionId, GridSettings, NodeKind, Placement, Presence, Vector, Viewer,
 };
+
+use super::geometry::{distance_squared, facing};
+use super::state::Actor;
+use super::visit::Visit;
 
 type Cell = [u32; 2];
 
@@ -32,44 +32,8 @@ enum Part {
     Sleeping,
 }
 
-impl Twin {
-    pub(super) fn node(&mut self, index: usize, owner: Option<ConnectionId>) -> &mut Node {
-        self.nodes.entry((index, owner)).or_insert_with(|| Node::new(&self.setup.nodes[index].kind))
-    }
-
-    /// Takes an actor out of every node, and if it is active, routes it (`layer.route`).
-    pub(super) fn set_presence(&mut self, id: ActorId, presence: Presence) {
-        self.nodes.values_mut().for_each(|node| node.remove(id));
-        let actor = self.actor(id);
-        (actor.presence, actor.pinned_at) = (presence, None);
-        let route = actor.lineage.iter().find_map(|class| class.route.clone()).unwrap_or_default();
-        let (owner, reach) = (actor.is.owner, actor.settings.cull_distance);
-        for index in (0..self.setup.nodes.len()).filter(|_| presence == Presence::Active) {
-            let is_owned = self.setup.nodes[index].is_per_connection();
-            if route.contains(&self.setup.nodes[index].name) && (owner.is_some() || !is_owned) {
-                self.node(index, owner.filter(|_| is_owned))
-                    .members
-                    .insert(id, (reach, BTreeSet::new()));
-            }
-        }
-        self.refile(id);
-    }
-
-    /// After an actor was added, or has fallen asleep or woken.
-    pub(super) fn refile(&mut self, id: ActorId) {
-        let actor = self.actors.get_mut(&id).expect("an actor");
-        for node in self.nodes.values_mut().filter(|node| node.members.contains_key(&id)) {
-            if node.is_grid() {
-                actor.pinned_at =
-                    (node.part(actor) != Part::Moving).then(|| actor.cached_location());
-            }
-            node.file(actor);
-        }
-    }
-}
-
 impl Node {
-    fn new(kind: &NodeKind) -> Self {
+    pub fn new(kind: &NodeKind) -> Self {
         let mut settings = GridSettings::default();
         match kind.clone() {
             NodeKind::Grid(own) | NodeKind::Cell(own) => settings = own,
@@ -80,6 +44,22 @@ impl Node {
         }
         let (members, buckets, gathers) = Default::default();
         Self { kind: kind.clone(), next_bias: settings.bias, settings, members, buckets, gathers }
+    }
+
+    pub fn has(&self, actor: ActorId) -> bool {
+        self.members.contains_key(&actor)
+    }
+
+    pub fn add(&mut self, actor: ActorId, reach: f64) {
+        self.members.insert(actor, (reach, BTreeSet::new()));
+    }
+
+    /// A grid keeps an actor that does not move where it was filed.
+    pub fn refile(&mut self, actor: &mut Actor) {
+        if self.is_grid() {
+            actor.pinned_at = (self.part(actor) != Part::Moving).then(|| actor.cached_location());
+        }
+        self.file(actor);
     }
 
     fn is_grid(&self) -> bool {
@@ -166,7 +146,7 @@ impl Node {
         *old = new;
     }
 
-    fn remove(&mut self, actor: ActorId) {
+    pub fn remove(&mut self, actor: ActorId) {
         self.set_buckets(actor, BTreeSet::new());
         self.members.remove(&actor);
     }
@@ -180,8 +160,9 @@ impl Node {
         let members: Vec<&Actor> = self.members.keys().map(|id| &actors[id]).collect();
         members.iter().for_each(|actor| self.file(actor));
         if self.settings.bias != self.next_bias {
-            (self.settings.bias, self.buckets, self.gathers) =
-                (self.next_bias, BTreeMap::new(), BTreeMap::new());
+            self.settings.bias = self.next_bias;
+            self.buckets.clear();
+            self.gathers.clear();
             self.members.values_mut().for_each(|(_, cells)| cells.clear());
             members.iter().for_each(|actor| self.file(actor));
         }
@@ -294,60 +275,13 @@ impl Node {
                 continue;
             }
             if may_trickle && !link.trickled && link.cull_distance > 0.0 && actor.wants_dormancy {
-                (link.trickled, may_trickle) = (true, false);
+                link.trickled = true;
+                may_trickle = false;
             }
             if link.trickled { &mut visit.unculled } else { &mut visit.offered }
                 .insert(actor.is.actor);
         }
-        (*gathers, *last_gather) = (*gathers + 1, Some(visit.frame));
-    }
-}
-
-impl Visit<'_> {
-    /// `zone.choice`, `zone.period` and `zone.send`
-    fn send_by_zone(&mut self, actors: &[&Actor], settings: &FrequencySettings) {
-        let is_target = |id| self.connection.viewers.iter().any(|viewer| viewer.target == Some(id));
-        let is_awake = |id| self.connection.links[&id].dormant_since.is_none();
-        let ids = actors.iter().map(|actor| actor.is.actor);
-        let mut near: Vec<ActorId> =
-            ids.filter(|&id| is_awake(id) && !is_target(id) && !self.is_culled(id)).collect();
-        near.sort_by(|&a, &b| self.nearest(a).0.total_cmp(&self.nearest(b).0));
-        near.truncate(settings.max_nearest.unwrap_or(u32::MAX) as usize);
-        let mut queue = BTreeSet::new();
-        for id in near {
-            let (actor, (distance_squared, viewer)) = (&self.actors[&id], self.nearest(id));
-            let zones =
-                if actor.settings.fast_bits > 0 { &settings.fast_zones } else { &settings.zones };
-            let Some(zone) =
-                zones.iter().find(|z| facing(&viewer, actor.cached_location()) <= z.max_dot)
-            else {
-                continue;
-            };
-            let (link, [from, to]) = (self.connection.link(id), zone.distance);
-            let share = if link.cull_distance > 0.0 {
-                distance_squared.sqrt() / link.cull_distance
-            } else {
-                0.0
-            };
-            let along = if share <= from { 0.0 } else { ((share - from) / (to - from)).min(1.0) };
-            let period =
-                |[near, far]: [u32; 2]| near + (f64::from(far - near) * along).ceil() as u32;
-            (link.period, link.fast_period) =
-                (period(zone.period), zone.fast_period.map_or(link.fast_period, period));
-            link.next_frame = link.last_sent.map_or(0, |last| last + link.period);
-            let link = *link;
-            self.keep_open(id, 0);
-            if self.is_due(id) {
-                queue.insert((link.next_frame, id, false));
-            } else if zone.fast_period.is_some() {
-                queue.insert((link.fast_next_frame, id, true));
-            }
-        }
-        let mut bits = 0;
-        for (_, id, is_fast) in queue {
-            if bits <= i64::from(settings.budget) && !self.was_sent(id) {
-                bits += if is_fast { self.send_fast(id) } else { self.send(id, Path::Direct) };
-            }
-        }
+        *gathers += 1;
+        *last_gather = Some(visit.frame);
     }
 }

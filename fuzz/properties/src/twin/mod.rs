@@ -1,19 +1,25 @@
 //! The graph by brute force, written to be read beside the chapters.
 //!
 //! Every connection has a record of every actor, every node looks at all of its actors, and cells
-//! are worked out afresh whenever they are needed. It must decide exactly as [`Graph`](super::Graph)
+//! are worked out afresh whenever they are needed. It must decide exactly as the model's `Graph`
 //! does. It checks nothing, and may panic: give it only what a `Graph` has accepted.
 
-mod frame;
-mod nodes;
+mod geometry;
+mod node;
+mod state;
+mod visit;
+mod zones;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{
-    ActorId, ActorSettings, Changes, Channel, Class, Client, ConnectionId, Dormancy, Op, Placement,
-    Presence, Setup, Spawn, Vector, Viewer,
+use posewire_model::graph::{
+    ActorId, ActorSettings, Changes, Channel, Class, ConnectionId, Dormancy, Frame, Op, Placement,
+    Presence, Setup, Spawn,
 };
-use nodes::Node;
+
+use node::Node;
+use state::{Actor, Connection, Link};
+use visit::Visit;
 
 /// The brute-force graph.
 pub struct Twin {
@@ -27,60 +33,6 @@ pub struct Twin {
     /// By place in the setup, and for a per-connection node by owner.
     nodes: BTreeMap<(usize, Option<ConnectionId>), Node>,
     connections: BTreeMap<ConnectionId, Connection>,
-}
-
-struct Actor {
-    /// Its class, location, level, owner and team.
-    is: Spawn,
-    /// Its class and that one's ancestors.
-    lineage: Vec<Class>,
-    settings: ActorSettings,
-    presence: Presence,
-    wants_dormancy: bool,
-    pinned_at: Option<Vector>,
-    forced: Option<u32>,
-    dependents: Vec<ActorId>,
-}
-
-#[derive(Default)]
-struct Connection {
-    client: Client,
-    viewers: Vec<Viewer>,
-    links: BTreeMap<ActorId, Link>,
-    debt: i64,
-    notices: BTreeSet<ActorId>,
-    parked: BTreeSet<ActorId>,
-    parked_at: Vec<Viewer>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Link {
-    cull_distance: f64,
-    period: u32,
-    fast_period: u32,
-    channel: Channel,
-    last_sent: Option<u32>,
-    next_frame: u32,
-    fast_next_frame: u32,
-    close_frame: u32,
-    dormant_since: Option<u32>,
-    trickled: bool,
-    on_client: bool,
-}
-
-impl Actor {
-    fn cached_location(&self) -> Vector {
-        self.pinned_at.unwrap_or(self.is.location)
-    }
-
-    fn placement(&self) -> Placement {
-        self.lineage.iter().find_map(|class| class.placement).unwrap_or_default()
-    }
-
-    fn new_link(&self) -> Link {
-        let ActorSettings { cull_distance, period, fast_period, .. } = self.settings;
-        Link { cull_distance, period, fast_period, ..Link::default() }
-    }
 }
 
 impl Twin {
@@ -136,7 +88,8 @@ impl Twin {
             Op::TearOff { actor } => {
                 self.set_presence(actor, Presence::TornOff);
                 for link in self.links_of(actor).filter(|link| link.channel.is_open()) {
-                    (link.channel, link.dormant_since) = (Channel::Open, None);
+                    link.channel = Channel::Open;
+                    link.dormant_since = None;
                 }
             }
             Op::Sleep { actor } if self.actors[&actor].wants_dormancy => {}
@@ -174,12 +127,38 @@ impl Twin {
             }
             Op::SetLink { actor, connection, settings } => {
                 let link = self.connection(connection).link(actor);
-                let period = ActorSettings { period: link.period, ..Default::default() };
-                link.period = period.with(&settings, tick_rate).period;
+                let mut own = ActorSettings::default();
+                own.period = link.period;
+                link.period = own.with(&settings, tick_rate).period;
                 link.fast_period = settings.fast_period.unwrap_or(link.fast_period);
                 link.cull_distance = settings.cull_distance.unwrap_or(link.cull_distance);
             }
+            _ => panic!("the twin does not know the operation {op:?}"),
         }
+    }
+
+    /// Runs one frame (`graph.frame`). It does not count its work.
+    pub fn step(&mut self) -> Frame {
+        let mut frame = Frame::default();
+        frame.number = self.frame;
+        self.nodes.values_mut().for_each(|node| node.prepare(&self.actors));
+        let mut prepared = BTreeSet::new();
+        let viewing = self.connections.iter().filter(|(_, c)| !c.viewers.is_empty());
+        for id in viewing.map(|(&id, _)| id).collect::<Vec<_>>() {
+            let owners = self.setup.nodes.iter().map(|node| node.is_per_connection().then_some(id));
+            let order: BTreeSet<_> = owners.zip(0..).collect();
+            order.iter().for_each(|&(owner, index)| _ = self.node(index, owner));
+            let connection = self.connections.get_mut(&id).expect("a connection");
+            let mut visit = Visit::new(self.frame, &self.actors, connection, &self.setup.settings);
+            for (owner, index) in order {
+                self.nodes.get_mut(&(index, owner)).expect("a node").gather(&mut visit);
+            }
+            visit.send_and_close();
+            frame.pre_replicated.extend(visit.written.iter().filter(|&&id| prepared.insert(id)));
+            frame.turns.push(visit.turn);
+        }
+        self.frame += 1;
+        frame
     }
 
     /// `layer.class`
@@ -225,20 +204,40 @@ impl Twin {
             self.set_presence(actor, Presence::Active);
         }
         for link in self.links_of(actor) {
-            (link.dormant_since, link.trickled) = (None, false);
+            link.dormant_since = None;
+            link.trickled = false;
             if link.channel.is_open() {
                 link.channel = Channel::Open;
             }
         }
     }
-}
 
-impl Connection {
-    fn link(&mut self, actor: ActorId) -> &mut Link {
-        self.links.get_mut(&actor).expect("a link for every actor")
+    fn node(&mut self, index: usize, owner: Option<ConnectionId>) -> &mut Node {
+        self.nodes.entry((index, owner)).or_insert_with(|| Node::new(&self.setup.nodes[index].kind))
     }
 
-    fn sees(&self, actor: &Actor) -> bool {
-        actor.is.level.is_none_or(|level| self.client.levels.contains(&level))
+    /// Takes an actor out of every node, and if it is active, routes it (`layer.route`).
+    fn set_presence(&mut self, id: ActorId, presence: Presence) {
+        self.nodes.values_mut().for_each(|node| node.remove(id));
+        let actor = self.actor(id);
+        actor.presence = presence;
+        actor.pinned_at = None;
+        let route = actor.lineage.iter().find_map(|class| class.route.clone()).unwrap_or_default();
+        let (owner, reach) = (actor.is.owner, actor.settings.cull_distance);
+        for index in (0..self.setup.nodes.len()).filter(|_| presence == Presence::Active) {
+            let is_owned = self.setup.nodes[index].is_per_connection();
+            if route.contains(&self.setup.nodes[index].name) && (owner.is_some() || !is_owned) {
+                self.node(index, owner.filter(|_| is_owned)).add(id, reach);
+            }
+        }
+        self.refile(id);
+    }
+
+    /// After an actor was added, or has fallen asleep or woken.
+    fn refile(&mut self, id: ActorId) {
+        let actor = self.actors.get_mut(&id).expect("an actor");
+        for node in self.nodes.values_mut().filter(|node| node.has(id)) {
+            node.refile(actor);
+        }
     }
 }

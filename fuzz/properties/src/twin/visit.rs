@@ -1,14 +1,15 @@
-//! One frame.
+//! One connection's turn.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Actor, Connection, Twin};
-use crate::graph::geometry::{distance_squared, facing, flat_distance_squared};
-use crate::graph::{
-    ActorId, Channel, Close, CloseReason, Frame, Path, Presence, Sent, Settings, Turn, Viewer,
+use posewire_model::graph::{
+    ActorId, Channel, Close, CloseReason, Path, Presence, Sent, Settings, Turn, Viewer,
 };
 
-/// One connection's turn.
+use super::geometry::{distance_squared, facing, flat_distance_squared};
+use super::state::{Actor, Connection};
+
+/// What the nodes have offered a connection in this frame, and what it has been sent.
 pub(super) struct Visit<'a> {
     pub frame: u32,
     pub actors: &'a BTreeMap<ActorId, Actor>,
@@ -20,56 +21,47 @@ pub(super) struct Visit<'a> {
     /// How many it has, open or closing.
     channels: usize,
     /// The actors that need their pre-replication.
-    written: Vec<ActorId>,
-    turn: Turn,
+    pub written: Vec<ActorId>,
+    pub turn: Turn,
 }
 
-impl Twin {
-    /// Runs one frame (`graph.frame`). It does not count its work.
-    pub fn step(&mut self) -> Frame {
-        let mut frame = Frame { number: self.frame, ..Frame::default() };
-        self.nodes.values_mut().for_each(|node| node.prepare(&self.actors));
-        let mut prepared = BTreeSet::new();
-        let viewing = self.connections.iter().filter(|(_, c)| !c.viewers.is_empty());
-        for id in viewing.map(|(&id, _)| id).collect::<Vec<_>>() {
-            let owners = self.setup.nodes.iter().map(|node| node.is_per_connection().then_some(id));
-            let order: BTreeSet<_> = owners.zip(0..).collect();
-            order.iter().for_each(|&(owner, index)| _ = self.node(index, owner));
-            let links = self.connections[&id].links.values();
-            let channels = links.filter(|link| link.channel != Channel::None).count();
-            let (offered, unculled, fast) = Default::default();
-            let mut visit = Visit {
-                frame: self.frame,
-                actors: &self.actors,
-                connection: self.connections.get_mut(&id).expect("a connection"),
-                offered,
-                unculled,
-                fast,
-                settings: &self.setup.settings,
-                channels,
-                written: Vec::new(),
-                turn: Turn::new(id),
-            };
-            for (owner, index) in order {
-                self.nodes.get_mut(&(index, owner)).expect("a node").gather(&mut visit);
-            }
-            let open = visit.connection.links.iter().filter(|(_, link)| link.channel.is_open());
-            visit.offered.extend(
-                open.map(|(&id, _)| id).filter(|id| self.actors[id].presence == Presence::TornOff),
-            );
-            visit.send_by_score();
-            visit.send_fast_list();
-            visit.close_channels();
-            visit.send_notices();
-            frame.pre_replicated.extend(visit.written.iter().filter(|&&id| prepared.insert(id)));
-            frame.turns.push(visit.turn);
+impl<'a> Visit<'a> {
+    pub fn new(
+        frame: u32,
+        actors: &'a BTreeMap<ActorId, Actor>,
+        connection: &'a mut Connection,
+        settings: &'a Settings,
+    ) -> Self {
+        Self {
+            frame,
+            actors,
+            settings,
+            channels: connection
+                .links
+                .values()
+                .filter(|link| link.channel != Channel::None)
+                .count(),
+            turn: Turn::new(connection.client.connection),
+            connection,
+            offered: BTreeSet::new(),
+            unculled: BTreeSet::new(),
+            fast: BTreeSet::new(),
+            written: Vec::new(),
         }
-        self.frame += 1;
-        frame
     }
-}
 
-impl Visit<'_> {
+    /// The rest of the turn, once every node has been gathered.
+    pub fn send_and_close(&mut self) {
+        let open = self.connection.links.iter().filter(|(_, link)| link.channel.is_open());
+        self.offered.extend(
+            open.map(|(&id, _)| id).filter(|id| self.actors[id].presence == Presence::TornOff),
+        );
+        self.send_by_score();
+        self.send_fast_list();
+        self.close_channels();
+        self.send_notices();
+    }
+
     /// The nearest viewer, after its squared distance.
     pub fn nearest(&self, id: ActorId) -> (f64, Viewer) {
         let to = self.actors[&id].cached_location();
@@ -187,7 +179,8 @@ impl Visit<'_> {
             return 0;
         }
         let link = self.connection.link(id);
-        (link.last_sent, link.next_frame) = (Some(frame), frame + link.period);
+        link.last_sent = Some(frame);
+        link.next_frame = frame + link.period;
         self.written.push(id);
         if before == Channel::None && self.channels >= self.connection.client.max_channels as usize
         {
@@ -258,7 +251,8 @@ impl Visit<'_> {
         link.channel = closing;
         link.on_client = !matches!(reason, CloseReason::Timeout | CloseReason::Destroyed);
         if reason == CloseReason::Dormant && link.dormant_since.is_none() {
-            (link.dormant_since, link.trickled) = (Some(self.frame), false);
+            link.dormant_since = Some(self.frame);
+            link.trickled = false;
         }
         self.turn.closed.push(Close::new(id, reason));
     }
