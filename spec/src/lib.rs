@@ -27,6 +27,7 @@ mod expr;
 mod interpret;
 mod layout;
 mod limits;
+mod load;
 #[cfg(feature = "generate")]
 mod lower;
 mod measure;

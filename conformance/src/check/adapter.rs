@@ -1,15 +1,11 @@
-//! Whatever answers requests, and our own two that do.
+//! Whatever answers requests, and what it says of itself.
 
-use posewire_spec::Schema;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::Case;
-use crate::operations::types::merged;
-use crate::operations::{self, Types};
-use crate::{Codec, Implementation, Interpreter};
 
-const PROTOCOL: u32 = 1;
+pub(super) const PROTOCOL: u32 = 1;
 
 /// An implementation, as the runner sees it.
 pub trait Adapter {
@@ -95,59 +91,5 @@ impl Declaration {
             let needed = needed?;
             (!declared.as_ref()?.contains(needed)).then(|| format!("the {what} {needed}"))
         })
-    }
-}
-
-/// Our two implementations of the wire types. They share the other operations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Own {
-    /// The generated codec.
-    Codec,
-    /// The schema interpreter.
-    Interpreter,
-}
-
-impl Own {
-    pub(crate) fn implementation(self) -> &'static dyn Implementation {
-        match self {
-            Self::Codec => &Codec,
-            Self::Interpreter => &Interpreter,
-        }
-    }
-}
-
-/// One of our own implementations, as an adapter.
-#[derive(Clone, Debug)]
-pub struct Reference {
-    own: Own,
-    types: Types,
-}
-
-impl Reference {
-    /// The implementation, for the types of this schema.
-    pub fn new(own: Own, schema: Schema) -> Self {
-        Self { own, types: Types::new(schema) }
-    }
-
-    /// The reply to any JSON at all.
-    pub fn reply(&self, request: &Json) -> Json {
-        let answer = match request["op"].as_str().unwrap_or_default() {
-            "hello" => {
-                let name = if self.own == Own::Codec { "codec" } else { "interpreter" };
-                Ok(json!({ "protocol": PROTOCOL, "name": format!("the posewire {name}") }))
-            }
-            op => operations::find(op)
-                .ok_or_else(|| "no such operation".to_owned())
-                .and_then(|operation| operation.answer(request, self.own, &self.types)),
-        };
-        let answer = answer.unwrap_or_else(|why| json!({ "unsupported": why }));
-        merged(json!({ "id": request["id"] }), answer)
-    }
-}
-
-impl Adapter for Reference {
-    fn ask(&mut self, request: &Json) -> Result<Json, Breakdown> {
-        Ok(self.reply(request))
     }
 }

@@ -46,7 +46,7 @@ impl Suite {
         }
         let (vector, verdict) = found.unzip();
         self.cases = vector.iter().map(Case::of).collect();
-        let mut report = Report::new(self, &declared.name);
+        let mut report = self.empty_report(&declared.name);
         report.unlisted.passed = passed;
         report.unlisted.unsupported = unsupported;
         let outcomes =

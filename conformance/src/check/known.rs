@@ -74,7 +74,7 @@ impl KnownFailures {
     fn stale(&self, report: &Report<'_>) -> Vec<&str> {
         let others = report.outcomes.iter().filter(|o| !matches!(o.verdict, Verdict::Failed(_)));
         let not_failing: HashSet<&str> = others.map(|outcome| outcome.case.id.as_str()).collect();
-        let is_stale = |id: &&str| not_failing.contains(id) || !report.suite.ids.contains(*id);
+        let is_stale = |id: &&str| not_failing.contains(id) || !report.ids.contains(*id);
         self.text.lines().filter_map(entry).filter(is_stale).collect()
     }
 }

@@ -62,7 +62,7 @@ impl Suite {
     /// Runs every case. It is an error if the adapter cannot even say what it is.
     pub fn run(&self, adapter: &mut dyn Adapter) -> Result<Report<'_>, String> {
         let declared = Declaration::of(adapter)?;
-        let mut report = Report::new(self, &declared.name);
+        let mut report = self.empty_report(&declared.name);
         let mut failed_vector = None;
         for case in &self.cases {
             let mut verdict = self.judge(case, adapter, &declared);
@@ -85,6 +85,10 @@ impl Suite {
             }
         }
         Ok(report)
+    }
+
+    pub(super) fn empty_report(&self, name: &str) -> Report<'_> {
+        Report::new(name, self.cases.len(), &self.ids, &self.clauses)
     }
 
     pub(super) fn judge(

@@ -188,7 +188,8 @@ impl<'a> Members<'a> {
             // A rule narrows only its own member: a writer uses the others before it is tested.
             let narrowed = self.scope.ranges.assuming(rule, true).0[slot];
             if let Shape::Int(range) = &mut self.scope.names[slot].1 {
-                (*range, self.scope.ranges.0[slot]) = (narrowed, narrowed);
+                *range = narrowed;
+                self.scope.ranges.0[slot] = narrowed;
             }
         }
         let cited = member.clause.as_deref().unwrap_or(self.clause);
@@ -221,7 +222,8 @@ impl<'a> Members<'a> {
     /// Checks what follows a member's `<-`, now that the members below it are known.
     fn written(&mut self, index: usize, result: Option<usize>) -> Result<(), String> {
         let (origin, round) = self.origins[index].clone();
-        (self.place, self.scope.round) = (Some(origin.place), round);
+        self.place = Some(origin.place);
+        self.scope.round = round;
         let name = &origin.name;
         let syntax::Role::Field { written, .. } = &origin.role else { return Ok(()) };
         let written = match (written, result.map(|result| result == index)) {

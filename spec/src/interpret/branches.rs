@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Frame, Stream};
+use super::Stream;
+use super::way::{Way, address};
 use crate::Layout;
 use crate::decl::{Decl, Kind, Role, Type};
 use crate::expr::Expr;
-
-/// A decision by its address in the schema, and one way that it can go.
-pub(super) type Way = (usize, bool, usize);
 
 /// Each way that reading a type can go: both sides of every `if`, every alternative, and every list
 /// empty and not. Some may be closed by the type's arguments or network version.
@@ -63,10 +61,6 @@ impl Branches {
     }
 }
 
-fn address<T>(node: &T) -> usize {
-    std::ptr::from_ref(node).addr()
-}
-
 /// A type's own decision and those in its expressions, each with the names of its arms.
 fn decisions(ty: &Type) -> Vec<(usize, bool, Vec<&str>)> {
     let arms = match &ty.kind {
@@ -83,30 +77,4 @@ fn decisions(ty: &Type) -> Vec<(usize, bool, Vec<&str>)> {
         pending.extend(expr.children());
     }
     found
-}
-
-/// Records the ways that a type is about to go, with `left` bits remaining.
-pub(super) fn record(ways: &mut HashSet<Way>, ty: &Type, frame: &Frame, left: usize) {
-    let arm = match &ty.kind {
-        Kind::If(condition, ..) => Some(frame.holds(condition).into()),
-        Kind::List { count, .. } => {
-            Some(count.as_ref().map_or(left >= 8, |n| frame.holds(n)).into())
-        }
-        Kind::OneOf(alternatives) => Some(frame.choose(alternatives)),
-        _ => None,
-    };
-    ways.extend(arm.map(|arm| (address(ty), false, arm)));
-    let mut pending = ty.expressions();
-    if let (Kind::OneOf(_), Some(chosen)) = (&ty.kind, arm) {
-        pending.truncate(chosen + 1);
-    }
-    while let Some(expr) = pending.pop() {
-        let Expr::If(parts) = expr else {
-            pending.extend(expr.children());
-            continue;
-        };
-        let holds = frame.holds(&parts[0]);
-        ways.insert((address(expr), true, holds.into()));
-        pending.extend([&parts[0], &parts[if holds { 1 } else { 2 }]]);
-    }
 }

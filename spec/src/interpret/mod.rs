@@ -6,6 +6,7 @@ mod branches;
 mod explain;
 mod fault;
 mod read;
+mod way;
 mod write;
 
 pub use branches::Branches;

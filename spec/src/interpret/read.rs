@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use bitstream_io::{BitRead, BitReader, LittleEndian};
 
-use super::branches::{self, Way};
 use super::explain::{Explanation, Field};
 use super::fault::bits;
+use super::way::{self, Way};
 use super::{Fault, FaultKind, Frame};
 use crate::decl::{Coding, Decl, Kind, Otherwise, Role, Type};
 use crate::expr::Expr;
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
 
     fn ty(&mut self, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
         if let Some(ways) = &mut self.ways {
-            branches::record(ways, ty, frame, self.len - self.position);
+            way::record(ways, ty, frame, self.len - self.position);
         }
         Ok(match &ty.kind {
             Kind::Flag => Datum::Int(self.take(1, clause)?.into()),

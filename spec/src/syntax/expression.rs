@@ -125,7 +125,8 @@ fn chain<'a>(
     let (mut input, mut left) = operand(start, depth)?;
     while let Ok((rest, op)) = operator(input) {
         let (rest, right) = expect("a value", |i| operand(i, depth))(rest)?;
-        (input, left) = (rest, Expr::Binary(op, left.into(), right.into()));
+        input = rest;
+        left = Expr::Binary(op, left.into(), right.into());
         if terms(&left) > limits::TERMS {
             return fail(start, format!("this is past the limit of {} terms", limits::TERMS));
         }

@@ -4,14 +4,21 @@ mod json;
 mod junit;
 mod text;
 
+use std::collections::HashSet;
+
+use posewire_spec::Clause;
 use serde_json::Value as Json;
 
-use super::{Breakdown, Case, Mismatch, Suite};
+use super::{Breakdown, Case, Mismatch};
 
 /// The verdict on each case.
 #[derive(Debug)]
 pub struct Report<'a> {
-    pub(super) suite: &'a Suite,
+    /// How many cases were to be run.
+    planned: usize,
+    /// Of every case, before filtering.
+    pub(super) ids: &'a HashSet<String>,
+    clauses: &'a [Clause],
     pub(super) name: String,
     pub(super) outcomes: Vec<Outcome<'a>>,
     /// Random cases, which are only counted.
@@ -75,14 +82,19 @@ type Rerun<'a> = &'a dyn Fn(&str) -> String;
 type Failures<'a> = Vec<(&'a Case, &'a Failure)>;
 
 impl<'a> Report<'a> {
-    pub(super) fn new(suite: &'a Suite, name: &str) -> Self {
+    pub(super) fn new(
+        name: &str,
+        planned: usize,
+        ids: &'a HashSet<String>,
+        clauses: &'a [Clause],
+    ) -> Self {
         let (outcomes, unlisted, stale, abandoned) = Default::default();
-        Self { suite, name: clipped(name), outcomes, unlisted, stale, abandoned }
+        Self { planned, ids, clauses, name: clipped(name), outcomes, unlisted, stale, abandoned }
     }
 
     /// How many cases ended each way.
     pub fn totals(&self) -> Totals {
-        let not_run = self.suite.cases.len() - self.outcomes.len();
+        let not_run = self.planned - self.outcomes.len();
         let mut totals = Totals { stale: self.stale.len(), not_run, ..self.unlisted };
         for outcome in &self.outcomes {
             *match &outcome.verdict {
@@ -130,7 +142,7 @@ impl<'a> Report<'a> {
                 }
             }
         }
-        groups.sort_by_key(|(id, _)| self.suite.clauses.iter().position(|clause| clause.id == *id));
+        groups.sort_by_key(|(id, _)| self.clauses.iter().position(|clause| clause.id == *id));
         groups
     }
 }

@@ -16,7 +16,7 @@ impl Report<'_> {
     pub fn text(&self, rerun: Rerun<'_>) -> String {
         let mut lines = Vec::new();
         for (id, failures) in self.failures_by_clause(|failure| !failure.is_known) {
-            let clause = self.suite.clauses.iter().find(|clause| clause.id == id);
+            let clause = self.clauses.iter().find(|clause| clause.id == id);
             let standing = clause.map(|c| format!(" ({})", c.standing.name())).unwrap_or_default();
             lines.push(format!("{id}{standing}: {} failed", cases(failures.len())));
             lines.extend(clause.map(|clause| format!("  {}", clause.summary)));
