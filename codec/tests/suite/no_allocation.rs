@@ -9,7 +9,8 @@ fn nothing_is_allocated() {
     let allocations = allocation_counter::measure(|| {
         for version in [NetVersion::UE4_27, NetVersion::UE5_7] {
             let mut poses = [Pose { uid: u64::MAX, location: [1.5, -2e5, 3.0], yaw: 45.0 }; 200];
-            (poses[7].location[0], poses[8].yaw) = (1e30, f64::NAN);
+            poses[7].location[0] = 1e30;
+            poses[8].yaw = f64::NAN;
             let (mut shared, mut packet) = ([0; 4096], [0; 4096]);
             assert!(posewire::encode(&poses, version, &mut shared).is_err());
 

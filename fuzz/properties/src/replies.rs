@@ -63,8 +63,9 @@ pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
     };
     let texts = |vector: &Vector| {
         let [mut request, mut reply] = [vector.input.clone(), vector.output.clone()];
-        (request["id"], request["op"], reply["id"]) =
-            (json!(1), json!(vector.op), json!(vector.id));
+        request["id"] = json!(1);
+        request["op"] = json!(vector.op);
+        reply["id"] = json!(vector.id);
         [request.to_string(), reply.to_string(), format!("{} # a reason\nyaw/*\n", vector.id)]
     };
     vectors.iter().filter(is_new).flat_map(texts).map(String::into_bytes).collect()

@@ -173,7 +173,8 @@ fn repeated(input: &str, mut depth: usize) -> Parsed<'_, Type> {
         else {
             return Ok((input, ty));
         };
-        (input, depth) = deeper(after, depth)?;
+        depth = deeper(after, depth)?.1;
+        input = after;
         ty = Type::Repeated(ty.into(), count);
     }
 }

@@ -60,11 +60,12 @@ type Parsed<'a> = IResult<&'a [u8], Option<Datagram>, PcapError<&'a [u8]>>;
 impl<'a> CaptureReader<'a> {
     /// Reads just enough to see that this is a capture.
     pub fn new(input: impl Read + Send + 'a) -> Result<Self, Error> {
-        let (mut start, mut input) = peek(Box::new(input))?;
-        if start.starts_with(&GZIP) {
-            (start, input) =
-                peek(Box::new(MultiGzDecoder::new(input))).map_err(|_| Error::NotACapture)?;
-        }
+        let (start, input) = peek(Box::new(input))?;
+        let (start, input) = if start.starts_with(&GZIP) {
+            peek(Box::new(MultiGzDecoder::new(input))).map_err(|_| Error::NotACapture)?
+        } else {
+            (start, input)
+        };
         if !is_capture(&start) || start.starts_with(&GZIP) {
             return Err(Error::NotACapture);
         }

@@ -188,7 +188,9 @@ fn a_preference_gives_a_property_its_type() {
 #[ignore = "needs tshark"]
 fn players_can_be_filtered_on_any_port_and_framing() {
     let mut framing = Framing::new(NetVersion::UE5_7);
-    (framing.magic_bits, framing.handler_bits, framing.max_packet) = (5, 1, 512);
+    framing.magic_bits = 5;
+    framing.handler_bits = 1;
+    framing.max_packet = 512;
     let mut traffic = Traffic::new(framing, "Radar");
     traffic.queue_players(2);
     traffic.send();

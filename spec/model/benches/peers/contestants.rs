@@ -27,8 +27,8 @@ fn setup() -> Setup {
     let (mut setup, mut grid, mut class) =
         (Setup::default(), GridSettings::default(), Class::new("Actor", &["world"]));
     grid.bias = [0.0; 2];
-    (class.placement, class.settings.cull_distance) =
-        (Some(Placement::Dormancy), Some(CULL_DISTANCE.into()));
+    class.placement = Some(Placement::Dormancy);
+    class.settings.cull_distance = Some(CULL_DISTANCE.into());
     setup.nodes = vec![
         NodeSetup::new("world", NodeKind::Grid(grid)),
         NodeSetup::new("own", NodeKind::Viewer {}),

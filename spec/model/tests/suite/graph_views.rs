@@ -24,8 +24,8 @@ fn the_world_and_the_grid_show_what_they_were_given() {
     setup.settings.tick_rate = 60;
     setup.nodes.push(NodeSetup::new("n", NodeKind::Grid(GridSettings::default())));
     setup.classes.push(Class::new("A", &["n"]));
-    (setup.classes[0].placement, setup.classes[0].settings.bits) =
-        (Some(Placement::Static), Some(7));
+    setup.classes[0].placement = Some(Placement::Static);
+    setup.classes[0].settings.bits = Some(7);
     let (mut graph, actor) = (Graph::new(&setup).unwrap(), ActorId(0));
     spawn(&mut graph, 0, 5.0);
     graph.move_actor(actor, [6.0; 3]).unwrap();

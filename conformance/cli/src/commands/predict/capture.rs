@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::net::SocketAddr;
 
+use posewire::generated::PLAYER__YAW_BITS;
 use posewire_capture::{Decoder, Event, Record};
 use posewire_model::predict::{Kind, Pose, Sample};
 use posewire_sim::diagnosis::{Diagnosis, Incident, NoPawnGuess, Received};
@@ -58,7 +59,7 @@ impl PlayerHistory {
             Received::new(record.packet, record.time.unwrap_or_default().as_secs_f64());
         received.is_after_loss = std::mem::take(&mut connection.is_after_loss);
         for player in players {
-            let yaw = posewire::angle_to_degrees(player.yaw.into(), 8);
+            let yaw = posewire::angle_to_degrees(player.yaw.into(), PLAYER__YAW_BITS);
             let pose = Pose { location: player.location.to_floats(1), yaw };
             self.no_pawn.watch(Sample { uid: player.uid, pose });
             self.uids.extend((self.uids.len() < SUGGESTED_UIDS).then_some(player.uid));
