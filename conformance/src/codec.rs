@@ -4,20 +4,21 @@ pub mod framing;
 mod pieces;
 
 use posewire::{
-    Error, Message, Movement, MovementSettings, NetVersion, PackedVector, Player, Reader, Writer,
+    Bits, Error, Message, Movement, MovementSettings, NetVersion, PackedVector, Player, Reader,
+    Writer,
 };
-use posewire_spec::{Layout, Precision, Value};
+use posewire_spec::{Encoded, Layout, Precision, Stream, Value};
 use serde_json::{Value as Json, json};
 
-use crate::{Implementation, Input, Problem, Reading, Written};
+use crate::{Implementation, Problem, Reading};
 
 /// The `posewire` crate.
 #[derive(Clone, Copy, Debug)]
 pub struct Codec;
 
 impl Implementation for Codec {
-    fn read(&self, layout: &Layout, input: Input<'_>) -> Option<Result<Reading, Problem>> {
-        let mut reader = Reader::new(input.bits(), version(layout));
+    fn read(&self, layout: &Layout, stream: Stream<'_>) -> Option<Result<Reading, Problem>> {
+        let mut reader = Reader::new(bits_of(stream), version(layout));
         let json = read(&mut reader, layout)?.and_then(|json| reader.finish().map(|()| json));
         Some(match json {
             Ok(json) => Ok(Reading {
@@ -34,7 +35,7 @@ impl Implementation for Codec {
         layout: &Layout,
         value: &Value,
         offset: usize,
-    ) -> Option<Result<Written, Problem>> {
+    ) -> Option<Result<Encoded, Problem>> {
         let (json, version) = (layout.to_wire_json(value), version(layout));
         let mut measuring = Writer::measuring(version);
         if let Err(error) = write(&mut measuring, layout, &json)? {
@@ -44,8 +45,18 @@ impl Implementation for Codec {
         let mut writer = Writer::at(&mut buffer, offset, version);
         let result = write(&mut writer, layout, &json)?.map_err(Problem::from);
         let bits = writer.finish();
-        Some(result.map(|()| Written { bytes: bits.bytes().collect(), bits: bits.len() }))
+        Some(result.map(|()| Encoded::new(bits.bytes().collect(), bits.len())))
     }
+}
+
+/// A stream as the codec takes it.
+pub fn bits_of(stream: Stream<'_>) -> Bits<'_> {
+    let (bytes, start, len) = stream.parts();
+    let bits = match len {
+        Some(len) => Bits::new(bytes, start, len),
+        None => Bits::from(bytes).skip(start),
+    };
+    bits.expect("a stream lies within its bytes")
 }
 
 /// The codec's quantisers, and the kind of loss.

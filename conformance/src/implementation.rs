@@ -1,12 +1,11 @@
 //! What it means to implement a wire type, and the interpreter as the first thing that does.
 
-use posewire::Bits;
-use posewire_spec::{Fault, Layout, Stream, Value};
+use posewire_spec::{Encoded, Fault, Layout, Stream, Value};
 
 /// Something that reads and writes wire values. `None` means that it does not have the type.
 pub trait Implementation {
     /// Reads one value leniently.
-    fn read(&self, layout: &Layout, input: Input<'_>) -> Option<Result<Reading, Problem>>;
+    fn read(&self, layout: &Layout, stream: Stream<'_>) -> Option<Result<Reading, Problem>>;
 
     /// Writes one value after `offset` bits, and gives the value's own bits.
     fn write(
@@ -14,34 +13,7 @@ pub trait Implementation {
         layout: &Layout,
         value: &Value,
         offset: usize,
-    ) -> Option<Result<Written, Problem>>;
-}
-
-/// Some bits within some bytes.
-#[derive(Clone, Copy, Debug)]
-pub struct Input<'a> {
-    bits: Bits<'a>,
-    stream: Stream<'a>,
-}
-
-impl<'a> Input<'a> {
-    /// The bits from `start` on: exactly `len` of them, or with no length all, of which up to seven
-    /// may be padding. `None` if the bytes are too few.
-    pub fn new(bytes: &'a [u8], start: usize, len: Option<usize>) -> Option<Self> {
-        let bits = Bits::from(bytes).skip(start)?;
-        let bits = len.map_or(Some(bits), |len| bits.take(len))?;
-        Some(Self { bits, stream: Stream::new(bytes, start, len)? })
-    }
-
-    /// As the codec takes it.
-    pub fn bits(&self) -> Bits<'a> {
-        self.bits
-    }
-
-    /// As the interpreter takes it.
-    pub fn stream(&self) -> Stream<'a> {
-        self.stream
-    }
+    ) -> Option<Result<Encoded, Problem>>;
 }
 
 /// A value that was read whole.
@@ -54,16 +26,6 @@ pub struct Reading {
     pub bits: usize,
     /// The first field that a writer would have sent otherwise.
     pub noncanonical: Option<Problem>,
-}
-
-/// A value's bits from bit 0, padded with zeros.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Written {
-    /// The bytes that hold them.
-    pub bytes: Vec<u8>,
-    /// How many there are.
-    pub bits: usize,
 }
 
 /// As much of a fault as every implementation can report.
@@ -96,16 +58,15 @@ impl From<posewire::Error> for Problem {
 pub struct Interpreter;
 
 impl Implementation for Interpreter {
-    fn read(&self, layout: &Layout, input: Input<'_>) -> Option<Result<Reading, Problem>> {
-        Some(layout.read(input.stream).map_err(Problem::from).map(|decoded| Reading {
+    fn read(&self, layout: &Layout, stream: Stream<'_>) -> Option<Result<Reading, Problem>> {
+        Some(layout.read(stream).map_err(Problem::from).map(|decoded| Reading {
             value: decoded.value,
             bits: decoded.bits,
             noncanonical: decoded.noncanonical.map(Problem::from),
         }))
     }
 
-    fn write(&self, layout: &Layout, value: &Value, _: usize) -> Option<Result<Written, Problem>> {
-        let encoded = layout.write(value).map_err(Problem::from);
-        Some(encoded.map(|encoded| Written { bytes: encoded.bytes, bits: encoded.bits }))
+    fn write(&self, layout: &Layout, value: &Value, _: usize) -> Option<Result<Encoded, Problem>> {
+        Some(layout.write(value).map_err(Problem::from))
     }
 }

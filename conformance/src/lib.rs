@@ -12,4 +12,4 @@ mod limits;
 pub mod operations;
 
 pub use codec::Codec;
-pub use implementation::{Implementation, Input, Interpreter, Problem, Reading, Written};
+pub use implementation::{Implementation, Interpreter, Problem, Reading};

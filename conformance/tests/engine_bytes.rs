@@ -1,7 +1,7 @@
 //! Both implementations against values that Unreal engines wrote.
 
-use posewire_conformance::{Codec, Implementation, Input, Interpreter};
-use posewire_spec::Schema;
+use posewire_conformance::{Codec, Implementation, Interpreter};
+use posewire_spec::{Schema, Stream};
 use serde_json::Value as Json;
 
 /// The rows leave out a movement's flags, and write whole numbers with a point.
@@ -31,7 +31,7 @@ fn real_primitives_decode_and_encode_to_the_same_bits() {
         let layout = schema.layout(row["type"].as_str().unwrap(), version).unwrap();
         let bytes = posewire_input::hex::parse(row["hex"].as_str().unwrap()).unwrap().bytes;
         let bits = row["bits"].as_u64().unwrap() as usize;
-        let input = Input::new(&bytes, 0, Some(bits)).unwrap();
+        let input = Stream::new(&bytes, 0, Some(bits)).unwrap();
         for implementation in [&Codec as &dyn Implementation, &Interpreter] {
             let reading = implementation.read(&layout, input).unwrap().expect(line);
             assert_eq!((reading.bits, reading.noncanonical), (bits, None), "{line}");
@@ -39,7 +39,7 @@ fn real_primitives_decode_and_encode_to_the_same_bits() {
             let written = implementation.write(&layout, &reading.value, 0).unwrap().unwrap();
             assert_eq!(
                 posewire::Bits::new(&written.bytes, 0, written.bits),
-                Some(input.bits()),
+                posewire::Bits::new(&bytes, 0, bits),
                 "{line}"
             );
         }

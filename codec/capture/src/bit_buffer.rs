@@ -1,38 +1,40 @@
-//! Bits that outlive the datagram that they came in.
+//! Bits that own their bytes, and can grow.
 
 use posewire::runtime::Sink;
 use posewire::{Bits, Error, NetVersion, Writer};
 
+/// An owned run of bits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct BitBuffer {
+pub struct BitBuffer {
     bytes: Vec<u8>,
     len: usize,
 }
 
 impl BitBuffer {
-    pub fn with_room(bits: usize) -> Self {
+    pub(crate) fn with_room(bits: usize) -> Self {
         Self { bytes: Vec::with_capacity(bits.div_ceil(8)), len: 0 }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
+    /// All that has been written.
     pub fn bits(&self) -> Bits<'_> {
         Bits::new(&self.bytes, 0, self.len).unwrap_or_default()
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }
 
-    pub fn append(&mut self, bits: Bits<'_>) {
+    pub(crate) fn append(&mut self, bits: Bits<'_>) {
         // With the room made first, a splice cannot fail.
         let _ = self.grow(bits.len(), NetVersion(0)).splice(bits);
     }
 
     /// Appends what a generated writer writes.
-    pub fn write(
+    pub(crate) fn write(
         &mut self,
         version: NetVersion,
         layout: impl Fn(&mut Sink<'_>) -> Result<(), Error>,
@@ -40,6 +42,7 @@ impl BitBuffer {
         self.write_with(version, |writer| writer.write(&layout))
     }
 
+    /// Appends what a function writes. It is called twice, first to measure.
     pub fn write_with(
         &mut self,
         version: NetVersion,

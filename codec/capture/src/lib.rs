@@ -41,6 +41,8 @@ mod summary;
 
 use posewire::generated;
 
+#[doc(hidden)]
+pub use bit_buffer::BitBuffer;
 pub use error::Error;
 pub use file::{CaptureReader, CaptureWriter, Datagram, is_capture};
 pub use framer::{Framer, Packet};

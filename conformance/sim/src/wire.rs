@@ -1,17 +1,17 @@
 //! Samples through the real codec.
 
-use posewire::{Bits, Error, NetVersion, Writer};
+use posewire::{Bits, Error, NetVersion};
+use posewire_capture::BitBuffer;
 use posewire_model::predict::{Pose, Sample};
 
-/// A sync message's bits.
+/// A sync message, as it is sent.
 #[derive(Clone, Debug)]
-pub(crate) struct Encoded {
-    bytes: Vec<u8>,
-    len: usize,
+pub(crate) struct SyncMessage {
+    buffer: BitBuffer,
     players: usize,
 }
 
-impl Encoded {
+impl SyncMessage {
     /// A location that the dialect cannot hold is an error.
     pub fn new(samples: &[Sample], version: NetVersion) -> Result<Self, Error> {
         let record = |sample: &Sample| posewire::Pose {
@@ -20,10 +20,9 @@ impl Encoded {
             yaw: sample.pose.yaw,
         };
         let records: Vec<_> = samples.iter().map(record).collect();
-        let len = posewire::encoded_bits(&records, version)?;
-        let mut bytes = vec![0; len.div_ceil(8)];
-        Writer::new(&mut bytes, version).sync(&records)?;
-        Ok(Self { bytes, len, players: samples.len() })
+        let mut buffer = BitBuffer::default();
+        buffer.write_with(version, |writer| writer.sync(&records))?;
+        Ok(Self { buffer, players: samples.len() })
     }
 
     pub fn has_players(&self) -> bool {
@@ -31,7 +30,7 @@ impl Encoded {
     }
 
     pub fn bits(&self) -> Bits<'_> {
-        Bits::new(&self.bytes, 0, self.len).expect("the bytes were sized for these bits")
+        self.buffer.bits()
     }
 }
 

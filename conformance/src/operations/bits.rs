@@ -1,4 +1,6 @@
 //! Runs of bits to cut, shift and compare, with no thought for speed.
+//!
+//! Vectors are made and judged with these, so they share no code with the codec under test.
 
 use posewire_spec::{Field, Layout, Stream};
 use serde_json::Value as Json;

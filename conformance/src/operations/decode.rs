@@ -1,12 +1,11 @@
 //! `decode`: bits to a wire value.
 
-use posewire_spec::Layout;
+use posewire_spec::{Layout, Stream};
 use posewire_vectors::{Validity, Vector};
 use serde_json::{Value as Json, json};
 
 use super::bits::{BitString, count};
 use super::{Operation, Types, compare, types};
-use crate::Input;
 use crate::check::{Case, Declaration, Mismatch, Own, Probe};
 
 pub(super) struct Decode;
@@ -23,7 +22,7 @@ impl Operation for Decode {
         let layout = types.of(input)?;
         let bytes = input["hex"].as_str().and_then(|digits| hex::decode(digits).ok());
         let bytes = bytes.ok_or("`hex` is not pairs of hex digits")?;
-        let bits = Input::new(&bytes, count(&input["offset"]).unwrap_or(0), count(&input["bits"]));
+        let bits = Stream::new(&bytes, count(&input["offset"]).unwrap_or(0), count(&input["bits"]));
         let bits = bits.ok_or("`hex` is too short for `offset` and `bits`")?;
         Ok(match own.implementation().read(&layout, bits).ok_or("no such type")? {
             Err(problem) => json!({ "error": problem.kind, "at": problem.bit_offset }),

@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 
 use arbitrary::{Result, Unstructured};
 use posewire::{Bits, ErrorKind, NetVersion, PackedVector, Player, Reader, Writer};
-use posewire_spec::{Layout, Value};
+use posewire_spec::{Encoded, Layout, Stream, Value};
 use posewire_vectors::Vector;
 use serde_json::Value as Json;
 
 use super::schema::STANDARD;
 use super::seeds::{Seeds, choices, of_operation};
-use posewire_conformance::codec::framing;
-use posewire_conformance::{Codec, Implementation, Input, Interpreter, Written};
+use posewire_conformance::codec::{bits_of, framing};
+use posewire_conformance::{Codec, Implementation, Interpreter};
 
 /// Both sides of every version at which a layout changes.
 const VERSIONS: [u32; 10] = [17, 22, 23, 24, 25, 26, 27, 34, 35, 43];
@@ -78,8 +78,8 @@ pub fn raw_bits(data: &[u8]) {
         let len = (bytes.len() * 8).checked_sub(start + cut).filter(|_| cut < 8);
         agree_on_bits(layout, bytes, start, len);
         // Few streams end just where their value does, so also try the one that would.
-        if let Some(input) = Input::new(bytes, start, None)
-            && let Ok(decoded) = layout.read(input.stream().open_ended())
+        if let Some(stream) = Stream::new(bytes, start, None)
+            && let Ok(decoded) = layout.read(stream.open_ended())
         {
             agree_on_bits(layout, bytes, start, Some(decoded.bits));
         }
@@ -97,7 +97,7 @@ pub fn wire_values(data: &[u8]) {
         let spelled = serde_json::from_slice(data.peek_bytes(data.len()).unwrap_or_default());
         let spelled = spelled.ok().and_then(|json| layout.from_wire_json(&json).ok());
         let value = spelled.unwrap_or_else(|| layout.sample(&mut || data.arbitrary().unwrap_or(0)));
-        let Some(Written { bytes, bits: bits @ 1.., .. }) = agree_on_value(layout, &value, offset)
+        let Some(Encoded { bytes, bits: bits @ 1.., .. }) = agree_on_value(layout, &value, offset)
         else {
             return Ok(());
         };
@@ -124,24 +124,25 @@ fn shifted(bytes: &[u8], bits: usize, offset: usize) -> Vec<u8> {
 
 /// The property of [`raw_bits`], for one stream.
 pub fn agree_on_bits(layout: &Layout, bytes: &[u8], start: usize, len: Option<usize>) {
-    let Some(input) = Input::new(bytes, start, len) else { return };
+    let Some(stream) = Stream::new(bytes, start, len) else { return };
     let context =
-        || format!("{} at version {}: {}", layout.name(), layout.net_version(), input.bits());
-    let expected = Interpreter.read(layout, input);
-    assert_eq!(Codec.read(layout, input), expected, "{}", context());
+        || format!("{} at version {}: {}", layout.name(), layout.net_version(), bits_of(stream));
+    let expected = Interpreter.read(layout, stream);
+    assert_eq!(Codec.read(layout, stream), expected, "{}", context());
     if layout.name() == "Sync" {
-        every_way_of_reading_agrees(input.bits(), NetVersion(layout.net_version()));
+        every_way_of_reading_agrees(bits_of(stream), NetVersion(layout.net_version()));
     }
     if let Some(Ok(reading)) = expected {
         let written = agree_on_value(layout, &reading.value, start)
             .unwrap_or_else(|| panic!("{}", context()));
-        let is_same = Bits::new(&written.bytes, 0, written.bits) == input.bits().take(reading.bits);
+        let is_same =
+            Bits::new(&written.bytes, 0, written.bits) == bits_of(stream).take(reading.bits);
         assert_eq!(is_same, reading.noncanonical.is_none(), "{}", context());
     }
 }
 
 /// The property of [`wire_values`], for one value. Gives its bits, if it has any.
-pub fn agree_on_value(layout: &Layout, value: &Value, offset: usize) -> Option<Written> {
+pub fn agree_on_value(layout: &Layout, value: &Value, offset: usize) -> Option<Encoded> {
     let context = || {
         format!(
             "{} at version {}: {}",
@@ -156,7 +157,7 @@ pub fn agree_on_value(layout: &Layout, value: &Value, offset: usize) -> Option<W
     }
     assert_eq!(Codec.write(layout, value, offset), expected, "{}", context());
     let written = expected?.ok()?;
-    let again = layout.read(Input::new(&written.bytes, 0, Some(written.bits))?.stream());
+    let again = layout.read(Stream::new(&written.bytes, 0, Some(written.bits))?);
     assert_eq!(
         again.map(|decoded| (decoded.value, decoded.noncanonical)),
         Ok((value.clone(), None)),

@@ -32,6 +32,12 @@ impl<'a> Stream<'a> {
         }
     }
 
+    /// What [`Stream::new`] was given, so that another reader can be given the same.
+    #[doc(hidden)]
+    pub fn parts(self) -> (&'a [u8], usize, Option<usize>) {
+        (self.bytes, self.start, (self.spare == 0).then_some(self.len))
+    }
+
     /// The same bits, where anything may follow the value.
     pub fn open_ended(self) -> Self {
         Self { spare: usize::MAX, ..self }

@@ -17,6 +17,14 @@ pub struct Encoded {
     pub bits: usize,
 }
 
+impl Encoded {
+    /// What another writer wrote, to compare with the interpreter's.
+    #[doc(hidden)]
+    pub fn new(bytes: Vec<u8>, bits: usize) -> Self {
+        Self { bytes, bits }
+    }
+}
+
 pub(crate) fn write(root: &Decl, net_version: u32, datum: &Datum) -> Result<Encoded, Fault> {
     let sink = BitWriter::endian(Vec::new(), LittleEndian);
     let mut writer = Writer { sink, position: 0, path: Path::default() };

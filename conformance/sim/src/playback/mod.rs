@@ -22,7 +22,7 @@ use posewire_model::predict::{Client, Kind, Pose, Sample, Settings, Time, distan
 
 use crate::network::{Network, Path, frame_at};
 use crate::score::{Errors, Roughness, Settling, Stretch};
-use crate::wire::{Encoded, decode};
+use crate::wire::{SyncMessage, decode};
 pub use recording::Recording;
 
 /// Why a trace cannot be played.
@@ -179,10 +179,12 @@ fn through_the_codec(
     let sample = |(uid, pawn): (u64, Option<Pose>)| Some(Sample { uid, pose: pawn.or(no_pawn)? });
     let samples: Vec<Sample> = everyone(recording.uids(), rows).filter_map(sample).collect();
     let version = sending.version;
-    Encoded::new(&samples, version).and_then(|encoded| decode(encoded.bits(), version)).map_err(
+    SyncMessage::new(&samples, version).and_then(|encoded| decode(encoded.bits(), version)).map_err(
         |error| {
             let why = format!("does not fit this engine's vector [{}]", error.clause());
-            match rows.iter().find(|row| Encoded::new(&[recording::sample(row)], version).is_err())
+            match rows
+                .iter()
+                .find(|row| SyncMessage::new(&[recording::sample(row)], version).is_err())
             {
                 Some(row) => PlaybackError::at(row.pose.line, format!("the location {why}")),
                 None => PlaybackError(format!("the no-pawn location {why}")),

@@ -6,7 +6,7 @@ use posewire_model::predict::Kind;
 
 use super::Options;
 use crate::score::{Errors, Roughness};
-use crate::wire::Encoded;
+use crate::wire::SyncMessage;
 
 /// IPv4 and UDP.
 const HEADER_BYTES: u64 = 28;
@@ -86,7 +86,7 @@ impl Traffic {
         self.lost_datagrams += u64::from(is_lost);
     }
 
-    pub(super) fn add_message(&mut self, message: &Encoded, datagrams: usize, is_lost: bool) {
+    pub(super) fn add_message(&mut self, message: &SyncMessage, datagrams: usize, is_lost: bool) {
         let bits = message.bits().len() as u64;
         self.sync_bits += bits;
         if message.has_players() {

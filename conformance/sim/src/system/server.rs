@@ -10,7 +10,7 @@ use super::frame::Frame;
 use super::screen::Screen;
 use super::session::Session;
 use super::{Accuracy, Figures, Log, Message, Options, Traffic};
-use crate::wire::{Encoded, decode};
+use crate::wire::{SyncMessage, decode};
 
 pub(super) struct Server {
     interval: u32,
@@ -92,13 +92,13 @@ impl Server {
             if turn.is_some_and(|turn| turn.sent.iter().any(|sent| sent.actor == frame.replicator))
             {
                 let records = self.replicator.message(&mut client.countdown);
-                let shared: &mut Option<Rc<Encoded>> =
+                let shared: &mut Option<Rc<SyncMessage>> =
                     if records.is_empty() { &mut empty } else { &mut full };
                 if shared.is_none() {
                     let refusal = |error| {
                         format!("a player's location cannot be sent by this engine: {error}")
                     };
-                    *shared = Some(Rc::new(Encoded::new(records, version).map_err(refusal)?));
+                    *shared = Some(Rc::new(SyncMessage::new(records, version).map_err(refusal)?));
                 }
                 message.clone_from(shared);
                 let with_players = message.iter().filter(|_| !records.is_empty());

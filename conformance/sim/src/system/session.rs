@@ -14,7 +14,7 @@ use super::proxies::{self, Proxies};
 use super::{Datagram, Log, Traffic};
 use crate::network::{Path, frame_at};
 use crate::scenario::REPLICATOR_CLASS;
-use crate::wire::Encoded;
+use crate::wire::SyncMessage;
 
 const SERVER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::new(10, 0, 0, 1)), 7777);
 /// Each player's pawn has the channel this many after it, plus one.
@@ -29,7 +29,7 @@ enum Content {
     /// Any fragment of a message but the last, or a part of the replicator's opening.
     Part,
     /// The last fragment of a message. It is there only if all the others arrive too.
-    Message(Rc<Encoded>),
+    Message(Rc<SyncMessage>),
     Reliable {
         player: usize,
         number: u32,
@@ -117,7 +117,7 @@ impl Session {
         &mut self,
         frame: &Frame<'_>,
         connection: &Connection,
-        message: Option<Rc<Encoded>>,
+        message: Option<Rc<SyncMessage>>,
         traffic: &mut Traffic,
     ) -> Result<(), Error> {
         if let Some(message) = &message {
@@ -217,7 +217,7 @@ impl Session {
         &mut self,
         frame: &Frame<'_>,
         mut log: Option<&mut Log>,
-    ) -> Result<Vec<(Duration, Rc<Encoded>, bool)>, Error> {
+    ) -> Result<Vec<(Duration, Rc<SyncMessage>, bool)>, Error> {
         let (mut messages, mut latest) = (Vec::new(), None);
         while let Some(SentPacket { due, packet, contents }) = self.in_flight.pop_front() {
             let is_in_time = frame_at(due, frame.tick_rate()) <= frame.number();
