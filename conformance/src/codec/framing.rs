@@ -114,3 +114,39 @@ fn spawn_json(spawn: Spawn) -> Json {
         "velocity": spawn_vector_json(spawn.velocity),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use posewire_spec::Schema;
+
+    use super::*;
+
+    fn swapped(header: PacketHeader<'_>) -> PacketHeader<'_> {
+        PacketHeader { acked: header.sequence, sequence: header.acked, ..header }
+    }
+
+    /// Such a codec writes back the very bits that it read, so only the names can give it away.
+    #[test]
+    fn two_fields_that_are_swapped_both_ways_are_seen() {
+        let version = NetVersion::UE5_7;
+        let layout = Schema::standard().layout("PacketHeader(1)", version.0).unwrap();
+        let header =
+            json!({ "acked": 700, "sequence": 9, "history": [7], "has_frame_time": false });
+        let value = layout.from_wire_json(&header).unwrap();
+        let encoded = layout.write(&value).unwrap();
+        let bits = Bits::new(&encoded.bytes, 0, encoded.bits).unwrap();
+
+        let right = read(&mut Reader::new(bits, version), &layout).unwrap().unwrap();
+        assert_eq!(layout.from_wire_json(&right).unwrap(), value);
+
+        let mut buffer = [0; 16];
+        let mut writer = Writer::new(&mut buffer, version);
+        let transfer = Transfer { from: &mut Reader::new(bits, version), to: Some(&mut writer) };
+        let wrong = transfer.json(
+            |r| read_packet_header(r, 1).map(swapped),
+            |w, header| write_packet_header(w, swapped(header), 1),
+        );
+        assert_eq!(writer.finish(), bits);
+        assert_ne!(layout.from_wire_json(&wrong.unwrap()).unwrap(), value);
+    }
+}
