@@ -33,6 +33,10 @@ impl BitString {
         self.0.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn first(&self, len: usize) -> Self {
         Self(self.0.iter().copied().take(len).collect())
     }

@@ -37,8 +37,8 @@ impl Visit<'_> {
             let along = if share <= from { 0.0 } else { ((share - from) / (to - from)).min(1.0) };
             let period =
                 |[near, far]: [u32; 2]| near + (f64::from(far - near) * along).ceil() as u32;
-            link.period = period(zone.period);
             link.fast_period = zone.fast_period.map_or(link.fast_period, period);
+            link.period = period(zone.period);
             link.next_frame = link.last_sent.map_or(0, |last| last + link.period);
             let link = *link;
             self.keep_open(id, 0);
