@@ -3,13 +3,13 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-const ROUNDS: usize = 41;
+const ROUNDS: usize = 2001;
 
 /// The inputs are timed in parts so short that a busy machine interrupts few of them.
 const PARTS: usize = 50;
 
-/// Goes through the inputs once, and adds each part's nanoseconds an input to the samples.
-type Round<'a> = Box<dyn FnMut(&mut Vec<f64>) + 'a>;
+/// Does one part of the inputs, and gives the nanoseconds that each took.
+type Contestant<'a> = Box<dyn FnMut(usize) -> f64 + 'a>;
 
 /// A line to print: the peer's time over ours.
 pub struct Ratio {
@@ -22,7 +22,7 @@ pub struct Race<'a> {
     ratios: Vec<Ratio>,
     /// With no filter, contestants that are in no ratio run too.
     runs_all: bool,
-    contestants: Vec<(&'static str, Round<'a>)>,
+    contestants: Vec<(&'static str, Contestant<'a>)>,
 }
 
 impl<'a> Race<'a> {
@@ -44,38 +44,42 @@ impl<'a> Race<'a> {
         inputs: &'a [T],
         mut job: impl FnMut(&'a T) -> R + 'a,
     ) {
-        let round = move |samples: &mut Vec<f64>| {
-            for part in inputs.chunks(inputs.len() / PARTS) {
-                let start = Instant::now();
-                for input in part {
-                    black_box(&job(black_box(input)));
-                }
-                samples.push(start.elapsed().as_nanos() as f64 / part.len() as f64);
+        let parts: Vec<&[T]> = inputs.chunks(inputs.len() / PARTS).collect();
+        let contestant = move |part: usize| {
+            let start = Instant::now();
+            for input in parts[part] {
+                black_box(&job(black_box(input)));
             }
+            start.elapsed().as_nanos() as f64 / parts[part].len() as f64
         };
         if self.runs_all || self.ratios.iter().any(|ratio| [ratio.peer, ratio.ours].contains(&name))
         {
-            self.contestants.push((name, Box::new(round)));
+            self.contestants.push((name, Box::new(contestant)));
         }
     }
 
-    /// Prints each contestant's median time for one of the `items` in an input, then the ratios.
+    /// Prints each contestant's median time for one of the `items` in an input, and the median of
+    /// each ratio. A ratio is taken within a round, since a shared machine's speed drifts.
     pub fn run(mut self, title: &str, items: usize) {
-        let mut samples = vec![Vec::new(); self.contestants.len()];
-        for _ in 0..ROUNDS {
-            for ((_, round), samples) in self.contestants.iter_mut().zip(&mut samples) {
-                round(samples);
+        let count = self.contestants.len();
+        let mut samples = vec![Vec::new(); count];
+        for round in 0..ROUNDS {
+            for (index, (_, contestant)) in self.contestants.iter_mut().enumerate() {
+                // Each is at a different part, so that none warms the cache for the next.
+                samples[index].push(contestant((round + index * PARTS / count) % PARTS));
             }
         }
-        let names = self.contestants.iter().map(|(name, _)| *name);
-        let times: Vec<(&str, f64)> = names.zip(samples.into_iter().map(median)).collect();
         println!("{title}");
-        for (name, time) in &times {
-            println!("  {name:<26} {:>6.2}", time / items as f64);
+        for ((name, _), times) in self.contestants.iter().zip(&samples) {
+            println!("  {name:<26} {:>6.2}", median(times.clone()) / items as f64);
         }
-        let time = |name| times.iter().find(|(other, _)| *other == name).expect("entered").1;
+        let times = |name: &str| {
+            let index = self.contestants.iter().position(|(other, _)| *other == name);
+            &samples[index.expect("a contestant's name")]
+        };
         for Ratio { name, peer, ours } in &self.ratios {
-            println!("ratio {name} {:.2}", time(*peer) / time(*ours));
+            let ratios = times(peer).iter().zip(times(ours)).map(|(peer, ours)| peer / ours);
+            println!("ratio {name} {:.2}", median(ratios.collect()));
         }
     }
 }
