@@ -72,7 +72,7 @@ pub fn packed_vector<const UE5: bool>(
             header += 16;
         }
         for component in &mut xyz {
-            *component = reader.read_var::<u64>(header + 2)? as i64 - (2 << header);
+            *component = unsigned(reader, header + 2)? as i64 - (2 << header);
         }
         return Ok(PackedVector::Scaled(xyz));
     }
@@ -83,9 +83,15 @@ pub fn packed_vector<const UE5: bool>(
     }
     // An unsigned read and two shifts is quicker than `read_signed_var`.
     for component in &mut xyz {
-        *component = (reader.read_var::<u64>(width)? as i64) << (64 - width) >> (64 - width);
+        *component = (unsigned(reader, width)? as i64) << (64 - width) >> (64 - width);
     }
     Ok(if mode { PackedVector::Scaled(xyz) } else { PackedVector::Unscaled(xyz) })
+}
+
+/// The narrower read is the quicker.
+#[inline(always)]
+fn unsigned(reader: &mut impl BitRead, width: u32) -> Result<u64> {
+    if width <= 32 { reader.read_var::<u32>(width).map(u64::from) } else { reader.read_var(width) }
 }
 
 #[inline(always)]

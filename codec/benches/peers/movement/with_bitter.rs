@@ -8,9 +8,16 @@ use posewire::{Movement, MovementSettings, PackedVector};
 
 use super::max_bits;
 
+/// A refill within eight bytes of the end is slow, so a short input is read from a padded copy.
 #[inline(always)]
 pub fn movement<const UE5: bool>(bytes: &[u8], settings: MovementSettings) -> Option<Movement> {
-    let reader = &mut LittleEndianReader::new(bytes);
+    let mut padded = [0; 48];
+    let mut input = bytes;
+    if let Some(start) = padded.get_mut(..bytes.len()) {
+        start.copy_from_slice(bytes);
+        input = &padded;
+    }
+    let reader = &mut LittleEndianReader::new(input);
     let velocity_bits = max_bits(settings.velocity_scale);
     let flags = take(reader, if UE5 { 4 } else { 2 })?;
     let mut movement = Movement::default();
@@ -33,7 +40,7 @@ pub fn movement<const UE5: bool>(bytes: &[u8], settings: MovementSettings) -> Op
         reader.refill_lookahead();
         movement.acceleration = Some(vector::<UE5>(reader, velocity_bits)?);
     }
-    Some(movement)
+    reader.has_bits_remaining((input.len() - bytes.len()) * 8).then_some(movement)
 }
 
 /// The next `width` bits, up to 56. It refills only if it must.
