@@ -64,6 +64,20 @@ impl<'a> Bits<'a> {
         (bits.start..bits.end).step_by(8).map(move |at| bits.word(at, (bits.end - at).min(8)) as u8)
     }
 
+    /// Fills `bytes` from the first bits.
+    #[inline]
+    pub(crate) fn copy_to(&self, bytes: &mut [u8]) {
+        let Some(last) = bytes.len().checked_sub(4) else {
+            return bytes.iter_mut().zip(self.bytes()).for_each(|(to, byte)| *to = byte);
+        };
+        // Four at a time. The last four may overlap those before them.
+        for first in (0..last).step_by(4).chain([last]) {
+            if let Some(four) = bytes.get_mut(first..).and_then(<[u8]>::first_chunk_mut) {
+                *four = (self.word(self.start + 8 * first, 32) as u32).to_le_bytes();
+            }
+        }
+    }
+
     /// Up to 64 bits from a position in the underlying bytes. Past their end, bits are zero.
     #[inline]
     pub(crate) fn word(&self, at: usize, width: usize) -> u64 {

@@ -193,6 +193,7 @@ pub enum Ue5Vector {
 }
 
 impl Default for Ue5Vector {
+    #[inline]
     fn default() -> Self {
         Self::Scaled(Default::default())
     }
@@ -595,20 +596,18 @@ fn read_player__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option
     let mode = cursor.flag();
     cursor.skip(1);
     rt::common((width > 0) & mode)?;
-    rt::common(width <= 57)?;
-    cursor.load()?;
-    let xyz_0 = cursor.signed(width);
+    rt::common(width <= 28)?;
+    let xyz_0 = cursor.signed32(width) as i64;
     cursor.skip(width);
     cursor.load()?;
-    let xyz_1 = cursor.signed(width);
+    let xyz_1 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    cursor.load()?;
-    let xyz_2 = cursor.signed(width);
+    let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
-    cursor.load()?;
+    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
+    cursor.load()?;
     let step = cursor.unsigned(8) as i64;
     cursor.skip_either(turned, 8, 0);
     let step2: i64 = rt::select(turned, step, 0);
@@ -616,7 +615,7 @@ fn read_player__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option
     let wide = cursor.flag();
     cursor.skip(1);
     let width2: i64 = rt::select(wide, 64i64, 32);
-    cursor.extend(47)?;
+    cursor.extend(48)?;
     let id = cursor.unsigned(width2);
     cursor.skip_either(wide, 64, 32);
     rt::common(!watch || wide == (id >= 0x100000000))?;
@@ -744,10 +743,9 @@ fn write_player__all(
     w: &mut rt::Sink<'_>, records: impl ExactSizeIterator<Item = Player>
 ) -> rt::Result<()> {
     match w.net_version() {
-        0..=22
-            | 26 => w.pack_all(
-                records, 44, Player__v0, |w, record| rt::aside(|| write_player__exactly(w, record))
-            ),
+        0..=22 | 26 => w.pack_all(
+            records, 44, Player__v0, |w, record| rt::aside(|| write_player__exactly(w, record))
+        ),
         _ => w.pack_all(
             records, 44, Player__v23, |w, record| rt::aside(|| write_player__exactly(w, record))
         )
@@ -1167,17 +1165,15 @@ pub fn read_movement<'a>(
 ) -> rt::Result<Movement> {
     r.attempt(
         #[inline(always)] |cursor, watch| match cursor.net_version() {
-            0..=22
-                | 26 => read_movement__v0(
-                    cursor, watch, location_scale, angle_bits, velocity_scale
-                ),
+            0..=22 | 26 => read_movement__v0(
+                cursor, watch, location_scale, angle_bits, velocity_scale
+            ),
             23..=24 => read_movement__v23(
                 cursor, watch, location_scale, angle_bits, velocity_scale
             ),
-            25
-                | 27..=34 => read_movement__v25(
-                    cursor, watch, location_scale, angle_bits, velocity_scale
-                ),
+            25 | 27..=34 => read_movement__v25(
+                cursor, watch, location_scale, angle_bits, velocity_scale
+            ),
             _ => read_movement__v35(cursor, watch, location_scale, angle_bits, velocity_scale)
         },
         |r| read_movement__exactly(r, location_scale, angle_bits, velocity_scale)
@@ -1214,16 +1210,13 @@ fn read_movement__v0<'a>(
     cursor.skip_either(has_high, 1, 0);
     let high2: bool = rt::select(has_high, high, false);
     let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
-    rt::common(value < max_bits)?;
-    rt::common(!watch || low == value & 15)?;
-    rt::common(!watch || high2 == (value >= 16))?;
     let width: i64 = value + 2;
+    rt::common(width <= 28)?;
     let xyz_0 = cursor.biased32(width) as i64;
     cursor.skip(width);
     cursor.load()?;
     let xyz_1 = cursor.biased32(width) as i64;
     cursor.skip(width);
-    cursor.load()?;
     let xyz_2 = cursor.biased32(width) as i64;
     cursor.skip(width);
     rt::common(
@@ -1236,13 +1229,13 @@ fn read_movement__v0<'a>(
     )?;
     let turned = cursor.flag();
     cursor.skip(1);
+    cursor.load()?;
     let step = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned, angle_bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
     rt::common(!watch || turned == (step2 != 0))?;
     let turned2 = cursor.flag();
     cursor.skip(1);
-    cursor.load()?;
     let step3 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned2, angle_bits, 0));
     let step4: i64 = rt::select(turned2, step3, 0);
@@ -1263,14 +1256,11 @@ fn read_movement__v0<'a>(
     cursor.skip_either(has_high2, 1, 0);
     let high4: bool = rt::select(has_high2, high3, false);
     let value2: i64 = rt::select(has_high2, low2 + high3 as i64 * 16, low2);
-    rt::common(value2 < max_bits2)?;
-    rt::common(!watch || low2 == value2 & 15)?;
-    rt::common(!watch || high4 == (value2 >= 16))?;
     let width2: i64 = value2 + 2;
+    rt::common(width2 <= 28)?;
     cursor.load()?;
     let xyz_02 = cursor.biased32(width2) as i64;
     cursor.skip(width2);
-    cursor.load()?;
     let xyz_12 = cursor.biased32(width2) as i64;
     cursor.skip(width2);
     cursor.load()?;
@@ -1292,14 +1282,11 @@ fn read_movement__v0<'a>(
         cursor.skip_either(has_high3, 1, 0);
         let high6: bool = rt::select(has_high3, high5, false);
         let value3: i64 = rt::select(has_high3, low3 + high5 as i64 * 16, low3);
-        rt::common(value3 < max_bits2)?;
-        rt::common(!watch || low3 == value3 & 15)?;
-        rt::common(!watch || high6 == (value3 >= 16))?;
         let width3: i64 = value3 + 2;
+        rt::common(width3 <= 28)?;
         cursor.load()?;
         let xyz_03 = cursor.biased32(width3) as i64;
         cursor.skip(width3);
-        cursor.load()?;
         let xyz_13 = cursor.biased32(width3) as i64;
         cursor.skip(width3);
         cursor.load()?;
@@ -1360,20 +1347,18 @@ fn read_movement__v23<'a>(
     let mode = cursor.flag();
     cursor.skip(1);
     rt::common((width > 0) & mode)?;
-    rt::common(width <= 57)?;
-    cursor.load()?;
-    let xyz_0 = cursor.signed(width);
+    rt::common(width <= 28)?;
+    let xyz_0 = cursor.signed32(width) as i64;
     cursor.skip(width);
     cursor.load()?;
-    let xyz_1 = cursor.signed(width);
+    let xyz_1 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    cursor.load()?;
-    let xyz_2 = cursor.signed(width);
+    let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
-    cursor.load()?;
+    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
+    cursor.load()?;
     let step = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned, angle_bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
@@ -1395,39 +1380,39 @@ fn read_movement__v23<'a>(
     );
     let width2 = cursor.unsigned(6) as i64;
     cursor.skip(6);
-    cursor.load()?;
     let mode2 = cursor.flag();
     cursor.skip(1);
     rt::common((width2 > 0) & mode2)?;
-    rt::common(width2 <= 57)?;
+    rt::common(width2 <= 28)?;
     cursor.load()?;
-    let xyz_02 = cursor.signed(width2);
+    let xyz_02 = cursor.signed32(width2) as i64;
+    cursor.skip(width2);
+    let xyz_12 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
     cursor.load()?;
-    let xyz_12 = cursor.signed(width2);
+    let xyz_22 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
-    cursor.load()?;
-    let xyz_22 = cursor.signed(width2);
-    cursor.skip(width2);
-    rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+    rt::common(
+        !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
+    )?;
     let angular_velocity: Option<Ue5Vector> = if physics {
-        cursor.load()?;
         let width3 = cursor.unsigned(6) as i64;
         cursor.skip(6);
         let mode3 = cursor.flag();
         cursor.skip(1);
         rt::common((width3 > 0) & mode3)?;
-        rt::common(width3 <= 57)?;
+        rt::common(width3 <= 28)?;
         cursor.load()?;
-        let xyz_03 = cursor.signed(width3);
+        let xyz_03 = cursor.signed32(width3) as i64;
+        cursor.skip(width3);
+        let xyz_13 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
         cursor.load()?;
-        let xyz_13 = cursor.signed(width3);
+        let xyz_23 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        cursor.load()?;
-        let xyz_23 = cursor.signed(width3);
-        cursor.skip(width3);
-        rt::common(!watch || rt::has_signed_width([xyz_03, xyz_13, xyz_23], width3))?;
+        rt::common(
+            !watch || rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
+        )?;
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
@@ -1479,20 +1464,18 @@ fn read_movement__v25<'a>(
     let mode = cursor.flag();
     cursor.skip(1);
     rt::common((width > 0) & mode)?;
-    rt::common(width <= 57)?;
-    cursor.load()?;
-    let xyz_0 = cursor.signed(width);
+    rt::common(width <= 28)?;
+    let xyz_0 = cursor.signed32(width) as i64;
     cursor.skip(width);
     cursor.load()?;
-    let xyz_1 = cursor.signed(width);
+    let xyz_1 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    cursor.load()?;
-    let xyz_2 = cursor.signed(width);
+    let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
-    cursor.load()?;
+    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
+    cursor.load()?;
     let step = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned, angle_bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
@@ -1514,45 +1497,44 @@ fn read_movement__v25<'a>(
     );
     let width2 = cursor.unsigned(6) as i64;
     cursor.skip(6);
-    cursor.load()?;
     let mode2 = cursor.flag();
     cursor.skip(1);
     rt::common((width2 > 0) & mode2)?;
-    rt::common(width2 <= 57)?;
+    rt::common(width2 <= 28)?;
     cursor.load()?;
-    let xyz_02 = cursor.signed(width2);
+    let xyz_02 = cursor.signed32(width2) as i64;
+    cursor.skip(width2);
+    let xyz_12 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
     cursor.load()?;
-    let xyz_12 = cursor.signed(width2);
+    let xyz_22 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
-    cursor.load()?;
-    let xyz_22 = cursor.signed(width2);
-    cursor.skip(width2);
-    rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+    rt::common(
+        !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
+    )?;
     let angular_velocity: Option<Ue5Vector> = if physics {
-        cursor.load()?;
         let width3 = cursor.unsigned(6) as i64;
         cursor.skip(6);
         let mode3 = cursor.flag();
         cursor.skip(1);
         rt::common((width3 > 0) & mode3)?;
-        rt::common(width3 <= 57)?;
+        rt::common(width3 <= 28)?;
         cursor.load()?;
-        let xyz_03 = cursor.signed(width3);
+        let xyz_03 = cursor.signed32(width3) as i64;
+        cursor.skip(width3);
+        let xyz_13 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
         cursor.load()?;
-        let xyz_13 = cursor.signed(width3);
+        let xyz_23 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        cursor.load()?;
-        let xyz_23 = cursor.signed(width3);
-        cursor.skip(width3);
-        rt::common(!watch || rt::has_signed_width([xyz_03, xyz_13, xyz_23], width3))?;
+        rt::common(
+            !watch || rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
+        )?;
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
     };
     let server_frame: Option<u32> = if framed {
-        cursor.load()?;
         let more_0 = cursor.flag();
         cursor.skip(1);
         let digit_0 = cursor.unsigned(7) as i64;
@@ -1560,25 +1542,43 @@ fn read_movement__v25<'a>(
         let more_1 = cursor.flag();
         let more_12: bool = rt::select(more_0, more_1, false);
         let digit_1 = cursor.past(1).unsigned(7) as i64;
+        cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
         let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        let more_2 = cursor.past(8).flag();
-        let more_22: bool = rt::select(more_12, more_2, false);
-        let digit_2 = cursor.past(9).unsigned(7) as i64;
-        let digit_22: i64 = rt::select(more_12, digit_2, 0);
-        let more_3 = cursor.past(16).flag();
-        let more_32: bool = rt::select(more_22, more_3, false);
-        let digit_3 = cursor.past(17).unsigned(7) as i64;
-        cursor.skip(
-            rt::select(more_0, 1i64, 0)
-                + rt::select(more_0, 7i64, 0)
-                + rt::select(more_12, 1i64, 0)
-                + rt::select(more_12, 7i64, 0)
-                + rt::select(more_22, 1i64, 0)
-                + rt::select(more_22, 7i64, 0)
-        );
-        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        let more_22: bool = if more_12 {
+            let more_2 = cursor.flag();
+            cursor.skip(1);
+            more_2
+        } else {
+            false
+        };
+        let digit_22: i64 = if more_12 {
+            let digit_2 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_2
+        } else {
+            0
+        };
+        let more_32: bool = if more_22 {
+            let more_3 = cursor.flag();
+            cursor.skip(1);
+            more_3
+        } else {
+            false
+        };
+        let digit_32: i64 = if more_22 {
+            cursor.load()?;
+            let digit_3 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_3
+        } else {
+            0
+        };
         rt::common(!more_32)?;
-        let value: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        let value: i64 = rt::select(
+            more_0,
+            digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+            digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+        );
         rt::common(!watch || more_0 == (value >= 128))?;
         rt::common(!watch || digit_0 == value & 127)?;
         rt::common(!watch || more_12 == (value >= 0x4000))?;
@@ -1591,33 +1591,50 @@ fn read_movement__v25<'a>(
         None
     };
     let physics_handle: Option<u32> = if handled {
-        cursor.load()?;
         let more_02 = cursor.flag();
         cursor.skip(1);
+        cursor.load()?;
         let digit_02 = cursor.unsigned(7) as i64;
         cursor.skip(7);
         let more_13 = cursor.flag();
         let more_14: bool = rt::select(more_02, more_13, false);
         let digit_13 = cursor.past(1).unsigned(7) as i64;
+        cursor.skip(rt::select(more_02, 1i64, 0) + rt::select(more_02, 7i64, 0));
         let digit_14: i64 = rt::select(more_02, digit_13, 0);
-        let more_23 = cursor.past(8).flag();
-        let more_24: bool = rt::select(more_14, more_23, false);
-        let digit_23 = cursor.past(9).unsigned(7) as i64;
-        let digit_24: i64 = rt::select(more_14, digit_23, 0);
-        let more_33 = cursor.past(16).flag();
-        let more_34: bool = rt::select(more_24, more_33, false);
-        let digit_33 = cursor.past(17).unsigned(7) as i64;
-        cursor.skip(
-            rt::select(more_02, 1i64, 0)
-                + rt::select(more_02, 7i64, 0)
-                + rt::select(more_14, 1i64, 0)
-                + rt::select(more_14, 7i64, 0)
-                + rt::select(more_24, 1i64, 0)
-                + rt::select(more_24, 7i64, 0)
-        );
-        let digit_34: i64 = rt::select(more_24, digit_33, 0);
+        let more_24: bool = if more_14 {
+            let more_23 = cursor.flag();
+            cursor.skip(1);
+            more_23
+        } else {
+            false
+        };
+        let digit_24: i64 = if more_14 {
+            let digit_23 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_23
+        } else {
+            0
+        };
+        let more_34: bool = if more_24 {
+            let more_33 = cursor.flag();
+            cursor.skip(1);
+            more_33
+        } else {
+            false
+        };
+        let digit_34: i64 = if more_24 {
+            let digit_33 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_33
+        } else {
+            0
+        };
         rt::common(!more_34)?;
-        let value2: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+        let value2: i64 = rt::select(
+            more_02,
+            digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
+            digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
+        );
         rt::common(!watch || more_02 == (value2 >= 128))?;
         rt::common(!watch || digit_02 == value2 & 127)?;
         rt::common(!watch || more_14 == (value2 >= 0x4000))?;
@@ -1678,20 +1695,18 @@ fn read_movement__v35<'a>(
     let mode = cursor.flag();
     cursor.skip(1);
     rt::common((width > 0) & mode)?;
-    rt::common(width <= 57)?;
-    cursor.load()?;
-    let xyz_0 = cursor.signed(width);
+    rt::common(width <= 28)?;
+    let xyz_0 = cursor.signed32(width) as i64;
     cursor.skip(width);
     cursor.load()?;
-    let xyz_1 = cursor.signed(width);
+    let xyz_1 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    cursor.load()?;
-    let xyz_2 = cursor.signed(width);
+    let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
-    cursor.load()?;
+    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
+    cursor.load()?;
     let step = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned, angle_bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
@@ -1713,45 +1728,44 @@ fn read_movement__v35<'a>(
     );
     let width2 = cursor.unsigned(6) as i64;
     cursor.skip(6);
-    cursor.load()?;
     let mode2 = cursor.flag();
     cursor.skip(1);
     rt::common((width2 > 0) & mode2)?;
-    rt::common(width2 <= 57)?;
+    rt::common(width2 <= 28)?;
     cursor.load()?;
-    let xyz_02 = cursor.signed(width2);
+    let xyz_02 = cursor.signed32(width2) as i64;
+    cursor.skip(width2);
+    let xyz_12 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
     cursor.load()?;
-    let xyz_12 = cursor.signed(width2);
+    let xyz_22 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
-    cursor.load()?;
-    let xyz_22 = cursor.signed(width2);
-    cursor.skip(width2);
-    rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+    rt::common(
+        !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
+    )?;
     let angular_velocity: Option<Ue5Vector> = if physics {
-        cursor.load()?;
         let width3 = cursor.unsigned(6) as i64;
         cursor.skip(6);
         let mode3 = cursor.flag();
         cursor.skip(1);
         rt::common((width3 > 0) & mode3)?;
-        rt::common(width3 <= 57)?;
+        rt::common(width3 <= 28)?;
         cursor.load()?;
-        let xyz_03 = cursor.signed(width3);
+        let xyz_03 = cursor.signed32(width3) as i64;
+        cursor.skip(width3);
+        let xyz_13 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
         cursor.load()?;
-        let xyz_13 = cursor.signed(width3);
+        let xyz_23 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        cursor.load()?;
-        let xyz_23 = cursor.signed(width3);
-        cursor.skip(width3);
-        rt::common(!watch || rt::has_signed_width([xyz_03, xyz_13, xyz_23], width3))?;
+        rt::common(
+            !watch || rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
+        )?;
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
     };
     let server_frame: Option<u32> = if framed {
-        cursor.load()?;
         let more_0 = cursor.flag();
         cursor.skip(1);
         let digit_0 = cursor.unsigned(7) as i64;
@@ -1759,25 +1773,43 @@ fn read_movement__v35<'a>(
         let more_1 = cursor.flag();
         let more_12: bool = rt::select(more_0, more_1, false);
         let digit_1 = cursor.past(1).unsigned(7) as i64;
+        cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
         let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        let more_2 = cursor.past(8).flag();
-        let more_22: bool = rt::select(more_12, more_2, false);
-        let digit_2 = cursor.past(9).unsigned(7) as i64;
-        let digit_22: i64 = rt::select(more_12, digit_2, 0);
-        let more_3 = cursor.past(16).flag();
-        let more_32: bool = rt::select(more_22, more_3, false);
-        let digit_3 = cursor.past(17).unsigned(7) as i64;
-        cursor.skip(
-            rt::select(more_0, 1i64, 0)
-                + rt::select(more_0, 7i64, 0)
-                + rt::select(more_12, 1i64, 0)
-                + rt::select(more_12, 7i64, 0)
-                + rt::select(more_22, 1i64, 0)
-                + rt::select(more_22, 7i64, 0)
-        );
-        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        let more_22: bool = if more_12 {
+            let more_2 = cursor.flag();
+            cursor.skip(1);
+            more_2
+        } else {
+            false
+        };
+        let digit_22: i64 = if more_12 {
+            let digit_2 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_2
+        } else {
+            0
+        };
+        let more_32: bool = if more_22 {
+            let more_3 = cursor.flag();
+            cursor.skip(1);
+            more_3
+        } else {
+            false
+        };
+        let digit_32: i64 = if more_22 {
+            cursor.load()?;
+            let digit_3 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_3
+        } else {
+            0
+        };
         rt::common(!more_32)?;
-        let value: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        let value: i64 = rt::select(
+            more_0,
+            digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+            digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+        );
         rt::common(!watch || more_0 == (value >= 128))?;
         rt::common(!watch || digit_0 == value & 127)?;
         rt::common(!watch || more_12 == (value >= 0x4000))?;
@@ -1790,33 +1822,50 @@ fn read_movement__v35<'a>(
         None
     };
     let physics_handle: Option<u32> = if handled {
-        cursor.load()?;
         let more_02 = cursor.flag();
         cursor.skip(1);
+        cursor.load()?;
         let digit_02 = cursor.unsigned(7) as i64;
         cursor.skip(7);
         let more_13 = cursor.flag();
         let more_14: bool = rt::select(more_02, more_13, false);
         let digit_13 = cursor.past(1).unsigned(7) as i64;
+        cursor.skip(rt::select(more_02, 1i64, 0) + rt::select(more_02, 7i64, 0));
         let digit_14: i64 = rt::select(more_02, digit_13, 0);
-        let more_23 = cursor.past(8).flag();
-        let more_24: bool = rt::select(more_14, more_23, false);
-        let digit_23 = cursor.past(9).unsigned(7) as i64;
-        let digit_24: i64 = rt::select(more_14, digit_23, 0);
-        let more_33 = cursor.past(16).flag();
-        let more_34: bool = rt::select(more_24, more_33, false);
-        let digit_33 = cursor.past(17).unsigned(7) as i64;
-        cursor.skip(
-            rt::select(more_02, 1i64, 0)
-                + rt::select(more_02, 7i64, 0)
-                + rt::select(more_14, 1i64, 0)
-                + rt::select(more_14, 7i64, 0)
-                + rt::select(more_24, 1i64, 0)
-                + rt::select(more_24, 7i64, 0)
-        );
-        let digit_34: i64 = rt::select(more_24, digit_33, 0);
+        let more_24: bool = if more_14 {
+            let more_23 = cursor.flag();
+            cursor.skip(1);
+            more_23
+        } else {
+            false
+        };
+        let digit_24: i64 = if more_14 {
+            let digit_23 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_23
+        } else {
+            0
+        };
+        let more_34: bool = if more_24 {
+            let more_33 = cursor.flag();
+            cursor.skip(1);
+            more_33
+        } else {
+            false
+        };
+        let digit_34: i64 = if more_24 {
+            let digit_33 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_33
+        } else {
+            0
+        };
         rt::common(!more_34)?;
-        let value2: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+        let value2: i64 = rt::select(
+            more_02,
+            digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
+            digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
+        );
         rt::common(!watch || more_02 == (value2 >= 128))?;
         rt::common(!watch || digit_02 == value2 & 127)?;
         rt::common(!watch || more_14 == (value2 >= 0x4000))?;
@@ -1828,26 +1877,26 @@ fn read_movement__v35<'a>(
     } else {
         None
     };
-    cursor.load()?;
     let accelerating = cursor.flag();
     cursor.skip(1);
     let acceleration: Option<Ue5Vector> = if accelerating {
+        cursor.load()?;
         let width4 = cursor.unsigned(6) as i64;
         cursor.skip(6);
         let mode4 = cursor.flag();
         cursor.skip(1);
         rt::common((width4 > 0) & mode4)?;
-        rt::common(width4 <= 57)?;
-        cursor.load()?;
-        let xyz_04 = cursor.signed(width4);
+        rt::common(width4 <= 28)?;
+        let xyz_04 = cursor.signed32(width4) as i64;
         cursor.skip(width4);
         cursor.load()?;
-        let xyz_14 = cursor.signed(width4);
+        let xyz_14 = cursor.signed32(width4) as i64;
         cursor.skip(width4);
-        cursor.load()?;
-        let xyz_24 = cursor.signed(width4);
+        let xyz_24 = cursor.signed32(width4) as i64;
         cursor.skip(width4);
-        rt::common(!watch || rt::has_signed_width([xyz_04, xyz_14, xyz_24], width4))?;
+        rt::common(
+            !watch || rt::has_signed_width([xyz_04 as i32, xyz_14 as i32, xyz_24 as i32], width4)
+        )?;
         Some(Ue5Vector::Scaled([xyz_04, xyz_14, xyz_24]))
     } else {
         None
@@ -1876,17 +1925,15 @@ pub fn write_movement(
     w: &mut rt::Sink<'_>, record: Movement, location_scale: u8, angle_bits: u8, velocity_scale: u8
 ) -> rt::Result<()> {
     let _packed = match w.net_version() {
-        0..=22
-            | 26 => w.attempt(
-                |out| write_movement__v0(out, record, location_scale, angle_bits, velocity_scale)
-            ),
+        0..=22 | 26 => w.attempt(
+            |out| write_movement__v0(out, record, location_scale, angle_bits, velocity_scale)
+        ),
         23..=24 => w.attempt(
             |out| write_movement__v23(out, record, location_scale, angle_bits, velocity_scale)
         ),
-        25
-            | 27..=34 => w.attempt(
-                |out| write_movement__v25(out, record, location_scale, angle_bits, velocity_scale)
-            ),
+        25 | 27..=34 => w.attempt(
+            |out| write_movement__v25(out, record, location_scale, angle_bits, velocity_scale)
+        ),
         _ => w.attempt(
             |out| write_movement__v35(out, record, location_scale, angle_bits, velocity_scale)
         )
@@ -1899,7 +1946,7 @@ pub fn write_movement(
 /// The common case of `Movement` at network versions `0..=22 | 26`.
 #[inline(always)]
 fn write_movement__v0(
-    out: &mut rt::Packer<'_, 71>,
+    out: &mut rt::Packer<'_, 50>,
     record: Movement,
     location_scale: u8,
     angle_bits: u8,
@@ -1939,6 +1986,7 @@ fn write_movement__v0(
     rt::common(!(!has_high) | (high == false))?;
     rt::common(header < max_bits)?;
     let width: i64 = header + 2;
+    rt::common(width <= 28)?;
     let value_0 = i64::from(rotation[0]);
     let value_1 = i64::from(rotation[1]);
     let value_2 = i64::from(rotation[2]);
@@ -1968,6 +2016,7 @@ fn write_movement__v0(
     rt::common(!(!has_high2) | (high3 == false))?;
     rt::common(header2 < max_bits2)?;
     let width2: i64 = header2 + 2;
+    rt::common(width2 <= 28)?;
     out.put(
         [
             (rt::known_unsigned_bits(sleeping, 1), 1),
@@ -1977,17 +2026,12 @@ fn write_movement__v0(
             (rt::biased_bits(xyz_0, width)?, width)
         ]
     )?;
-    out.put([(rt::biased_bits(xyz_1, width)?, width)])?;
+    out.put([(rt::biased_bits(xyz_1, width)?, width), (rt::biased_bits(xyz_2, width)?, width)])?;
     out.put(
         [
-            (rt::biased_bits(xyz_2, width)?, width),
             (rt::known_unsigned_bits(turned, 1), 1),
             (rt::unsigned_bits(step, angle_bits)?, rt::select(turned, angle_bits, 0)),
-            (rt::known_unsigned_bits(turned2, 1), 1)
-        ]
-    )?;
-    out.put(
-        [
+            (rt::known_unsigned_bits(turned2, 1), 1),
             (rt::unsigned_bits(step2, angle_bits)?, rt::select(turned2, angle_bits, 0)),
             (rt::known_unsigned_bits(turned3, 1), 1),
             (rt::unsigned_bits(step3, angle_bits)?, rt::select(turned3, angle_bits, 0)),
@@ -1995,8 +2039,9 @@ fn write_movement__v0(
             (rt::known_unsigned_bits(high4, 1), rt::select(has_high2, 1i64, 0))
         ]
     )?;
-    out.put([(rt::biased_bits(xyz_02, width2)?, width2)])?;
-    out.put([(rt::biased_bits(xyz_12, width2)?, width2)])?;
+    out.put(
+        [(rt::biased_bits(xyz_02, width2)?, width2), (rt::biased_bits(xyz_12, width2)?, width2)]
+    )?;
     out.put([(rt::biased_bits(xyz_22, width2)?, width2)])?;
     if physics {
         let Some(angular_velocity2) = angular_velocity else { return None };
@@ -2014,6 +2059,7 @@ fn write_movement__v0(
         rt::common(!(!has_high3) | (high5 == false))?;
         rt::common(header3 < max_bits2)?;
         let width3: i64 = header3 + 2;
+        rt::common(width3 <= 28)?;
         out.put(
             [
                 (rt::known_unsigned_bits(low3, 4), 4),
@@ -2021,8 +2067,9 @@ fn write_movement__v0(
                 (rt::biased_bits(xyz_03, width3)?, width3)
             ]
         )?;
-        out.put([(rt::biased_bits(xyz_13, width3)?, width3)])?;
-        out.put([(rt::biased_bits(xyz_23, width3)?, width3)])?;
+        out.put(
+            [(rt::biased_bits(xyz_13, width3)?, width3), (rt::biased_bits(xyz_23, width3)?, width3)]
+        )?;
     } else {
         rt::common(!angular_velocity.is_some())?;
     }
@@ -2037,7 +2084,7 @@ fn write_movement__v0(
 /// The common case of `Movement` at network versions `23..=24`.
 #[inline(always)]
 fn write_movement__v23(
-    out: &mut rt::Packer<'_, 92>,
+    out: &mut rt::Packer<'_, 50>,
     record: Movement,
     location_scale: u8,
     angle_bits: u8,
@@ -2071,7 +2118,7 @@ fn write_movement__v23(
     let xyz_2 = i64::from(xyz[2]);
     let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
     let mode: i64 = 1;
-    rt::common(width <= 56)?;
+    rt::common(width <= 28)?;
     let value_0 = i64::from(rotation[0]);
     let value_1 = i64::from(rotation[1]);
     let value_2 = i64::from(rotation[2]);
@@ -2092,18 +2139,19 @@ fn write_movement__v23(
     let xyz_12 = i64::from(xyz2[1]);
     let xyz_22 = i64::from(xyz2[2]);
     let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
-    rt::common(width2 <= 56)?;
+    rt::common(width2 <= 28)?;
     out.put(
         [
             (rt::known_unsigned_bits(sleeping, 1), 1),
             (rt::known_unsigned_bits(physics, 1), 1),
             (rt::unsigned_bits(width, 6)?, 6),
-            (rt::known_unsigned_bits(1i64, 1), 1)
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_0, width), width)
         ]
     )?;
-    out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
-    out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
-    out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    out.put(
+        [(rt::known_signed_bits(xyz_1, width), width), (rt::known_signed_bits(xyz_2, width), width)]
+    )?;
     out.put(
         [
             (rt::known_unsigned_bits(turned, 1), 1),
@@ -2114,10 +2162,19 @@ fn write_movement__v23(
             (rt::unsigned_bits(step3, angle_bits)?, rt::select(turned3, angle_bits, 0))
         ]
     )?;
-    out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-    out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
-    out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
-    out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    out.put(
+        [
+            (rt::unsigned_bits(width2, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_02, width2), width2)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_signed_bits(xyz_12, width2), width2),
+            (rt::known_signed_bits(xyz_22, width2), width2)
+        ]
+    )?;
     if physics {
         let Some(angular_velocity2) = angular_velocity else { return None };
         let Ue5Vector::Scaled(xyz3) = angular_velocity2 else { return None };
@@ -2125,11 +2182,20 @@ fn write_movement__v23(
         let xyz_13 = i64::from(xyz3[1]);
         let xyz_23 = i64::from(xyz3[2]);
         let width3: i64 = rt::signed_width([xyz_03, xyz_13, xyz_23]);
-        rt::common(width3 <= 56)?;
-        out.put([(rt::unsigned_bits(width3, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-        out.put([(rt::known_signed_bits(xyz_03, width3), width3)])?;
-        out.put([(rt::known_signed_bits(xyz_13, width3), width3)])?;
-        out.put([(rt::known_signed_bits(xyz_23, width3), width3)])?;
+        rt::common(width3 <= 28)?;
+        out.put(
+            [
+                (rt::unsigned_bits(width3, 6)?, 6),
+                (rt::known_unsigned_bits(1i64, 1), 1),
+                (rt::known_signed_bits(xyz_03, width3), width3)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(xyz_13, width3), width3),
+                (rt::known_signed_bits(xyz_23, width3), width3)
+            ]
+        )?;
     } else {
         rt::common(!angular_velocity.is_some())?;
     }
@@ -2144,7 +2210,7 @@ fn write_movement__v23(
 /// The common case of `Movement` at network versions `25 | 27..=34`.
 #[inline(always)]
 fn write_movement__v25(
-    out: &mut rt::Packer<'_, 106>,
+    out: &mut rt::Packer<'_, 64>,
     record: Movement,
     location_scale: u8,
     angle_bits: u8,
@@ -2176,7 +2242,7 @@ fn write_movement__v25(
     let xyz_2 = i64::from(xyz[2]);
     let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
     let mode: i64 = 1;
-    rt::common(width <= 56)?;
+    rt::common(width <= 28)?;
     let value_0 = i64::from(rotation[0]);
     let value_1 = i64::from(rotation[1]);
     let value_2 = i64::from(rotation[2]);
@@ -2197,7 +2263,7 @@ fn write_movement__v25(
     let xyz_12 = i64::from(xyz2[1]);
     let xyz_22 = i64::from(xyz2[2]);
     let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
-    rt::common(width2 <= 56)?;
+    rt::common(width2 <= 28)?;
     out.put(
         [
             (rt::known_unsigned_bits(sleeping, 1), 1),
@@ -2205,12 +2271,13 @@ fn write_movement__v25(
             (rt::known_unsigned_bits(framed, 1), 1),
             (rt::known_unsigned_bits(handled, 1), 1),
             (rt::unsigned_bits(width, 6)?, 6),
-            (rt::known_unsigned_bits(1i64, 1), 1)
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_0, width), width)
         ]
     )?;
-    out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
-    out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
-    out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    out.put(
+        [(rt::known_signed_bits(xyz_1, width), width), (rt::known_signed_bits(xyz_2, width), width)]
+    )?;
     out.put(
         [
             (rt::known_unsigned_bits(turned, 1), 1),
@@ -2221,10 +2288,19 @@ fn write_movement__v25(
             (rt::unsigned_bits(step3, angle_bits)?, rt::select(turned3, angle_bits, 0))
         ]
     )?;
-    out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-    out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
-    out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
-    out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    out.put(
+        [
+            (rt::unsigned_bits(width2, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_02, width2), width2)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_signed_bits(xyz_12, width2), width2),
+            (rt::known_signed_bits(xyz_22, width2), width2)
+        ]
+    )?;
     if physics {
         let Some(angular_velocity2) = angular_velocity else { return None };
         let Ue5Vector::Scaled(xyz3) = angular_velocity2 else { return None };
@@ -2232,11 +2308,20 @@ fn write_movement__v25(
         let xyz_13 = i64::from(xyz3[1]);
         let xyz_23 = i64::from(xyz3[2]);
         let width3: i64 = rt::signed_width([xyz_03, xyz_13, xyz_23]);
-        rt::common(width3 <= 56)?;
-        out.put([(rt::unsigned_bits(width3, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-        out.put([(rt::known_signed_bits(xyz_03, width3), width3)])?;
-        out.put([(rt::known_signed_bits(xyz_13, width3), width3)])?;
-        out.put([(rt::known_signed_bits(xyz_23, width3), width3)])?;
+        rt::common(width3 <= 28)?;
+        out.put(
+            [
+                (rt::unsigned_bits(width3, 6)?, 6),
+                (rt::known_unsigned_bits(1i64, 1), 1),
+                (rt::known_signed_bits(xyz_03, width3), width3)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(xyz_13, width3), width3),
+                (rt::known_signed_bits(xyz_23, width3), width3)
+            ]
+        )?;
     } else {
         rt::common(!angular_velocity.is_some())?;
     }
@@ -2353,7 +2438,7 @@ fn write_movement__v25(
 /// The common case of `Movement` at network versions `35..`.
 #[inline(always)]
 fn write_movement__v35(
-    out: &mut rt::Packer<'_, 141>,
+    out: &mut rt::Packer<'_, 85>,
     record: Movement,
     location_scale: u8,
     angle_bits: u8,
@@ -2385,7 +2470,7 @@ fn write_movement__v35(
     let xyz_2 = i64::from(xyz[2]);
     let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
     let mode: i64 = 1;
-    rt::common(width <= 56)?;
+    rt::common(width <= 28)?;
     let value_0 = i64::from(rotation[0]);
     let value_1 = i64::from(rotation[1]);
     let value_2 = i64::from(rotation[2]);
@@ -2406,7 +2491,7 @@ fn write_movement__v35(
     let xyz_12 = i64::from(xyz2[1]);
     let xyz_22 = i64::from(xyz2[2]);
     let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
-    rt::common(width2 <= 56)?;
+    rt::common(width2 <= 28)?;
     out.put(
         [
             (rt::known_unsigned_bits(sleeping, 1), 1),
@@ -2414,12 +2499,13 @@ fn write_movement__v35(
             (rt::known_unsigned_bits(framed, 1), 1),
             (rt::known_unsigned_bits(handled, 1), 1),
             (rt::unsigned_bits(width, 6)?, 6),
-            (rt::known_unsigned_bits(1i64, 1), 1)
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_0, width), width)
         ]
     )?;
-    out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
-    out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
-    out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    out.put(
+        [(rt::known_signed_bits(xyz_1, width), width), (rt::known_signed_bits(xyz_2, width), width)]
+    )?;
     out.put(
         [
             (rt::known_unsigned_bits(turned, 1), 1),
@@ -2430,10 +2516,19 @@ fn write_movement__v35(
             (rt::unsigned_bits(step3, angle_bits)?, rt::select(turned3, angle_bits, 0))
         ]
     )?;
-    out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-    out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
-    out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
-    out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    out.put(
+        [
+            (rt::unsigned_bits(width2, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_02, width2), width2)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_signed_bits(xyz_12, width2), width2),
+            (rt::known_signed_bits(xyz_22, width2), width2)
+        ]
+    )?;
     if physics {
         let Some(angular_velocity2) = angular_velocity else { return None };
         let Ue5Vector::Scaled(xyz3) = angular_velocity2 else { return None };
@@ -2441,11 +2536,20 @@ fn write_movement__v35(
         let xyz_13 = i64::from(xyz3[1]);
         let xyz_23 = i64::from(xyz3[2]);
         let width3: i64 = rt::signed_width([xyz_03, xyz_13, xyz_23]);
-        rt::common(width3 <= 56)?;
-        out.put([(rt::unsigned_bits(width3, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-        out.put([(rt::known_signed_bits(xyz_03, width3), width3)])?;
-        out.put([(rt::known_signed_bits(xyz_13, width3), width3)])?;
-        out.put([(rt::known_signed_bits(xyz_23, width3), width3)])?;
+        rt::common(width3 <= 28)?;
+        out.put(
+            [
+                (rt::unsigned_bits(width3, 6)?, 6),
+                (rt::known_unsigned_bits(1i64, 1), 1),
+                (rt::known_signed_bits(xyz_03, width3), width3)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(xyz_13, width3), width3),
+                (rt::known_signed_bits(xyz_23, width3), width3)
+            ]
+        )?;
     } else {
         rt::common(!angular_velocity.is_some())?;
     }
@@ -2562,11 +2666,20 @@ fn write_movement__v35(
         let xyz_14 = i64::from(xyz4[1]);
         let xyz_24 = i64::from(xyz4[2]);
         let width4: i64 = rt::signed_width([xyz_04, xyz_14, xyz_24]);
-        rt::common(width4 <= 56)?;
-        out.put([(rt::unsigned_bits(width4, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-        out.put([(rt::known_signed_bits(xyz_04, width4), width4)])?;
-        out.put([(rt::known_signed_bits(xyz_14, width4), width4)])?;
-        out.put([(rt::known_signed_bits(xyz_24, width4), width4)])?;
+        rt::common(width4 <= 28)?;
+        out.put(
+            [
+                (rt::unsigned_bits(width4, 6)?, 6),
+                (rt::known_unsigned_bits(1i64, 1), 1),
+                (rt::known_signed_bits(xyz_04, width4), width4)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(xyz_14, width4), width4),
+                (rt::known_signed_bits(xyz_24, width4), width4)
+            ]
+        )?;
     } else {
         rt::common(!acceleration.is_some())?;
     }
@@ -2602,6 +2715,7 @@ pub enum FString<'a> {
 }
 
 impl<'a> Default for FString<'a> {
+    #[inline]
     fn default() -> Self {
         Self::Narrow(Default::default())
     }
@@ -2613,22 +2727,10 @@ pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
     let _count_at = r.position();
     let count: i64 = r.signed(32, "name.string")?;
     let text: FString<'a> = if count >= 0 {
-        FString::Narrow(
-            r.plain_list(
-                r.count(count as i128, 8, "name.string")?,
-                8,
-                [0, 0, 0, 0],
-                |r, [..]| Ok(r.unsigned(8, "name.string")? as u8)
-            )?
-        )
+        FString::Narrow(r.numbers(r.count(count as i128, 8, "name.string")?, 8, |bits| bits as u8)?)
     } else {
         FString::Wide(
-            r.plain_list(
-                r.count(-count as i128, 16, "name.string")?,
-                16,
-                [0, 0, 0, 0],
-                |r, [..]| Ok(r.unsigned(16, "name.string")? as u16)
-            )?
+            r.numbers(r.count(-count as i128, 16, "name.string")?, 16, |bits| bits as u16)?
         )
     };
     r.canonical_if(
@@ -2751,10 +2853,7 @@ fn read_spelled_name__v0<'a>(
     cursor.skip(32);
     rt::common(count >= 0)?;
     let text: rt::List<'a, u8> = cursor.exactly(
-        watch,
-        |r| r.plain_list(
-            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
-        )
+        watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
     rt::common(!watch || count == rt::count(text.len()))?;
     cursor.load()?;
@@ -2774,6 +2873,7 @@ pub enum FName<'a> {
 }
 
 impl<'a> Default for FName<'a> {
+    #[inline]
     fn default() -> Self {
         Self::Index(Default::default())
     }
@@ -3114,25 +3214,42 @@ fn read_object_head__v0<'a>(
     let more_1 = cursor.flag();
     let more_12: bool = rt::select(more_0, more_1, false);
     let digit_1 = cursor.past(1).unsigned(7) as i64;
+    cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
     let digit_12: i64 = rt::select(more_0, digit_1, 0);
-    let more_2 = cursor.past(8).flag();
-    let more_22: bool = rt::select(more_12, more_2, false);
-    let digit_2 = cursor.past(9).unsigned(7) as i64;
-    let digit_22: i64 = rt::select(more_12, digit_2, 0);
-    let more_3 = cursor.past(16).flag();
-    let more_32: bool = rt::select(more_22, more_3, false);
-    let digit_3 = cursor.past(17).unsigned(7) as i64;
-    cursor.skip(
-        rt::select(more_0, 1i64, 0)
-            + rt::select(more_0, 7i64, 0)
-            + rt::select(more_12, 1i64, 0)
-            + rt::select(more_12, 7i64, 0)
-            + rt::select(more_22, 1i64, 0)
-            + rt::select(more_22, 7i64, 0)
-    );
-    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    let more_22: bool = if more_12 {
+        let more_2 = cursor.flag();
+        cursor.skip(1);
+        more_2
+    } else {
+        false
+    };
+    let digit_22: i64 = if more_12 {
+        let digit_2 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_2
+    } else {
+        0
+    };
+    let more_32: bool = if more_22 {
+        let more_3 = cursor.flag();
+        cursor.skip(1);
+        more_3
+    } else {
+        false
+    };
+    let digit_32: i64 = if more_22 {
+        let digit_3 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_3
+    } else {
+        0
+    };
     rt::common(!more_32)?;
-    let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    let id: i64 = rt::select(
+        more_0,
+        digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+        digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+    );
     rt::common(!watch || more_0 == (id >= 128))?;
     rt::common(!watch || digit_0 == id & 127)?;
     rt::common(!watch || more_12 == (id >= 0x4000))?;
@@ -3141,20 +3258,34 @@ fn read_object_head__v0<'a>(
     rt::common(!watch || digit_22 == id >> 14 & 127)?;
     rt::common(!watch || digit_32 == id >> 21)?;
     let has_flags: bool = (id != 0) & ((exporting != 0) | (id == 1));
-    let has_path = cursor.flag();
-    let has_path2: bool = rt::select(has_flags, has_path, false);
-    let no_load = cursor.past(1).flag();
-    let no_load2: bool = rt::select(has_flags, no_load, false);
-    let has_checksum = cursor.past(2).flag();
-    let has_checksum2: bool = rt::select(has_flags, has_checksum, false);
-    let unused = cursor.past(3).unsigned(5) as i64;
-    cursor.skip(
-        rt::select(has_flags, 1i64, 0)
-            + rt::select(has_flags, 1i64, 0)
-            + rt::select(has_flags, 1i64, 0)
-            + rt::select(has_flags, 5i64, 0)
-    );
-    let unused2: i64 = rt::select(has_flags, unused, 0);
+    let has_path2: bool = if has_flags {
+        let has_path = cursor.flag();
+        cursor.skip(1);
+        has_path
+    } else {
+        false
+    };
+    let no_load2: bool = if has_flags {
+        let no_load = cursor.flag();
+        cursor.skip(1);
+        no_load
+    } else {
+        false
+    };
+    let has_checksum2: bool = if has_flags {
+        let has_checksum = cursor.flag();
+        cursor.skip(1);
+        has_checksum
+    } else {
+        false
+    };
+    let unused2: i64 = if has_flags {
+        let unused = cursor.unsigned(5) as i64;
+        cursor.skip(5);
+        unused
+    } else {
+        0
+    };
     rt::common(!watch || unused2 == 0)?;
     Some(
         ObjectHead {
@@ -3359,10 +3490,7 @@ fn read_object_path__v0<'a>(
     cursor.skip(32);
     rt::common(count >= 0)?;
     let text: rt::List<'a, u8> = cursor.exactly(
-        watch,
-        |r| r.plain_list(
-            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
-        )
+        watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
     rt::common(!watch || count == rt::count(text.len()))?;
     let has_checksum2: bool = has_checksum != 0;
@@ -3699,11 +3827,8 @@ fn read_packet_header__exactly<'a>(
     // The newest packet that has come from the peer.
     let acked: i64 = r.unsigned(14, "packet.header")? as i64;
     let sequence: i64 = r.unsigned(14, "packet.header")? as i64;
-    let history: rt::List<'a, u32> = r.plain_list(
-        r.count((i64::min(more_words, 7) + 1) as i128, 32, "packet.header")?,
-        32,
-        [0, 0, 0, 0],
-        |r, [..]| Ok(r.unsigned(32, "packet.header")? as u32)
+    let history: rt::List<'a, u32> = r.numbers(
+        r.count((i64::min(more_words, 7) + 1) as i128, 32, "packet.header")?, 32, |bits| bits as u32
     )?;
     let _has_info_at = r.position();
     let has_info: bool = r.flag("packet.header")?;
@@ -3804,11 +3929,8 @@ fn read_packet_header__v0<'a>(
     cursor.skip(14);
     let history: rt::List<'a, u32> = cursor.exactly(
         watch,
-        |r| r.plain_list(
-            r.count((i64::min(more_words, 7) + 1) as i128, 32, "")?,
-            32,
-            [0, 0, 0, 0],
-            |r, [..]| Ok(r.unsigned(32, "")? as u32)
+        |r| r.numbers(
+            r.count((i64::min(more_words, 7) + 1) as i128, 32, "")?, 32, |bits| bits as u32
         )
     )?;
     cursor.load()?;
@@ -3816,14 +3938,15 @@ fn read_packet_header__v0<'a>(
     cursor.skip(1);
     let jitter_clock = cursor.unsigned(10) as i64;
     let has_frame_time = cursor.past(10).flag();
+    cursor.skip(rt::select(has_info, 10i64, 0) + rt::select(has_info, 1i64, 0));
     let has_frame_time2: bool = rt::select(has_info, has_frame_time, false);
-    let has_frame_time3: bool = has_frame_time2 & (from_server != 0);
-    let frame_time = cursor.past(11).unsigned(8) as i64;
-    cursor.skip(
-        rt::select(has_info, 10i64, 0)
-            + rt::select(has_info, 1i64, 0)
-            + rt::select(has_frame_time3, 8i64, 0)
-    );
+    let frame_time2: Option<u8> = if has_frame_time2 & (from_server != 0) {
+        let frame_time = cursor.unsigned(8) as i64;
+        cursor.skip(8);
+        Some(frame_time as u8)
+    } else {
+        None
+    };
     rt::common(!watch || more_words == rt::count(history.len()) - 1)?;
     Some(
         PacketHeader {
@@ -3832,7 +3955,7 @@ fn read_packet_header__v0<'a>(
             history,
             jitter_clock: has_info.then_some(jitter_clock as u16),
             has_frame_time: has_frame_time2,
-            frame_time: has_frame_time3.then_some(frame_time as u8)
+            frame_time: frame_time2
         }
     )
 }
@@ -4022,18 +4145,20 @@ fn read_bunch_header__v0<'a>(
     let open = cursor.flag();
     let open2: bool = rt::select(control, open, false);
     let close = cursor.past(1).flag();
+    cursor.skip(rt::select(control, 1i64, 0) + rt::select(control, 1i64, 0));
     let close2: bool = rt::select(control, close, false);
-    let low = cursor.past(2).unsigned(3) as i64;
-    let has_high: bool = low + 8 < 15;
-    let high = cursor.past(5).flag();
-    cursor.skip(
-        rt::select(control, 1i64, 0)
-            + rt::select(control, 1i64, 0)
-            + rt::select(close2, 3i64, 0)
-            + rt::select(close2 & has_high, 1i64, 0)
-    );
-    let high2: bool = rt::select(has_high, high, false);
-    let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+    let close_reason: Option<u8> = if close2 {
+        let low = cursor.unsigned(3) as i64;
+        cursor.skip(3);
+        let has_high: bool = low + 8 < 15;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+        Some(value as u8)
+    } else {
+        None
+    };
     let paused = cursor.flag();
     cursor.skip(1);
     let reliable = cursor.flag();
@@ -4045,25 +4170,42 @@ fn read_bunch_header__v0<'a>(
     let more_1 = cursor.flag();
     let more_12: bool = rt::select(more_0, more_1, false);
     let digit_1 = cursor.past(1).unsigned(7) as i64;
+    cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
     let digit_12: i64 = rt::select(more_0, digit_1, 0);
-    let more_2 = cursor.past(8).flag();
-    let more_22: bool = rt::select(more_12, more_2, false);
-    let digit_2 = cursor.past(9).unsigned(7) as i64;
-    let digit_22: i64 = rt::select(more_12, digit_2, 0);
-    let more_3 = cursor.past(16).flag();
-    let more_32: bool = rt::select(more_22, more_3, false);
-    let digit_3 = cursor.past(17).unsigned(7) as i64;
-    cursor.skip(
-        rt::select(more_0, 1i64, 0)
-            + rt::select(more_0, 7i64, 0)
-            + rt::select(more_12, 1i64, 0)
-            + rt::select(more_12, 7i64, 0)
-            + rt::select(more_22, 1i64, 0)
-            + rt::select(more_22, 7i64, 0)
-    );
-    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    let more_22: bool = if more_12 {
+        let more_2 = cursor.flag();
+        cursor.skip(1);
+        more_2
+    } else {
+        false
+    };
+    let digit_22: i64 = if more_12 {
+        let digit_2 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_2
+    } else {
+        0
+    };
+    let more_32: bool = if more_22 {
+        let more_3 = cursor.flag();
+        cursor.skip(1);
+        more_3
+    } else {
+        false
+    };
+    let digit_32: i64 = if more_22 {
+        let digit_3 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_3
+    } else {
+        0
+    };
     rt::common(!more_32)?;
-    let value2: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    let value2: i64 = rt::select(
+        more_0,
+        digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+        digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+    );
     rt::common(!watch || more_0 == (value2 >= 128))?;
     rt::common(!watch || digit_0 == value2 & 127)?;
     rt::common(!watch || more_12 == (value2 >= 0x4000))?;
@@ -4096,25 +4238,42 @@ fn read_bunch_header__v0<'a>(
             let more_13 = cursor.flag();
             let more_14: bool = rt::select(more_02, more_13, false);
             let digit_13 = cursor.past(1).unsigned(7) as i64;
+            cursor.skip(rt::select(more_02, 1i64, 0) + rt::select(more_02, 7i64, 0));
             let digit_14: i64 = rt::select(more_02, digit_13, 0);
-            let more_23 = cursor.past(8).flag();
-            let more_24: bool = rt::select(more_14, more_23, false);
-            let digit_23 = cursor.past(9).unsigned(7) as i64;
-            let digit_24: i64 = rt::select(more_14, digit_23, 0);
-            let more_33 = cursor.past(16).flag();
-            let more_34: bool = rt::select(more_24, more_33, false);
-            let digit_33 = cursor.past(17).unsigned(7) as i64;
-            cursor.skip(
-                rt::select(more_02, 1i64, 0)
-                    + rt::select(more_02, 7i64, 0)
-                    + rt::select(more_14, 1i64, 0)
-                    + rt::select(more_14, 7i64, 0)
-                    + rt::select(more_24, 1i64, 0)
-                    + rt::select(more_24, 7i64, 0)
-            );
-            let digit_34: i64 = rt::select(more_24, digit_33, 0);
+            let more_24: bool = if more_14 {
+                let more_23 = cursor.flag();
+                cursor.skip(1);
+                more_23
+            } else {
+                false
+            };
+            let digit_24: i64 = if more_14 {
+                let digit_23 = cursor.unsigned(7) as i64;
+                cursor.skip(7);
+                digit_23
+            } else {
+                0
+            };
+            let more_34: bool = if more_24 {
+                let more_33 = cursor.flag();
+                cursor.skip(1);
+                more_33
+            } else {
+                false
+            };
+            let digit_34: i64 = if more_24 {
+                let digit_33 = cursor.unsigned(7) as i64;
+                cursor.skip(7);
+                digit_33
+            } else {
+                0
+            };
             rt::common(!more_34)?;
-            let value3: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+            let value3: i64 = rt::select(
+                more_02,
+                digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
+                digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
+            );
             rt::common(!watch || more_02 == (value3 >= 128))?;
             rt::common(!watch || digit_02 == value3 & 127)?;
             rt::common(!watch || more_14 == (value3 >= 0x4000))?;
@@ -4129,13 +4288,7 @@ fn read_bunch_header__v0<'a>(
             cursor.skip(32);
             rt::common(count >= 0)?;
             let text: rt::List<'a, u8> = cursor.exactly(
-                watch,
-                |r| r.plain_list(
-                    r.count(count as i128, 8, "")?,
-                    8,
-                    [0, 0, 0, 0],
-                    |r, [..]| Ok(r.unsigned(8, "")? as u8)
-                )
+                watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
             )?;
             rt::common(!watch || count == rt::count(text.len()))?;
             cursor.load()?;
@@ -4161,11 +4314,12 @@ fn read_bunch_header__v0<'a>(
     rt::common(value4 < max)?;
     rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
     rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
-    rt::common(!watch || control == open2 | close2)?;
+    rt::common(!watch || control == open2 | close_reason.is_some())?;
+    rt::common(!watch || close2 == close_reason.is_some())?;
     Some(
         BunchHeader {
             open: open2,
-            close_reason: close2.then_some(value as u8),
+            close_reason,
             paused,
             reliable,
             channel: value2 as u32,
@@ -4195,18 +4349,20 @@ fn read_bunch_header__v36<'a>(
     let open = cursor.flag();
     let open2: bool = rt::select(control, open, false);
     let close = cursor.past(1).flag();
+    cursor.skip(rt::select(control, 1i64, 0) + rt::select(control, 1i64, 0));
     let close2: bool = rt::select(control, close, false);
-    let low = cursor.past(2).unsigned(3) as i64;
-    let has_high: bool = low + 8 < 15;
-    let high = cursor.past(5).flag();
-    cursor.skip(
-        rt::select(control, 1i64, 0)
-            + rt::select(control, 1i64, 0)
-            + rt::select(close2, 3i64, 0)
-            + rt::select(close2 & has_high, 1i64, 0)
-    );
-    let high2: bool = rt::select(has_high, high, false);
-    let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+    let close_reason: Option<u8> = if close2 {
+        let low = cursor.unsigned(3) as i64;
+        cursor.skip(3);
+        let has_high: bool = low + 8 < 15;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+        Some(value as u8)
+    } else {
+        None
+    };
     let paused = cursor.flag();
     cursor.skip(1);
     let reliable = cursor.flag();
@@ -4218,25 +4374,42 @@ fn read_bunch_header__v36<'a>(
     let more_1 = cursor.flag();
     let more_12: bool = rt::select(more_0, more_1, false);
     let digit_1 = cursor.past(1).unsigned(7) as i64;
+    cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
     let digit_12: i64 = rt::select(more_0, digit_1, 0);
-    let more_2 = cursor.past(8).flag();
-    let more_22: bool = rt::select(more_12, more_2, false);
-    let digit_2 = cursor.past(9).unsigned(7) as i64;
-    let digit_22: i64 = rt::select(more_12, digit_2, 0);
-    let more_3 = cursor.past(16).flag();
-    let more_32: bool = rt::select(more_22, more_3, false);
-    let digit_3 = cursor.past(17).unsigned(7) as i64;
-    cursor.skip(
-        rt::select(more_0, 1i64, 0)
-            + rt::select(more_0, 7i64, 0)
-            + rt::select(more_12, 1i64, 0)
-            + rt::select(more_12, 7i64, 0)
-            + rt::select(more_22, 1i64, 0)
-            + rt::select(more_22, 7i64, 0)
-    );
-    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    let more_22: bool = if more_12 {
+        let more_2 = cursor.flag();
+        cursor.skip(1);
+        more_2
+    } else {
+        false
+    };
+    let digit_22: i64 = if more_12 {
+        let digit_2 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_2
+    } else {
+        0
+    };
+    let more_32: bool = if more_22 {
+        let more_3 = cursor.flag();
+        cursor.skip(1);
+        more_3
+    } else {
+        false
+    };
+    let digit_32: i64 = if more_22 {
+        let digit_3 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_3
+    } else {
+        0
+    };
     rt::common(!more_32)?;
-    let value2: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    let value2: i64 = rt::select(
+        more_0,
+        digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+        digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+    );
     rt::common(!watch || more_0 == (value2 >= 128))?;
     rt::common(!watch || digit_0 == value2 & 127)?;
     rt::common(!watch || more_12 == (value2 >= 0x4000))?;
@@ -4273,25 +4446,42 @@ fn read_bunch_header__v36<'a>(
             let more_13 = cursor.flag();
             let more_14: bool = rt::select(more_02, more_13, false);
             let digit_13 = cursor.past(1).unsigned(7) as i64;
+            cursor.skip(rt::select(more_02, 1i64, 0) + rt::select(more_02, 7i64, 0));
             let digit_14: i64 = rt::select(more_02, digit_13, 0);
-            let more_23 = cursor.past(8).flag();
-            let more_24: bool = rt::select(more_14, more_23, false);
-            let digit_23 = cursor.past(9).unsigned(7) as i64;
-            let digit_24: i64 = rt::select(more_14, digit_23, 0);
-            let more_33 = cursor.past(16).flag();
-            let more_34: bool = rt::select(more_24, more_33, false);
-            let digit_33 = cursor.past(17).unsigned(7) as i64;
-            cursor.skip(
-                rt::select(more_02, 1i64, 0)
-                    + rt::select(more_02, 7i64, 0)
-                    + rt::select(more_14, 1i64, 0)
-                    + rt::select(more_14, 7i64, 0)
-                    + rt::select(more_24, 1i64, 0)
-                    + rt::select(more_24, 7i64, 0)
-            );
-            let digit_34: i64 = rt::select(more_24, digit_33, 0);
+            let more_24: bool = if more_14 {
+                let more_23 = cursor.flag();
+                cursor.skip(1);
+                more_23
+            } else {
+                false
+            };
+            let digit_24: i64 = if more_14 {
+                let digit_23 = cursor.unsigned(7) as i64;
+                cursor.skip(7);
+                digit_23
+            } else {
+                0
+            };
+            let more_34: bool = if more_24 {
+                let more_33 = cursor.flag();
+                cursor.skip(1);
+                more_33
+            } else {
+                false
+            };
+            let digit_34: i64 = if more_24 {
+                let digit_33 = cursor.unsigned(7) as i64;
+                cursor.skip(7);
+                digit_33
+            } else {
+                0
+            };
             rt::common(!more_34)?;
-            let value3: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+            let value3: i64 = rt::select(
+                more_02,
+                digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
+                digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
+            );
             rt::common(!watch || more_02 == (value3 >= 128))?;
             rt::common(!watch || digit_02 == value3 & 127)?;
             rt::common(!watch || more_14 == (value3 >= 0x4000))?;
@@ -4305,13 +4495,7 @@ fn read_bunch_header__v36<'a>(
             cursor.skip(32);
             rt::common(count >= 0)?;
             let text: rt::List<'a, u8> = cursor.exactly(
-                watch,
-                |r| r.plain_list(
-                    r.count(count as i128, 8, "")?,
-                    8,
-                    [0, 0, 0, 0],
-                    |r, [..]| Ok(r.unsigned(8, "")? as u8)
-                )
+                watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
             )?;
             rt::common(!watch || count == rt::count(text.len()))?;
             cursor.load()?;
@@ -4337,11 +4521,12 @@ fn read_bunch_header__v36<'a>(
     rt::common(value4 < max)?;
     rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
     rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
-    rt::common(!watch || control == open2 | close2)?;
+    rt::common(!watch || control == open2 | close_reason.is_some())?;
+    rt::common(!watch || close2 == close_reason.is_some())?;
     Some(
         BunchHeader {
             open: open2,
-            close_reason: close2.then_some(value as u8),
+            close_reason,
             paused,
             reliable,
             channel: value2 as u32,
@@ -4446,10 +4631,7 @@ fn read_hello__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<H
     cursor.skip(32);
     rt::common(count >= 0)?;
     let text: rt::List<'a, u8> = cursor.exactly(
-        watch,
-        |r| r.plain_list(
-            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
-        )
+        watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
     rt::common(!watch || count == rt::count(text.len()))?;
     Some(
@@ -4475,10 +4657,7 @@ fn read_hello__v28<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     cursor.skip(32);
     rt::common(count >= 0)?;
     let text: rt::List<'a, u8> = cursor.exactly(
-        watch,
-        |r| r.plain_list(
-            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
-        )
+        watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
     rt::common(!watch || count == rt::count(text.len()))?;
     cursor.load()?;
@@ -4807,17 +4986,17 @@ fn read_spawn_vector__v23<'a>(
         let mode = cursor.flag();
         cursor.skip(1);
         rt::common((width > 0) & mode)?;
-        rt::common(width <= 57)?;
-        cursor.load()?;
-        let xyz_0 = cursor.signed(width);
+        rt::common(width <= 28)?;
+        let xyz_0 = cursor.signed32(width) as i64;
         cursor.skip(width);
         cursor.load()?;
-        let xyz_1 = cursor.signed(width);
+        let xyz_1 = cursor.signed32(width) as i64;
         cursor.skip(width);
-        cursor.load()?;
-        let xyz_2 = cursor.signed(width);
+        let xyz_2 = cursor.signed32(width) as i64;
         cursor.skip(width);
-        rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+        rt::common(
+            !watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width)
+        )?;
         Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
     } else {
         None
@@ -4988,7 +5167,7 @@ fn write_spawn_vector__v22(out: &mut rt::Packer<'_, 50>, record: SpawnVector) ->
 
 /// The common case of `SpawnVector` at network versions `23..=25 | 27..`.
 #[inline(always)]
-fn write_spawn_vector__v23(out: &mut rt::Packer<'_, 64>, record: SpawnVector) -> Option<()> {
+fn write_spawn_vector__v23(out: &mut rt::Packer<'_, 50>, record: SpawnVector) -> Option<()> {
     let packed = record.packed;
     let singles = record.singles;
     let doubles = record.doubles;
@@ -5010,11 +5189,20 @@ fn write_spawn_vector__v23(out: &mut rt::Packer<'_, 64>, record: SpawnVector) ->
         let xyz_2 = i64::from(xyz[2]);
         let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
         let mode: i64 = 1;
-        rt::common(width <= 56)?;
-        out.put([(rt::unsigned_bits(width, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-        out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
-        out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
-        out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+        rt::common(width <= 28)?;
+        out.put(
+            [
+                (rt::unsigned_bits(width, 6)?, 6),
+                (rt::known_unsigned_bits(1i64, 1), 1),
+                (rt::known_signed_bits(xyz_0, width), width)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(xyz_1, width), width),
+                (rt::known_signed_bits(xyz_2, width), width)
+            ]
+        )?;
     } else {
         rt::common(!packed.is_some())?;
     }
@@ -5512,17 +5700,17 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         let mode = cursor.flag();
         cursor.skip(1);
         rt::common((width > 0) & mode)?;
-        rt::common(width <= 57)?;
-        cursor.load()?;
-        let xyz_0 = cursor.signed(width);
+        rt::common(width <= 28)?;
+        let xyz_0 = cursor.signed32(width) as i64;
         cursor.skip(width);
         cursor.load()?;
-        let xyz_1 = cursor.signed(width);
+        let xyz_1 = cursor.signed32(width) as i64;
         cursor.skip(width);
-        cursor.load()?;
-        let xyz_2 = cursor.signed(width);
+        let xyz_2 = cursor.signed32(width) as i64;
         cursor.skip(width);
-        rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+        rt::common(
+            !watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width)
+        )?;
         Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
     } else {
         None
@@ -5584,17 +5772,17 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         let mode2 = cursor.flag();
         cursor.skip(1);
         rt::common((width2 > 0) & mode2)?;
-        rt::common(width2 <= 57)?;
-        cursor.load()?;
-        let xyz_02 = cursor.signed(width2);
+        rt::common(width2 <= 28)?;
+        let xyz_02 = cursor.signed32(width2) as i64;
         cursor.skip(width2);
         cursor.load()?;
-        let xyz_12 = cursor.signed(width2);
+        let xyz_12 = cursor.signed32(width2) as i64;
         cursor.skip(width2);
-        cursor.load()?;
-        let xyz_22 = cursor.signed(width2);
+        let xyz_22 = cursor.signed32(width2) as i64;
         cursor.skip(width2);
-        rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
+        rt::common(
+            !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
+        )?;
         Some(Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]))
     } else {
         None
@@ -5630,17 +5818,17 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         let mode3 = cursor.flag();
         cursor.skip(1);
         rt::common((width3 > 0) & mode3)?;
-        rt::common(width3 <= 57)?;
-        cursor.load()?;
-        let xyz_03 = cursor.signed(width3);
+        rt::common(width3 <= 28)?;
+        let xyz_03 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
         cursor.load()?;
-        let xyz_13 = cursor.signed(width3);
+        let xyz_13 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        cursor.load()?;
-        let xyz_23 = cursor.signed(width3);
+        let xyz_23 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        rt::common(!watch || rt::has_signed_width([xyz_03, xyz_13, xyz_23], width3))?;
+        rt::common(
+            !watch || rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
+        )?;
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
@@ -6123,7 +6311,7 @@ fn write_spawn__v22(out: &mut rt::Packer<'_, 162>, record: Spawn) -> Option<()> 
 
 /// The common case of `Spawn` at network versions `23..=25 | 27..`.
 #[inline(always)]
-fn write_spawn__v23(out: &mut rt::Packer<'_, 204>, record: Spawn) -> Option<()> {
+fn write_spawn__v23(out: &mut rt::Packer<'_, 162>, record: Spawn) -> Option<()> {
     let location = record.location;
     let rotation = record.rotation;
     let scale = record.scale;
@@ -6149,11 +6337,20 @@ fn write_spawn__v23(out: &mut rt::Packer<'_, 204>, record: Spawn) -> Option<()> 
         let xyz_2 = i64::from(xyz[2]);
         let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
         let mode: i64 = 1;
-        rt::common(width <= 56)?;
-        out.put([(rt::unsigned_bits(width, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-        out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
-        out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
-        out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+        rt::common(width <= 28)?;
+        out.put(
+            [
+                (rt::unsigned_bits(width, 6)?, 6),
+                (rt::known_unsigned_bits(1i64, 1), 1),
+                (rt::known_signed_bits(xyz_0, width), width)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(xyz_1, width), width),
+                (rt::known_signed_bits(xyz_2, width), width)
+            ]
+        )?;
     } else {
         rt::common(!packed.is_some())?;
     }
@@ -6233,11 +6430,20 @@ fn write_spawn__v23(out: &mut rt::Packer<'_, 204>, record: Spawn) -> Option<()> 
         let xyz_22 = i64::from(xyz2[2]);
         let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
         let mode2: i64 = 1;
-        rt::common(width2 <= 56)?;
-        out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-        out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
-        out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
-        out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+        rt::common(width2 <= 28)?;
+        out.put(
+            [
+                (rt::unsigned_bits(width2, 6)?, 6),
+                (rt::known_unsigned_bits(1i64, 1), 1),
+                (rt::known_signed_bits(xyz_02, width2), width2)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(xyz_12, width2), width2),
+                (rt::known_signed_bits(xyz_22, width2), width2)
+            ]
+        )?;
     } else {
         rt::common(!packed4.is_some())?;
     }
@@ -6288,11 +6494,20 @@ fn write_spawn__v23(out: &mut rt::Packer<'_, 204>, record: Spawn) -> Option<()> 
         let xyz_23 = i64::from(xyz3[2]);
         let width3: i64 = rt::signed_width([xyz_03, xyz_13, xyz_23]);
         let mode3: i64 = 1;
-        rt::common(width3 <= 56)?;
-        out.put([(rt::unsigned_bits(width3, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-        out.put([(rt::known_signed_bits(xyz_03, width3), width3)])?;
-        out.put([(rt::known_signed_bits(xyz_13, width3), width3)])?;
-        out.put([(rt::known_signed_bits(xyz_23, width3), width3)])?;
+        rt::common(width3 <= 28)?;
+        out.put(
+            [
+                (rt::unsigned_bits(width3, 6)?, 6),
+                (rt::known_unsigned_bits(1i64, 1), 1),
+                (rt::known_signed_bits(xyz_03, width3), width3)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(xyz_13, width3), width3),
+                (rt::known_signed_bits(xyz_23, width3), width3)
+            ]
+        )?;
     } else {
         rt::common(!packed7.is_some())?;
     }

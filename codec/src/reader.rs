@@ -44,7 +44,9 @@ impl Default for MovementSettings {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reader<'a> {
+    /// Between reads it holds no note of a non-canonical form.
     source: Source<'a>,
+    noncanonical: Option<Error>,
     is_strict: bool,
 }
 
@@ -52,7 +54,7 @@ impl<'a> Reader<'a> {
     /// A lenient reader at the first of `bits`.
     #[inline]
     pub fn new(bits: impl Into<Bits<'a>>, version: NetVersion) -> Self {
-        Self { source: Source::new(bits.into(), version), is_strict: false }
+        Self { source: Source::new(bits.into(), version), noncanonical: None, is_strict: false }
     }
 
     /// A lenient reader that does not look for non-canonical forms, and so is faster. This is how
@@ -60,14 +62,13 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn unwatched(bits: impl Into<Bits<'a>>, version: NetVersion) -> Self {
         let source = Source { watches: false, ..Source::new(bits.into(), version) };
-        Self { source, is_strict: false }
+        Self { source, noncanonical: None, is_strict: false }
     }
 
     /// Refuses non-canonical forms from now on.
     #[must_use]
     pub fn strict(self) -> Self {
-        let noncanonical = self.noncanonical();
-        Self { source: Source { watches: true, noncanonical, ..self.source }, is_strict: true }
+        Self { source: Source { watches: true, ..self.source }, is_strict: true, ..self }
     }
 
     /// How many bits have been read.
@@ -84,7 +85,7 @@ impl<'a> Reader<'a> {
 
     /// The first field so far that no writer would have sent as it is.
     pub fn noncanonical(&self) -> Option<Error> {
-        self.source.noncanonical.filter(|_| self.source.watches)
+        self.noncanonical
     }
 
     /// Checks that nothing is left, beyond padding where the bits have no exact length.
@@ -103,16 +104,18 @@ impl<'a> Reader<'a> {
         &mut self,
         layout: impl FnOnce(&mut Source<'a>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let mut source = Source { noncanonical: None, ..self.source };
-        // The result is not taken apart, so that a large value is built where the caller wants it.
-        let mut result = layout(&mut source);
-        match source.noncanonical {
-            _ if result.is_err() => {}
+        let start = self.source.at;
+        let mut result = layout(&mut self.source);
+        if result.is_ok() && self.source.noncanonical.is_none() {
+            return result;
+        }
+        match self.source.noncanonical.take().filter(|_| result.is_ok()) {
             Some(error) if self.is_strict => result = Err(error),
-            noncanonical => {
-                self.source.at = source.at;
-                self.source.noncanonical = self.source.noncanonical.or(noncanonical);
-            }
+            Some(error) if self.source.watches => _ = self.noncanonical.get_or_insert(error),
+            _ => {}
+        }
+        if result.is_err() {
+            self.source.at = start;
         }
         result
     }
@@ -182,7 +185,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn movement(&mut self, settings: MovementSettings) -> Result<Movement, Error> {
         let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
-        self.read(|r| generated::read_movement(r, location_scale, angle_bits, velocity_scale))
+        self.read(move |r| generated::read_movement(r, location_scale, angle_bits, velocity_scale))
     }
 
     /// Reads one player's record.

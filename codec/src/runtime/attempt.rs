@@ -69,9 +69,10 @@ impl<'a> Source<'a> {
             self.at = cursor.at;
             return Ok(value);
         }
-        // Only a copy's address escapes, so that the position can stay in a register.
+        // The exact reader works on a copy, and its result comes back inside another value. So no
+        // address escapes, and the compiler can keep both the source and a fast value in registers.
         let mut copy = *self;
-        let value = super::aside(|| exactly(&mut copy));
+        let (value, copy) = super::aside(move || (exactly(&mut copy), copy));
         self.at = copy.at;
         self.noncanonical = copy.noncanonical;
         value

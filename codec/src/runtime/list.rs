@@ -15,6 +15,13 @@ pub struct List<'a, T>(Items<'a, T>);
 #[derive(Clone, Copy)]
 enum Items<'a, T> {
     Slice(&'a [T]),
+    /// Numbers of one width, each made from its bits.
+    Numbers {
+        bits: Bits<'a>,
+        width: usize,
+        len: usize,
+        number: fn(u64) -> T,
+    },
     Wire {
         bits: Bits<'a>,
         version: NetVersion,
@@ -43,7 +50,7 @@ impl<'a, T> List<'a, T> {
     pub fn len(&self) -> usize {
         match self.0 {
             Items::Slice(items) => items.len(),
-            Items::Wire { len, .. } => len,
+            Items::Numbers { len, .. } | Items::Wire { len, .. } => len,
         }
     }
 
@@ -61,6 +68,20 @@ impl<'a, T: Copy> List<'a, T> {
     }
 }
 
+impl List<'_, u8> {
+    /// Copies the bytes to the start of `buffer`, and gives the part that it filled, or `None` if
+    /// they do not fit. For text, this is quicker than iterating.
+    #[inline]
+    pub fn copy_to(self, buffer: &mut [u8]) -> Option<&mut [u8]> {
+        let filled = buffer.get_mut(..self.len())?;
+        match self.0 {
+            Items::Numbers { bits, width: 8, .. } => bits.copy_to(filled),
+            _ => filled.iter_mut().zip(self.iter()).for_each(|(to, byte)| *to = byte),
+        }
+        Some(filled)
+    }
+}
+
 /// The items of a [`List`].
 #[derive(Clone)]
 pub struct Iter<'a, T>(List<'a, T>);
@@ -72,6 +93,11 @@ impl<T: Copy> Iterator for Iter<'_, T> {
     fn next(&mut self) -> Option<T> {
         match &mut self.0.0 {
             Items::Slice(items) => items.split_off_first().copied(),
+            Items::Numbers { bits, width, len, number } => {
+                *len = len.checked_sub(1)?;
+                bits.start += *width;
+                Some(number(bits.word(bits.start - *width, *width)))
+            }
             Items::Wire { bits, version, len, captured, item } => {
                 *len = len.checked_sub(1)?;
                 let mut source = Source { watches: false, ..Source::new(*bits, *version) };
@@ -151,18 +177,17 @@ impl<'a> Source<'a> {
         Ok(List::on_wire(start, len, captured, item))
     }
 
-    /// The same for `count` items of `bits` each that no bits can fail, so none need be read.
+    /// The same for `len` numbers of one width. No bits can fail them, so none need be read.
     #[inline]
-    pub fn plain_list<T>(
+    pub fn numbers<T>(
         &mut self,
-        count: usize,
-        bits: usize,
-        captured: Captured,
-        item: fn(&mut Self, Captured) -> Result<T>,
+        len: usize,
+        width: usize,
+        number: fn(u64) -> T,
     ) -> Result<List<'a, T>> {
-        let start = *self;
-        self.at += self.count(count as i128, bits, "bits.truncated")? * bits;
-        Ok(List::on_wire(start, count, captured, item))
+        let bits = Bits { start: self.at, ..self.bits };
+        self.at += self.count(len as i128, width, "bits.truncated")? * width;
+        Ok(List(Items::Numbers { bits, width, len, number }))
     }
 
     /// The same, where `all` reads every item and says how many there were.

@@ -62,6 +62,8 @@ fn push_broken(text: &mut String, line: &str, depth: usize) {
     let is_block = |group: &Range<usize>| line[..group.start].ends_with('{');
     let group = outline.groups.iter().max_by_key(|group| (is_block(group), group.len()));
     let operator = OPERATORS.iter().map(|op| outline.find(line, op)).find(|at| !at.is_empty());
+    // Before the arrow of a `match` arm, a bar is no operator.
+    let operator = operator.filter(|_| outline.find(line, " => ").is_empty());
     match (group, operator) {
         (Some(group), operator) if operator.is_none() || is_block(group) => {
             push_broken(text, &line[..group.start], depth);

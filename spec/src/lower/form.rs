@@ -90,7 +90,7 @@ pub(crate) struct List {
     /// With none, items follow while a byte remains.
     pub count: Option<Term>,
     pub least_bits: usize,
-    /// Every item takes just `least_bits` and any bits will do, so checking one is skipping it.
+    /// Every item is a number of just `least_bits`. Any bits will do, so checking one is skipping it.
     pub is_plain: bool,
     /// The values that the view keeps for its items, each as an `I64`, and its slot in `variables`.
     pub captured: Vec<(Term, Slot)>,

@@ -147,13 +147,12 @@ pub(super) fn list(
     }
 }
 
-/// The size of a read that has just one, and that no bits can fail.
+/// The width of a number that has just one.
 fn plain_bits(read: &Read) -> Option<i128> {
     match &read.kind {
         ReadKind::Flag => Some(1),
         ReadKind::Int(_, width) => width.constant(),
         ReadKind::Float(precision) => Some(precision.bits().into()),
-        ReadKind::Array(item, len) => Some(plain_bits(item)? * *len as i128),
         _ => None,
     }
 }

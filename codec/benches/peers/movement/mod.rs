@@ -67,7 +67,12 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
         agreed::<UE5>(movement::<UE5>(&mut random), finer, version);
     }
 
-    race.enter("posewire", &encoded, move |bytes| Reader::new(bytes, version).movement(settings));
+    race.enter("posewire", &encoded, move |bytes| {
+        Reader::unwatched(bytes, version).movement(settings)
+    });
+    race.enter("posewire, watching", &encoded, move |bytes| {
+        Reader::new(bytes, version).movement(settings)
+    });
     race.enter("bitstream-io", &encoded, move |bytes| {
         with_bitstream_io::movement::<UE5>(bytes, settings)
     });

@@ -187,6 +187,7 @@ pub enum Ue5Vector {
 }
 
 impl Default for Ue5Vector {
+    #[inline]
     fn default() -> Self {
         Self::Scaled(Default::default())
     }
@@ -472,6 +473,7 @@ pub enum FString<'a> {
 }
 
 impl<'a> Default for FString<'a> {
+    #[inline]
     fn default() -> Self {
         Self::Narrow(Default::default())
     }
@@ -483,22 +485,10 @@ pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
     let _count_at = r.position();
     let count: i64 = r.signed(32, "name.string")?;
     let text: FString<'a> = if count >= 0 {
-        FString::Narrow(
-            r.plain_list(
-                r.count(count as i128, 8, "name.string")?,
-                8,
-                [0, 0, 0, 0],
-                |r, [..]| Ok(r.unsigned(8, "name.string")? as u8)
-            )?
-        )
+        FString::Narrow(r.numbers(r.count(count as i128, 8, "name.string")?, 8, |bits| bits as u8)?)
     } else {
         FString::Wide(
-            r.plain_list(
-                r.count(-count as i128, 16, "name.string")?,
-                16,
-                [0, 0, 0, 0],
-                |r, [..]| Ok(r.unsigned(16, "name.string")? as u16)
-            )?
+            r.numbers(r.count(-count as i128, 16, "name.string")?, 16, |bits| bits as u16)?
         )
     };
     r.canonical_if(
@@ -621,10 +611,7 @@ fn read_spelled_name__v0<'a>(
     cursor.skip(32);
     rt::common(count >= 0)?;
     let text: rt::List<'a, u8> = cursor.exactly(
-        watch,
-        |r| r.plain_list(
-            r.count(count as i128, 8, "")?, 8, [0, 0, 0, 0], |r, [..]| Ok(r.unsigned(8, "")? as u8)
-        )
+        watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
     rt::common(!watch || count == rt::count(text.len()))?;
     cursor.load()?;
@@ -642,6 +629,7 @@ pub enum FName<'a> {
 }
 
 impl<'a> Default for FName<'a> {
+    #[inline]
     fn default() -> Self {
         Self::Index(Default::default())
     }
@@ -1079,18 +1067,20 @@ fn read_bunch_header__v0<'a>(
     let open = cursor.flag();
     let open2: bool = rt::select(control, open, false);
     let close = cursor.past(1).flag();
+    cursor.skip(rt::select(control, 1i64, 0) + rt::select(control, 1i64, 0));
     let close2: bool = rt::select(control, close, false);
-    let low = cursor.past(2).unsigned(3) as i64;
-    let has_high: bool = low + 8 < 15;
-    let high = cursor.past(5).flag();
-    cursor.skip(
-        rt::select(control, 1i64, 0)
-            + rt::select(control, 1i64, 0)
-            + rt::select(close2, 3i64, 0)
-            + rt::select(close2 & has_high, 1i64, 0)
-    );
-    let high2: bool = rt::select(has_high, high, false);
-    let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+    let close_reason: Option<u8> = if close2 {
+        let low = cursor.unsigned(3) as i64;
+        cursor.skip(3);
+        let has_high: bool = low + 8 < 15;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+        Some(value as u8)
+    } else {
+        None
+    };
     let paused = cursor.flag();
     cursor.skip(1);
     let reliable = cursor.flag();
@@ -1102,25 +1092,42 @@ fn read_bunch_header__v0<'a>(
     let more_1 = cursor.flag();
     let more_12: bool = rt::select(more_0, more_1, false);
     let digit_1 = cursor.past(1).unsigned(7) as i64;
+    cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
     let digit_12: i64 = rt::select(more_0, digit_1, 0);
-    let more_2 = cursor.past(8).flag();
-    let more_22: bool = rt::select(more_12, more_2, false);
-    let digit_2 = cursor.past(9).unsigned(7) as i64;
-    let digit_22: i64 = rt::select(more_12, digit_2, 0);
-    let more_3 = cursor.past(16).flag();
-    let more_32: bool = rt::select(more_22, more_3, false);
-    let digit_3 = cursor.past(17).unsigned(7) as i64;
-    cursor.skip(
-        rt::select(more_0, 1i64, 0)
-            + rt::select(more_0, 7i64, 0)
-            + rt::select(more_12, 1i64, 0)
-            + rt::select(more_12, 7i64, 0)
-            + rt::select(more_22, 1i64, 0)
-            + rt::select(more_22, 7i64, 0)
-    );
-    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    let more_22: bool = if more_12 {
+        let more_2 = cursor.flag();
+        cursor.skip(1);
+        more_2
+    } else {
+        false
+    };
+    let digit_22: i64 = if more_12 {
+        let digit_2 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_2
+    } else {
+        0
+    };
+    let more_32: bool = if more_22 {
+        let more_3 = cursor.flag();
+        cursor.skip(1);
+        more_3
+    } else {
+        false
+    };
+    let digit_32: i64 = if more_22 {
+        let digit_3 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_3
+    } else {
+        0
+    };
     rt::common(!more_32)?;
-    let value2: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    let value2: i64 = rt::select(
+        more_0,
+        digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+        digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+    );
     rt::common(!watch || more_0 == (value2 >= 128))?;
     rt::common(!watch || digit_0 == value2 & 127)?;
     rt::common(!watch || more_12 == (value2 >= 0x4000))?;
@@ -1153,25 +1160,42 @@ fn read_bunch_header__v0<'a>(
             let more_13 = cursor.flag();
             let more_14: bool = rt::select(more_02, more_13, false);
             let digit_13 = cursor.past(1).unsigned(7) as i64;
+            cursor.skip(rt::select(more_02, 1i64, 0) + rt::select(more_02, 7i64, 0));
             let digit_14: i64 = rt::select(more_02, digit_13, 0);
-            let more_23 = cursor.past(8).flag();
-            let more_24: bool = rt::select(more_14, more_23, false);
-            let digit_23 = cursor.past(9).unsigned(7) as i64;
-            let digit_24: i64 = rt::select(more_14, digit_23, 0);
-            let more_33 = cursor.past(16).flag();
-            let more_34: bool = rt::select(more_24, more_33, false);
-            let digit_33 = cursor.past(17).unsigned(7) as i64;
-            cursor.skip(
-                rt::select(more_02, 1i64, 0)
-                    + rt::select(more_02, 7i64, 0)
-                    + rt::select(more_14, 1i64, 0)
-                    + rt::select(more_14, 7i64, 0)
-                    + rt::select(more_24, 1i64, 0)
-                    + rt::select(more_24, 7i64, 0)
-            );
-            let digit_34: i64 = rt::select(more_24, digit_33, 0);
+            let more_24: bool = if more_14 {
+                let more_23 = cursor.flag();
+                cursor.skip(1);
+                more_23
+            } else {
+                false
+            };
+            let digit_24: i64 = if more_14 {
+                let digit_23 = cursor.unsigned(7) as i64;
+                cursor.skip(7);
+                digit_23
+            } else {
+                0
+            };
+            let more_34: bool = if more_24 {
+                let more_33 = cursor.flag();
+                cursor.skip(1);
+                more_33
+            } else {
+                false
+            };
+            let digit_34: i64 = if more_24 {
+                let digit_33 = cursor.unsigned(7) as i64;
+                cursor.skip(7);
+                digit_33
+            } else {
+                0
+            };
             rt::common(!more_34)?;
-            let value3: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+            let value3: i64 = rt::select(
+                more_02,
+                digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
+                digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
+            );
             rt::common(!watch || more_02 == (value3 >= 128))?;
             rt::common(!watch || digit_02 == value3 & 127)?;
             rt::common(!watch || more_14 == (value3 >= 0x4000))?;
@@ -1186,13 +1210,7 @@ fn read_bunch_header__v0<'a>(
             cursor.skip(32);
             rt::common(count >= 0)?;
             let text: rt::List<'a, u8> = cursor.exactly(
-                watch,
-                |r| r.plain_list(
-                    r.count(count as i128, 8, "")?,
-                    8,
-                    [0, 0, 0, 0],
-                    |r, [..]| Ok(r.unsigned(8, "")? as u8)
-                )
+                watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
             )?;
             rt::common(!watch || count == rt::count(text.len()))?;
             cursor.load()?;
@@ -1218,11 +1236,12 @@ fn read_bunch_header__v0<'a>(
     rt::common(value4 < max)?;
     rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
     rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
-    rt::common(!watch || control == open2 | close2)?;
+    rt::common(!watch || control == open2 | close_reason.is_some())?;
+    rt::common(!watch || close2 == close_reason.is_some())?;
     Some(
         BunchHeader {
             open: open2,
-            close_reason: close2.then_some(value as u8),
+            close_reason,
             paused,
             reliable,
             channel: value2 as u32,
@@ -1252,18 +1271,20 @@ fn read_bunch_header__v36<'a>(
     let open = cursor.flag();
     let open2: bool = rt::select(control, open, false);
     let close = cursor.past(1).flag();
+    cursor.skip(rt::select(control, 1i64, 0) + rt::select(control, 1i64, 0));
     let close2: bool = rt::select(control, close, false);
-    let low = cursor.past(2).unsigned(3) as i64;
-    let has_high: bool = low + 8 < 15;
-    let high = cursor.past(5).flag();
-    cursor.skip(
-        rt::select(control, 1i64, 0)
-            + rt::select(control, 1i64, 0)
-            + rt::select(close2, 3i64, 0)
-            + rt::select(close2 & has_high, 1i64, 0)
-    );
-    let high2: bool = rt::select(has_high, high, false);
-    let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+    let close_reason: Option<u8> = if close2 {
+        let low = cursor.unsigned(3) as i64;
+        cursor.skip(3);
+        let has_high: bool = low + 8 < 15;
+        let high = cursor.flag();
+        cursor.skip_either(has_high, 1, 0);
+        let high2: bool = rt::select(has_high, high, false);
+        let value: i64 = rt::select(has_high, low + high as i64 * 8, low);
+        Some(value as u8)
+    } else {
+        None
+    };
     let paused = cursor.flag();
     cursor.skip(1);
     let reliable = cursor.flag();
@@ -1275,25 +1296,42 @@ fn read_bunch_header__v36<'a>(
     let more_1 = cursor.flag();
     let more_12: bool = rt::select(more_0, more_1, false);
     let digit_1 = cursor.past(1).unsigned(7) as i64;
+    cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
     let digit_12: i64 = rt::select(more_0, digit_1, 0);
-    let more_2 = cursor.past(8).flag();
-    let more_22: bool = rt::select(more_12, more_2, false);
-    let digit_2 = cursor.past(9).unsigned(7) as i64;
-    let digit_22: i64 = rt::select(more_12, digit_2, 0);
-    let more_3 = cursor.past(16).flag();
-    let more_32: bool = rt::select(more_22, more_3, false);
-    let digit_3 = cursor.past(17).unsigned(7) as i64;
-    cursor.skip(
-        rt::select(more_0, 1i64, 0)
-            + rt::select(more_0, 7i64, 0)
-            + rt::select(more_12, 1i64, 0)
-            + rt::select(more_12, 7i64, 0)
-            + rt::select(more_22, 1i64, 0)
-            + rt::select(more_22, 7i64, 0)
-    );
-    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    let more_22: bool = if more_12 {
+        let more_2 = cursor.flag();
+        cursor.skip(1);
+        more_2
+    } else {
+        false
+    };
+    let digit_22: i64 = if more_12 {
+        let digit_2 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_2
+    } else {
+        0
+    };
+    let more_32: bool = if more_22 {
+        let more_3 = cursor.flag();
+        cursor.skip(1);
+        more_3
+    } else {
+        false
+    };
+    let digit_32: i64 = if more_22 {
+        let digit_3 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_3
+    } else {
+        0
+    };
     rt::common(!more_32)?;
-    let value2: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    let value2: i64 = rt::select(
+        more_0,
+        digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+        digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+    );
     rt::common(!watch || more_0 == (value2 >= 128))?;
     rt::common(!watch || digit_0 == value2 & 127)?;
     rt::common(!watch || more_12 == (value2 >= 0x4000))?;
@@ -1330,25 +1368,42 @@ fn read_bunch_header__v36<'a>(
             let more_13 = cursor.flag();
             let more_14: bool = rt::select(more_02, more_13, false);
             let digit_13 = cursor.past(1).unsigned(7) as i64;
+            cursor.skip(rt::select(more_02, 1i64, 0) + rt::select(more_02, 7i64, 0));
             let digit_14: i64 = rt::select(more_02, digit_13, 0);
-            let more_23 = cursor.past(8).flag();
-            let more_24: bool = rt::select(more_14, more_23, false);
-            let digit_23 = cursor.past(9).unsigned(7) as i64;
-            let digit_24: i64 = rt::select(more_14, digit_23, 0);
-            let more_33 = cursor.past(16).flag();
-            let more_34: bool = rt::select(more_24, more_33, false);
-            let digit_33 = cursor.past(17).unsigned(7) as i64;
-            cursor.skip(
-                rt::select(more_02, 1i64, 0)
-                    + rt::select(more_02, 7i64, 0)
-                    + rt::select(more_14, 1i64, 0)
-                    + rt::select(more_14, 7i64, 0)
-                    + rt::select(more_24, 1i64, 0)
-                    + rt::select(more_24, 7i64, 0)
-            );
-            let digit_34: i64 = rt::select(more_24, digit_33, 0);
+            let more_24: bool = if more_14 {
+                let more_23 = cursor.flag();
+                cursor.skip(1);
+                more_23
+            } else {
+                false
+            };
+            let digit_24: i64 = if more_14 {
+                let digit_23 = cursor.unsigned(7) as i64;
+                cursor.skip(7);
+                digit_23
+            } else {
+                0
+            };
+            let more_34: bool = if more_24 {
+                let more_33 = cursor.flag();
+                cursor.skip(1);
+                more_33
+            } else {
+                false
+            };
+            let digit_34: i64 = if more_24 {
+                let digit_33 = cursor.unsigned(7) as i64;
+                cursor.skip(7);
+                digit_33
+            } else {
+                0
+            };
             rt::common(!more_34)?;
-            let value3: i64 = digit_02 + digit_14 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000;
+            let value3: i64 = rt::select(
+                more_02,
+                digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
+                digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
+            );
             rt::common(!watch || more_02 == (value3 >= 128))?;
             rt::common(!watch || digit_02 == value3 & 127)?;
             rt::common(!watch || more_14 == (value3 >= 0x4000))?;
@@ -1362,13 +1417,7 @@ fn read_bunch_header__v36<'a>(
             cursor.skip(32);
             rt::common(count >= 0)?;
             let text: rt::List<'a, u8> = cursor.exactly(
-                watch,
-                |r| r.plain_list(
-                    r.count(count as i128, 8, "")?,
-                    8,
-                    [0, 0, 0, 0],
-                    |r, [..]| Ok(r.unsigned(8, "")? as u8)
-                )
+                watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
             )?;
             rt::common(!watch || count == rt::count(text.len()))?;
             cursor.load()?;
@@ -1394,11 +1443,12 @@ fn read_bunch_header__v36<'a>(
     rt::common(value4 < max)?;
     rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
     rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
-    rt::common(!watch || control == open2 | close2)?;
+    rt::common(!watch || control == open2 | close_reason.is_some())?;
+    rt::common(!watch || close2 == close_reason.is_some())?;
     Some(
         BunchHeader {
             open: open2,
-            close_reason: close2.then_some(value as u8),
+            close_reason,
             paused,
             reliable,
             channel: value2 as u32,
@@ -1569,25 +1619,42 @@ fn read_hit_result__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Opt
         let more_1 = cursor.flag();
         let more_12: bool = rt::select(more_0, more_1, false);
         let digit_1 = cursor.past(1).unsigned(7) as i64;
+        cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
         let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        let more_2 = cursor.past(8).flag();
-        let more_22: bool = rt::select(more_12, more_2, false);
-        let digit_2 = cursor.past(9).unsigned(7) as i64;
-        let digit_22: i64 = rt::select(more_12, digit_2, 0);
-        let more_3 = cursor.past(16).flag();
-        let more_32: bool = rt::select(more_22, more_3, false);
-        let digit_3 = cursor.past(17).unsigned(7) as i64;
-        cursor.skip(
-            rt::select(more_0, 1i64, 0)
-                + rt::select(more_0, 7i64, 0)
-                + rt::select(more_12, 1i64, 0)
-                + rt::select(more_12, 7i64, 0)
-                + rt::select(more_22, 1i64, 0)
-                + rt::select(more_22, 7i64, 0)
-        );
-        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        let more_22: bool = if more_12 {
+            let more_2 = cursor.flag();
+            cursor.skip(1);
+            more_2
+        } else {
+            false
+        };
+        let digit_22: i64 = if more_12 {
+            let digit_2 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_2
+        } else {
+            0
+        };
+        let more_32: bool = if more_22 {
+            let more_3 = cursor.flag();
+            cursor.skip(1);
+            more_3
+        } else {
+            false
+        };
+        let digit_32: i64 = if more_22 {
+            let digit_3 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_3
+        } else {
+            0
+        };
         rt::common(!more_32)?;
-        let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        let id: i64 = rt::select(
+            more_0,
+            digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+            digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+        );
         rt::common(!watch || more_0 == (id >= 128))?;
         rt::common(!watch || digit_0 == id & 127)?;
         rt::common(!watch || more_12 == (id >= 0x4000))?;
@@ -1605,13 +1672,7 @@ fn read_hit_result__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Opt
         cursor.skip(32);
         rt::common(count >= 0)?;
         let text: rt::List<'a, u8> = cursor.exactly(
-            watch,
-            |r| r.plain_list(
-                r.count(count as i128, 8, "")?,
-                8,
-                [0, 0, 0, 0],
-                |r, [..]| Ok(r.unsigned(8, "")? as u8)
-            )
+            watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
         )?;
         rt::common(!watch || count == rt::count(text.len()))?;
         Some(FString::Narrow(text))
@@ -1652,17 +1713,15 @@ fn read_hit_result__v23<'a>(
     let mode = cursor.flag();
     cursor.skip(1);
     rt::common((width > 0) & mode)?;
-    rt::common(width <= 57)?;
-    cursor.load()?;
-    let xyz_0 = cursor.signed(width);
+    rt::common(width <= 28)?;
+    let xyz_0 = cursor.signed32(width) as i64;
     cursor.skip(width);
     cursor.load()?;
-    let xyz_1 = cursor.signed(width);
+    let xyz_1 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    cursor.load()?;
-    let xyz_2 = cursor.signed(width);
+    let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
+    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     cursor.load()?;
     let value_0 = cursor.biased32(16) as i64;
     cursor.skip(16);
@@ -1679,29 +1738,46 @@ fn read_hit_result__v23<'a>(
         cursor.skip(1);
         let digit_0 = cursor.unsigned(7) as i64;
         cursor.skip(7);
-        cursor.load()?;
         let more_1 = cursor.flag();
         let more_12: bool = rt::select(more_0, more_1, false);
         let digit_1 = cursor.past(1).unsigned(7) as i64;
+        cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
         let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        let more_2 = cursor.past(8).flag();
-        let more_22: bool = rt::select(more_12, more_2, false);
-        let digit_2 = cursor.past(9).unsigned(7) as i64;
-        let digit_22: i64 = rt::select(more_12, digit_2, 0);
-        let more_3 = cursor.past(16).flag();
-        let more_32: bool = rt::select(more_22, more_3, false);
-        let digit_3 = cursor.past(17).unsigned(7) as i64;
-        cursor.skip(
-            rt::select(more_0, 1i64, 0)
-                + rt::select(more_0, 7i64, 0)
-                + rt::select(more_12, 1i64, 0)
-                + rt::select(more_12, 7i64, 0)
-                + rt::select(more_22, 1i64, 0)
-                + rt::select(more_22, 7i64, 0)
-        );
-        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        let more_22: bool = if more_12 {
+            let more_2 = cursor.flag();
+            cursor.skip(1);
+            more_2
+        } else {
+            false
+        };
+        let digit_22: i64 = if more_12 {
+            let digit_2 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_2
+        } else {
+            0
+        };
+        let more_32: bool = if more_22 {
+            let more_3 = cursor.flag();
+            cursor.skip(1);
+            more_3
+        } else {
+            false
+        };
+        let digit_32: i64 = if more_22 {
+            cursor.load()?;
+            let digit_3 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_3
+        } else {
+            0
+        };
         rt::common(!more_32)?;
-        let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        let id: i64 = rt::select(
+            more_0,
+            digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+            digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+        );
         rt::common(!watch || more_0 == (id >= 128))?;
         rt::common(!watch || digit_0 == id & 127)?;
         rt::common(!watch || more_12 == (id >= 0x4000))?;
@@ -1719,13 +1795,7 @@ fn read_hit_result__v23<'a>(
         cursor.skip(32);
         rt::common(count >= 0)?;
         let text: rt::List<'a, u8> = cursor.exactly(
-            watch,
-            |r| r.plain_list(
-                r.count(count as i128, 8, "")?,
-                8,
-                [0, 0, 0, 0],
-                |r, [..]| Ok(r.unsigned(8, "")? as u8)
-            )
+            watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
         )?;
         rt::common(!watch || count == rt::count(text.len()))?;
         Some(FString::Narrow(text))
@@ -1963,12 +2033,12 @@ fn read_vehicle_state__v0<'a>(
     let high2: bool = rt::select(has_high, high, false);
     let value: i64 = rt::select(has_high, low + high as i64 * 16, low);
     let width: i64 = value + 2;
+    rt::common(width <= 28)?;
     let xyz_0 = cursor.biased32(width) as i64;
     cursor.skip(width);
     cursor.load()?;
     let xyz_1 = cursor.biased32(width) as i64;
     cursor.skip(width);
-    cursor.load()?;
     let xyz_2 = cursor.biased32(width) as i64;
     cursor.skip(width);
     rt::common(
@@ -1976,13 +2046,13 @@ fn read_vehicle_state__v0<'a>(
     )?;
     let turned = cursor.flag();
     cursor.skip(1);
+    cursor.load()?;
     let step = cursor.unsigned(16) as i64;
     cursor.skip_either(turned, 16, 0);
     let step2: i64 = rt::select(turned, step, 0);
     rt::common(!watch || turned == (step2 != 0))?;
     let turned2 = cursor.flag();
     cursor.skip(1);
-    cursor.load()?;
     let step3 = cursor.unsigned(16) as i64;
     cursor.skip_either(turned2, 16, 0);
     let step4: i64 = rt::select(turned2, step3, 0);
@@ -2072,20 +2142,18 @@ fn read_vehicle_state__v23<'a>(
     let mode = cursor.flag();
     cursor.skip(1);
     rt::common((width > 0) & mode)?;
-    rt::common(width <= 57)?;
-    cursor.load()?;
-    let xyz_0 = cursor.signed(width);
+    rt::common(width <= 28)?;
+    let xyz_0 = cursor.signed32(width) as i64;
     cursor.skip(width);
     cursor.load()?;
-    let xyz_1 = cursor.signed(width);
+    let xyz_1 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    cursor.load()?;
-    let xyz_2 = cursor.signed(width);
+    let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0, xyz_1, xyz_2], width))?;
-    cursor.load()?;
+    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
+    cursor.load()?;
     let step = cursor.unsigned(16) as i64;
     cursor.skip_either(turned, 16, 0);
     let step2: i64 = rt::select(turned, step, 0);
@@ -2104,22 +2172,21 @@ fn read_vehicle_state__v23<'a>(
     rt::common(!watch || turned3 == (step6 != 0))?;
     let width2 = cursor.unsigned(6) as i64;
     cursor.skip(6);
-    cursor.load()?;
     let mode2 = cursor.flag();
     cursor.skip(1);
     rt::common((width2 > 0) & mode2)?;
-    rt::common(width2 <= 57)?;
+    rt::common(width2 <= 28)?;
     cursor.load()?;
-    let xyz_02 = cursor.signed(width2);
+    let xyz_02 = cursor.signed32(width2) as i64;
+    cursor.skip(width2);
+    let xyz_12 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
     cursor.load()?;
-    let xyz_12 = cursor.signed(width2);
+    let xyz_22 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
-    cursor.load()?;
-    let xyz_22 = cursor.signed(width2);
-    cursor.skip(width2);
-    rt::common(!watch || rt::has_signed_width([xyz_02, xyz_12, xyz_22], width2))?;
-    cursor.load()?;
+    rt::common(
+        !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
+    )?;
     let steering = cursor.signed32(8) as i64;
     cursor.skip(8);
     let gear = cursor.biased32(4) as i64;
@@ -2131,6 +2198,7 @@ fn read_vehicle_state__v23<'a>(
     let rpm2: i64 = rt::select(running, rpm, 0);
     let grounded = cursor.flag();
     cursor.skip(1);
+    cursor.load()?;
     let suspension = cursor.unsigned(6) as i64;
     cursor.skip(6);
     let grounded2 = cursor.flag();
@@ -2145,8 +2213,7 @@ fn read_vehicle_state__v23<'a>(
     cursor.skip(1);
     let suspension4 = cursor.unsigned(6) as i64;
     cursor.skip(6);
-    cursor.load()?;
-    cursor.extend(57)?;
+    cursor.extend(30)?;
     let time = cursor.unsigned(64);
     cursor.skip(64);
     rt::common(!watch || running == (rpm2 != 0))?;
@@ -2181,7 +2248,7 @@ pub fn write_vehicle_state(w: &mut rt::Sink<'_>, record: VehicleState) -> rt::Re
 
 /// The common case of `VehicleState` at network versions `0..=22 | 26`.
 #[inline(always)]
-fn write_vehicle_state__v0(out: &mut rt::Packer<'_, 57>, record: VehicleState) -> Option<()> {
+fn write_vehicle_state__v0(out: &mut rt::Packer<'_, 50>, record: VehicleState) -> Option<()> {
     let location = record.location;
     let rotation = record.rotation;
     let velocity = record.velocity;
@@ -2207,6 +2274,7 @@ fn write_vehicle_state__v0(out: &mut rt::Packer<'_, 57>, record: VehicleState) -
     let has_high: bool = low + 16 < 30;
     let high2: bool = rt::select(has_high, high, false);
     let width: i64 = header + 2;
+    rt::common(width <= 28)?;
     let value_0 = i64::from(rotation[0]);
     let value_1 = i64::from(rotation[1]);
     let value_2 = i64::from(rotation[2]);
@@ -2249,17 +2317,14 @@ fn write_vehicle_state__v0(out: &mut rt::Packer<'_, 57>, record: VehicleState) -
             (rt::known_biased_bits(xyz_0, width), width)
         ]
     )?;
-    out.put([(rt::known_biased_bits(xyz_1, width), width)])?;
     out.put(
-        [
-            (rt::known_biased_bits(xyz_2, width), width),
-            (rt::known_unsigned_bits(turned, 1), 1),
-            (rt::known_unsigned_bits(step, 16), rt::select(turned, 16i64, 0)),
-            (rt::known_unsigned_bits(turned2, 1), 1)
-        ]
+        [(rt::known_biased_bits(xyz_1, width), width), (rt::known_biased_bits(xyz_2, width), width)]
     )?;
     out.put(
         [
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::known_unsigned_bits(step, 16), rt::select(turned, 16i64, 0)),
+            (rt::known_unsigned_bits(turned2, 1), 1),
             (rt::known_unsigned_bits(step2, 16), rt::select(turned2, 16i64, 0)),
             (rt::known_unsigned_bits(turned3, 1), 1),
             (rt::known_unsigned_bits(step3, 16), rt::select(turned3, 16i64, 0)),
@@ -2301,7 +2366,7 @@ fn write_vehicle_state__v0(out: &mut rt::Packer<'_, 57>, record: VehicleState) -
 
 /// The common case of `VehicleState` at network versions `23..=25 | 27..`.
 #[inline(always)]
-fn write_vehicle_state__v23(out: &mut rt::Packer<'_, 85>, record: VehicleState) -> Option<()> {
+fn write_vehicle_state__v23(out: &mut rt::Packer<'_, 57>, record: VehicleState) -> Option<()> {
     let location = record.location;
     let rotation = record.rotation;
     let velocity = record.velocity;
@@ -2321,7 +2386,7 @@ fn write_vehicle_state__v23(out: &mut rt::Packer<'_, 85>, record: VehicleState) 
     let xyz_2 = i64::from(xyz[2]);
     let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
     let mode: i64 = 1;
-    rt::common(width <= 56)?;
+    rt::common(width <= 28)?;
     let value_0 = i64::from(rotation[0]);
     let value_1 = i64::from(rotation[1]);
     let value_2 = i64::from(rotation[2]);
@@ -2339,7 +2404,7 @@ fn write_vehicle_state__v23(out: &mut rt::Packer<'_, 85>, record: VehicleState) 
     let xyz_12 = i64::from(xyz2[1]);
     let xyz_22 = i64::from(xyz2[2]);
     let width2: i64 = rt::signed_width([xyz_02, xyz_12, xyz_22]);
-    rt::common(width2 <= 56)?;
+    rt::common(width2 <= 28)?;
     let running: bool = rpm != 0;
     let rpm2: i64 = rt::select(running, rpm, 0);
     rt::common(!(!running) | (rpm == 0))?;
@@ -2351,10 +2416,16 @@ fn write_vehicle_state__v23(out: &mut rt::Packer<'_, 85>, record: VehicleState) 
     let suspension3 = i64::from(wheels_2.suspension);
     let grounded4 = wheels_3.grounded;
     let suspension4 = i64::from(wheels_3.suspension);
-    out.put([(rt::unsigned_bits(width, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-    out.put([(rt::known_signed_bits(xyz_0, width), width)])?;
-    out.put([(rt::known_signed_bits(xyz_1, width), width)])?;
-    out.put([(rt::known_signed_bits(xyz_2, width), width)])?;
+    out.put(
+        [
+            (rt::unsigned_bits(width, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_0, width), width)
+        ]
+    )?;
+    out.put(
+        [(rt::known_signed_bits(xyz_1, width), width), (rt::known_signed_bits(xyz_2, width), width)]
+    )?;
     out.put(
         [
             (rt::known_unsigned_bits(turned, 1), 1),
@@ -2365,10 +2436,19 @@ fn write_vehicle_state__v23(out: &mut rt::Packer<'_, 85>, record: VehicleState) 
             (rt::known_unsigned_bits(step3, 16), rt::select(turned3, 16i64, 0))
         ]
     )?;
-    out.put([(rt::unsigned_bits(width2, 6)?, 6), (rt::known_unsigned_bits(1i64, 1), 1)])?;
-    out.put([(rt::known_signed_bits(xyz_02, width2), width2)])?;
-    out.put([(rt::known_signed_bits(xyz_12, width2), width2)])?;
-    out.put([(rt::known_signed_bits(xyz_22, width2), width2)])?;
+    out.put(
+        [
+            (rt::unsigned_bits(width2, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_02, width2), width2)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_signed_bits(xyz_12, width2), width2),
+            (rt::known_signed_bits(xyz_22, width2), width2)
+        ]
+    )?;
     out.put(
         [
             (rt::known_signed_bits(steering, 8), 8),
@@ -2456,25 +2536,42 @@ fn read_item__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<It
     let more_1 = cursor.flag();
     let more_12: bool = rt::select(more_0, more_1, false);
     let digit_1 = cursor.past(1).unsigned(7) as i64;
+    cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
     let digit_12: i64 = rt::select(more_0, digit_1, 0);
-    let more_2 = cursor.past(8).flag();
-    let more_22: bool = rt::select(more_12, more_2, false);
-    let digit_2 = cursor.past(9).unsigned(7) as i64;
-    let digit_22: i64 = rt::select(more_12, digit_2, 0);
-    let more_3 = cursor.past(16).flag();
-    let more_32: bool = rt::select(more_22, more_3, false);
-    let digit_3 = cursor.past(17).unsigned(7) as i64;
-    cursor.skip(
-        rt::select(more_0, 1i64, 0)
-            + rt::select(more_0, 7i64, 0)
-            + rt::select(more_12, 1i64, 0)
-            + rt::select(more_12, 7i64, 0)
-            + rt::select(more_22, 1i64, 0)
-            + rt::select(more_22, 7i64, 0)
-    );
-    let digit_32: i64 = rt::select(more_22, digit_3, 0);
+    let more_22: bool = if more_12 {
+        let more_2 = cursor.flag();
+        cursor.skip(1);
+        more_2
+    } else {
+        false
+    };
+    let digit_22: i64 = if more_12 {
+        let digit_2 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_2
+    } else {
+        0
+    };
+    let more_32: bool = if more_22 {
+        let more_3 = cursor.flag();
+        cursor.skip(1);
+        more_3
+    } else {
+        false
+    };
+    let digit_32: i64 = if more_22 {
+        let digit_3 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_3
+    } else {
+        0
+    };
     rt::common(!more_32)?;
-    let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+    let id: i64 = rt::select(
+        more_0,
+        digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+        digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+    );
     rt::common(!watch || more_0 == (id >= 128))?;
     rt::common(!watch || digit_0 == id & 127)?;
     rt::common(!watch || more_12 == (id >= 0x4000))?;
@@ -2614,6 +2711,7 @@ pub enum SlotChangeChange<'a> {
 }
 
 impl<'a> Default for SlotChangeChange<'a> {
+    #[inline]
     fn default() -> Self {
         Self::Added(Default::default())
     }
@@ -2728,25 +2826,42 @@ fn read_slot_change__v0<'a>(
         let more_1 = cursor.flag();
         let more_12: bool = rt::select(more_0, more_1, false);
         let digit_1 = cursor.past(1).unsigned(7) as i64;
+        cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
         let digit_12: i64 = rt::select(more_0, digit_1, 0);
-        let more_2 = cursor.past(8).flag();
-        let more_22: bool = rt::select(more_12, more_2, false);
-        let digit_2 = cursor.past(9).unsigned(7) as i64;
-        let digit_22: i64 = rt::select(more_12, digit_2, 0);
-        let more_3 = cursor.past(16).flag();
-        let more_32: bool = rt::select(more_22, more_3, false);
-        let digit_3 = cursor.past(17).unsigned(7) as i64;
-        cursor.skip(
-            rt::select(more_0, 1i64, 0)
-                + rt::select(more_0, 7i64, 0)
-                + rt::select(more_12, 1i64, 0)
-                + rt::select(more_12, 7i64, 0)
-                + rt::select(more_22, 1i64, 0)
-                + rt::select(more_22, 7i64, 0)
-        );
-        let digit_32: i64 = rt::select(more_22, digit_3, 0);
+        let more_22: bool = if more_12 {
+            let more_2 = cursor.flag();
+            cursor.skip(1);
+            more_2
+        } else {
+            false
+        };
+        let digit_22: i64 = if more_12 {
+            let digit_2 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_2
+        } else {
+            0
+        };
+        let more_32: bool = if more_22 {
+            let more_3 = cursor.flag();
+            cursor.skip(1);
+            more_3
+        } else {
+            false
+        };
+        let digit_32: i64 = if more_22 {
+            let digit_3 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_3
+        } else {
+            0
+        };
         rt::common(!more_32)?;
-        let id: i64 = digit_0 + digit_12 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000;
+        let id: i64 = rt::select(
+            more_0,
+            digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+            digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+        );
         rt::common(!watch || more_0 == (id >= 128))?;
         rt::common(!watch || digit_0 == id & 127)?;
         rt::common(!watch || more_12 == (id >= 0x4000))?;
@@ -2770,13 +2885,7 @@ fn read_slot_change__v0<'a>(
         cursor.skip(32);
         rt::common(count >= 0)?;
         let text: rt::List<'a, u8> = cursor.exactly(
-            watch,
-            |r| r.plain_list(
-                r.count(count as i128, 8, "")?,
-                8,
-                [0, 0, 0, 0],
-                |r, [..]| Ok(r.unsigned(8, "")? as u8)
-            )
+            watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
         )?;
         rt::common(!watch || count == rt::count(text.len()))?;
         SlotChangeChange::Renamed(FString::Narrow(text))

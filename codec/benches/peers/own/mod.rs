@@ -9,8 +9,10 @@ mod workload;
 use std::fmt::Debug;
 use std::hint::black_box;
 
-use generated::{HitResult, InventoryChange, VehicleState, read_bunch_header};
-use plain::Items;
+use generated::{
+    HitResult, InventoryChange, VehicleState, read_bunch_header, read_inventory_change__each,
+};
+use plain::{Inventory, Items};
 use posewire::{Bits, Error, NetVersion, Reader, Writer};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
@@ -41,7 +43,7 @@ pub fn race() {
     Workload { name: "bunch-header", values_in_input, write: workload::packet }.race(
         |input, items| {
             let bits = Bits::new(&input.bytes, 0, input.bits).unwrap_or_default();
-            let mut reader = Reader::new(bits, version);
+            let mut reader = Reader::unwatched(bits, version);
             while !reader.rest().is_empty() {
                 let header = reader.read(|r| read_bunch_header(r, max_packet))?;
                 items.bunch(&header);
@@ -52,17 +54,25 @@ pub fn race() {
         |input, items| with_bitstream_io::bunches(&input.bytes, input.bits, max_packet, items),
     );
     Workload { name: "hit", values_in_input: 1, write: workload::hit }.race(
-        |input, items| Ok(items.hit(&HitResult::read(&mut Reader::new(&input.bytes, version))?)),
+        |input, items| {
+            Ok(items.hit(&HitResult::read(&mut Reader::unwatched(&input.bytes, version))?))
+        },
         |input, items| with_bitstream_io::hit(&input.bytes, items),
     );
     Workload { name: "vehicle", values_in_input: 1, write: workload::vehicle }.race(
-        |input, _| VehicleState::read(&mut Reader::new(&input.bytes, version)),
+        |input, _| VehicleState::read(&mut Reader::unwatched(&input.bytes, version)),
         |input, _| with_bitstream_io::vehicle(&input.bytes),
     );
     Workload { name: "inventory", values_in_input: 1, write: workload::inventory }.race(
         |input, items| {
-            let mut reader = Reader::new(&input.bytes, version);
-            Ok(items.inventory(&InventoryChange::read(&mut reader)?))
+            let mut reader = Reader::unwatched(&input.bytes, version);
+            let InventoryChange { owner, revision, .. } = reader.read(|r| {
+                read_inventory_change__each(r, |_, slot| {
+                    items.slot(&slot);
+                    Ok(())
+                })
+            })?;
+            Ok(Inventory { owner, revision })
         },
         |input, items| with_bitstream_io::inventory(&input.bytes, items),
     );

@@ -100,7 +100,9 @@ impl Items {
     fn text(&mut self, text: &FString<'_>) -> Text {
         match text {
             FString::Narrow(units) => {
-                self.narrow.extend(units.iter());
+                let start = self.narrow.len();
+                self.narrow.resize(start + units.len(), 0);
+                units.copy_to(&mut self.narrow[start..]);
                 Text::Narrow(units.len())
             }
             FString::Wide(units) => {
@@ -142,15 +144,12 @@ impl Items {
     }
 
     #[inline(always)]
-    pub fn inventory(&mut self, inventory: &generated::InventoryChange<'_>) -> Inventory {
-        for slot in inventory.slots.iter() {
-            let change = match &slot.change {
-                SlotChangeChange::Added(item) => Change::Added(*item),
-                SlotChangeChange::Counted(more) => Change::Counted(*more),
-                SlotChangeChange::Renamed(text) => Change::Renamed(self.text(text)),
-            };
-            self.slots.push(Slot { slot: slot.slot, change });
-        }
-        Inventory { owner: inventory.owner, revision: inventory.revision }
+    pub fn slot(&mut self, slot: &generated::SlotChange<'_>) {
+        let change = match &slot.change {
+            SlotChangeChange::Added(item) => Change::Added(*item),
+            SlotChangeChange::Counted(more) => Change::Counted(*more),
+            SlotChangeChange::Renamed(text) => Change::Renamed(self.text(text)),
+        };
+        self.slots.push(Slot { slot: slot.slot, change });
     }
 }

@@ -140,6 +140,12 @@ impl Function<'_> {
                 "r.list_by(|r, _| read_{stem}(r), |r| read_{stem}__all(r, {count}, {each}))"
             );
         }
+        if let Some(count) = checked.filter(|_| list.is_plain && each == DISCARD) {
+            return format!(
+                "r.numbers({count}, {least_bits}, |bits| {})",
+                number(&list.item, least_bits)
+            );
+        }
         let inside = Function::exact(&list.variables, "r.net_version()", self.module);
         let mut values: Vec<String> =
             list.captured.iter().map(|(value, _)| self.term(value).to_string()).collect();
@@ -147,11 +153,7 @@ impl Function<'_> {
         let names: String =
             list.captured.iter().map(|(_, slot)| format!("{}, ", inside.idents[*slot])).collect();
         let item = as_result(&inside.read(&list.item, &rust_type(&list.item.shape), clause));
-        let item = format!("[{}], |r, [{names}..]| {item}", values.join(", "));
-        match checked.filter(|_| list.is_plain && each == DISCARD) {
-            Some(count) => format!("r.plain_list({count}, {least_bits}, {item})"),
-            None => format!("r.list({count}, {item}, {each})"),
-        }
+        format!("r.list({count}, [{}], |r, [{names}..]| {item}, {each})", values.join(", "))
     }
 }
 
@@ -159,4 +161,19 @@ impl Function<'_> {
 fn as_result(read: &Code) -> String {
     let read = read.to_string();
     read.strip_suffix('?').map_or_else(|| format!("Ok({read})"), str::to_owned)
+}
+
+/// A number of a fixed width, made from `bits`.
+fn number(read: &Read, width: usize) -> String {
+    let ty = rust_type(&read.shape);
+    let half = 1u64 << (width - 1);
+    match read.kind {
+        ReadKind::Flag => "bits != 0".to_owned(),
+        ReadKind::Float(_) => format!("{ty}::from_bits(bits as u{width})"),
+        ReadKind::Int(Coding::Signed, _) => {
+            format!("(bits ^ {half:#x}).wrapping_sub({half:#x}) as {ty}")
+        }
+        ReadKind::Int(Coding::Biased, _) => format!("bits.wrapping_sub({half:#x}) as {ty}"),
+        _ => format!("bits as {ty}"),
+    }
 }

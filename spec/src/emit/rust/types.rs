@@ -47,6 +47,7 @@ fn enumeration(choice: &Group, comment: &str) -> String {
             {}}}
 
         impl{lifetime} Default for {name} {{
+            #[inline]
             fn default() -> Self {{
                 Self::{}(Default::default())
             }}

@@ -1,6 +1,6 @@
 //! Plans what is sent on a condition: by selecting if it is a small number, and else by branching.
 
-use super::planner::Planner;
+use super::planner::{Place, Planner};
 use super::symbol::{Site, Symbol};
 use crate::decl::{Kind, Otherwise, Type};
 use crate::expr::{Expr, Op, Query};
@@ -9,7 +9,9 @@ use crate::shape::Shape;
 
 /// A type with more members than this costs more to read in vain than a branch does.
 const MOST_SELECTED_FIELDS: usize = 8;
-/// A field behind this many conditions in a row is rare.
+/// A field behind this many conditions in a row is unlikely enough for a branch to be foreseen.
+const UNLIKELY_DEPTH: usize = 2;
+/// Behind this many, it is left to the exact code.
 const RARE_DEPTH: usize = 4;
 
 /// Whether a type is read even where it may be absent, and then kept or dropped.
@@ -31,29 +33,42 @@ impl Planner {
         site: Site<'_>,
     ) -> Option<Symbol> {
         let mut condition = self.substitute(condition, site.frame)?;
-        if self.is_rare(&condition, site) {
+        // A writer works each condition out from the value, so to it none is deep.
+        let depth = if site.given.is_none() { self.depth(&condition) } else { 1 };
+        if depth >= RARE_DEPTH && self.scope.range(&condition).truth().is_none() {
             self.guard(condition.not(), site.when)?;
             condition = Expr::Int(0);
         }
-        let selects = match otherwise {
+        let is_small = match otherwise {
             Otherwise::Type(other) => is_selected(then) && is_selected(other),
             _ => is_selected(then),
         };
+        let may_branch = self.place == Place::Alone && *site.when == Expr::TRUE;
+        let selects = is_small && !(may_branch && depth >= UNLIKELY_DEPTH);
         match self.scope.range(&condition).truth() {
-            Some(true) => self.if_true(then, otherwise, site),
-            Some(false) => self.if_false(otherwise, site),
-            None if selects => self.select(condition, then, otherwise, site),
-            None => self.branch(&[condition, Expr::TRUE], shape, site, |this, arm| match arm {
-                0 => this.if_true(then, otherwise, site),
-                _ => this.if_false(otherwise, site),
-            }),
+            Some(true) => return self.if_true(then, otherwise, site),
+            Some(false) => return self.if_false(otherwise, site),
+            None if selects => return self.select(condition, then, otherwise, site),
+            None => {}
         }
+        let value = self.branch(&[condition, Expr::TRUE], shape, site, |this, arm| match arm {
+            0 => this.if_true(then, otherwise, site),
+            _ => this.if_false(otherwise, site),
+        })?;
+        if let (Some(Expr::Var(slot)), Otherwise::Number(0)) = (value.number(), otherwise) {
+            self.depths.insert(*slot, depth);
+        }
+        Some(value)
     }
 
-    /// Only a reader asks: a writer works its conditions out from the value, each on its own.
-    fn is_rare(&self, condition: &Expr, site: Site<'_>) -> bool {
-        let is_open = self.scope.range(condition).truth().is_none();
-        is_open && site.given.is_none() && self.definitions.chain(condition).count() >= RARE_DEPTH
+    /// How many conditions in a row must hold for this one to, counting itself.
+    fn depth(&self, condition: &Expr) -> usize {
+        let outer = match (condition, self.definitions.precondition(condition)) {
+            (_, Some(precondition)) => self.depth(precondition),
+            (Expr::Var(slot), None) => self.depths.get(slot).copied().unwrap_or(0),
+            _ => 0,
+        };
+        outer + 1
     }
 
     fn if_true(&mut self, then: &Type, otherwise: &Otherwise, site: Site<'_>) -> Option<Symbol> {

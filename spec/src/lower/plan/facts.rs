@@ -5,7 +5,7 @@ use crate::expr::{Expr, Function, Op, Slot};
 use crate::range::{Range, Ranges};
 
 /// An expression over no more combinations than this is simply tried on each.
-const MOST_CASES: i128 = 256;
+const MOST_CASES: i128 = 4096;
 
 /// `function(numbers) == width`, with the result raised to 1 if it is 0.
 pub(super) struct WidthTest {

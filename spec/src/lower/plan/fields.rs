@@ -1,7 +1,7 @@
 //! Plans the runs of bits.
 
 use super::fetch::LOADED_BITS;
-use super::planner::{Field, Planner};
+use super::planner::{Field, Place, Planner};
 use super::symbol::{Site, Symbol};
 use crate::decl::Coding;
 use crate::expr::{Expr, Function, Op};
@@ -14,8 +14,10 @@ impl Planner {
     pub fn limit_width(&mut self, width: Expr, when: &Expr) -> Option<()> {
         let width = self.bind("width", width)?;
         let widths = self.scope.range(&width);
-        if widths.least < self.item_bits && self.item_bits < widths.most {
-            self.guard(width.op(Op::Le, Expr::Int(self.item_bits)), when)?;
+        // Two items fit one word, and in a window so does a header beside them.
+        let common = if self.place == Place::InWindow { 24 } else { 28 };
+        if widths.least < common && common < widths.most {
+            self.guard(width.op(Op::Le, Expr::Int(common)), when)?;
         }
         Some(())
     }

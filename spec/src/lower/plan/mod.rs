@@ -6,7 +6,7 @@
 //!
 //! - a later alternative of a `one of` that has a meaning, as in `Ue5Vector` and `FString`;
 //! - a field behind four conditions in a row, as in the fifth round of a `repeat`;
-//! - an array whose items are wider than one load, where the data sets their width;
+//! - an array whose items are wider than 28 bits, where the data sets their width;
 //! - a `min` at work in what a writer puts.
 
 mod conditions;
@@ -23,37 +23,35 @@ use std::ops::RangeInclusive;
 use super::form::{Block, Fetch, Plan, Put};
 use crate::decl::Decl;
 use crate::versions;
-use fetch::LOADED_BITS;
-use planner::{Field, Planner};
+use planner::{Field, Place, Planner};
 
 /// Each class of versions costs a copy of the code.
 const MOST_CLASSES: usize = 16;
 const MOST_WINDOW_BYTES: i128 = 256;
-/// In a list's item, an array's numbers are at most this wide, so two and a header fit one word.
-const WINDOW_ITEM_BITS: i128 = 24;
 
 pub(super) fn readers(decl: &Decl) -> Vec<Plan<Fetch>> {
-    for_each_class(decl, LOADED_BITS, Planner::reading, |block| Some((fetch::anywhere(block), 0)))
+    let schedule = |block| Some((fetch::anywhere(block), 0));
+    for_each_class(decl, Place::Alone, Planner::reading, schedule)
 }
 
 pub(super) fn window_readers(decl: &Decl) -> Vec<Plan<Fetch>> {
-    for_each_class(decl, WINDOW_ITEM_BITS, Planner::reading, fetch::in_window)
+    for_each_class(decl, Place::InWindow, Planner::reading, fetch::in_window)
 }
 
 pub(super) fn writers(decl: &Decl, is_list_item: bool) -> Vec<Plan<Put>> {
-    let item_bits = if is_list_item { WINDOW_ITEM_BITS } else { put::WORD_BITS };
-    for_each_class(decl, item_bits, Planner::writing, |block| Some(put::words(block)))
+    let place = if is_list_item { Place::InWindow } else { Place::Alone };
+    for_each_class(decl, place, Planner::writing, |block| Some(put::words(block)))
 }
 
 /// A plan for every class of versions, or none at all. `schedule` also gives the size of a window.
 fn for_each_class<B>(
     decl: &Decl,
-    item_bits: i128,
+    place: Place,
     flatten: fn(&mut Planner, &Decl) -> Option<Block<Field>>,
     schedule: impl Fn(Block<Field>) -> Option<(Block<B>, i128)>,
 ) -> Vec<Plan<B>> {
     let plan = |versions: Vec<RangeInclusive<u32>>| {
-        let mut planner = Planner::new(*versions[0].start(), item_bits);
+        let mut planner = Planner::new(*versions[0].start(), place);
         let block = flatten(&mut planner, decl)?;
         let least_bits = planner::fields(&block).map(|field| field.length.range.least).sum();
         let (block, window_bytes) = schedule(block)?;

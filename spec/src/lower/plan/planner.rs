@@ -3,6 +3,8 @@
 //! Throughout, `None` means that the type gets no plan, and `when` is the condition under which the
 //! part that is being planned is present.
 
+use std::collections::HashMap;
+
 use super::facts::{Definitions, width_test};
 use crate::decl::Coding;
 use crate::expr::{Expr, Op, Slot};
@@ -15,11 +17,20 @@ use crate::shape::Shape;
 /// A longer plan would cost more to compile than it saves.
 const MOST_STEPS: usize = 600;
 
+/// What a plan is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Alone,
+    /// One of many in a row, with no branch if that can be helped.
+    InWindow,
+}
+
 pub(super) struct Planner {
     pub scope: Scope,
     pub definitions: Definitions,
-    /// The widest common item of an array, where the data sets the width.
-    pub item_bits: i128,
+    pub place: Place,
+    /// For the value of a branch that is 0 unless a condition holds, the depth of that condition.
+    pub depths: HashMap<Slot, usize>,
     /// The latest field, if the next can join it: its condition, and where in their run it ends.
     pub run: Option<(Expr, i128)>,
     steps: Vec<Step<Field>>,
@@ -51,11 +62,12 @@ pub(super) fn fields(block: &Block<Field>) -> impl Iterator<Item = &Field> {
 }
 
 impl Planner {
-    pub fn new(net_version: u32, item_bits: i128) -> Self {
+    pub fn new(net_version: u32, place: Place) -> Self {
         Self {
             scope: Scope::new(Some(net_version)),
             definitions: Definitions::default(),
-            item_bits,
+            place,
+            depths: HashMap::new(),
             run: None,
             steps: Vec::new(),
             step_count: 0,

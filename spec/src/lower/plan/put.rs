@@ -4,7 +4,7 @@ use super::planner::Field;
 use crate::lower::form::{Block, Piece, Put, Split, Step};
 
 /// Bits that can be added to a word that holds up to 7, and still leave room to shift it.
-pub(super) const WORD_BITS: i128 = 56;
+const WORD_BITS: i128 = 56;
 
 /// Also gives the size of the window that the words are stored in.
 pub(super) fn words(block: Block<Field>) -> (Block<Put>, i128) {
