@@ -32,12 +32,11 @@ pub(crate) fn lower<'a>(
 }
 
 fn lowered(decl: &Decl, is_list_item: bool) -> Lowered<'_> {
-    // A standard type that is one value is opened into the plans of the records that use it.
-    // A final list is read item by item, so its items have the plans.
-    let is_planned = (decl.result.is_none() || !decl.is_standard) && decl.final_list().is_none();
+    // An alias has the plans of what it names. A final list is read item by item, by their plans.
+    let is_planned = !decl.is_alias && decl.final_list().is_none();
     let fast_readers = if is_planned { plan::readers(decl) } else { Vec::new() };
     let fast_writers = if is_planned { plan::writers(decl, is_list_item) } else { Vec::new() };
-    let has_windows = is_list_item && decl.params.is_empty() && !fast_writers.is_empty();
+    let has_windows = is_list_item && decl.result.is_none() && decl.params.is_empty() && !fast_writers.is_empty();
     Lowered {
         decl,
         reader: Reader::of(decl, None),

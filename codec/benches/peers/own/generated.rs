@@ -62,9 +62,10 @@ pub fn write_bounded_int(w: &mut rt::Sink<'_>, value: u32, max: u32) -> rt::Resu
     Ok(())
 }
 
-/// Reads `PackedInt` (`int.packed`). A 32-bit integer in one to five groups of eight bits.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_packed_int<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
+fn read_packed_int__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
     let _more_0_at = r.position();
     let more_0: bool = r.flag("int.packed")?;
     let _digit_0_at = r.position();
@@ -104,9 +105,10 @@ pub fn read_packed_int<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
     Ok(value as u32)
 }
 
-/// Writes `PackedInt` (`int.packed`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
+fn write_packed_int__exactly(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     let value = i64::from(value);
     let more_0: bool = value >= 128;
     w.flag(more_0, "int.packed")?;
@@ -173,6 +175,132 @@ pub fn write_packed_int(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
     Ok(())
 }
 
+/// Reads `PackedInt` (`int.packed`). A 32-bit integer in one to five groups of eight bits.
+#[inline]
+pub fn read_packed_int<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_packed_int__v0(cursor, watch),
+        |r| read_packed_int__exactly(r)
+    )
+}
+
+/// The common case of `PackedInt` at network versions `0..`.
+#[inline(always)]
+fn read_packed_int__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u32> {
+    cursor.load()?;
+    let more_0 = cursor.flag();
+    cursor.skip(1);
+    let digit_0 = cursor.unsigned(7) as i64;
+    cursor.skip(7);
+    let more_1 = cursor.flag();
+    let more_12: bool = rt::select(more_0, more_1, false);
+    let digit_1 = cursor.past(1).unsigned(7) as i64;
+    cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    let more_22: bool = if more_12 {
+        let more_2 = cursor.flag();
+        cursor.skip(1);
+        more_2
+    } else {
+        false
+    };
+    let digit_22: i64 = if more_12 {
+        let digit_2 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_2
+    } else {
+        0
+    };
+    let more_32: bool = if more_22 {
+        let more_3 = cursor.flag();
+        cursor.skip(1);
+        more_3
+    } else {
+        false
+    };
+    let digit_32: i64 = if more_22 {
+        let digit_3 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_3
+    } else {
+        0
+    };
+    rt::common(!more_32)?;
+    let value: i64 = rt::select(
+        more_0,
+        digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+        digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+    );
+    rt::common(!watch || more_0 == (value >= 128))?;
+    rt::common(!watch || digit_0 == value & 127)?;
+    rt::common(!watch || more_12 == (value >= 0x4000))?;
+    rt::common(!watch || digit_12 == value >> 7 & 127)?;
+    rt::common(!watch || more_22 == (value >= 0x200000))?;
+    rt::common(!watch || digit_22 == value >> 14 & 127)?;
+    rt::common(!watch || digit_32 == value >> 21)?;
+    Some(value as u32)
+}
+
+/// Writes `PackedInt` (`int.packed`).
+#[inline]
+pub fn write_packed_int(w: &mut rt::Sink<'_>, record: u32) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_packed_int__v0(out, record));
+    _packed.map_or_else(|| write_packed_int__exactly(w, record), Ok)
+}
+
+/// The common case of `PackedInt` at network versions `0..`.
+#[inline(always)]
+fn write_packed_int__v0(out: &mut rt::Packer<'_, 8>, record: u32) -> Option<()> {
+    let record = i64::from(record);
+    let more_0: bool = record >= 128;
+    let digit_0: i64 = record & 127;
+    let more_1: bool = record >= 0x4000;
+    let more_12: bool = rt::select(more_0, more_1, false);
+    rt::common(!(!more_0) | (more_1 == false))?;
+    let digit_1: i64 = record >> 7 & 127;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    rt::common(!(!more_0) | (digit_1 == 0))?;
+    let more_2: bool = record >= 0x200000;
+    let more_22: bool = rt::select(more_1, more_2, false);
+    rt::common(!(!more_1) | (more_2 == false))?;
+    let digit_2: i64 = record >> 14 & 127;
+    let digit_22: i64 = rt::select(more_1, digit_2, 0);
+    rt::common(!(!more_1) | (digit_2 == 0))?;
+    let more_3: bool = record >= 0x10000000;
+    let more_32: bool = rt::select(more_2, more_3, false);
+    rt::common(!(!more_2) | (more_3 == false))?;
+    let digit_3: i64 = record >> 21 & 127;
+    let digit_32: i64 = rt::select(more_2, digit_3, 0);
+    rt::common(!(!more_2) | (digit_3 == 0))?;
+    let more_4: i64 = 0;
+    let digit_4: i64 = record >> 28;
+    let digit_42: i64 = rt::select(more_3, digit_4, 0);
+    rt::common(!(!more_3) | (digit_4 == 0))?;
+    rt::common(
+        record
+            == digit_0
+                + digit_1 * 128
+                + digit_2 * 0x4000
+                + digit_3 * 0x200000
+                + digit_4 * 0x10000000
+    )?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(more_0, 1), 1),
+            (rt::known_unsigned_bits(digit_0, 7), 7),
+            (rt::known_unsigned_bits(more_12, 1), rt::select(more_0, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_12, 7), rt::select(more_0, 7i64, 0)),
+            (rt::known_unsigned_bits(more_22, 1), rt::select(more_1, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_22, 7), rt::select(more_1, 7i64, 0)),
+            (rt::known_unsigned_bits(more_32, 1), rt::select(more_2, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_32, 7), rt::select(more_2, 7i64, 0)),
+            (rt::known_unsigned_bits(0i64, 1), rt::select(more_3, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_42, 7), rt::select(more_3, 7i64, 0))
+        ]
+    )?;
+    Some(())
+}
+
 /// A vector as network versions from 23 on send it, except version 26.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ue5Vector {
@@ -193,10 +321,10 @@ impl Default for Ue5Vector {
     }
 }
 
-/// Reads `Ue5Vector(scale)` (`vector.ue5`). A vector as network versions from 23 on send
-/// it, except version 26.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5Vector> {
+fn read_ue5_vector__exactly<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5Vector> {
     let scale = r.argument(scale, 1..=16777216, "vector.ue5")?;
     let _width_at = r.position();
     let width: i64 = r.unsigned(6, "vector.ue5.width")? as i64;
@@ -241,9 +369,10 @@ pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5
     Ok(xyz)
 }
 
-/// Writes `Ue5Vector(scale)` (`vector.ue5`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_ue5_vector(w: &mut rt::Sink<'_>, xyz: Ue5Vector, scale: u32) -> rt::Result<()> {
+fn write_ue5_vector__exactly(w: &mut rt::Sink<'_>, xyz: Ue5Vector, scale: u32) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=16777216, "vector.ue5")?;
     let width: i64 = match xyz {
         Ue5Vector::Scaled(it) => rt::signed_width(it),
@@ -292,10 +421,77 @@ pub fn write_ue5_vector(w: &mut rt::Sink<'_>, xyz: Ue5Vector, scale: u32) -> rt:
     Ok(())
 }
 
-/// Reads `Ue4Vector(scale, max_bits)` (`vector.ue4`). A vector as network versions below
-/// 23, and version 26, send it.
+/// Reads `Ue5Vector(scale)` (`vector.ue5`). A vector as network versions from 23 on send
+/// it, except version 26.
 #[inline]
-pub fn read_ue4_vector<'a>(
+pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5Vector> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_ue5_vector__v0(cursor, watch, scale),
+        |r| read_ue5_vector__exactly(r, scale)
+    )
+}
+
+/// The common case of `Ue5Vector` at network versions `0..`.
+#[inline(always)]
+fn read_ue5_vector__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, scale: u32
+) -> Option<Ue5Vector> {
+    let scale = i64::from(scale);
+    rt::common((scale >= 1) & (scale <= 0x1000000))?;
+    cursor.load()?;
+    let width = cursor.unsigned(6) as i64;
+    cursor.skip(6);
+    let mode = cursor.flag();
+    cursor.skip(1);
+    rt::common((width > 0) & mode)?;
+    rt::common(width <= 28)?;
+    let xyz_0 = cursor.signed32(width) as i64;
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.signed32(width) as i64;
+    cursor.skip(width);
+    let xyz_2 = cursor.signed32(width) as i64;
+    cursor.skip(width);
+    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+    Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
+}
+
+/// Writes `Ue5Vector(scale)` (`vector.ue5`).
+#[inline]
+pub fn write_ue5_vector(w: &mut rt::Sink<'_>, record: Ue5Vector, scale: u32) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_ue5_vector__v0(out, record, scale));
+    _packed.map_or_else(|| write_ue5_vector__exactly(w, record, scale), Ok)
+}
+
+/// The common case of `Ue5Vector` at network versions `0..`.
+#[inline(always)]
+fn write_ue5_vector__v0(out: &mut rt::Packer<'_, 15>, record: Ue5Vector, scale: u32) -> Option<()> {
+    let scale = i64::from(scale);
+    rt::common((scale >= 1) & (scale <= 0x1000000))?;
+    let Ue5Vector::Scaled(xyz) = record else { return None };
+    let xyz_0 = i64::from(xyz[0]);
+    let xyz_1 = i64::from(xyz[1]);
+    let xyz_2 = i64::from(xyz[2]);
+    let width: i64 = rt::signed_width([xyz_0, xyz_1, xyz_2]);
+    let mode: i64 = 1;
+    rt::common(width <= 28)?;
+    out.put(
+        [
+            (rt::unsigned_bits(width, 6)?, 6),
+            (rt::known_unsigned_bits(1i64, 1), 1),
+            (rt::known_signed_bits(xyz_0, width), width)
+        ]
+    )?;
+    out.put(
+        [(rt::known_signed_bits(xyz_1, width), width), (rt::known_signed_bits(xyz_2, width), width)]
+    )?;
+    Some(())
+}
+
+/// The exact reader behind the fast one.
+#[cold]
+#[inline]
+fn read_ue4_vector__exactly<'a>(
     r: &mut rt::Source<'a>, scale: u32, max_bits: u8
 ) -> rt::Result<[i64; 3]> {
     let scale = r.argument(scale, 1..=16777216, "vector.ue4")?;
@@ -311,9 +507,10 @@ pub fn read_ue4_vector<'a>(
     Ok(xyz)
 }
 
-/// Writes `Ue4Vector(scale, max_bits)` (`vector.ue4`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_ue4_vector(
+fn write_ue4_vector__exactly(
     w: &mut rt::Sink<'_>, xyz: [i64; 3], scale: u32, max_bits: u8
 ) -> rt::Result<()> {
     let scale = w.argument(scale, 1..=16777216, "vector.ue4")?;
@@ -325,6 +522,102 @@ pub fn write_ue4_vector(
         w.biased(item, header + 2, "vector.ue4")?;
     }
     Ok(())
+}
+
+/// Reads `Ue4Vector(scale, max_bits)` (`vector.ue4`). A vector as network versions below
+/// 23, and version 26, send it.
+#[inline]
+pub fn read_ue4_vector<'a>(
+    r: &mut rt::Source<'a>, scale: u32, max_bits: u8
+) -> rt::Result<[i64; 3]> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_ue4_vector__v0(cursor, watch, scale, max_bits),
+        |r| read_ue4_vector__exactly(r, scale, max_bits)
+    )
+}
+
+/// The common case of `Ue4Vector` at network versions `0..`.
+#[inline(always)]
+fn read_ue4_vector__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, scale: u32, max_bits: u8
+) -> Option<[i64; 3]> {
+    let scale = i64::from(scale);
+    let max_bits = i64::from(max_bits);
+    rt::common((scale >= 1) & (scale <= 0x1000000))?;
+    rt::common((max_bits >= 2) & (max_bits <= 32))?;
+    let k: i64 = rt::bit_length([max_bits as i32]) - 1;
+    cursor.load()?;
+    let low = cursor.unsigned(k) as i64;
+    cursor.skip(k);
+    let has_high: bool = low + (1i64 << k) < max_bits;
+    let high = cursor.flag();
+    cursor.skip_either(has_high, 1, 0);
+    let high2: bool = rt::select(has_high, high, false);
+    let value: i64 = rt::select(has_high, low + high as i64 * (1i64 << k), low);
+    rt::common(value < max_bits)?;
+    rt::common(!watch || low == value & (1i64 << k) - 1)?;
+    rt::common(!watch || high2 == (value >= 1i64 << k))?;
+    let width: i64 = value + 2;
+    rt::common(width <= 28)?;
+    let xyz_0 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    cursor.load()?;
+    let xyz_1 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    let xyz_2 = cursor.biased32(width) as i64;
+    cursor.skip(width);
+    rt::common(
+        !watch
+            || value
+                == i64::min(
+                    i64::max(rt::bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32]), 1),
+                    max_bits
+                ) - 1
+    )?;
+    Some([xyz_0, xyz_1, xyz_2])
+}
+
+/// Writes `Ue4Vector(scale, max_bits)` (`vector.ue4`).
+#[inline]
+pub fn write_ue4_vector(
+    w: &mut rt::Sink<'_>, record: [i64; 3], scale: u32, max_bits: u8
+) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_ue4_vector__v0(out, record, scale, max_bits));
+    _packed.map_or_else(|| write_ue4_vector__exactly(w, record, scale, max_bits), Ok)
+}
+
+/// The common case of `Ue4Vector` at network versions `0..`.
+#[inline(always)]
+fn write_ue4_vector__v0(
+    out: &mut rt::Packer<'_, 15>, record: [i64; 3], scale: u32, max_bits: u8
+) -> Option<()> {
+    let scale = i64::from(scale);
+    let max_bits = i64::from(max_bits);
+    rt::common((scale >= 1) & (scale <= 0x1000000))?;
+    rt::common((max_bits >= 2) & (max_bits <= 32))?;
+    let xyz_0 = i64::from(record[0]);
+    let xyz_1 = i64::from(record[1]);
+    let xyz_2 = i64::from(record[2]);
+    let header: i64 = i64::min(i64::max(rt::bit_length([xyz_0, xyz_1, xyz_2]), 1), max_bits) - 1;
+    let k: i64 = rt::bit_length([max_bits as i32]) - 1;
+    let low: i64 = header & (1i64 << k) - 1;
+    let high: bool = header >= 1i64 << k;
+    let has_high: bool = low + (1i64 << k) < max_bits;
+    let high2: bool = rt::select(has_high, high, false);
+    rt::common(!(!has_high) | (high == false))?;
+    rt::common(header == low + high as i64 * (1i64 << k))?;
+    rt::common(header < max_bits)?;
+    let width: i64 = header + 2;
+    rt::common(width <= 28)?;
+    out.put(
+        [
+            (rt::unsigned_bits(low, k)?, k),
+            (rt::known_unsigned_bits(high2, 1), rt::select(has_high, 1i64, 0)),
+            (rt::biased_bits(xyz_0, width)?, width)
+        ]
+    )?;
+    out.put([(rt::biased_bits(xyz_1, width)?, width), (rt::biased_bits(xyz_2, width)?, width)])?;
+    Some(())
 }
 
 /// Reads `PackedVector(scale, max_bits)` (`vector.dialect`). A vector in the dialect of the
@@ -359,9 +652,10 @@ pub fn write_packed_vector(
     Ok(())
 }
 
-/// Reads `Axis(bits)` (`angle.axis`). An angle that takes one bit when it is zero.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_axis<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
+fn read_axis__exactly<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
     let bits = r.argument(bits, 1..=16, "angle.axis")?;
     let _turned_at = r.position();
     let turned: bool = r.flag("angle.flag")?;
@@ -370,9 +664,10 @@ pub fn read_axis<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
     Ok(step as u16)
 }
 
-/// Writes `Axis(bits)` (`angle.axis`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_axis(w: &mut rt::Sink<'_>, step: u16, bits: u8) -> rt::Result<()> {
+fn write_axis__exactly(w: &mut rt::Sink<'_>, step: u16, bits: u8) -> rt::Result<()> {
     let bits = w.argument(bits, 1..=16, "angle.axis")?;
     let step = i64::from(step);
     let turned: bool = step != 0;
@@ -383,6 +678,55 @@ pub fn write_axis(w: &mut rt::Sink<'_>, step: u16, bits: u8) -> rt::Result<()> {
         w.require(step == 0, "angle.axis")?;
     }
     Ok(())
+}
+
+/// Reads `Axis(bits)` (`angle.axis`). An angle that takes one bit when it is zero.
+#[inline]
+pub fn read_axis<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_axis__v0(cursor, watch, bits),
+        |r| read_axis__exactly(r, bits)
+    )
+}
+
+/// The common case of `Axis` at network versions `0..`.
+#[inline(always)]
+fn read_axis__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool, bits: u8) -> Option<u16> {
+    let bits = i64::from(bits);
+    rt::common((bits >= 1) & (bits <= 16))?;
+    cursor.load()?;
+    let turned = cursor.flag();
+    cursor.skip(1);
+    let step = cursor.unsigned(bits) as i64;
+    cursor.skip(rt::select(turned, bits, 0));
+    let step2: i64 = rt::select(turned, step, 0);
+    rt::common(!watch || turned == (step2 != 0))?;
+    Some(step2 as u16)
+}
+
+/// Writes `Axis(bits)` (`angle.axis`).
+#[inline]
+pub fn write_axis(w: &mut rt::Sink<'_>, record: u16, bits: u8) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_axis__v0(out, record, bits));
+    _packed.map_or_else(|| write_axis__exactly(w, record, bits), Ok)
+}
+
+/// The common case of `Axis` at network versions `0..`.
+#[inline(always)]
+fn write_axis__v0(out: &mut rt::Packer<'_, 8>, record: u16, bits: u8) -> Option<()> {
+    let bits = i64::from(bits);
+    let record = i64::from(record);
+    rt::common((bits >= 1) & (bits <= 16))?;
+    let turned: bool = record != 0;
+    let step: i64 = rt::select(turned, record, 0);
+    rt::common(!(!turned) | (record == 0))?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(turned, 1), 1),
+            (rt::unsigned_bits(step, bits)?, rt::select(turned, bits, 0))
+        ]
+    )?;
+    Some(())
 }
 
 /// Reads `Rotator(bits)` (`angle.rotator`). Pitch, yaw and roll.
@@ -467,7 +811,6 @@ pub fn write_net_quantize_normal(w: &mut rt::Sink<'_>, value: [i16; 3]) -> rt::R
 /// Text, with its final NUL.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FString<'a> {
-    #[cfg_attr(feature = "serde", serde(rename = "narrow"))]
     Narrow(rt::List<'a, u8>),
     Wide(rt::List<'a, u16>),
 }
@@ -479,9 +822,10 @@ impl<'a> Default for FString<'a> {
     }
 }
 
-/// Reads `FString` (`name.string`). Text, with its final NUL.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
+fn read_f_string__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
     let _count_at = r.position();
     let count: i64 = r.signed(32, "name.string")?;
     let text: FString<'a> = if count >= 0 {
@@ -547,6 +891,29 @@ pub fn write_f_string<'a>(w: &mut rt::Sink<'_>, text: FString<'a>) -> rt::Result
         }
     }
     Ok(())
+}
+
+/// Reads `FString` (`name.string`). Text, with its final NUL.
+#[inline]
+pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_f_string__v0(cursor, watch),
+        |r| read_f_string__exactly(r)
+    )
+}
+
+/// The common case of `FString` at network versions `0..`.
+#[inline(always)]
+fn read_f_string__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<FString<'a>> {
+    cursor.load()?;
+    let count = cursor.signed32(32) as i64;
+    cursor.skip(32);
+    rt::common(count >= 0)?;
+    let text: rt::List<'a, u8> = cursor.exactly(
+        watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
+    )?;
+    rt::common(!watch || count == rt::count(text.len()))?;
+    Some(FString::Narrow(text))
 }
 
 /// A name that is not in the fixed table.
@@ -623,7 +990,6 @@ fn read_spelled_name__v0<'a>(
 /// An engine name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FName<'a> {
-    #[cfg_attr(feature = "serde", serde(rename = "index"))]
     Index(u32),
     Spelled(SpelledName<'a>),
 }
@@ -635,9 +1001,10 @@ impl<'a> Default for FName<'a> {
     }
 }
 
-/// Reads `FName` (`name.name`). An engine name.
+/// The exact reader behind the fast one.
+#[cold]
 #[inline]
-pub fn read_f_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<FName<'a>> {
+fn read_f_name__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<FName<'a>> {
     let _fixed_at = r.position();
     let fixed: bool = r.flag("name.name")?;
     let name: FName<'a> = if fixed { FName::Index(read_packed_int(r)?) } else {
@@ -663,9 +1030,94 @@ pub fn write_f_name<'a>(w: &mut rt::Sink<'_>, name: FName<'a>) -> rt::Result<()>
     Ok(())
 }
 
-/// Reads `NetGuid` (`name.guid`). The id of an object on one connection.
+/// Reads `FName` (`name.name`). An engine name.
 #[inline]
-pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
+pub fn read_f_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<FName<'a>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_f_name__v0(cursor, watch),
+        |r| read_f_name__exactly(r)
+    )
+}
+
+/// The common case of `FName` at network versions `0..`.
+#[inline(always)]
+fn read_f_name__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<FName<'a>> {
+    cursor.load()?;
+    let fixed = cursor.flag();
+    cursor.skip(1);
+    let name: FName<'a> = if fixed {
+        let more_0 = cursor.flag();
+        cursor.skip(1);
+        let digit_0 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        let more_1 = cursor.flag();
+        let more_12: bool = rt::select(more_0, more_1, false);
+        let digit_1 = cursor.past(1).unsigned(7) as i64;
+        cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
+        let digit_12: i64 = rt::select(more_0, digit_1, 0);
+        let more_22: bool = if more_12 {
+            let more_2 = cursor.flag();
+            cursor.skip(1);
+            more_2
+        } else {
+            false
+        };
+        let digit_22: i64 = if more_12 {
+            let digit_2 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_2
+        } else {
+            0
+        };
+        let more_32: bool = if more_22 {
+            let more_3 = cursor.flag();
+            cursor.skip(1);
+            more_3
+        } else {
+            false
+        };
+        let digit_32: i64 = if more_22 {
+            let digit_3 = cursor.unsigned(7) as i64;
+            cursor.skip(7);
+            digit_3
+        } else {
+            0
+        };
+        rt::common(!more_32)?;
+        let value: i64 = rt::select(
+            more_0,
+            digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+            digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+        );
+        rt::common(!watch || more_0 == (value >= 128))?;
+        rt::common(!watch || digit_0 == value & 127)?;
+        rt::common(!watch || more_12 == (value >= 0x4000))?;
+        rt::common(!watch || digit_12 == value >> 7 & 127)?;
+        rt::common(!watch || more_22 == (value >= 0x200000))?;
+        rt::common(!watch || digit_22 == value >> 14 & 127)?;
+        rt::common(!watch || digit_32 == value >> 21)?;
+        FName::Index(value as u32)
+    } else {
+        let count = cursor.signed32(32) as i64;
+        cursor.skip(32);
+        rt::common(count >= 0)?;
+        let text: rt::List<'a, u8> = cursor.exactly(
+            watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
+        )?;
+        rt::common(!watch || count == rt::count(text.len()))?;
+        cursor.load()?;
+        let number = cursor.signed32(32) as i64;
+        cursor.skip(32);
+        FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
+    };
+    rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+    Some(name)
+}
+
+/// The exact reader behind the fast one.
+#[cold]
+#[inline]
+fn read_net_guid__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
     let _more_0_at = r.position();
     let more_0: bool = r.flag("name.guid")?;
     let _digit_0_at = r.position();
@@ -744,9 +1196,10 @@ pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
     Ok(id)
 }
 
-/// Writes `NetGuid` (`name.guid`).
+/// The exact writer behind the fast one.
+#[cold]
 #[inline]
-pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
+fn write_net_guid__exactly(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
     let id = u64::from(id);
     let more_0: bool = id >= 128;
     w.flag(more_0, "name.guid")?;
@@ -880,6 +1333,183 @@ pub fn write_net_guid(w: &mut rt::Sink<'_>, id: u64) -> rt::Result<()> {
         "name.guid"
     )?;
     Ok(())
+}
+
+/// Reads `NetGuid` (`name.guid`). The id of an object on one connection.
+#[inline]
+pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_net_guid__v0(cursor, watch),
+        |r| read_net_guid__exactly(r)
+    )
+}
+
+/// The common case of `NetGuid` at network versions `0..`.
+#[inline(always)]
+fn read_net_guid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u64> {
+    cursor.load()?;
+    let more_0 = cursor.flag();
+    cursor.skip(1);
+    let digit_0 = cursor.unsigned(7) as i64;
+    cursor.skip(7);
+    let more_1 = cursor.flag();
+    let more_12: bool = rt::select(more_0, more_1, false);
+    let digit_1 = cursor.past(1).unsigned(7) as i64;
+    cursor.skip(rt::select(more_0, 1i64, 0) + rt::select(more_0, 7i64, 0));
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    let more_22: bool = if more_12 {
+        let more_2 = cursor.flag();
+        cursor.skip(1);
+        more_2
+    } else {
+        false
+    };
+    let digit_22: i64 = if more_12 {
+        let digit_2 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_2
+    } else {
+        0
+    };
+    let more_32: bool = if more_22 {
+        let more_3 = cursor.flag();
+        cursor.skip(1);
+        more_3
+    } else {
+        false
+    };
+    let digit_32: i64 = if more_22 {
+        let digit_3 = cursor.unsigned(7) as i64;
+        cursor.skip(7);
+        digit_3
+    } else {
+        0
+    };
+    rt::common(!more_32)?;
+    let id: i64 = rt::select(
+        more_0,
+        digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
+        digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
+    );
+    rt::common(!watch || more_0 == (id >= 128))?;
+    rt::common(!watch || digit_0 == id & 127)?;
+    rt::common(!watch || more_12 == (id >= 0x4000))?;
+    rt::common(!watch || digit_12 == id >> 7 & 127)?;
+    rt::common(!watch || more_22 == (id >= 0x200000))?;
+    rt::common(!watch || digit_22 == id >> 14 & 127)?;
+    rt::common(!watch || digit_32 == id >> 21)?;
+    Some(id as u64)
+}
+
+/// Writes `NetGuid` (`name.guid`).
+#[inline]
+pub fn write_net_guid(w: &mut rt::Sink<'_>, record: u64) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_net_guid__v0(out, record));
+    _packed.map_or_else(|| write_net_guid__exactly(w, record), Ok)
+}
+
+/// The common case of `NetGuid` at network versions `0..`.
+#[inline(always)]
+fn write_net_guid__v0(out: &mut rt::Packer<'_, 15>, record: u64) -> Option<()> {
+    let record = u64::from(record);
+    let more_0: bool = record >= 128;
+    let digit_0: i64 = (record & 127) as i64;
+    let more_1: bool = record >= 0x4000;
+    let more_12: bool = rt::select(more_0, more_1, false);
+    rt::common(!(!more_0) | (more_1 == false))?;
+    let digit_1: i64 = (record >> 7) as i64 & 127;
+    let digit_12: i64 = rt::select(more_0, digit_1, 0);
+    rt::common(!(!more_0) | (digit_1 == 0))?;
+    let more_2: bool = record >= 0x200000;
+    let more_22: bool = rt::select(more_1, more_2, false);
+    rt::common(!(!more_1) | (more_2 == false))?;
+    let digit_2: i64 = (record >> 14) as i64 & 127;
+    let digit_22: i64 = rt::select(more_1, digit_2, 0);
+    rt::common(!(!more_1) | (digit_2 == 0))?;
+    let more_3: bool = record >= 0x10000000;
+    let more_32: bool = rt::select(more_2, more_3, false);
+    rt::common(!(!more_2) | (more_3 == false))?;
+    let digit_3: i64 = (record >> 21) as i64 & 127;
+    let digit_32: i64 = rt::select(more_2, digit_3, 0);
+    rt::common(!(!more_2) | (digit_3 == 0))?;
+    let more_4: bool = record >= 0x800000000;
+    let more_42: bool = rt::select(more_3, more_4, false);
+    rt::common(!(!more_3) | (more_4 == false))?;
+    let digit_4: i64 = (record >> 28) as i64 & 127;
+    let digit_42: i64 = rt::select(more_3, digit_4, 0);
+    rt::common(!(!more_3) | (digit_4 == 0))?;
+    let more_5: bool = record >= 0x40000000000;
+    let more_52: bool = rt::select(more_4, more_5, false);
+    rt::common(!(!more_4) | (more_5 == false))?;
+    let digit_5: i64 = (record >> 35) as i64 & 127;
+    let digit_52: i64 = rt::select(more_4, digit_5, 0);
+    rt::common(!(!more_4) | (digit_5 == 0))?;
+    let more_6: bool = record >= 0x2000000000000;
+    let more_62: bool = rt::select(more_5, more_6, false);
+    rt::common(!(!more_5) | (more_6 == false))?;
+    let digit_6: i64 = (record >> 42) as i64 & 127;
+    let digit_62: i64 = rt::select(more_5, digit_6, 0);
+    rt::common(!(!more_5) | (digit_6 == 0))?;
+    let more_7: bool = record >= 0x100000000000000;
+    let more_72: bool = rt::select(more_6, more_7, false);
+    rt::common(!(!more_6) | (more_7 == false))?;
+    let digit_7: i64 = (record >> 49) as i64 & 127;
+    let digit_72: i64 = rt::select(more_6, digit_7, 0);
+    rt::common(!(!more_6) | (digit_7 == 0))?;
+    let more_8: bool = record >= 0x8000000000000000;
+    let more_82: bool = rt::select(more_7, more_8, false);
+    rt::common(!(!more_7) | (more_8 == false))?;
+    let digit_8: i64 = (record >> 56) as i64 & 127;
+    let digit_82: i64 = rt::select(more_7, digit_8, 0);
+    rt::common(!(!more_7) | (digit_8 == 0))?;
+    let more_9: i64 = 0;
+    let digit_9: i64 = (record >> 63) as i64;
+    let digit_92: i64 = rt::select(more_8, digit_9, 0);
+    rt::common(!(!more_8) | (digit_9 == 0))?;
+    rt::common(
+        record
+            == (
+                digit_0
+                    + digit_1 * 128
+                    + digit_2 * 0x4000
+                    + digit_3 * 0x200000
+                    + digit_4 * 0x10000000
+                    + digit_5 * 0x800000000
+                    + digit_6 * 0x40000000000
+                    + digit_7 * 0x2000000000000
+                    + digit_8 * 0x100000000000000
+            ) as u64
+                + digit_9 as u64 * 0x8000000000000000
+    )?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(more_0, 1), 1),
+            (rt::known_unsigned_bits(digit_0, 7), 7),
+            (rt::known_unsigned_bits(more_12, 1), rt::select(more_0, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_12, 7), rt::select(more_0, 7i64, 0)),
+            (rt::known_unsigned_bits(more_22, 1), rt::select(more_1, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_22, 7), rt::select(more_1, 7i64, 0)),
+            (rt::known_unsigned_bits(more_32, 1), rt::select(more_2, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_32, 7), rt::select(more_2, 7i64, 0)),
+            (rt::known_unsigned_bits(more_42, 1), rt::select(more_3, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_42, 7), rt::select(more_3, 7i64, 0)),
+            (rt::known_unsigned_bits(more_52, 1), rt::select(more_4, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_52, 7), rt::select(more_4, 7i64, 0)),
+            (rt::known_unsigned_bits(more_62, 1), rt::select(more_5, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_62, 7), rt::select(more_5, 7i64, 0))
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(more_72, 1), rt::select(more_6, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_72, 7), rt::select(more_6, 7i64, 0)),
+            (rt::known_unsigned_bits(more_82, 1), rt::select(more_7, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_82, 7), rt::select(more_7, 7i64, 0)),
+            (rt::known_unsigned_bits(0i64, 1), rt::select(more_8, 1i64, 0)),
+            (rt::known_unsigned_bits(digit_92, 7), rt::select(more_8, 7i64, 0))
+        ]
+    )?;
+    Some(())
 }
 
 /// The header of a bunch.
@@ -2703,7 +3333,6 @@ fn write_item__v0(out: &mut rt::Packer<'_, 15>, record: Item) -> Option<()> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SlotChangeChange<'a> {
-    #[cfg_attr(feature = "serde", serde(rename = "added"))]
     Added(Item),
     /// How many more, or fewer.
     Counted(i16),
