@@ -231,13 +231,15 @@ fn read_packed_int__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Opt
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (value >= 128))?;
-    rt::common(!watch || digit_0 == value & 127)?;
-    rt::common(!watch || more_12 == (value >= 0x4000))?;
-    rt::common(!watch || digit_12 == value >> 7 & 127)?;
-    rt::common(!watch || more_22 == (value >= 0x200000))?;
-    rt::common(!watch || digit_22 == value >> 14 & 127)?;
-    rt::common(!watch || digit_32 == value >> 21)?;
+    if watch {
+        rt::common(more_0 == (value >= 128))?;
+        rt::common(digit_0 == value & 127)?;
+        rt::common(more_12 == (value >= 0x4000))?;
+        rt::common(digit_12 == value >> 7 & 127)?;
+        rt::common(more_22 == (value >= 0x200000))?;
+        rt::common(digit_22 == value >> 14 & 127)?;
+        rt::common(digit_32 == value >> 21)?;
+    }
     Some(value as u32)
 }
 
@@ -458,7 +460,9 @@ fn read_ue5_vector__v0<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+    if watch {
+        rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+    }
     Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
 }
 
@@ -561,8 +565,6 @@ fn read_ue4_vector__v0<'a>(
     let high2: bool = rt::select(has_high, high, false);
     let value: i64 = rt::select(has_high, low + high as i64 * (1i64 << k), low);
     rt::common(value < max_bits)?;
-    rt::common(!watch || low == value & (1i64 << k) - 1)?;
-    rt::common(!watch || high2 == (value >= 1i64 << k))?;
     let width: i64 = value + 2;
     rt::common(width <= 28)?;
     let xyz_0 = cursor.biased32(width) as i64;
@@ -572,14 +574,17 @@ fn read_ue4_vector__v0<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.biased32(width) as i64;
     cursor.skip(width);
-    rt::common(
-        !watch
-            || value
+    if watch {
+        rt::common(low == value & (1i64 << k) - 1)?;
+        rt::common(high2 == (value >= 1i64 << k))?;
+        rt::common(
+            value
                 == i64::min(
                     i64::max(rt::bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32]), 1),
                     max_bits
                 ) - 1
-    )?;
+        )?;
+    }
     Some([xyz_0, xyz_1, xyz_2])
 }
 
@@ -724,7 +729,9 @@ fn read_axis__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool, bits: u8) ->
     let step = cursor.unsigned(bits) as i64;
     cursor.skip(rt::select(turned, bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
+    if watch {
+        rt::common(turned == (step2 != 0))?;
+    }
     Some(step2 as u16)
 }
 
@@ -827,7 +834,9 @@ fn read_uid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u64
     cursor.extend(56)?;
     let id = cursor.unsigned(width);
     cursor.skip_either(wide, 64, 32);
-    rt::common(!watch || wide == (id >= 0x100000000))?;
+    if watch {
+        rt::common(wide == (id >= 0x100000000))?;
+    }
     Some(id)
 }
 
@@ -897,7 +906,9 @@ fn read_stepped_uid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Op
     cursor.extend(55)?;
     let id = cursor.unsigned(width);
     cursor.skip(width);
-    rt::common(!watch || steps == i64::max(rt::bit_length([id]), 1) - 1 >> 4)?;
+    if watch {
+        rt::common(steps == i64::max(rt::bit_length([id]), 1) - 1 >> 4)?;
+    }
     Some(id)
 }
 
@@ -1009,22 +1020,22 @@ fn read_player__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     cursor.load()?;
     let xyz_2 = cursor.biased32(width) as i64;
     cursor.skip(width);
-    rt::common(
-        !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
-    )?;
     let turned = cursor.flag();
     cursor.skip(1);
     let step = cursor.unsigned(8) as i64;
     cursor.skip_either(turned, 8, 0);
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
     let wide = cursor.flag();
     cursor.skip(1);
     let width2: i64 = rt::select(wide, 64i64, 32);
     cursor.extend(26)?;
     let id = cursor.unsigned(width2);
     cursor.skip_either(wide, 64, 32);
-    rt::common(!watch || wide == (id >= 0x100000000))?;
+    if watch {
+        rt::common(rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1))?;
+        rt::common(turned == (step2 != 0))?;
+        rt::common(wide == (id >= 0x100000000))?;
+    }
     Some(Player { location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]), yaw: step2 as u8, uid: id })
 }
 
@@ -1045,21 +1056,23 @@ fn read_player__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option
     cursor.skip(width);
     let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
     cursor.load()?;
     let step = cursor.unsigned(8) as i64;
     cursor.skip_either(turned, 8, 0);
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
     let wide = cursor.flag();
     cursor.skip(1);
     let width2: i64 = rt::select(wide, 64i64, 32);
     cursor.extend(48)?;
     let id = cursor.unsigned(width2);
     cursor.skip_either(wide, 64, 32);
-    rt::common(!watch || wide == (id >= 0x100000000))?;
+    if watch {
+        rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        rt::common(turned == (step2 != 0))?;
+        rt::common(wide == (id >= 0x100000000))?;
+    }
     Some(Player { location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]), yaw: step2 as u8, uid: id })
 }
 
@@ -1216,9 +1229,9 @@ impl rt::Unpack<Player, 28> for Player__v0 {
         cursor.load()?;
         let xyz_2 = cursor.biased32(width) as i64;
         cursor.skip(width);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
-        )?;
+        if watch {
+            rt::common(rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1))?;
+        }
         cursor.look_ahead(28)?;
         let turned = cursor.flag();
         cursor.skip(1);
@@ -1226,7 +1239,9 @@ impl rt::Unpack<Player, 28> for Player__v0 {
         cursor.skip_either(turned, 8, 0);
         cursor.stretch_either(turned, 8, 0);
         let step2: i64 = rt::select(turned, step, 0);
-        rt::common(!watch || turned == (step2 != 0))?;
+        if watch {
+            rt::common(turned == (step2 != 0))?;
+        }
         let wide = cursor.flag();
         cursor.skip(1);
         let width2: i64 = rt::select(wide, 64i64, 32);
@@ -1235,7 +1250,9 @@ impl rt::Unpack<Player, 28> for Player__v0 {
         let id = cursor.unsigned(width2);
         cursor.skip_either(wide, 64, 32);
         cursor.stretch_either(wide, 32, 0);
-        rt::common(!watch || wide == (id >= 0x100000000))?;
+        if watch {
+            rt::common(wide == (id >= 0x100000000))?;
+        }
         Some(
             (
                 Player {
@@ -1275,9 +1292,9 @@ impl rt::Unpack<Player, 29> for Player__v23 {
         cursor.load()?;
         let xyz_2 = cursor.signed32(width) as i64;
         cursor.skip(width);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width)
-        )?;
+        if watch {
+            rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        }
         cursor.look_ahead(25)?;
         let turned = cursor.flag();
         cursor.skip(1);
@@ -1285,7 +1302,9 @@ impl rt::Unpack<Player, 29> for Player__v23 {
         cursor.skip_either(turned, 8, 0);
         cursor.stretch_either(turned, 8, 0);
         let step2: i64 = rt::select(turned, step, 0);
-        rt::common(!watch || turned == (step2 != 0))?;
+        if watch {
+            rt::common(turned == (step2 != 0))?;
+        }
         let wide = cursor.flag();
         cursor.skip(1);
         let width2: i64 = rt::select(wide, 64i64, 32);
@@ -1294,7 +1313,9 @@ impl rt::Unpack<Player, 29> for Player__v23 {
         let id = cursor.unsigned(width2);
         cursor.skip_either(wide, 64, 32);
         cursor.stretch_either(wide, 32, 0);
-        rt::common(!watch || wide == (id >= 0x100000000))?;
+        if watch {
+            rt::common(wide == (id >= 0x100000000))?;
+        }
         Some(
             (
                 Player {
@@ -1660,33 +1681,22 @@ fn read_movement__v0<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.biased32(width) as i64;
     cursor.skip(width);
-    rt::common(
-        !watch
-            || value
-                == i64::min(
-                    i64::max(rt::bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32]), 1),
-                    max_bits
-                ) - 1
-    )?;
     let turned = cursor.flag();
     cursor.skip(1);
     cursor.load()?;
     let step = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned, angle_bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
     let turned2 = cursor.flag();
     cursor.skip(1);
     let step3 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned2, angle_bits, 0));
     let step4: i64 = rt::select(turned2, step3, 0);
-    rt::common(!watch || turned2 == (step4 != 0))?;
     let turned3 = cursor.flag();
     cursor.skip(1);
     let step5 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned3, angle_bits, 0));
     let step6: i64 = rt::select(turned3, step5, 0);
-    rt::common(!watch || turned3 == (step6 != 0))?;
     let max_bits2: i64 = rt::select(
         velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
     );
@@ -1707,14 +1717,6 @@ fn read_movement__v0<'a>(
     cursor.load()?;
     let xyz_22 = cursor.biased32(width2) as i64;
     cursor.skip(width2);
-    rt::common(
-        !watch
-            || value2
-                == i64::min(
-                    i64::max(rt::bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32]), 1),
-                    max_bits2
-                ) - 1
-    )?;
     let angular_velocity: Option<Ue5Vector> = if physics {
         let low3 = cursor.unsigned(4) as i64;
         cursor.skip(4);
@@ -1733,19 +1735,39 @@ fn read_movement__v0<'a>(
         cursor.load()?;
         let xyz_23 = cursor.biased32(width3) as i64;
         cursor.skip(width3);
-        rt::common(
-            !watch
-                || value3
+        if watch {
+            rt::common(
+                value3
                     == i64::min(
                         i64::max(rt::bit_length([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32]), 1),
                         max_bits2
                     ) - 1
-        )?;
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
     };
-    rt::common(!watch || physics == angular_velocity.is_some())?;
+    if watch {
+        rt::common(
+            value
+                == i64::min(
+                    i64::max(rt::bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32]), 1),
+                    max_bits
+                ) - 1
+        )?;
+        rt::common(turned == (step2 != 0))?;
+        rt::common(turned2 == (step4 != 0))?;
+        rt::common(turned3 == (step6 != 0))?;
+        rt::common(
+            value2
+                == i64::min(
+                    i64::max(rt::bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32]), 1),
+                    max_bits2
+                ) - 1
+        )?;
+        rt::common(physics == angular_velocity.is_some())?;
+    }
     Some(
         Movement {
             sleeping,
@@ -1796,26 +1818,22 @@ fn read_movement__v23<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
     cursor.load()?;
     let step = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned, angle_bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
     let turned2 = cursor.flag();
     cursor.skip(1);
     let step3 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned2, angle_bits, 0));
     let step4: i64 = rt::select(turned2, step3, 0);
-    rt::common(!watch || turned2 == (step4 != 0))?;
     let turned3 = cursor.flag();
     cursor.skip(1);
     let step5 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned3, angle_bits, 0));
     let step6: i64 = rt::select(turned3, step5, 0);
-    rt::common(!watch || turned3 == (step6 != 0))?;
     let max_bits2: i64 = rt::select(
         velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
     );
@@ -1833,9 +1851,6 @@ fn read_movement__v23<'a>(
     cursor.load()?;
     let xyz_22 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
-    rt::common(
-        !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
-    )?;
     let angular_velocity: Option<Ue5Vector> = if physics {
         let width3 = cursor.unsigned(6) as i64;
         cursor.skip(6);
@@ -1851,14 +1866,23 @@ fn read_movement__v23<'a>(
         cursor.load()?;
         let xyz_23 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
     };
-    rt::common(!watch || physics == angular_velocity.is_some())?;
+    if watch {
+        rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        rt::common(turned == (step2 != 0))?;
+        rt::common(turned2 == (step4 != 0))?;
+        rt::common(turned3 == (step6 != 0))?;
+        rt::common(rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2))?;
+        rt::common(physics == angular_velocity.is_some())?;
+    }
     Some(
         Movement {
             sleeping,
@@ -1913,26 +1937,22 @@ fn read_movement__v25<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
     cursor.load()?;
     let step = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned, angle_bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
     let turned2 = cursor.flag();
     cursor.skip(1);
     let step3 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned2, angle_bits, 0));
     let step4: i64 = rt::select(turned2, step3, 0);
-    rt::common(!watch || turned2 == (step4 != 0))?;
     let turned3 = cursor.flag();
     cursor.skip(1);
     let step5 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned3, angle_bits, 0));
     let step6: i64 = rt::select(turned3, step5, 0);
-    rt::common(!watch || turned3 == (step6 != 0))?;
     let max_bits2: i64 = rt::select(
         velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
     );
@@ -1950,9 +1970,6 @@ fn read_movement__v25<'a>(
     cursor.load()?;
     let xyz_22 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
-    rt::common(
-        !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
-    )?;
     let angular_velocity: Option<Ue5Vector> = if physics {
         let width3 = cursor.unsigned(6) as i64;
         cursor.skip(6);
@@ -1968,9 +1985,11 @@ fn read_movement__v25<'a>(
         cursor.load()?;
         let xyz_23 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
@@ -2020,13 +2039,15 @@ fn read_movement__v25<'a>(
             digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
             digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
         );
-        rt::common(!watch || more_0 == (value >= 128))?;
-        rt::common(!watch || digit_0 == value & 127)?;
-        rt::common(!watch || more_12 == (value >= 0x4000))?;
-        rt::common(!watch || digit_12 == value >> 7 & 127)?;
-        rt::common(!watch || more_22 == (value >= 0x200000))?;
-        rt::common(!watch || digit_22 == value >> 14 & 127)?;
-        rt::common(!watch || digit_32 == value >> 21)?;
+        if watch {
+            rt::common(more_0 == (value >= 128))?;
+            rt::common(digit_0 == value & 127)?;
+            rt::common(more_12 == (value >= 0x4000))?;
+            rt::common(digit_12 == value >> 7 & 127)?;
+            rt::common(more_22 == (value >= 0x200000))?;
+            rt::common(digit_22 == value >> 14 & 127)?;
+            rt::common(digit_32 == value >> 21)?;
+        }
         Some(value as u32)
     } else {
         None
@@ -2076,20 +2097,29 @@ fn read_movement__v25<'a>(
             digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
             digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
         );
-        rt::common(!watch || more_02 == (value2 >= 128))?;
-        rt::common(!watch || digit_02 == value2 & 127)?;
-        rt::common(!watch || more_14 == (value2 >= 0x4000))?;
-        rt::common(!watch || digit_14 == value2 >> 7 & 127)?;
-        rt::common(!watch || more_24 == (value2 >= 0x200000))?;
-        rt::common(!watch || digit_24 == value2 >> 14 & 127)?;
-        rt::common(!watch || digit_34 == value2 >> 21)?;
+        if watch {
+            rt::common(more_02 == (value2 >= 128))?;
+            rt::common(digit_02 == value2 & 127)?;
+            rt::common(more_14 == (value2 >= 0x4000))?;
+            rt::common(digit_14 == value2 >> 7 & 127)?;
+            rt::common(more_24 == (value2 >= 0x200000))?;
+            rt::common(digit_24 == value2 >> 14 & 127)?;
+            rt::common(digit_34 == value2 >> 21)?;
+        }
         Some(value2 as u32)
     } else {
         None
     };
-    rt::common(!watch || physics == angular_velocity.is_some())?;
-    rt::common(!watch || framed == server_frame.is_some())?;
-    rt::common(!watch || handled == physics_handle.is_some())?;
+    if watch {
+        rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        rt::common(turned == (step2 != 0))?;
+        rt::common(turned2 == (step4 != 0))?;
+        rt::common(turned3 == (step6 != 0))?;
+        rt::common(rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2))?;
+        rt::common(physics == angular_velocity.is_some())?;
+        rt::common(framed == server_frame.is_some())?;
+        rt::common(handled == physics_handle.is_some())?;
+    }
     Some(
         Movement {
             sleeping,
@@ -2144,26 +2174,22 @@ fn read_movement__v35<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
     cursor.load()?;
     let step = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned, angle_bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
     let turned2 = cursor.flag();
     cursor.skip(1);
     let step3 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned2, angle_bits, 0));
     let step4: i64 = rt::select(turned2, step3, 0);
-    rt::common(!watch || turned2 == (step4 != 0))?;
     let turned3 = cursor.flag();
     cursor.skip(1);
     let step5 = cursor.unsigned(angle_bits) as i64;
     cursor.skip(rt::select(turned3, angle_bits, 0));
     let step6: i64 = rt::select(turned3, step5, 0);
-    rt::common(!watch || turned3 == (step6 != 0))?;
     let max_bits2: i64 = rt::select(
         velocity_scale < 10, 24i64, rt::select(velocity_scale < 100, 27i64, 30)
     );
@@ -2181,9 +2207,6 @@ fn read_movement__v35<'a>(
     cursor.load()?;
     let xyz_22 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
-    rt::common(
-        !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
-    )?;
     let angular_velocity: Option<Ue5Vector> = if physics {
         let width3 = cursor.unsigned(6) as i64;
         cursor.skip(6);
@@ -2199,9 +2222,11 @@ fn read_movement__v35<'a>(
         cursor.load()?;
         let xyz_23 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
@@ -2251,13 +2276,15 @@ fn read_movement__v35<'a>(
             digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
             digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
         );
-        rt::common(!watch || more_0 == (value >= 128))?;
-        rt::common(!watch || digit_0 == value & 127)?;
-        rt::common(!watch || more_12 == (value >= 0x4000))?;
-        rt::common(!watch || digit_12 == value >> 7 & 127)?;
-        rt::common(!watch || more_22 == (value >= 0x200000))?;
-        rt::common(!watch || digit_22 == value >> 14 & 127)?;
-        rt::common(!watch || digit_32 == value >> 21)?;
+        if watch {
+            rt::common(more_0 == (value >= 128))?;
+            rt::common(digit_0 == value & 127)?;
+            rt::common(more_12 == (value >= 0x4000))?;
+            rt::common(digit_12 == value >> 7 & 127)?;
+            rt::common(more_22 == (value >= 0x200000))?;
+            rt::common(digit_22 == value >> 14 & 127)?;
+            rt::common(digit_32 == value >> 21)?;
+        }
         Some(value as u32)
     } else {
         None
@@ -2307,13 +2334,15 @@ fn read_movement__v35<'a>(
             digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
             digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
         );
-        rt::common(!watch || more_02 == (value2 >= 128))?;
-        rt::common(!watch || digit_02 == value2 & 127)?;
-        rt::common(!watch || more_14 == (value2 >= 0x4000))?;
-        rt::common(!watch || digit_14 == value2 >> 7 & 127)?;
-        rt::common(!watch || more_24 == (value2 >= 0x200000))?;
-        rt::common(!watch || digit_24 == value2 >> 14 & 127)?;
-        rt::common(!watch || digit_34 == value2 >> 21)?;
+        if watch {
+            rt::common(more_02 == (value2 >= 128))?;
+            rt::common(digit_02 == value2 & 127)?;
+            rt::common(more_14 == (value2 >= 0x4000))?;
+            rt::common(digit_14 == value2 >> 7 & 127)?;
+            rt::common(more_24 == (value2 >= 0x200000))?;
+            rt::common(digit_24 == value2 >> 14 & 127)?;
+            rt::common(digit_34 == value2 >> 21)?;
+        }
         Some(value2 as u32)
     } else {
         None
@@ -2335,17 +2364,26 @@ fn read_movement__v35<'a>(
         cursor.skip(width4);
         let xyz_24 = cursor.signed32(width4) as i64;
         cursor.skip(width4);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_04 as i32, xyz_14 as i32, xyz_24 as i32], width4)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_signed_width([xyz_04 as i32, xyz_14 as i32, xyz_24 as i32], width4)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_04, xyz_14, xyz_24]))
     } else {
         None
     };
-    rt::common(!watch || physics == angular_velocity.is_some())?;
-    rt::common(!watch || framed == server_frame.is_some())?;
-    rt::common(!watch || handled == physics_handle.is_some())?;
-    rt::common(!watch || accelerating == acceleration.is_some())?;
+    if watch {
+        rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        rt::common(turned == (step2 != 0))?;
+        rt::common(turned2 == (step4 != 0))?;
+        rt::common(turned3 == (step6 != 0))?;
+        rt::common(rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2))?;
+        rt::common(physics == angular_velocity.is_some())?;
+        rt::common(framed == server_frame.is_some())?;
+        rt::common(handled == physics_handle.is_some())?;
+        rt::common(accelerating == acceleration.is_some())?;
+    }
     Some(
         Movement {
             sleeping,
@@ -3252,7 +3290,9 @@ fn read_f_string__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Optio
     let text: rt::List<'a, u8> = cursor.exactly(
         watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
-    rt::common(!watch || count == rt::count(text.len()))?;
+    if watch {
+        rt::common(count == rt::count(text.len()))?;
+    }
     Some(FString::Narrow(text))
 }
 
@@ -3320,10 +3360,12 @@ fn read_spelled_name__v0<'a>(
     let text: rt::List<'a, u8> = cursor.exactly(
         watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
-    rt::common(!watch || count == rt::count(text.len()))?;
     cursor.load()?;
     let number = cursor.signed32(32) as i64;
     cursor.skip(32);
+    if watch {
+        rt::common(count == rt::count(text.len()))?;
+    }
     Some(SpelledName { text: FString::Narrow(text), number: number as i32 })
 }
 
@@ -3432,13 +3474,15 @@ fn read_f_name__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
             digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
             digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
         );
-        rt::common(!watch || more_0 == (value >= 128))?;
-        rt::common(!watch || digit_0 == value & 127)?;
-        rt::common(!watch || more_12 == (value >= 0x4000))?;
-        rt::common(!watch || digit_12 == value >> 7 & 127)?;
-        rt::common(!watch || more_22 == (value >= 0x200000))?;
-        rt::common(!watch || digit_22 == value >> 14 & 127)?;
-        rt::common(!watch || digit_32 == value >> 21)?;
+        if watch {
+            rt::common(more_0 == (value >= 128))?;
+            rt::common(digit_0 == value & 127)?;
+            rt::common(more_12 == (value >= 0x4000))?;
+            rt::common(digit_12 == value >> 7 & 127)?;
+            rt::common(more_22 == (value >= 0x200000))?;
+            rt::common(digit_22 == value >> 14 & 127)?;
+            rt::common(digit_32 == value >> 21)?;
+        }
         FName::Index(value as u32)
     } else {
         let count = cursor.signed32(32) as i64;
@@ -3447,13 +3491,17 @@ fn read_f_name__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         let text: rt::List<'a, u8> = cursor.exactly(
             watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
         )?;
-        rt::common(!watch || count == rt::count(text.len()))?;
         cursor.load()?;
         let number = cursor.signed32(32) as i64;
         cursor.skip(32);
+        if watch {
+            rt::common(count == rt::count(text.len()))?;
+        }
         FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
     };
-    rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+    if watch {
+        rt::common(fixed == matches!(name, FName::Index(_)))?;
+    }
     Some(name)
 }
 
@@ -3734,13 +3782,15 @@ fn read_net_guid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Optio
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (id >= 128))?;
-    rt::common(!watch || digit_0 == id & 127)?;
-    rt::common(!watch || more_12 == (id >= 0x4000))?;
-    rt::common(!watch || digit_12 == id >> 7 & 127)?;
-    rt::common(!watch || more_22 == (id >= 0x200000))?;
-    rt::common(!watch || digit_22 == id >> 14 & 127)?;
-    rt::common(!watch || digit_32 == id >> 21)?;
+    if watch {
+        rt::common(more_0 == (id >= 128))?;
+        rt::common(digit_0 == id & 127)?;
+        rt::common(more_12 == (id >= 0x4000))?;
+        rt::common(digit_12 == id >> 7 & 127)?;
+        rt::common(more_22 == (id >= 0x200000))?;
+        rt::common(digit_22 == id >> 14 & 127)?;
+        rt::common(digit_32 == id >> 21)?;
+    }
     Some(id as u64)
 }
 
@@ -3979,13 +4029,6 @@ fn read_object_head__v0<'a>(
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (id >= 128))?;
-    rt::common(!watch || digit_0 == id & 127)?;
-    rt::common(!watch || more_12 == (id >= 0x4000))?;
-    rt::common(!watch || digit_12 == id >> 7 & 127)?;
-    rt::common(!watch || more_22 == (id >= 0x200000))?;
-    rt::common(!watch || digit_22 == id >> 14 & 127)?;
-    rt::common(!watch || digit_32 == id >> 21)?;
     let has_flags: bool = (id != 0) & ((exporting != 0) | (id == 1));
     let has_path2: bool = if has_flags {
         let has_path = cursor.flag();
@@ -4015,7 +4058,16 @@ fn read_object_head__v0<'a>(
     } else {
         0
     };
-    rt::common(!watch || unused2 == 0)?;
+    if watch {
+        rt::common(more_0 == (id >= 128))?;
+        rt::common(digit_0 == id & 127)?;
+        rt::common(more_12 == (id >= 0x4000))?;
+        rt::common(digit_12 == id >> 7 & 127)?;
+        rt::common(more_22 == (id >= 0x200000))?;
+        rt::common(digit_22 == id >> 14 & 127)?;
+        rt::common(digit_32 == id >> 21)?;
+        rt::common(unused2 == 0)?;
+    }
     Some(
         ObjectHead {
             id: id as u64, has_path: has_path2, no_load: no_load2, has_checksum: has_checksum2
@@ -4221,11 +4273,13 @@ fn read_object_path__v0<'a>(
     let text: rt::List<'a, u8> = cursor.exactly(
         watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
-    rt::common(!watch || count == rt::count(text.len()))?;
     let has_checksum2: bool = has_checksum != 0;
     cursor.load()?;
     let checksum = cursor.unsigned(32) as i64;
     cursor.skip_either(has_checksum2, 32, 0);
+    if watch {
+        rt::common(count == rt::count(text.len()))?;
+    }
     Some(
         ObjectPath {
             path: FString::Narrow(text), checksum: has_checksum2.then_some(checksum as u32)
@@ -4676,7 +4730,9 @@ fn read_packet_header__v0<'a>(
     } else {
         None
     };
-    rt::common(!watch || more_words == rt::count(history.len()) - 1)?;
+    if watch {
+        rt::common(more_words == rt::count(history.len()) - 1)?;
+    }
     Some(
         PacketHeader {
             acked: acked as u16,
@@ -4935,13 +4991,6 @@ fn read_bunch_header__v0<'a>(
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (value2 >= 128))?;
-    rt::common(!watch || digit_0 == value2 & 127)?;
-    rt::common(!watch || more_12 == (value2 >= 0x4000))?;
-    rt::common(!watch || digit_12 == value2 >> 7 & 127)?;
-    rt::common(!watch || more_22 == (value2 >= 0x200000))?;
-    rt::common(!watch || digit_22 == value2 >> 14 & 127)?;
-    rt::common(!watch || digit_32 == value2 >> 21)?;
     let has_exports = cursor.flag();
     cursor.skip(1);
     let has_mapped = cursor.flag();
@@ -5003,13 +5052,15 @@ fn read_bunch_header__v0<'a>(
                 digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
                 digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
             );
-            rt::common(!watch || more_02 == (value3 >= 128))?;
-            rt::common(!watch || digit_02 == value3 & 127)?;
-            rt::common(!watch || more_14 == (value3 >= 0x4000))?;
-            rt::common(!watch || digit_14 == value3 >> 7 & 127)?;
-            rt::common(!watch || more_24 == (value3 >= 0x200000))?;
-            rt::common(!watch || digit_24 == value3 >> 14 & 127)?;
-            rt::common(!watch || digit_34 == value3 >> 21)?;
+            if watch {
+                rt::common(more_02 == (value3 >= 128))?;
+                rt::common(digit_02 == value3 & 127)?;
+                rt::common(more_14 == (value3 >= 0x4000))?;
+                rt::common(digit_14 == value3 >> 7 & 127)?;
+                rt::common(more_24 == (value3 >= 0x200000))?;
+                rt::common(digit_24 == value3 >> 14 & 127)?;
+                rt::common(digit_34 == value3 >> 21)?;
+            }
             FName::Index(value3 as u32)
         } else {
             cursor.load()?;
@@ -5019,13 +5070,17 @@ fn read_bunch_header__v0<'a>(
             let text: rt::List<'a, u8> = cursor.exactly(
                 watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
             )?;
-            rt::common(!watch || count == rt::count(text.len()))?;
             cursor.load()?;
             let number = cursor.signed32(32) as i64;
             cursor.skip(32);
+            if watch {
+                rt::common(count == rt::count(text.len()))?;
+            }
             FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
         };
-        rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+        if watch {
+            rt::common(fixed == matches!(name, FName::Index(_)))?;
+        }
         Some(name)
     } else {
         None
@@ -5041,10 +5096,19 @@ fn read_bunch_header__v0<'a>(
     let high4: bool = rt::select(has_high2, high3, false);
     let value4: i64 = rt::select(has_high2, low2 + high3 as i64 * (1i64 << k), low2);
     rt::common(value4 < max)?;
-    rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
-    rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
-    rt::common(!watch || control == open2 | close_reason.is_some())?;
-    rt::common(!watch || close2 == close_reason.is_some())?;
+    if watch {
+        rt::common(more_0 == (value2 >= 128))?;
+        rt::common(digit_0 == value2 & 127)?;
+        rt::common(more_12 == (value2 >= 0x4000))?;
+        rt::common(digit_12 == value2 >> 7 & 127)?;
+        rt::common(more_22 == (value2 >= 0x200000))?;
+        rt::common(digit_22 == value2 >> 14 & 127)?;
+        rt::common(digit_32 == value2 >> 21)?;
+        rt::common(low2 == value4 & (1i64 << k) - 1)?;
+        rt::common(high4 == (value4 >= 1i64 << k))?;
+        rt::common(control == open2 | close_reason.is_some())?;
+        rt::common(close2 == close_reason.is_some())?;
+    }
     Some(
         BunchHeader {
             open: open2,
@@ -5139,13 +5203,6 @@ fn read_bunch_header__v36<'a>(
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (value2 >= 128))?;
-    rt::common(!watch || digit_0 == value2 & 127)?;
-    rt::common(!watch || more_12 == (value2 >= 0x4000))?;
-    rt::common(!watch || digit_12 == value2 >> 7 & 127)?;
-    rt::common(!watch || more_22 == (value2 >= 0x200000))?;
-    rt::common(!watch || digit_22 == value2 >> 14 & 127)?;
-    rt::common(!watch || digit_32 == value2 >> 21)?;
     let has_exports = cursor.flag();
     cursor.skip(1);
     let has_mapped = cursor.flag();
@@ -5211,13 +5268,15 @@ fn read_bunch_header__v36<'a>(
                 digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
                 digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
             );
-            rt::common(!watch || more_02 == (value3 >= 128))?;
-            rt::common(!watch || digit_02 == value3 & 127)?;
-            rt::common(!watch || more_14 == (value3 >= 0x4000))?;
-            rt::common(!watch || digit_14 == value3 >> 7 & 127)?;
-            rt::common(!watch || more_24 == (value3 >= 0x200000))?;
-            rt::common(!watch || digit_24 == value3 >> 14 & 127)?;
-            rt::common(!watch || digit_34 == value3 >> 21)?;
+            if watch {
+                rt::common(more_02 == (value3 >= 128))?;
+                rt::common(digit_02 == value3 & 127)?;
+                rt::common(more_14 == (value3 >= 0x4000))?;
+                rt::common(digit_14 == value3 >> 7 & 127)?;
+                rt::common(more_24 == (value3 >= 0x200000))?;
+                rt::common(digit_24 == value3 >> 14 & 127)?;
+                rt::common(digit_34 == value3 >> 21)?;
+            }
             FName::Index(value3 as u32)
         } else {
             let count = cursor.signed32(32) as i64;
@@ -5226,13 +5285,17 @@ fn read_bunch_header__v36<'a>(
             let text: rt::List<'a, u8> = cursor.exactly(
                 watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
             )?;
-            rt::common(!watch || count == rt::count(text.len()))?;
             cursor.load()?;
             let number = cursor.signed32(32) as i64;
             cursor.skip(32);
+            if watch {
+                rt::common(count == rt::count(text.len()))?;
+            }
             FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
         };
-        rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+        if watch {
+            rt::common(fixed == matches!(name, FName::Index(_)))?;
+        }
         Some(name)
     } else {
         None
@@ -5248,10 +5311,19 @@ fn read_bunch_header__v36<'a>(
     let high4: bool = rt::select(has_high2, high3, false);
     let value4: i64 = rt::select(has_high2, low2 + high3 as i64 * (1i64 << k), low2);
     rt::common(value4 < max)?;
-    rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
-    rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
-    rt::common(!watch || control == open2 | close_reason.is_some())?;
-    rt::common(!watch || close2 == close_reason.is_some())?;
+    if watch {
+        rt::common(more_0 == (value2 >= 128))?;
+        rt::common(digit_0 == value2 & 127)?;
+        rt::common(more_12 == (value2 >= 0x4000))?;
+        rt::common(digit_12 == value2 >> 7 & 127)?;
+        rt::common(more_22 == (value2 >= 0x200000))?;
+        rt::common(digit_22 == value2 >> 14 & 127)?;
+        rt::common(digit_32 == value2 >> 21)?;
+        rt::common(low2 == value4 & (1i64 << k) - 1)?;
+        rt::common(high4 == (value4 >= 1i64 << k))?;
+        rt::common(control == open2 | close_reason.is_some())?;
+        rt::common(close2 == close_reason.is_some())?;
+    }
     Some(
         BunchHeader {
             open: open2,
@@ -5362,7 +5434,9 @@ fn read_hello__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<H
     let text: rt::List<'a, u8> = cursor.exactly(
         watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
-    rt::common(!watch || count == rt::count(text.len()))?;
+    if watch {
+        rt::common(count == rt::count(text.len()))?;
+    }
     Some(
         Hello {
             little_endian: little_endian as u8,
@@ -5388,10 +5462,12 @@ fn read_hello__v28<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     let text: rt::List<'a, u8> = cursor.exactly(
         watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
-    rt::common(!watch || count == rt::count(text.len()))?;
     cursor.load()?;
     let features = cursor.unsigned(16) as i64;
     cursor.skip(16);
+    if watch {
+        rt::common(count == rt::count(text.len()))?;
+    }
     Some(
         Hello {
             little_endian: little_endian as u8,
@@ -5653,9 +5729,9 @@ fn read_spawn_vector__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> O
         cursor.load()?;
         let xyz_2 = cursor.biased32(width) as i64;
         cursor.skip(width);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
-        )?;
+        if watch {
+            rt::common(rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1))?;
+        }
         Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
     } else {
         None
@@ -5679,8 +5755,10 @@ fn read_spawn_vector__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> O
     } else {
         None
     };
-    rt::common(!watch || present == packed.is_some() | singles.is_some())?;
-    rt::common(!watch || quantized2 == packed.is_some())?;
+    if watch {
+        rt::common(present == packed.is_some() | singles.is_some())?;
+        rt::common(quantized2 == packed.is_some())?;
+    }
     Some(SpawnVector { packed, singles, doubles: None })
 }
 
@@ -5711,9 +5789,9 @@ fn read_spawn_vector__v22<'a>(
         cursor.load()?;
         let xyz_2 = cursor.biased32(width) as i64;
         cursor.skip(width);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
-        )?;
+        if watch {
+            rt::common(rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1))?;
+        }
         Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
     } else {
         None
@@ -5734,8 +5812,10 @@ fn read_spawn_vector__v22<'a>(
     } else {
         None
     };
-    rt::common(!watch || present == packed.is_some() | doubles.is_some())?;
-    rt::common(!watch || quantized2 == packed.is_some())?;
+    if watch {
+        rt::common(present == packed.is_some() | doubles.is_some())?;
+        rt::common(quantized2 == packed.is_some())?;
+    }
     Some(SpawnVector { packed, singles: None, doubles })
 }
 
@@ -5764,9 +5844,9 @@ fn read_spawn_vector__v23<'a>(
         cursor.skip(width);
         let xyz_2 = cursor.signed32(width) as i64;
         cursor.skip(width);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width)
-        )?;
+        if watch {
+            rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        }
         Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
     } else {
         None
@@ -5788,8 +5868,10 @@ fn read_spawn_vector__v23<'a>(
     } else {
         None
     };
-    rt::common(!watch || present == packed.is_some() | doubles.is_some())?;
-    rt::common(!watch || quantized2 == packed.is_some())?;
+    if watch {
+        rt::common(present == packed.is_some() | doubles.is_some())?;
+        rt::common(quantized2 == packed.is_some())?;
+    }
     Some(SpawnVector { packed, singles: None, doubles })
 }
 
@@ -6106,9 +6188,9 @@ fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<S
         cursor.load()?;
         let xyz_2 = cursor.biased32(width) as i64;
         cursor.skip(width);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
-        )?;
+        if watch {
+            rt::common(rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1))?;
+        }
         Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
     } else {
         None
@@ -6132,8 +6214,6 @@ fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<S
     } else {
         None
     };
-    rt::common(!watch || present == packed.is_some() | singles.is_some())?;
-    rt::common(!watch || quantized2 == packed.is_some())?;
     let rotated = cursor.flag();
     cursor.skip(1);
     let rotation: Option<[u16; 3]> = if rotated {
@@ -6142,20 +6222,22 @@ fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<S
         let step = cursor.unsigned(16) as i64;
         cursor.skip_either(turned, 16, 0);
         let step2: i64 = rt::select(turned, step, 0);
-        rt::common(!watch || turned == (step2 != 0))?;
         let turned2 = cursor.flag();
         cursor.skip(1);
         cursor.load()?;
         let step3 = cursor.unsigned(16) as i64;
         cursor.skip_either(turned2, 16, 0);
         let step4: i64 = rt::select(turned2, step3, 0);
-        rt::common(!watch || turned2 == (step4 != 0))?;
         let turned3 = cursor.flag();
         cursor.skip(1);
         let step5 = cursor.unsigned(16) as i64;
         cursor.skip_either(turned3, 16, 0);
         let step6: i64 = rt::select(turned3, step5, 0);
-        rt::common(!watch || turned3 == (step6 != 0))?;
+        if watch {
+            rt::common(turned == (step2 != 0))?;
+            rt::common(turned2 == (step4 != 0))?;
+            rt::common(turned3 == (step6 != 0))?;
+        }
         Some([step2 as u16, step4 as u16, step6 as u16])
     } else {
         None
@@ -6182,9 +6264,11 @@ fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<S
         cursor.load()?;
         let xyz_22 = cursor.biased32(width2) as i64;
         cursor.skip(width2);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]))
     } else {
         None
@@ -6209,8 +6293,6 @@ fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<S
     } else {
         None
     };
-    rt::common(!watch || present2 == packed2.is_some() | singles2.is_some())?;
-    rt::common(!watch || quantized4 == packed2.is_some())?;
     let present3 = cursor.flag();
     cursor.skip(1);
     let quantized5 = cursor.flag();
@@ -6233,9 +6315,11 @@ fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<S
         cursor.load()?;
         let xyz_23 = cursor.biased32(width3) as i64;
         cursor.skip(width3);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], value3 + 1)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_bit_length([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], value3 + 1)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
@@ -6260,9 +6344,15 @@ fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<S
     } else {
         None
     };
-    rt::common(!watch || present3 == packed3.is_some() | singles3.is_some())?;
-    rt::common(!watch || quantized6 == packed3.is_some())?;
-    rt::common(!watch || rotated == rotation.is_some())?;
+    if watch {
+        rt::common(present == packed.is_some() | singles.is_some())?;
+        rt::common(quantized2 == packed.is_some())?;
+        rt::common(present2 == packed2.is_some() | singles2.is_some())?;
+        rt::common(quantized4 == packed2.is_some())?;
+        rt::common(present3 == packed3.is_some() | singles3.is_some())?;
+        rt::common(quantized6 == packed3.is_some())?;
+        rt::common(rotated == rotation.is_some())?;
+    }
     Some(
         Spawn {
             location: SpawnVector { packed, singles, doubles: None },
@@ -6298,9 +6388,9 @@ fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         cursor.load()?;
         let xyz_2 = cursor.biased32(width) as i64;
         cursor.skip(width);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
-        )?;
+        if watch {
+            rt::common(rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1))?;
+        }
         Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
     } else {
         None
@@ -6321,8 +6411,6 @@ fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     } else {
         None
     };
-    rt::common(!watch || present == packed.is_some() | doubles.is_some())?;
-    rt::common(!watch || quantized2 == packed.is_some())?;
     cursor.load()?;
     let rotated = cursor.flag();
     cursor.skip(1);
@@ -6332,19 +6420,21 @@ fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         let step = cursor.unsigned(16) as i64;
         cursor.skip_either(turned, 16, 0);
         let step2: i64 = rt::select(turned, step, 0);
-        rt::common(!watch || turned == (step2 != 0))?;
         let turned2 = cursor.flag();
         cursor.skip(1);
         let step3 = cursor.unsigned(16) as i64;
         cursor.skip_either(turned2, 16, 0);
         let step4: i64 = rt::select(turned2, step3, 0);
-        rt::common(!watch || turned2 == (step4 != 0))?;
         let turned3 = cursor.flag();
         cursor.skip(1);
         let step5 = cursor.unsigned(16) as i64;
         cursor.skip_either(turned3, 16, 0);
         let step6: i64 = rt::select(turned3, step5, 0);
-        rt::common(!watch || turned3 == (step6 != 0))?;
+        if watch {
+            rt::common(turned == (step2 != 0))?;
+            rt::common(turned2 == (step4 != 0))?;
+            rt::common(turned3 == (step6 != 0))?;
+        }
         Some([step2 as u16, step4 as u16, step6 as u16])
     } else {
         None
@@ -6371,9 +6461,11 @@ fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         cursor.load()?;
         let xyz_22 = cursor.biased32(width2) as i64;
         cursor.skip(width2);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]))
     } else {
         None
@@ -6395,8 +6487,6 @@ fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     } else {
         None
     };
-    rt::common(!watch || present2 == packed2.is_some() | doubles2.is_some())?;
-    rt::common(!watch || quantized4 == packed2.is_some())?;
     cursor.load()?;
     let present3 = cursor.flag();
     cursor.skip(1);
@@ -6419,9 +6509,11 @@ fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         cursor.load()?;
         let xyz_23 = cursor.biased32(width3) as i64;
         cursor.skip(width3);
-        rt::common(
-            !watch || rt::has_bit_length([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], value3 + 1)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_bit_length([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], value3 + 1)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
@@ -6442,9 +6534,15 @@ fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     } else {
         None
     };
-    rt::common(!watch || present3 == packed3.is_some() | doubles3.is_some())?;
-    rt::common(!watch || quantized6 == packed3.is_some())?;
-    rt::common(!watch || rotated == rotation.is_some())?;
+    if watch {
+        rt::common(present == packed.is_some() | doubles.is_some())?;
+        rt::common(quantized2 == packed.is_some())?;
+        rt::common(present2 == packed2.is_some() | doubles2.is_some())?;
+        rt::common(quantized4 == packed2.is_some())?;
+        rt::common(present3 == packed3.is_some() | doubles3.is_some())?;
+        rt::common(quantized6 == packed3.is_some())?;
+        rt::common(rotated == rotation.is_some())?;
+    }
     Some(
         Spawn {
             location: SpawnVector { packed, singles: None, doubles },
@@ -6478,9 +6576,9 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         cursor.skip(width);
         let xyz_2 = cursor.signed32(width) as i64;
         cursor.skip(width);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width)
-        )?;
+        if watch {
+            rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        }
         Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
     } else {
         None
@@ -6502,8 +6600,6 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     } else {
         None
     };
-    rt::common(!watch || present == packed.is_some() | doubles.is_some())?;
-    rt::common(!watch || quantized2 == packed.is_some())?;
     cursor.load()?;
     let rotated = cursor.flag();
     cursor.skip(1);
@@ -6513,19 +6609,21 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         let step = cursor.unsigned(16) as i64;
         cursor.skip_either(turned, 16, 0);
         let step2: i64 = rt::select(turned, step, 0);
-        rt::common(!watch || turned == (step2 != 0))?;
         let turned2 = cursor.flag();
         cursor.skip(1);
         let step3 = cursor.unsigned(16) as i64;
         cursor.skip_either(turned2, 16, 0);
         let step4: i64 = rt::select(turned2, step3, 0);
-        rt::common(!watch || turned2 == (step4 != 0))?;
         let turned3 = cursor.flag();
         cursor.skip(1);
         let step5 = cursor.unsigned(16) as i64;
         cursor.skip_either(turned3, 16, 0);
         let step6: i64 = rt::select(turned3, step5, 0);
-        rt::common(!watch || turned3 == (step6 != 0))?;
+        if watch {
+            rt::common(turned == (step2 != 0))?;
+            rt::common(turned2 == (step4 != 0))?;
+            rt::common(turned3 == (step6 != 0))?;
+        }
         Some([step2 as u16, step4 as u16, step6 as u16])
     } else {
         None
@@ -6550,9 +6648,11 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         cursor.skip(width2);
         let xyz_22 = cursor.signed32(width2) as i64;
         cursor.skip(width2);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_02, xyz_12, xyz_22]))
     } else {
         None
@@ -6574,8 +6674,6 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     } else {
         None
     };
-    rt::common(!watch || present2 == packed2.is_some() | doubles2.is_some())?;
-    rt::common(!watch || quantized4 == packed2.is_some())?;
     cursor.load()?;
     let present3 = cursor.flag();
     cursor.skip(1);
@@ -6596,9 +6694,11 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         cursor.skip(width3);
         let xyz_23 = cursor.signed32(width3) as i64;
         cursor.skip(width3);
-        rt::common(
-            !watch || rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
-        )?;
+        if watch {
+            rt::common(
+                rt::has_signed_width([xyz_03 as i32, xyz_13 as i32, xyz_23 as i32], width3)
+            )?;
+        }
         Some(Ue5Vector::Scaled([xyz_03, xyz_13, xyz_23]))
     } else {
         None
@@ -6620,9 +6720,15 @@ fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
     } else {
         None
     };
-    rt::common(!watch || present3 == packed3.is_some() | doubles3.is_some())?;
-    rt::common(!watch || quantized6 == packed3.is_some())?;
-    rt::common(!watch || rotated == rotation.is_some())?;
+    if watch {
+        rt::common(present == packed.is_some() | doubles.is_some())?;
+        rt::common(quantized2 == packed.is_some())?;
+        rt::common(present2 == packed2.is_some() | doubles2.is_some())?;
+        rt::common(quantized4 == packed2.is_some())?;
+        rt::common(present3 == packed3.is_some() | doubles3.is_some())?;
+        rt::common(quantized6 == packed3.is_some())?;
+        rt::common(rotated == rotation.is_some())?;
+    }
     Some(
         Spawn {
             location: SpawnVector { packed, singles: None, doubles },

@@ -36,7 +36,8 @@ fn lowered(decl: &Decl, is_list_item: bool) -> Lowered<'_> {
     let is_planned = !decl.is_alias && decl.final_list().is_none();
     let fast_readers = if is_planned { plan::readers(decl) } else { Vec::new() };
     let fast_writers = if is_planned { plan::writers(decl, is_list_item) } else { Vec::new() };
-    let has_windows = is_list_item && decl.result.is_none() && decl.params.is_empty() && !fast_writers.is_empty();
+    let has_windows =
+        is_list_item && decl.result.is_none() && decl.params.is_empty() && !fast_writers.is_empty();
     Lowered {
         decl,
         reader: Reader::of(decl, None),

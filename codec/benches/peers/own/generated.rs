@@ -231,13 +231,15 @@ fn read_packed_int__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Opt
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (value >= 128))?;
-    rt::common(!watch || digit_0 == value & 127)?;
-    rt::common(!watch || more_12 == (value >= 0x4000))?;
-    rt::common(!watch || digit_12 == value >> 7 & 127)?;
-    rt::common(!watch || more_22 == (value >= 0x200000))?;
-    rt::common(!watch || digit_22 == value >> 14 & 127)?;
-    rt::common(!watch || digit_32 == value >> 21)?;
+    if watch {
+        rt::common(more_0 == (value >= 128))?;
+        rt::common(digit_0 == value & 127)?;
+        rt::common(more_12 == (value >= 0x4000))?;
+        rt::common(digit_12 == value >> 7 & 127)?;
+        rt::common(more_22 == (value >= 0x200000))?;
+        rt::common(digit_22 == value >> 14 & 127)?;
+        rt::common(digit_32 == value >> 21)?;
+    }
     Some(value as u32)
 }
 
@@ -452,7 +454,9 @@ fn read_ue5_vector__v0<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+    if watch {
+        rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+    }
     Some(Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]))
 }
 
@@ -555,8 +559,6 @@ fn read_ue4_vector__v0<'a>(
     let high2: bool = rt::select(has_high, high, false);
     let value: i64 = rt::select(has_high, low + high as i64 * (1i64 << k), low);
     rt::common(value < max_bits)?;
-    rt::common(!watch || low == value & (1i64 << k) - 1)?;
-    rt::common(!watch || high2 == (value >= 1i64 << k))?;
     let width: i64 = value + 2;
     rt::common(width <= 28)?;
     let xyz_0 = cursor.biased32(width) as i64;
@@ -566,14 +568,17 @@ fn read_ue4_vector__v0<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.biased32(width) as i64;
     cursor.skip(width);
-    rt::common(
-        !watch
-            || value
+    if watch {
+        rt::common(low == value & (1i64 << k) - 1)?;
+        rt::common(high2 == (value >= 1i64 << k))?;
+        rt::common(
+            value
                 == i64::min(
                     i64::max(rt::bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32]), 1),
                     max_bits
                 ) - 1
-    )?;
+        )?;
+    }
     Some([xyz_0, xyz_1, xyz_2])
 }
 
@@ -700,7 +705,9 @@ fn read_axis__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool, bits: u8) ->
     let step = cursor.unsigned(bits) as i64;
     cursor.skip(rt::select(turned, bits, 0));
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
+    if watch {
+        rt::common(turned == (step2 != 0))?;
+    }
     Some(step2 as u16)
 }
 
@@ -912,7 +919,9 @@ fn read_f_string__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Optio
     let text: rt::List<'a, u8> = cursor.exactly(
         watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
-    rt::common(!watch || count == rt::count(text.len()))?;
+    if watch {
+        rt::common(count == rt::count(text.len()))?;
+    }
     Some(FString::Narrow(text))
 }
 
@@ -980,10 +989,12 @@ fn read_spelled_name__v0<'a>(
     let text: rt::List<'a, u8> = cursor.exactly(
         watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
     )?;
-    rt::common(!watch || count == rt::count(text.len()))?;
     cursor.load()?;
     let number = cursor.signed32(32) as i64;
     cursor.skip(32);
+    if watch {
+        rt::common(count == rt::count(text.len()))?;
+    }
     Some(SpelledName { text: FString::Narrow(text), number: number as i32 })
 }
 
@@ -1089,13 +1100,15 @@ fn read_f_name__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
             digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
             digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
         );
-        rt::common(!watch || more_0 == (value >= 128))?;
-        rt::common(!watch || digit_0 == value & 127)?;
-        rt::common(!watch || more_12 == (value >= 0x4000))?;
-        rt::common(!watch || digit_12 == value >> 7 & 127)?;
-        rt::common(!watch || more_22 == (value >= 0x200000))?;
-        rt::common(!watch || digit_22 == value >> 14 & 127)?;
-        rt::common(!watch || digit_32 == value >> 21)?;
+        if watch {
+            rt::common(more_0 == (value >= 128))?;
+            rt::common(digit_0 == value & 127)?;
+            rt::common(more_12 == (value >= 0x4000))?;
+            rt::common(digit_12 == value >> 7 & 127)?;
+            rt::common(more_22 == (value >= 0x200000))?;
+            rt::common(digit_22 == value >> 14 & 127)?;
+            rt::common(digit_32 == value >> 21)?;
+        }
         FName::Index(value as u32)
     } else {
         let count = cursor.signed32(32) as i64;
@@ -1104,13 +1117,17 @@ fn read_f_name__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
         let text: rt::List<'a, u8> = cursor.exactly(
             watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
         )?;
-        rt::common(!watch || count == rt::count(text.len()))?;
         cursor.load()?;
         let number = cursor.signed32(32) as i64;
         cursor.skip(32);
+        if watch {
+            rt::common(count == rt::count(text.len()))?;
+        }
         FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
     };
-    rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+    if watch {
+        rt::common(fixed == matches!(name, FName::Index(_)))?;
+    }
     Some(name)
 }
 
@@ -1391,13 +1408,15 @@ fn read_net_guid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Optio
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (id >= 128))?;
-    rt::common(!watch || digit_0 == id & 127)?;
-    rt::common(!watch || more_12 == (id >= 0x4000))?;
-    rt::common(!watch || digit_12 == id >> 7 & 127)?;
-    rt::common(!watch || more_22 == (id >= 0x200000))?;
-    rt::common(!watch || digit_22 == id >> 14 & 127)?;
-    rt::common(!watch || digit_32 == id >> 21)?;
+    if watch {
+        rt::common(more_0 == (id >= 128))?;
+        rt::common(digit_0 == id & 127)?;
+        rt::common(more_12 == (id >= 0x4000))?;
+        rt::common(digit_12 == id >> 7 & 127)?;
+        rt::common(more_22 == (id >= 0x200000))?;
+        rt::common(digit_22 == id >> 14 & 127)?;
+        rt::common(digit_32 == id >> 21)?;
+    }
     Some(id as u64)
 }
 
@@ -1758,13 +1777,6 @@ fn read_bunch_header__v0<'a>(
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (value2 >= 128))?;
-    rt::common(!watch || digit_0 == value2 & 127)?;
-    rt::common(!watch || more_12 == (value2 >= 0x4000))?;
-    rt::common(!watch || digit_12 == value2 >> 7 & 127)?;
-    rt::common(!watch || more_22 == (value2 >= 0x200000))?;
-    rt::common(!watch || digit_22 == value2 >> 14 & 127)?;
-    rt::common(!watch || digit_32 == value2 >> 21)?;
     let has_exports = cursor.flag();
     cursor.skip(1);
     let has_mapped = cursor.flag();
@@ -1826,13 +1838,15 @@ fn read_bunch_header__v0<'a>(
                 digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
                 digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
             );
-            rt::common(!watch || more_02 == (value3 >= 128))?;
-            rt::common(!watch || digit_02 == value3 & 127)?;
-            rt::common(!watch || more_14 == (value3 >= 0x4000))?;
-            rt::common(!watch || digit_14 == value3 >> 7 & 127)?;
-            rt::common(!watch || more_24 == (value3 >= 0x200000))?;
-            rt::common(!watch || digit_24 == value3 >> 14 & 127)?;
-            rt::common(!watch || digit_34 == value3 >> 21)?;
+            if watch {
+                rt::common(more_02 == (value3 >= 128))?;
+                rt::common(digit_02 == value3 & 127)?;
+                rt::common(more_14 == (value3 >= 0x4000))?;
+                rt::common(digit_14 == value3 >> 7 & 127)?;
+                rt::common(more_24 == (value3 >= 0x200000))?;
+                rt::common(digit_24 == value3 >> 14 & 127)?;
+                rt::common(digit_34 == value3 >> 21)?;
+            }
             FName::Index(value3 as u32)
         } else {
             cursor.load()?;
@@ -1842,13 +1856,17 @@ fn read_bunch_header__v0<'a>(
             let text: rt::List<'a, u8> = cursor.exactly(
                 watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
             )?;
-            rt::common(!watch || count == rt::count(text.len()))?;
             cursor.load()?;
             let number = cursor.signed32(32) as i64;
             cursor.skip(32);
+            if watch {
+                rt::common(count == rt::count(text.len()))?;
+            }
             FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
         };
-        rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+        if watch {
+            rt::common(fixed == matches!(name, FName::Index(_)))?;
+        }
         Some(name)
     } else {
         None
@@ -1864,10 +1882,19 @@ fn read_bunch_header__v0<'a>(
     let high4: bool = rt::select(has_high2, high3, false);
     let value4: i64 = rt::select(has_high2, low2 + high3 as i64 * (1i64 << k), low2);
     rt::common(value4 < max)?;
-    rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
-    rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
-    rt::common(!watch || control == open2 | close_reason.is_some())?;
-    rt::common(!watch || close2 == close_reason.is_some())?;
+    if watch {
+        rt::common(more_0 == (value2 >= 128))?;
+        rt::common(digit_0 == value2 & 127)?;
+        rt::common(more_12 == (value2 >= 0x4000))?;
+        rt::common(digit_12 == value2 >> 7 & 127)?;
+        rt::common(more_22 == (value2 >= 0x200000))?;
+        rt::common(digit_22 == value2 >> 14 & 127)?;
+        rt::common(digit_32 == value2 >> 21)?;
+        rt::common(low2 == value4 & (1i64 << k) - 1)?;
+        rt::common(high4 == (value4 >= 1i64 << k))?;
+        rt::common(control == open2 | close_reason.is_some())?;
+        rt::common(close2 == close_reason.is_some())?;
+    }
     Some(
         BunchHeader {
             open: open2,
@@ -1962,13 +1989,6 @@ fn read_bunch_header__v36<'a>(
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (value2 >= 128))?;
-    rt::common(!watch || digit_0 == value2 & 127)?;
-    rt::common(!watch || more_12 == (value2 >= 0x4000))?;
-    rt::common(!watch || digit_12 == value2 >> 7 & 127)?;
-    rt::common(!watch || more_22 == (value2 >= 0x200000))?;
-    rt::common(!watch || digit_22 == value2 >> 14 & 127)?;
-    rt::common(!watch || digit_32 == value2 >> 21)?;
     let has_exports = cursor.flag();
     cursor.skip(1);
     let has_mapped = cursor.flag();
@@ -2034,13 +2054,15 @@ fn read_bunch_header__v36<'a>(
                 digit_02 + digit_13 * 128 + digit_24 * 0x4000 + digit_34 * 0x200000,
                 digit_02 + digit_24 * 0x4000 + digit_34 * 0x200000
             );
-            rt::common(!watch || more_02 == (value3 >= 128))?;
-            rt::common(!watch || digit_02 == value3 & 127)?;
-            rt::common(!watch || more_14 == (value3 >= 0x4000))?;
-            rt::common(!watch || digit_14 == value3 >> 7 & 127)?;
-            rt::common(!watch || more_24 == (value3 >= 0x200000))?;
-            rt::common(!watch || digit_24 == value3 >> 14 & 127)?;
-            rt::common(!watch || digit_34 == value3 >> 21)?;
+            if watch {
+                rt::common(more_02 == (value3 >= 128))?;
+                rt::common(digit_02 == value3 & 127)?;
+                rt::common(more_14 == (value3 >= 0x4000))?;
+                rt::common(digit_14 == value3 >> 7 & 127)?;
+                rt::common(more_24 == (value3 >= 0x200000))?;
+                rt::common(digit_24 == value3 >> 14 & 127)?;
+                rt::common(digit_34 == value3 >> 21)?;
+            }
             FName::Index(value3 as u32)
         } else {
             let count = cursor.signed32(32) as i64;
@@ -2049,13 +2071,17 @@ fn read_bunch_header__v36<'a>(
             let text: rt::List<'a, u8> = cursor.exactly(
                 watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
             )?;
-            rt::common(!watch || count == rt::count(text.len()))?;
             cursor.load()?;
             let number = cursor.signed32(32) as i64;
             cursor.skip(32);
+            if watch {
+                rt::common(count == rt::count(text.len()))?;
+            }
             FName::Spelled(SpelledName { text: FString::Narrow(text), number: number as i32 })
         };
-        rt::common(!watch || fixed == matches!(name, FName::Index(_)))?;
+        if watch {
+            rt::common(fixed == matches!(name, FName::Index(_)))?;
+        }
         Some(name)
     } else {
         None
@@ -2071,10 +2097,19 @@ fn read_bunch_header__v36<'a>(
     let high4: bool = rt::select(has_high2, high3, false);
     let value4: i64 = rt::select(has_high2, low2 + high3 as i64 * (1i64 << k), low2);
     rt::common(value4 < max)?;
-    rt::common(!watch || low2 == value4 & (1i64 << k) - 1)?;
-    rt::common(!watch || high4 == (value4 >= 1i64 << k))?;
-    rt::common(!watch || control == open2 | close_reason.is_some())?;
-    rt::common(!watch || close2 == close_reason.is_some())?;
+    if watch {
+        rt::common(more_0 == (value2 >= 128))?;
+        rt::common(digit_0 == value2 & 127)?;
+        rt::common(more_12 == (value2 >= 0x4000))?;
+        rt::common(digit_12 == value2 >> 7 & 127)?;
+        rt::common(more_22 == (value2 >= 0x200000))?;
+        rt::common(digit_22 == value2 >> 14 & 127)?;
+        rt::common(digit_32 == value2 >> 21)?;
+        rt::common(low2 == value4 & (1i64 << k) - 1)?;
+        rt::common(high4 == (value4 >= 1i64 << k))?;
+        rt::common(control == open2 | close_reason.is_some())?;
+        rt::common(close2 == close_reason.is_some())?;
+    }
     Some(
         BunchHeader {
             open: open2,
@@ -2227,9 +2262,6 @@ fn read_hit_result__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Opt
     cursor.load()?;
     let xyz_2 = cursor.biased32(width) as i64;
     cursor.skip(width);
-    rt::common(
-        !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
-    )?;
     let value_0 = cursor.biased32(16) as i64;
     cursor.skip(16);
     let value_1 = cursor.biased32(16) as i64;
@@ -2285,13 +2317,15 @@ fn read_hit_result__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Opt
             digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
             digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
         );
-        rt::common(!watch || more_0 == (id >= 128))?;
-        rt::common(!watch || digit_0 == id & 127)?;
-        rt::common(!watch || more_12 == (id >= 0x4000))?;
-        rt::common(!watch || digit_12 == id >> 7 & 127)?;
-        rt::common(!watch || more_22 == (id >= 0x200000))?;
-        rt::common(!watch || digit_22 == id >> 14 & 127)?;
-        rt::common(!watch || digit_32 == id >> 21)?;
+        if watch {
+            rt::common(more_0 == (id >= 128))?;
+            rt::common(digit_0 == id & 127)?;
+            rt::common(more_12 == (id >= 0x4000))?;
+            rt::common(digit_12 == id >> 7 & 127)?;
+            rt::common(more_22 == (id >= 0x200000))?;
+            rt::common(digit_22 == id >> 14 & 127)?;
+            rt::common(digit_32 == id >> 21)?;
+        }
         Some(id as u64)
     } else {
         None
@@ -2304,13 +2338,18 @@ fn read_hit_result__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Opt
         let text: rt::List<'a, u8> = cursor.exactly(
             watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
         )?;
-        rt::common(!watch || count == rt::count(text.len()))?;
+        if watch {
+            rt::common(count == rt::count(text.len()))?;
+        }
         Some(FString::Narrow(text))
     } else {
         None
     };
-    rt::common(!watch || has_victim == victim.is_some())?;
-    rt::common(!watch || has_bone == bone.is_some())?;
+    if watch {
+        rt::common(rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1))?;
+        rt::common(has_victim == victim.is_some())?;
+        rt::common(has_bone == bone.is_some())?;
+    }
     Some(
         HitResult {
             blocking,
@@ -2351,7 +2390,6 @@ fn read_hit_result__v23<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     cursor.load()?;
     let value_0 = cursor.biased32(16) as i64;
     cursor.skip(16);
@@ -2408,13 +2446,15 @@ fn read_hit_result__v23<'a>(
             digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
             digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
         );
-        rt::common(!watch || more_0 == (id >= 128))?;
-        rt::common(!watch || digit_0 == id & 127)?;
-        rt::common(!watch || more_12 == (id >= 0x4000))?;
-        rt::common(!watch || digit_12 == id >> 7 & 127)?;
-        rt::common(!watch || more_22 == (id >= 0x200000))?;
-        rt::common(!watch || digit_22 == id >> 14 & 127)?;
-        rt::common(!watch || digit_32 == id >> 21)?;
+        if watch {
+            rt::common(more_0 == (id >= 128))?;
+            rt::common(digit_0 == id & 127)?;
+            rt::common(more_12 == (id >= 0x4000))?;
+            rt::common(digit_12 == id >> 7 & 127)?;
+            rt::common(more_22 == (id >= 0x200000))?;
+            rt::common(digit_22 == id >> 14 & 127)?;
+            rt::common(digit_32 == id >> 21)?;
+        }
         Some(id as u64)
     } else {
         None
@@ -2427,13 +2467,18 @@ fn read_hit_result__v23<'a>(
         let text: rt::List<'a, u8> = cursor.exactly(
             watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
         )?;
-        rt::common(!watch || count == rt::count(text.len()))?;
+        if watch {
+            rt::common(count == rt::count(text.len()))?;
+        }
         Some(FString::Narrow(text))
     } else {
         None
     };
-    rt::common(!watch || has_victim == victim.is_some())?;
-    rt::common(!watch || has_bone == bone.is_some())?;
+    if watch {
+        rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        rt::common(has_victim == victim.is_some())?;
+        rt::common(has_bone == bone.is_some())?;
+    }
     Some(
         HitResult {
             blocking,
@@ -2671,28 +2716,22 @@ fn read_vehicle_state__v0<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.biased32(width) as i64;
     cursor.skip(width);
-    rt::common(
-        !watch || rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1)
-    )?;
     let turned = cursor.flag();
     cursor.skip(1);
     cursor.load()?;
     let step = cursor.unsigned(16) as i64;
     cursor.skip_either(turned, 16, 0);
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
     let turned2 = cursor.flag();
     cursor.skip(1);
     let step3 = cursor.unsigned(16) as i64;
     cursor.skip_either(turned2, 16, 0);
     let step4: i64 = rt::select(turned2, step3, 0);
-    rt::common(!watch || turned2 == (step4 != 0))?;
     let turned3 = cursor.flag();
     cursor.skip(1);
     let step5 = cursor.unsigned(16) as i64;
     cursor.skip_either(turned3, 16, 0);
     let step6: i64 = rt::select(turned3, step5, 0);
-    rt::common(!watch || turned3 == (step6 != 0))?;
     let low2 = cursor.unsigned(4) as i64;
     cursor.skip(4);
     let has_high2: bool = low2 + 16 < 24;
@@ -2709,9 +2748,6 @@ fn read_vehicle_state__v0<'a>(
     cursor.load()?;
     let xyz_22 = cursor.biased32(width2) as i64;
     cursor.skip(width2);
-    rt::common(
-        !watch || rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1)
-    )?;
     let steering = cursor.signed32(8) as i64;
     cursor.skip(8);
     let gear = cursor.biased32(4) as i64;
@@ -2741,7 +2777,14 @@ fn read_vehicle_state__v0<'a>(
     cursor.extend(30)?;
     let time = cursor.unsigned(64);
     cursor.skip(64);
-    rt::common(!watch || running == (rpm2 != 0))?;
+    if watch {
+        rt::common(rt::has_bit_length([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], value + 1))?;
+        rt::common(turned == (step2 != 0))?;
+        rt::common(turned2 == (step4 != 0))?;
+        rt::common(turned3 == (step6 != 0))?;
+        rt::common(rt::has_bit_length([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], value2 + 1))?;
+        rt::common(running == (rpm2 != 0))?;
+    }
     Some(
         VehicleState {
             location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
@@ -2780,26 +2823,22 @@ fn read_vehicle_state__v23<'a>(
     cursor.skip(width);
     let xyz_2 = cursor.signed32(width) as i64;
     cursor.skip(width);
-    rt::common(!watch || rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
     let turned = cursor.flag();
     cursor.skip(1);
     cursor.load()?;
     let step = cursor.unsigned(16) as i64;
     cursor.skip_either(turned, 16, 0);
     let step2: i64 = rt::select(turned, step, 0);
-    rt::common(!watch || turned == (step2 != 0))?;
     let turned2 = cursor.flag();
     cursor.skip(1);
     let step3 = cursor.unsigned(16) as i64;
     cursor.skip_either(turned2, 16, 0);
     let step4: i64 = rt::select(turned2, step3, 0);
-    rt::common(!watch || turned2 == (step4 != 0))?;
     let turned3 = cursor.flag();
     cursor.skip(1);
     let step5 = cursor.unsigned(16) as i64;
     cursor.skip_either(turned3, 16, 0);
     let step6: i64 = rt::select(turned3, step5, 0);
-    rt::common(!watch || turned3 == (step6 != 0))?;
     let width2 = cursor.unsigned(6) as i64;
     cursor.skip(6);
     let mode2 = cursor.flag();
@@ -2814,9 +2853,6 @@ fn read_vehicle_state__v23<'a>(
     cursor.load()?;
     let xyz_22 = cursor.signed32(width2) as i64;
     cursor.skip(width2);
-    rt::common(
-        !watch || rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2)
-    )?;
     let steering = cursor.signed32(8) as i64;
     cursor.skip(8);
     let gear = cursor.biased32(4) as i64;
@@ -2846,7 +2882,14 @@ fn read_vehicle_state__v23<'a>(
     cursor.extend(30)?;
     let time = cursor.unsigned(64);
     cursor.skip(64);
-    rt::common(!watch || running == (rpm2 != 0))?;
+    if watch {
+        rt::common(rt::has_signed_width([xyz_0 as i32, xyz_1 as i32, xyz_2 as i32], width))?;
+        rt::common(turned == (step2 != 0))?;
+        rt::common(turned2 == (step4 != 0))?;
+        rt::common(turned3 == (step6 != 0))?;
+        rt::common(rt::has_signed_width([xyz_02 as i32, xyz_12 as i32, xyz_22 as i32], width2))?;
+        rt::common(running == (rpm2 != 0))?;
+    }
     Some(
         VehicleState {
             location: Ue5Vector::Scaled([xyz_0, xyz_1, xyz_2]),
@@ -3202,17 +3245,19 @@ fn read_item__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<It
         digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
         digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
     );
-    rt::common(!watch || more_0 == (id >= 128))?;
-    rt::common(!watch || digit_0 == id & 127)?;
-    rt::common(!watch || more_12 == (id >= 0x4000))?;
-    rt::common(!watch || digit_12 == id >> 7 & 127)?;
-    rt::common(!watch || more_22 == (id >= 0x200000))?;
-    rt::common(!watch || digit_22 == id >> 14 & 127)?;
-    rt::common(!watch || digit_32 == id >> 21)?;
     let quantity = cursor.unsigned(10) as i64;
     cursor.skip(10);
     let rarity = cursor.unsigned(2) as i64;
     cursor.skip(2);
+    if watch {
+        rt::common(more_0 == (id >= 128))?;
+        rt::common(digit_0 == id & 127)?;
+        rt::common(more_12 == (id >= 0x4000))?;
+        rt::common(digit_12 == id >> 7 & 127)?;
+        rt::common(more_22 == (id >= 0x200000))?;
+        rt::common(digit_22 == id >> 14 & 127)?;
+        rt::common(digit_32 == id >> 21)?;
+    }
     Some(Item { class: id as u64, quantity: quantity as u16, rarity: rarity as u8 })
 }
 
@@ -3491,17 +3536,19 @@ fn read_slot_change__v0<'a>(
             digit_0 + digit_1 * 128 + digit_22 * 0x4000 + digit_32 * 0x200000,
             digit_0 + digit_22 * 0x4000 + digit_32 * 0x200000
         );
-        rt::common(!watch || more_0 == (id >= 128))?;
-        rt::common(!watch || digit_0 == id & 127)?;
-        rt::common(!watch || more_12 == (id >= 0x4000))?;
-        rt::common(!watch || digit_12 == id >> 7 & 127)?;
-        rt::common(!watch || more_22 == (id >= 0x200000))?;
-        rt::common(!watch || digit_22 == id >> 14 & 127)?;
-        rt::common(!watch || digit_32 == id >> 21)?;
         let quantity = cursor.unsigned(10) as i64;
         cursor.skip(10);
         let rarity = cursor.unsigned(2) as i64;
         cursor.skip(2);
+        if watch {
+            rt::common(more_0 == (id >= 128))?;
+            rt::common(digit_0 == id & 127)?;
+            rt::common(more_12 == (id >= 0x4000))?;
+            rt::common(digit_12 == id >> 7 & 127)?;
+            rt::common(more_22 == (id >= 0x200000))?;
+            rt::common(digit_22 == id >> 14 & 127)?;
+            rt::common(digit_32 == id >> 21)?;
+        }
         SlotChangeChange::Added(
             Item { class: id as u64, quantity: quantity as u16, rarity: rarity as u8 }
         )
@@ -3516,18 +3563,21 @@ fn read_slot_change__v0<'a>(
         let text: rt::List<'a, u8> = cursor.exactly(
             watch, |r| r.numbers(r.count(count as i128, 8, "")?, 8, |bits| bits as u8)
         )?;
-        rt::common(!watch || count == rt::count(text.len()))?;
+        if watch {
+            rt::common(count == rt::count(text.len()))?;
+        }
         SlotChangeChange::Renamed(FString::Narrow(text))
     };
-    rt::common(
-        !watch
-            || kind
+    if watch {
+        rt::common(
+            kind
                 == rt::select(
                     matches!(change2, SlotChangeChange::Added(_)),
                     0i64,
                     rt::select(matches!(change2, SlotChangeChange::Counted(_)), 1i64, 2)
                 )
-    )?;
+        )?;
+    }
     Some(SlotChange { slot: value as u8, change: change2 })
 }
 

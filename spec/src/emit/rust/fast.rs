@@ -192,9 +192,7 @@ impl Function<'_> {
             Step::Plain(Plain::Let(slot, value)) => self.define(*slot, self.term(value)),
             Step::Plain(Plain::Take(take)) => self.take(take, "None"),
             Step::Plain(Plain::Guard(holds)) => format!("rt::common({})?;\n", self.term(holds)),
-            Step::Plain(Plain::Canonical(holds)) => {
-                format!("rt::common(!watch || {})?;\n", self.term(holds))
-            }
+            Step::Plain(Plain::Canonical(holds)) => format!("rt::common({})?;\n", self.term(holds)),
             Step::List(slot, list) => {
                 let list = self.list(list, "", DISCARD);
                 self.define(*slot, format!("cursor.exactly(watch, |r| {list})?"))
@@ -213,7 +211,13 @@ impl Function<'_> {
             }
             Step::Bits(moved) => bits(self, moved),
         };
-        block.steps.iter().map(step).collect()
+        let is_canonical = |step: &Step<B>| matches!(step, Step::Plain(Plain::Canonical(_)));
+        let groups = block.steps.chunk_by(|a, b| is_canonical(a) && is_canonical(b));
+        let group = |steps: &[Step<B>]| {
+            let code: String = steps.iter().map(step).collect();
+            if is_canonical(&steps[0]) { format!("if watch {{\n{code}}}\n") } else { code }
+        };
+        groups.map(group).collect()
     }
 
     /// The value of a branch's arm, in the type of the variable that gets it.

@@ -16,7 +16,8 @@ pub(super) fn definitions(decl: &Decl, has_features: bool) -> String {
     if let (Shape::Record(record), None) = (&decl.shape, decl.result) {
         code += &structure(decl, record);
     }
-    let is_wanted = |line: &&str| has_features || !line.trim_start().starts_with("#[cfg_attr(feature");
+    let is_wanted =
+        |line: &&str| has_features || !line.trim_start().starts_with("#[cfg_attr(feature");
     code.split_inclusive('\n').filter(is_wanted).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use super::planner::{Field, fields};
 use crate::expr::Slot;
-use crate::lower::form::{Block, Fetch, Step};
+use crate::lower::form::{Block, Fetch, Plain, Step};
 use crate::lower::term::Term;
 use crate::range::Range;
 
@@ -139,6 +139,10 @@ impl Schedule {
             }
         }
         self.look_ahead_at(runs.len());
+        if self.window.is_none() {
+            // Side by side, the tests of canonical form cost an unwatched reader one branch in all.
+            self.steps.sort_by_key(|step| matches!(step, Step::Plain(Plain::Canonical(_))));
+        }
         Block { steps: std::mem::take(&mut self.steps), value: block.value }
     }
 
