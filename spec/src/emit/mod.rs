@@ -1,6 +1,7 @@
 //! A printer of the [lowered form](crate::lower) for each language.
 
 mod code;
+mod cpp;
 mod identifiers;
 mod lua;
 mod rust;

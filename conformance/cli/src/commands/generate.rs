@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use posewire_conformance::generate;
-use posewire_spec::Schema;
+use posewire_spec::{Schema, SchemaError};
 use posewire_vectors::File;
 
 use super::wireshark;
@@ -15,6 +15,7 @@ use crate::output::{Output, counted};
 const EXAMPLES: &str = "\
 Examples:
   posewire generate rust --schema game.wire -o game.rs
+  posewire generate cpp --schema game.wire -o game.hpp
   posewire generate wireshark --engine 5.7 -o posewire.lua
   posewire generate vectors -o vectors";
 
@@ -22,6 +23,12 @@ const RUST_EXAMPLES: &str = "\
 Examples:
   posewire generate rust Sync Movement -o wire.rs
   posewire generate rust --schema game.wire -o game.rs";
+
+const CPP_EXAMPLES: &str = "\
+Examples:
+  posewire generate cpp Sync Movement -o wire.hpp
+  posewire generate cpp --schema game.wire --namespace game -o game.hpp
+  posewire generate cpp --schema game.wire --adapter -o adapter.cpp";
 
 const WIRESHARK_EXAMPLES: &str = "\
 Examples:
@@ -57,6 +64,25 @@ enum What {
         #[arg(long, short = 'o', value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// One C++17 header that reads and writes types, and needs no library
+    #[command(after_help = CPP_EXAMPLES)]
+    Cpp {
+        /// The types, by their bare names; those that they use come too [default: all, or
+        /// all of --schema]
+        types: Vec<String>,
+
+        /// Put the types in this namespace; each header of a program needs its own
+        #[arg(long, value_name = "NAME", default_value = "wire")]
+        namespace: String,
+
+        /// Write a whole program that answers `posewire check` with that code
+        #[arg(long)]
+        adapter: bool,
+
+        /// Write the code to this file
+        #[arg(long, short = 'o', value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
     /// A Wireshark dissector: one Lua file for its plugin folder
     #[command(after_help = WIRESHARK_EXAMPLES)]
     Wireshark(wireshark::Arguments),
@@ -76,18 +102,32 @@ enum What {
 pub fn run(arguments: &Arguments) -> Result {
     let schema = arguments.schemas.load()?;
     match &arguments.what {
-        What::Rust { types, output } => Output::whole(output.as_deref(), &rust(&schema, types)?),
+        What::Rust { types, output } => {
+            let code = code(&schema, types, |names| schema.generate_rust(names))?;
+            Output::whole(output.as_deref(), &code)
+        }
+        What::Cpp { types, namespace, adapter, output } => {
+            let generate =
+                if *adapter { Schema::generate_cpp_adapter } else { Schema::generate_cpp };
+            let code = code(&schema, types, |names| generate(&schema, names, namespace))?;
+            Output::whole(output.as_deref(), &code)
+        }
         What::Vectors { types, output } => vectors(&schema, types, output.as_deref()),
         What::Wireshark(arguments) => wireshark::run(arguments, &schema),
     }
 }
 
-fn rust(schema: &Schema, types: &[String]) -> Result<String> {
+/// The code of the types that are named, or else of the default ones.
+fn code(
+    schema: &Schema,
+    types: &[String],
+    generate: impl Fn(&[&str]) -> std::result::Result<String, SchemaError>,
+) -> Result<String> {
     let own: Vec<String> = schema.own_signatures().collect();
     let all = if own.is_empty() { schema.signatures().collect() } else { own };
     let types = if types.is_empty() { &all } else { types };
     let names: Vec<&str> = types.iter().filter_map(|ty| ty.split('(').next()).collect();
-    schema.generate_rust(&names).map_err(Failure::cannot_run)
+    generate(&names).map_err(Failure::cannot_run)
 }
 
 /// A file for one type, at each network version that changes it.
