@@ -28,6 +28,7 @@ pub fn schema_text(data: &[u8]) {
     for signature in schema.own_signatures() {
         let name = signature.split('(').next().unwrap_or_default();
         schema.generate_rust(&[name]).expect("a checked type can be generated");
+        generates_cpp(&schema, name);
         let Ok(layout) = schema.layout(name, 43) else { continue };
         let stream = Stream::new(data, 0, None).expect("all of the bytes").open_ended();
         let Ok(decoded) = layout.explain(stream).1 else { continue };
@@ -47,4 +48,14 @@ pub fn schema_text(data: &[u8]) {
 pub(super) fn seeds() -> Seeds {
     let blocks = CHAPTERS.iter().flat_map(|(_, text)| text.split("```wire\n").skip(1));
     blocks.filter_map(|block| block.split("```").next()).map(Vec::from).collect()
+}
+
+/// Nothing in a schema can join two lines of its C++, or hide from a reader of it.
+pub(crate) fn generates_cpp(schema: &Schema, name: &str) {
+    let code =
+        schema.generate_cpp_adapter(&[name], "wire").expect("a checked type can be generated");
+    for line in code.lines() {
+        assert!(!line.ends_with('\\') && !line.contains("??"), "{line}");
+        assert!(!line.contains(char::is_control), "{line:?}");
+    }
 }

@@ -20,6 +20,7 @@ pub fn valid_schemas(data: &[u8]) {
     for signature in schema.own_signatures() {
         let name = signature.split('(').next().unwrap_or_default();
         schema.generate_rust(&[name]).expect(&text);
+        crate::schema::generates_cpp(&schema, name);
         let Ok(layout) = schema.layout(&signature, 0) else { continue };
         for layout in layout.distinct_versions().into_iter().map(|version| layout.at(version)) {
             let context = format!("{name} at version {} in\n{text}", layout.net_version());

@@ -1,4 +1,4 @@
-//! Generated Rust, compiled, agrees with the interpreter on schemas that it has never met.
+//! Generated code, compiled, agrees with the interpreter on schemas that it has never met.
 //!
 //! `POSEWIRE_SEEDS=1000..1200` tries other random schemas.
 
@@ -61,9 +61,8 @@ fn seeds() -> Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-#[test]
-fn random_schemas() {
-    let mut program = Program::new(&format!("random-schemas-{}", seeds().start));
+fn random_program(language: &str) -> Program {
+    let mut program = Program::new(&format!("random-schemas-{language}-{}", seeds().start));
     for seed in seeds() {
         let (mut random, mut bytes) = (Pcg64::seed_from_u64(seed), vec![0; 8000]);
         random.fill_bytes(&mut bytes);
@@ -72,7 +71,18 @@ fn random_schemas() {
             exercise(&mut program, &subject, 10, &mut random);
         }
     }
-    let answers = program.assert_agrees();
+    program
+}
+
+#[test]
+#[ignore = "needs g++, clang++ and nlohmann-json"]
+fn random_schemas_in_cpp() {
+    assert!(random_program("cpp").assert_cpp_agrees().len() > 100);
+}
+
+#[test]
+fn random_schemas() {
+    let answers = random_program("rust").assert_agrees();
     for kind in ["truncated", "forbidden", "count_too_large", "out_of_range", "noncanonical"] {
         assert!(answers.iter().any(|answer| answer[0] == kind || answer[2][0] == kind), "{kind}");
     }

@@ -1,6 +1,8 @@
 //! Compiles generated modules as a user would, with warnings denied and overflow checks on, and
 //! compares their answers with the interpreter's.
 
+mod cpp;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,6 +17,8 @@ pub struct Program {
     main: String,
     servers: Vec<String>,
     requests: String,
+    /// The same requests, for C++.
+    questions: Vec<Json>,
     expected: Vec<(Subject, Json)>,
 }
 
@@ -32,7 +36,8 @@ impl Program {
         fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join("driver.rs"), include_str!("driver.rs")).unwrap();
         let main = "#[macro_use] mod driver;\nuse driver::{Wire, Words};\n".to_owned();
-        Self { folder, main, servers: Vec::new(), requests: String::new(), expected: Vec::new() }
+        let (servers, requests, questions, expected) = Default::default();
+        Self { folder, main, servers, requests, questions, expected }
     }
 
     /// Adds a schema's module. Gives each type without parameters at each version that changes it.
@@ -74,6 +79,7 @@ impl Program {
             let value = subject.layout.to_wire_json(&decoded.value);
             json!([value, decoded.bits, decoded.noncanonical.as_ref().map(fault)])
         });
+        self.questions.push(json!({ "at": at, "len": len, "bytes": bytes }));
         self.ask(subject, &format!("{at} read {len} {}", hex::encode(bytes)), expected);
         decoded.ok().map(|decoded| decoded.value)
     }
@@ -87,6 +93,7 @@ impl Program {
     ) -> Option<(Vec<u8>, usize)> {
         let written = subject.layout.write(value).map(|encoded| (encoded.bytes, encoded.bits));
         let request = format!("{at} write {}", words(&subject.layout.to_wire_json(value)));
+        self.questions.push(json!({ "at": at, "value": subject.layout.to_wire_json(value) }));
         self.ask(subject, &request, written.as_ref().map_or_else(fault, |written| json!(written)));
         written.ok()
     }
@@ -100,6 +107,10 @@ impl Program {
     /// Compiles and runs the program, which must agree on every answer. Gives those answers.
     pub fn assert_agrees(self) -> Vec<Json> {
         let replies = self.replies();
+        self.assert_same(&replies)
+    }
+
+    fn assert_same(self, replies: &str) -> Vec<Json> {
         assert_eq!(replies.lines().count(), self.expected.len());
         let (mut differences, mut last) = (Vec::new(), None);
         let exchanges = self.requests.lines().zip(replies.lines());
