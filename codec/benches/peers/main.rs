@@ -4,6 +4,7 @@
 //! which checks every bound, length and range. Arguments choose the ratios whose names contain
 //! them: `cargo bench -p posewire --bench peers -- view-ue5 own`.
 
+mod cpp;
 mod movement;
 mod own;
 mod pieces;

@@ -6,7 +6,7 @@ use std::time::Instant;
 const ROUNDS: usize = 2001;
 
 /// The inputs are timed in parts so short that a busy machine interrupts few of them.
-const PARTS: usize = 50;
+pub const PARTS: usize = 50;
 
 /// Does one part of the inputs, and gives the nanoseconds that each took.
 type Contestant<'a> = Box<dyn FnMut(usize) -> f64 + 'a>;
@@ -52,6 +52,11 @@ impl<'a> Race<'a> {
             }
             start.elapsed().as_nanos() as f64 / parts[part].len() as f64
         };
+        self.enter_timed(name, round);
+    }
+
+    /// Enters a contestant that times its own rounds.
+    pub fn enter_timed(&mut self, name: &'static str, round: impl FnMut(&mut Vec<f64>) + 'a) {
         if self.runs_all || self.ratios.iter().any(|ratio| [ratio.peer, ratio.ours].contains(&name))
         {
             self.contestants.push((name, Box::new(contestant)));

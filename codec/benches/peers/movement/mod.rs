@@ -8,6 +8,7 @@ use std::hint::black_box;
 use posewire::{Movement, MovementSettings, NetVersion, PackedVector, Reader, Writer};
 use rand::{Rng, SeedableRng};
 
+use crate::cpp;
 use crate::race::{Race, Ratio};
 
 /// Too many for a branch predictor to learn.
@@ -55,7 +56,11 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
         ours: "posewire",
     });
     let encoded: Vec<Vec<u8>>;
-    let Some(mut race) = Race::of(ratios) else { return };
+    let Some(mut race) =
+        Race::of(ratios.into_iter().chain(cpp::ratio("movement", dialect, "posewire")))
+    else {
+        return;
+    };
     let (version, settings) = black_box((version, MovementSettings::default()));
 
     let mut random = rand_pcg::Pcg64::seed_from_u64(1);
@@ -77,6 +82,7 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
         with_bitstream_io::movement::<UE5>(bytes, settings)
     });
     race.enter("bitter", &encoded, move |bytes| with_bitter::movement::<UE5>(bytes, settings));
+    cpp::enter(&mut race, "movement", version, &encoded);
     race.run(&format!("{dialect}: nanoseconds a movement"), 1);
 }
 

@@ -9,6 +9,7 @@ use std::hint::black_box;
 use posewire::{NetVersion, Player, Pose, Reader, Writer};
 use rand::{Rng, SeedableRng};
 
+use crate::cpp;
 use crate::race::{Race, Ratio};
 
 const MESSAGES: usize = 2000;
@@ -92,7 +93,10 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
         peer,
         ours,
     });
-    let Some(race) = Race::of(ratios) else { return };
+    let Some(race) = Race::of(ratios.into_iter().chain(cpp::ratio("sync", dialect, "decode")))
+    else {
+        return;
+    };
     let messages = &workload()[..];
     let version = black_box(version);
     let encode = |players: &[Player], buffer: &mut [u8]| {
@@ -166,6 +170,7 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
         postcard::to_slice(plain, b).unwrap().len()
     });
     others(&mut race, version, ints, (&bitcodes, &plain));
+    cpp::enter(&mut race, "sync", version, &encoded);
     race.run(&format!("{dialect}: nanoseconds a player"), PLAYERS);
 
     let size = |all: &[Vec<u8>]| all.iter().map(Vec::len).sum::<usize>() / MESSAGES;
