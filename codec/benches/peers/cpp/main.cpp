@@ -48,7 +48,8 @@ bool round_trips(const Bytes& bytes, u32 net_version, bool is_sync) {
     rt::Writer writer(again.data(), again.size(), net_version);
     if (!is_sync) {
         rt::Reader reader = reader_of(bytes, net_version);
-        return write_movement(writer, read_movement(reader, 1, 8, 1), 1, 8, 1) && again == bytes;
+        return write_movement(writer, read_movement(reader, 100, 8, 1), 100, 8, 1) &&
+               again == bytes;
     }
     std::array<Slot, 100> slots{};
     if (!decode_sync(bytes, net_version, slots)) return false;
@@ -98,7 +99,7 @@ int main(int, char** words) {
         return 0;
     }
     // As in Rust, the settings are known only at run time.
-    std::array<u8, 3> settings{1, 8, 1};
+    std::array<u8, 3> settings{100, 8, 1};
     keep(settings);
     time_rounds(inputs, [=](const Bytes& bytes) {
         rt::Reader reader = reader_of(bytes, net_version);

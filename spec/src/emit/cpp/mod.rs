@@ -44,9 +44,10 @@ const INCLUDES: [&str; 9] = [
 ];
 
 const BEFORE_TYPES: &str = r#"
-// The code follows the schema, which may name what it does not use.
+// The code follows the schema, which may name what it does not use, or test what always holds.
 #if defined(__GNUC__)
 #pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wtautological-compare"
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wunused-variable"
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
