@@ -155,7 +155,9 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
     decoder(&mut race, "decode, postcard", (&postcards, &plain), |bytes, slots| {
         let (len, mut rest) = postcard::take_from_bytes(bytes).unwrap();
         for slot in &mut slots[..len] {
-            (*slot, rest) = postcard::take_from_bytes(rest).unwrap();
+            let (player, after) = postcard::take_from_bytes(rest).unwrap();
+            *slot = player;
+            rest = after;
         }
         len
     });
