@@ -55,8 +55,7 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
         peer,
         ours: "posewire",
     });
-    let encoded: Vec<Vec<u8>>;
-    let Some(mut race) =
+    let Some(race) =
         Race::of(ratios.into_iter().chain(cpp::ratio("movement", dialect, "posewire")))
     else {
         return;
@@ -64,7 +63,7 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
     let (version, settings) = black_box((version, MovementSettings::default()));
 
     let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-    encoded = (0..MOVEMENTS)
+    let encoded: Vec<Vec<u8>> = (0..MOVEMENTS)
         .map(|_| agreed::<UE5>(movement::<UE5>(&mut random), settings, version))
         .collect();
     let finer = MovementSettings { location_scale: 1, angle_bits: 16, velocity_scale: 10 };
@@ -72,6 +71,8 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
         agreed::<UE5>(movement::<UE5>(&mut random), finer, version);
     }
 
+    // Bound again so that it is dropped before the inputs that it borrows.
+    let mut race = race;
     race.enter("posewire", &encoded, move |bytes| {
         Reader::unwatched(bytes, version).movement(settings)
     });

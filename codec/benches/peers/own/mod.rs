@@ -97,12 +97,12 @@ impl Workload {
         peer: impl Fn(&Input, &mut Items) -> std::io::Result<T>,
     ) {
         let name = format!("own-{}-bitstream-io", self.name);
-        let inputs;
-        let Some(mut race) = Race::of([Ratio { name, peer: "bitstream-io", ours: "posewire" }])
-        else {
+        let Some(race) = Race::of([Ratio { name, peer: "bitstream-io", ours: "posewire" }]) else {
             return;
         };
-        inputs = self.inputs();
+        let inputs = self.inputs();
+        // Bound again so that it is dropped before the inputs that it borrows.
+        let mut race = race;
         for input in &inputs {
             let (mut our_items, mut peer_items) = (Items::default(), Items::default());
             assert_eq!(ours(input, &mut our_items).unwrap(), peer(input, &mut peer_items).unwrap());
