@@ -52,11 +52,11 @@ impl<'a> Race<'a> {
             }
             start.elapsed().as_nanos() as f64 / parts[part].len() as f64
         };
-        self.enter_timed(name, round);
+        self.enter_timed(name, contestant);
     }
 
     /// Enters a contestant that times its own rounds.
-    pub fn enter_timed(&mut self, name: &'static str, round: impl FnMut(&mut Vec<f64>) + 'a) {
+    pub fn enter_timed(&mut self, name: &'static str, contestant: impl FnMut(usize) -> f64 + 'a) {
         if self.runs_all || self.ratios.iter().any(|ratio| [ratio.peer, ratio.ours].contains(&name))
         {
             self.contestants.push((name, Box::new(contestant)));

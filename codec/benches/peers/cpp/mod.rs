@@ -48,13 +48,19 @@ pub fn enter<'a>(race: &mut Race<'a>, job: &'a str, version: NetVersion, inputs:
         return;
     }
     let mut running: Option<Child> = None;
-    race.enter_timed(NAME, move |samples| {
+    // The program times every part when it is asked, so one answer lasts for that many rounds.
+    let mut samples: Vec<f64> = Vec::new();
+    race.enter_timed(NAME, move |_| {
+        if let Some(sample) = samples.pop() {
+            return sample;
+        }
         let child = running.get_or_insert_with(|| start(job, version, inputs));
         writeln!(child.stdin.as_mut().unwrap(), "{PARTS}").unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         assert!(!line.is_empty(), "{NAME} disagrees");
         samples.extend(line.split_whitespace().map(|time| time.parse::<f64>().unwrap()));
+        samples.pop().expect("a time for each part")
     });
 }
 
