@@ -14,6 +14,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A few methods of the core serve only the generators. The full build still finds what is dead.
+#![cfg_attr(not(feature = "generate"), allow(dead_code))]
+
 mod chapters;
 mod check;
 mod clause;
