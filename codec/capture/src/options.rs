@@ -1,7 +1,9 @@
 //! What a user can tell the decoder. All of it is optional.
 
+use std::sync::Arc;
+
 use posewire::{MovementSettings, NetVersion};
-use posewire_spec::Layout;
+use posewire_spec::{Layout, Schema};
 
 use crate::Framing;
 
@@ -33,6 +35,12 @@ pub struct Options {
     pub properties: Vec<Property>,
     /// Also give the records of packets that the client says never arrived.
     pub undelivered: bool,
+    /// The game's classes, and what its engine changes. `None` is the specification alone.
+    pub schema: Option<Arc<Schema>>,
+    /// Also give every property, call, array change and control message.
+    pub all: bool,
+    /// Show logins and account ids, which are otherwise hidden.
+    pub show_private: bool,
     pub(crate) is_summary_only: bool,
 }
 
@@ -40,9 +48,9 @@ pub struct Options {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Property {
-    /// The class, or `*` for any.
+    /// The class, a subobject's name, or `*` for any actor.
     pub class: String,
-    /// The handle, from 16 on.
+    /// The handle. An actor's own start at 16.
     pub handle: u32,
     /// The type. It is read at the connection's network version, whichever it was made for.
     pub layout: Layout,
@@ -69,6 +77,9 @@ impl Default for Options {
             movement: Vec::new(),
             properties: Vec::new(),
             undelivered: false,
+            schema: None,
+            all: false,
+            show_private: false,
             is_summary_only: false,
         }
     }
@@ -95,7 +106,7 @@ impl Options {
 }
 
 /// People write a class with the `A` of C++, or without a Blueprint's `_C`.
-pub(crate) fn is_class(pattern: &str, class: Option<&str>) -> bool {
+pub fn is_class(pattern: &str, class: Option<&str>) -> bool {
     let spellings =
         class.into_iter().flat_map(|class| [Some(class), class.strip_suffix("_C")]).flatten();
     let is_spelled = |class: &str| {

@@ -1,5 +1,6 @@
 //! What the decoder finds.
 
+use std::borrow::Cow;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,7 +8,7 @@ use std::time::Duration;
 use posewire::{Movement, MovementSettings, NetVersion, PackedVector, Player};
 use posewire_spec::{Layout, Value};
 
-/// One thing that a server told a client, or failed to.
+/// One thing that one end told the other, or failed to.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Record {
@@ -25,12 +26,42 @@ pub struct Record {
     pub actor: Option<u64>,
     /// The actor's class, if its name was seen.
     pub class: Option<Arc<str>>,
+    /// The part of the actor that it is about, if not the actor itself.
+    pub subobject: Option<Subobject>,
+    /// Only calls and control messages come from a client.
+    pub from_server: bool,
+    /// The name of the property, function or message. A struct's member is as in `Team.Id`.
+    pub name: Option<Arc<str>>,
     /// The bits fit, but no name on the wire says that this is what they are.
     pub guessed: bool,
+    /// Why it is a guess.
+    pub reason: Option<Cow<'static, str>>,
     /// The client says that it never arrived. Only with [`Options::undelivered`](crate::Options).
     pub undelivered: bool,
     /// What happened.
     pub event: Event,
+    /// With [`Options::all`](crate::Options), what an opening, property, call, array or control
+    /// message holds, as JSON text. References have their paths, and tags their names.
+    pub json: Option<String>,
+}
+
+/// A component of an actor, or another object that travels on its channel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subobject {
+    /// Its network id.
+    pub id: u64,
+    /// Its name, if both ends know it by one.
+    pub name: Option<Arc<str>>,
+    /// Its class, if the wire or a description gives it.
+    pub class: Option<Arc<str>>,
+}
+
+impl Subobject {
+    /// What people know it by: its name, or else its class.
+    pub fn label(&self) -> Option<&Arc<str>> {
+        self.name.as_ref().or(self.class.as_ref())
+    }
 }
 
 /// The kinds of [`Record`].
@@ -69,6 +100,52 @@ pub enum Event {
         /// The value's length.
         bits: usize,
     },
+    /// A property of a class that is described, or is the engine's.
+    #[non_exhaustive]
+    Member {
+        /// Its handle.
+        handle: u32,
+        /// The value's length.
+        bits: usize,
+    },
+    /// A remote procedure call.
+    #[non_exhaustive]
+    Call {
+        /// Its place among the class's fields.
+        index: u32,
+        /// The length of its parameters.
+        bits: usize,
+    },
+    /// The changes to a fast array, or to another struct that sends its own.
+    #[non_exhaustive]
+    Array {
+        /// Its place among the class's fields.
+        index: u32,
+        /// The length of the changes.
+        bits: usize,
+    },
+    /// A call or an array's changes, whose type is not known.
+    #[non_exhaustive]
+    Field {
+        /// Its place among the class's fields.
+        index: u32,
+        /// Its length.
+        bits: usize,
+    },
+    /// The rest of a block, which could not be read.
+    #[non_exhaustive]
+    Unread {
+        /// The handle at which reading stopped, if it stopped at one.
+        handle: Option<u32>,
+        /// How much was left.
+        bits: usize,
+    },
+    /// A message on the control channel.
+    #[non_exhaustive]
+    Control {
+        /// Its length.
+        bits: usize,
+    },
     /// A sync message with a count of 0.
     Empty,
     /// A sync message that the client cannot have read.
@@ -87,6 +164,20 @@ impl Event {
     /// Whether it holds a value that was read from a property.
     pub(crate) fn is_value(&self) -> bool {
         matches!(self, Self::Sync { .. } | Self::Movement { .. } | Self::Property { .. })
+    }
+
+    /// Whether it is one of the kinds that only [`Options::all`](crate::Options) gives.
+    pub(crate) fn is_detail(&self) -> bool {
+        use Event::{Array, Call, Control, Field, Member, Unread};
+        matches!(
+            self,
+            Member { .. }
+                | Call { .. }
+                | Array { .. }
+                | Field { .. }
+                | Unread { .. }
+                | Control { .. }
+        )
     }
 }
 

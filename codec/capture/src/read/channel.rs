@@ -39,6 +39,16 @@ impl Actor {
     pub const UNKNOWN: Self =
         Self { id: None, class: None, is_replicator: false, sync_handle: None, not_sync: 0 };
 
+    /// Why what is read of it is a guess.
+    pub fn doubt(&self) -> Option<&'static str> {
+        self.id.is_none().then_some("the channel's opening is not in the capture")
+    }
+
+    /// The same for its sync messages.
+    pub fn doubt_of_sync(&self) -> Option<&'static str> {
+        self.doubt().or((!self.is_replicator).then_some("the class is not the replicator's"))
+    }
+
     pub fn sends_sync(&self) -> bool {
         self.is_replicator || self.sync_handle.is_some()
     }

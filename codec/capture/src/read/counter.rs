@@ -24,7 +24,7 @@ impl Watcher for Counter {
             Report::Handshake => self.connection.handshakes += 1,
             Report::Packet { packet, arrival } => self.count_packet(packet, arrival),
             Report::Bunch(bunch) => self.count_bunch(bunch),
-            Report::Exports => {}
+            Report::Exports { .. } => {}
             Report::Broken { from_server } => {
                 self.connection.traffic(from_server).broken_bunches += 1
             }
@@ -32,7 +32,9 @@ impl Watcher for Counter {
                 let bits = bunch.wire_bits as u64;
                 match reading {
                     Reading::Content(content) => self.count_content(bunch, content),
-                    Reading::Calls(actor) => self.class(&actor.class).bits_from_client += bits,
+                    Reading::Calls(content) => {
+                        self.class(&content.actor.class).bits_from_client += bits
+                    }
                     Reading::OtherChannel => self.connection.other_channel_bits += bits,
                 }
             }

@@ -97,7 +97,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         let arrival = self.windows.accept(from_server, sequence);
         self.watcher.watch(Report::Packet { packet: pass.packet, arrival });
         if from_server && let Arrival::Next { gap: gap @ 1.. } = arrival {
-            let finding = Finding { event: Event::Gap(gap), is_guess: false };
+            let finding = Finding::new(Event::Gap(gap));
             self.record(pass.packet, None, &Actor::UNKNOWN, finding, pass);
         }
         arrival
@@ -143,8 +143,9 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         }
         if header.has_exports {
             let framing = self.framings.framing();
+            let before = bunch.bits().len();
             content::take_exports(bunch, &framing, &mut self.names, pass.notes.as_deref_mut())?;
-            self.watcher.watch(Report::Exports);
+            self.watcher.watch(Report::Exports { bunch, bits: before - bunch.bits().len() });
         }
         Ok(())
     }
@@ -167,7 +168,8 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         } else if bunch.packet.from_server {
             Channel { is_for_actor: true, actor: self.actor_bunch(bunch, pass) }
         } else {
-            self.watcher.watch(Report::Delivered { bunch, reading: Reading::Calls(&before.actor) });
+            let content = Content::new(before.actor.clone());
+            self.watcher.watch(Report::Delivered { bunch, reading: Reading::Calls(&content) });
             return;
         };
         self.channels.update(&bunch.header, after, self.has_room());
@@ -181,7 +183,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             self.fault(cause, pass);
         }
         if let Some(reason) = bunch.header.close_reason {
-            content.findings.push(Finding { event: Event::Close(reason), is_guess: false });
+            content.findings.push(Finding::new(Event::Close(reason)));
         }
         let mut packet = bunch.packet;
         // A reliable bunch is sent until it arrives.
@@ -213,7 +215,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         let Some(Channel { actor, .. }) = self.channels.get(index).cloned() else { return };
         if from_server && actor.sends_sync() {
             let event = Event::Lost(Loss::MissingFragment);
-            let finding = Finding { event, is_guess: !actor.is_replicator };
+            let finding = Finding::new(event).doubted(actor.doubt_of_sync());
             self.record(pass.packet, Some(index), &actor, finding, pass);
         }
     }

@@ -38,8 +38,8 @@ impl Recorder {
 
     /// Gives a finding's records: none if it never arrived, and several if players have left.
     pub fn record(&mut self, subject: Subject<'_>, finding: Finding, mut out: impl FnMut(Record)) {
-        let Finding { event, is_guess } = finding;
-        let is_update = event.is_value() || matches!(event, Event::Empty);
+        let Finding { event, doubt, subobject, name, json } = finding;
+        let is_update = event.is_value() || event.is_detail() || matches!(event, Event::Empty);
         let is_undelivered = is_update && subject.packet.is_unacknowledged;
         let absent = match &event {
             Event::Sync { players, .. } if !is_undelivered => self.replace_players(players),
@@ -53,12 +53,17 @@ impl Recorder {
             channel: subject.channel,
             actor: subject.actor.id,
             class: subject.actor.class.clone(),
-            guessed: is_guess,
+            subobject: None,
+            from_server: subject.packet.from_server,
+            name: None,
+            guessed: doubt.is_some(),
+            reason: doubt.clone(),
             undelivered: is_undelivered && self.keeps_undelivered,
             event,
+            json: None,
         };
         if !is_undelivered || self.keeps_undelivered {
-            out(record(event));
+            out(Record { subobject, name, json, ..record(event) });
         } else if let Event::Sync { .. } = event {
             out(record(Event::Lost(Loss::NotAcknowledged)));
         }

@@ -1,7 +1,6 @@
 //! How a pipeline is watched from the side.
 
 use super::bunch::value::{InBunch, PacketInfo};
-use super::channel::Actor;
 use super::connection::window::Arrival;
 use super::content::{Content, Evidence};
 use crate::{Cause, Framing, Record};
@@ -17,8 +16,11 @@ pub(super) enum Report<'a> {
     },
     /// One of its bunches, as it lies in the packet.
     Bunch(&'a InBunch<'a>),
-    /// That bunch's exports have been read.
-    Exports,
+    /// That bunch's exports have been read, and this many bits have left its payload.
+    Exports {
+        bunch: &'a InBunch<'a>,
+        bits: usize,
+    },
     /// A split bunch could not be joined.
     Broken {
         from_server: bool,
@@ -40,13 +42,18 @@ pub(super) enum Report<'a> {
 pub(super) enum Reading<'a> {
     /// The server's bunch for an actor.
     Content(&'a Content),
-    /// The client's bunch for an actor, which holds RPCs and is not read.
-    Calls(&'a Actor),
+    /// The client's bunch for an actor, which holds calls.
+    Calls(&'a Content),
     /// Its channel is not an actor's.
     OtherChannel,
 }
 
 pub(super) trait Watcher {
+    /// Whether a bunch's content is to come with its spans.
+    fn wants_spans(&self) -> bool {
+        false
+    }
+
     fn watch(&mut self, report: Report<'_>);
 
     /// What it stores counts towards the connection's limit.

@@ -9,6 +9,8 @@ use super::standard::{Degrees, Standard};
 #[derive(Clone, Copy)]
 pub enum Content<'a> {
     Value(&'a Layout, &'a Value),
+    /// A value that is already JSON.
+    Json(&'a str),
     Players(&'a [Player<PackedVector>]),
     Movement(&'a Movement, MovementSettings),
 }
@@ -36,7 +38,7 @@ pub enum Rotation<'a> {
 impl Content<'_> {
     pub fn rows(self, standard: &Standard, mut write: impl FnMut(Row<'_>)) {
         match self {
-            Self::Value(..) => write(Row::default()),
+            Self::Value(..) | Self::Json(_) => write(Row::default()),
             Self::Players(players) => {
                 players.iter().for_each(|player| write(player_row(player, standard)));
             }
@@ -46,8 +48,11 @@ impl Content<'_> {
 
     /// The value as text, if its row has no columns for it.
     pub fn outside_columns(self) -> Option<String> {
-        let Self::Value(layout, value) = self else { return None };
-        serde_json::to_string(&layout.shown_view(value)).ok()
+        match self {
+            Self::Value(layout, value) => serde_json::to_string(&layout.shown_view(value)).ok(),
+            Self::Json(json) => Some(json.to_owned()),
+            Self::Players(_) | Self::Movement(..) => None,
+        }
     }
 }
 

@@ -8,14 +8,23 @@ use super::content::{Location, Rotation, Row};
 use super::entry::Entry;
 use super::standard::Standard;
 
-pub fn header(text: &mut Vec<u8>) {
+pub fn header(text: &mut Vec<u8>, has_members: bool) {
     text.extend_from_slice(
-        b"packet,time,connection,channel,actor,class,type,uid,x,y,z,pitch,yaw,roll,vx,vy,vz,note\n",
+        b"packet,time,connection,channel,actor,class,type,uid,x,y,z,pitch,yaw,roll,vx,vy,vz,note",
     );
+    if has_members {
+        text.extend_from_slice(b",from,subobject,name,handle,index,bits,value,reason");
+    }
+    text.push(b'\n');
 }
 
 /// The cells of text are quoted once for a record. Between them stand each row's numbers.
-pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard) -> io::Result<()> {
+pub fn write(
+    text: &mut Vec<u8>,
+    entry: &Entry<'_>,
+    standard: &Standard,
+    has_members: bool,
+) -> io::Result<()> {
     let record = entry.record;
     let start = quoted(&[
         &record.packet.to_string(),
@@ -28,7 +37,22 @@ pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard) -> io::
         "",
     ])?;
     let start = start.trim_ascii_end();
-    let end = match entry.note().as_str() {
+    let value = entry.value_text();
+    // A type that was given for a handle has always had its value in the note.
+    let note = entry.note(None, value.as_deref().filter(|_| entry.wire_type.is_some()));
+    let end = match note.as_str() {
+        note if has_members => quoted(&[
+            "",
+            &spreadsheet_safe(note),
+            entry.sender_name(),
+            &spreadsheet_safe(&entry.subobject().unwrap_or_default()),
+            &spreadsheet_safe(record.name.as_deref().unwrap_or_default()),
+            &or_blank(entry.number_at("handle")),
+            &or_blank(entry.number_at("index")),
+            &or_blank(entry.number_at("bits")),
+            &spreadsheet_safe(&value.unwrap_or_default()),
+            &spreadsheet_safe(record.reason.as_deref().unwrap_or_default()),
+        ])?,
         "" => b",\n".to_vec(),
         note => quoted(&["", &spreadsheet_safe(note)])?,
     };

@@ -60,21 +60,37 @@ impl<'a> Entry<'a> {
         let typed = |wire_type, entry| Self { wire_type: Some(wire_type), ..entry };
         let value = |name, subject| typed(name, event(name, subject));
         let sync_event = |name, subject| typed("Sync", event(name, subject));
-        match &record.event {
+        let member = |name| event(name, Subject::Actor);
+        let entry = match &record.event {
             Event::Sync { players, bits, noncanonical } => value("Sync", Subject::Players)
-                .key("bits", Detail::Number(*bits as u64))
+                .bits(*bits)
                 .noncanonical(*noncanonical)
                 .key("value", Detail::Content(Content::Players(players))),
             Event::Movement { movement, settings, bits } => value("Movement", Subject::Actor)
-                .key("bits", Detail::Number(*bits as u64))
+                .bits(*bits)
                 .key("value", Detail::Content(Content::Movement(movement, *settings)))
                 .key("settings", Detail::Settings(*settings)),
             Event::Property { handle, layout, value: property, bits } => {
                 value(layout.name(), Subject::Actor)
-                    .key("handle", Detail::Number((*handle).into()))
-                    .key("bits", Detail::Number(*bits as u64))
+                    .number("handle", *handle)
+                    .bits(*bits)
                     .key("value", Detail::Content(Content::Value(layout, property)))
             }
+            Event::Member { handle, bits } => {
+                member("property").number("handle", *handle).bits(*bits)
+            }
+            Event::Call { index, bits } => {
+                member("call").number("index", *index).sender().bits(*bits)
+            }
+            Event::Array { index, bits } => member("array").number("index", *index).bits(*bits),
+            Event::Field { index, bits } => {
+                member("field").number("index", *index).sender().size(*bits)
+            }
+            Event::Unread { handle: Some(handle), bits } => {
+                member("unread").number("handle", *handle).sender().size(*bits)
+            }
+            Event::Unread { handle: None, bits } => member("unread").sender().size(*bits),
+            Event::Control { bits } => member("control").sender().bits(*bits),
             Event::Empty => sync_event("empty", Subject::Players),
             Event::Lost(loss) => sync_event("lost", Subject::Players).cause(match loss {
                 Loss::MissingFragment => "missing_fragment".into(),
@@ -83,7 +99,7 @@ impl<'a> Entry<'a> {
             Event::Absent(uid) => sync_event("absent", Subject::Player(*uid))
                 .key("uid", Detail::Text(uid.to_string().into())),
             Event::Gap(packets) => event("gap", Subject::Connection)
-                .key("packets", Detail::Number((*packets).into()))
+                .number("packets", *packets)
                 .remark(match packets {
                     1 => "1 packet missing".into(),
                     _ => format!("{packets} packets missing").into(),
@@ -94,7 +110,65 @@ impl<'a> Entry<'a> {
                 1 => "dormancy".into(),
                 _ => format!("reason_{reason}").into(),
             }),
+        };
+        match &record.json {
+            Some(json) if !entry.has_value() => {
+                entry.key("value", Detail::Content(Content::Json(json)))
+            }
+            _ => entry,
         }
+    }
+
+    fn number(self, key: &'static str, number: u32) -> Self {
+        self.key(key, Detail::Number(number.into()))
+    }
+
+    fn bits(self, bits: usize) -> Self {
+        self.key("bits", Detail::Number(bits as u64))
+    }
+
+    /// The length of something of which nothing else is known.
+    fn size(self, bits: usize) -> Self {
+        self.bits(bits).remark(format!("{bits} bits").into())
+    }
+
+    fn sender(self) -> Self {
+        let sender = self.sender_name();
+        self.key("from", Detail::Text(sender.into()))
+    }
+
+    pub(super) fn sender_name(&self) -> &'static str {
+        if self.record.from_server { "server" } else { "client" }
+    }
+
+    /// The number under one of its keys.
+    pub(super) fn number_at(&self, wanted: &str) -> Option<u64> {
+        self.keys.iter().find_map(|(key, detail)| match detail {
+            Detail::Number(number) if *key == wanted => Some(*number),
+            _ => None,
+        })
+    }
+
+    /// The subobject as people know it, or else by its id.
+    pub(super) fn subobject(&self) -> Option<String> {
+        let subobject = self.record.subobject.as_ref()?;
+        Some(subobject.label().map_or_else(|| subobject.id.to_string(), |label| label.to_string()))
+    }
+
+    /// Which property or call it is, as in `HealthSet.Health.BaseValue` or `handle 28`.
+    pub(super) fn member(&self) -> Option<String> {
+        let numbered = |key| Some(format!("{key} {}", self.number_at(key)?));
+        let name = self.record.name.as_deref().map(str::to_owned);
+        match (self.subobject(), name.or_else(|| numbered("handle")).or_else(|| numbered("index")))
+        {
+            (Some(subobject), Some(name)) => Some(format!("{subobject}.{name}")),
+            (subobject, name) => subobject.or(name),
+        }
+    }
+
+    /// The record's `type`.
+    pub fn kind(&self) -> &'a str {
+        self.name
     }
 
     fn key(mut self, key: &'static str, detail: Detail<'a>) -> Self {
@@ -146,12 +220,17 @@ impl<'a> Entry<'a> {
         marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark))
     }
 
+    /// The value as text, if its rows have no columns for it.
+    pub(super) fn value_text(&self) -> Option<String> {
+        self.content().and_then(Content::outside_columns)
+    }
+
     /// Whatever a table or CSV has no column for.
-    pub(super) fn note(&self) -> String {
-        let value = self.content().and_then(Content::outside_columns);
+    pub(super) fn note(&self, member: Option<&str>, value: Option<&str>) -> String {
         let mut words: Vec<&str> = self.marks().collect();
+        words.extend(member);
         words.extend(self.remark.as_deref());
-        words.extend(value.as_deref());
+        words.extend(value);
         words.join(" ")
     }
 

@@ -10,6 +10,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::content::{Content, movement_value, sync_value};
 use super::entry::{Detail, Entry};
 use super::standard::{Standard, Type};
+use crate::Subobject;
 
 /// The least integer that a reader of JSON may not keep exact.
 const INEXACT: u64 = 1 << 53;
@@ -35,6 +36,7 @@ pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard) -> io::
             Detail::Content(Content::Value(layout, value)) => {
                 value_keys(&mut object, key, layout, value)?;
             }
+            Detail::Content(Content::Json(json)) => object.serialize_entry(key, &Verbatim(json))?,
             Detail::Content(Content::Players(players)) => match PlainSync::of(players, standard) {
                 Some(sync) => object.serialize_entry(key, &sync)?,
                 None => {
@@ -61,13 +63,39 @@ fn common_keys<M: SerializeMap>(object: &mut M, entry: &Entry<'_>) -> Result<(),
     object.serialize_entry("time", &entry.seconds().as_deref().map(Verbatim))?;
     object.serialize_entry("connection", &entry.connection())?;
     object.serialize_entry("channel", &record.channel)?;
-    match record.actor {
-        Some(id @ INEXACT..) => object.serialize_entry("actor", &Digits(id))?,
-        id => object.serialize_entry("actor", &id)?,
-    }
+    object.serialize_entry("actor", &record.actor.map(Id))?;
     object.serialize_entry("class", &record.class.as_deref())?;
+    if let Some(Subobject { id, name, class }) = &record.subobject {
+        let subobject =
+            SubobjectKeys { id: Id(*id), name: name.as_deref(), class: class.as_deref() };
+        object.serialize_entry("subobject", &subobject)?;
+    }
     object.serialize_entry("type", entry.name)?;
-    entry.marks().try_for_each(|mark| object.serialize_entry(mark, &true))
+    if let Some(name) = &record.name {
+        object.serialize_entry("name", &**name)?;
+    }
+    entry.marks().try_for_each(|mark| object.serialize_entry(mark, &true))?;
+    record.reason.iter().try_for_each(|reason| object.serialize_entry("reason", &**reason))
+}
+
+#[derive(serde::Serialize)]
+struct SubobjectKeys<'a> {
+    id: Id,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    class: Option<&'a str>,
+}
+
+/// An object's id: a number, or a string if a reader of JSON would round it.
+struct Id(u64);
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            INEXACT.. => Digits(self.0).serialize(serializer),
+            id => serializer.serialize_u64(id),
+        }
+    }
 }
 
 /// The value, and also `wire` if the value alone would not encode to the same bits again.
@@ -130,7 +158,7 @@ impl Serialize for Digits {
     }
 }
 
-/// A number that is already text. It reaches [`VerbatimBytes`] as bytes, which nothing else does.
+/// JSON that is already text. It reaches [`VerbatimBytes`] as bytes, which nothing else does.
 struct Verbatim<'a>(&'a str);
 
 impl Serialize for Verbatim<'_> {

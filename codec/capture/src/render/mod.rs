@@ -13,6 +13,7 @@ use std::io;
 use std::time::Duration;
 
 use crate::Record;
+pub use crate::options::is_class;
 pub use entry::{Entry, Subject};
 use standard::Standard;
 
@@ -32,12 +33,19 @@ pub struct Renderer {
     format: Format,
     standard: Standard,
     records: u64,
+    has_members: bool,
 }
 
 impl Renderer {
     /// A renderer that has yet to write its header.
     pub fn new(format: Format) -> Self {
-        Self { format, standard: Standard::new(), records: 0 }
+        Self { format, standard: Standard::new(), records: 0, has_members: false }
+    }
+
+    /// Whether CSV has the columns that say which property or call a row is.
+    #[must_use]
+    pub fn with_members(self, has_members: bool) -> Self {
+        Self { has_members, ..self }
     }
 
     /// Appends a record to `text`. A table counts its times from `start`.
@@ -50,7 +58,7 @@ impl Renderer {
         if self.records == 0 {
             match self.format {
                 Format::Table => table::header(text),
-                Format::Csv => csv::header(text),
+                Format::Csv => csv::header(text, self.has_members),
                 Format::Json => {}
             }
         }
@@ -58,7 +66,7 @@ impl Renderer {
         let entry = Entry::of(record);
         match self.format {
             Format::Table => table::write(text, &entry, &self.standard, start),
-            Format::Csv => csv::write(text, &entry, &self.standard)?,
+            Format::Csv => csv::write(text, &entry, &self.standard, self.has_members)?,
             Format::Json => json::write(text, &entry, &self.standard)?,
         }
         Ok(())
@@ -72,7 +80,7 @@ impl Renderer {
     /// Appends what is still owed: CSV has its header even with no rows.
     pub fn finish(self, text: &mut Vec<u8>) {
         if self.records == 0 && self.format == Format::Csv {
-            csv::header(text);
+            csv::header(text, self.has_members);
         }
     }
 }

@@ -18,7 +18,11 @@ pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard, origin:
     let record = entry.record;
     let elapsed = record.time.zip(origin).map(|(time, origin)| time.saturating_sub(origin));
     let class = record.class.as_deref().unwrap_or_default();
-    let mut note = entry.note();
+    let member = entry.member().map(|member| match record.from_server {
+        true => member,
+        false => format!("client: {member}"),
+    });
+    let mut note = entry.note(member.as_deref(), entry.value_text().as_deref());
     let mut start = [
         record.packet.to_string(),
         elapsed.map(|time| format!("{:.3}", time.as_secs_f64())).unwrap_or_default(),

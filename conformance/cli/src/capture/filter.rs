@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use clap::Args;
-use posewire_capture::render::{Entry, Subject};
+use posewire_capture::render::{Entry, Subject, is_class};
 use posewire_capture::{Event, Record};
 
 /// A time this large is since 1970, and not since the capture began.
@@ -13,6 +13,18 @@ const EPOCH_FROM: f64 = 1e9;
 #[derive(Args)]
 #[command(next_help_heading = "To choose among a capture's records")]
 pub struct Filter {
+    /// Also show every property, call, array change, opening, closing and control message
+    #[arg(long)]
+    all: bool,
+
+    /// Only actors or subobjects of this class, or subobjects of this name
+    #[arg(long, value_delimiter = ',')]
+    class: Vec<String>,
+
+    /// Only the property, struct, call or message of this name; implies --all
+    #[arg(long = "name", value_name = "NAME", value_delimiter = ',')]
+    names: Vec<String>,
+
     /// Only this client: its address, its port, or both
     #[arg(long, short = 'c', value_name = "CLIENT", value_delimiter = ',')]
     connection: Vec<Client>,
@@ -44,8 +56,16 @@ pub struct Filter {
 
 impl Filter {
     pub fn is_in_use(&self) -> bool {
-        let lists = self.connection.len() + self.actor.len() + self.uid.len();
-        lists > 0 || self.from.or(self.to).is_some() || self.events || self.undelivered
+        let lists = self.connection.len() + self.actor.len() + self.uid.len() + self.class.len();
+        lists > 0
+            || self.from.or(self.to).is_some()
+            || self.events
+            || self.undelivered
+            || self.wants_all()
+    }
+
+    pub fn wants_all(&self) -> bool {
+        self.all || !self.names.is_empty()
     }
 
     /// Says whether a record is wanted, having dropped the players in it who are not.
@@ -65,17 +85,20 @@ impl Filter {
         }
         self.wants(&Entry::of(record), type_name)
             && self.is_about_a_wanted_actor(record)
+            && self.is_of_a_wanted_class(record)
+            && self.has_a_wanted_name(record)
             && self.is_in_time(record, start)
     }
 
     fn wants(&self, entry: &Entry<'_>, type_name: Option<&str>) -> bool {
-        let types = type_name.zip(entry.wire_type);
+        let own_type = entry.wire_type.or(self.wants_all().then(|| entry.kind()));
+        let types = type_name.zip(own_type);
         let is_about_a_wanted_player = match entry.subject {
             Subject::Connection | Subject::Players => true,
             Subject::Player(uid) => self.uid.is_empty() || self.uid.contains(&uid),
             Subject::Actor => self.uid.is_empty(),
         };
-        (self.events || entry.has_value())
+        (self.events || self.wants_all() || entry.has_value())
             && types.is_none_or(|(wanted, own)| bare_name(wanted) == bare_name(own))
             && is_about_a_wanted_player
     }
@@ -86,6 +109,21 @@ impl Filter {
         // Missing packets, which have no channel, may have held anything.
         (self.actor.is_empty() || is_actor || record.channel.is_none())
             && (self.connection.is_empty() || self.connection.iter().any(is_client))
+    }
+
+    fn is_of_a_wanted_class(&self, record: &Record) -> bool {
+        let of_subobject = record.subobject.iter().flat_map(|it| [&it.name, &it.class]);
+        let is_wanted = |class: Option<&str>| self.class.iter().any(|it| is_class(it, class));
+        self.class.is_empty()
+            || record.channel.is_none()
+            || of_subobject.chain([&record.class]).any(|class| is_wanted(class.as_deref()))
+    }
+
+    /// A name is wanted whole, or by any of the parts between its dots.
+    fn has_a_wanted_name(&self, record: &Record) -> bool {
+        let dotted = |name: &str| format!(".{}.", name.to_lowercase());
+        let is_in = |name: &str| self.names.iter().any(|it| dotted(name).contains(&dotted(it)));
+        self.names.is_empty() || record.name.as_deref().is_some_and(is_in)
     }
 
     fn is_in_time(&self, record: &Record, start: Option<Duration>) -> bool {

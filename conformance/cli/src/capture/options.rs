@@ -43,9 +43,13 @@ pub struct Options {
     #[arg(long, value_name = "[CLASS=]100,8,1", value_parser = movement)]
     movement: Vec<(String, MovementSettings)>,
 
-    /// The type that a class (or `*`) holds at a property handle; may be repeated
+    /// The type that a class, a subobject or `*` holds at a property handle; may be repeated
     #[arg(long, value_name = "CLASS:HANDLE=TYPE", value_parser = property)]
     property: Vec<(String, u32, String)>,
+
+    /// Show logins and account ids, which are otherwise hidden
+    #[arg(long)]
+    show_private: bool,
 }
 
 impl Options {
@@ -55,6 +59,8 @@ impl Options {
         schema: &Schema,
     ) -> Result<posewire_capture::Options> {
         let mut settings = posewire_capture::Options::default();
+        settings.schema = Some(schema.clone().into());
+        settings.show_private = self.show_private;
         settings.port = self.port;
         settings.version = version;
         settings.session_ids = self.session_ids;
@@ -98,9 +104,9 @@ pub fn movement(text: &str) -> Result<(String, MovementSettings), String> {
 fn property(text: &str) -> Result<(String, u32, String), String> {
     let parts = text.split_once('=').and_then(|(place, ty)| Some((place.rsplit_once(':')?, ty)));
     match parts.and_then(|((class, handle), ty)| Some((class, handle.trim().parse().ok()?, ty))) {
-        Some((class, handle @ 16.., ty)) => Ok((class.trim().to_owned(), handle, ty.to_owned())),
+        Some((class, handle @ 1.., ty)) => Ok((class.trim().to_owned(), handle, ty.to_owned())),
         _ => {
-            Err("write it as BP_Hero_C:16=HitResult; a class's own handles start at 16".to_owned())
+            Err("write it as BP_Hero_C:16=HitResult; an actor's own handles start at 16".to_owned())
         }
     }
 }

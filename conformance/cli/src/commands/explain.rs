@@ -61,6 +61,7 @@ pub fn run(arguments: &Arguments) -> Result {
 fn packets(Arguments { input, output, packet }: &Arguments, source: Source) -> Result {
     let mut settings = input.capture.settings(input.version.given(), &input.ty.schema()?)?;
     settings.undelivered = true;
+    settings.all = true;
     let wanted = packet.map_or(0..=u64::MAX, |packet| packet..=packet);
     let mut decoder = Decoder::new(settings).map_err(Failure::cannot_run)?.explaining(wanted);
     let name = source.name.clone();

@@ -68,7 +68,7 @@ impl BunchReader<'_> {
         let is_replicator =
             class.is_some() && is_class(&self.known.options.class, class.as_deref());
         self.content.actor = Actor { id: Some(id), class, is_replicator, ..Actor::UNKNOWN };
-        self.content.findings.push(Finding { event: Event::Open, is_guess: false });
+        self.content.findings.push(Finding::new(Event::Open));
         if !is_spawned {
             return Ok(());
         }

@@ -8,9 +8,12 @@ pub(super) mod control;
 mod handle;
 mod properties;
 mod reference;
+mod span;
 mod sync;
 mod value;
 
 pub(super) use blocks::read;
 pub(super) use reference::take_exports;
+#[allow(unused_imports)]
+pub(super) use span::{Part, Span};
 pub(super) use value::{Content, Evidence, Finding, Known};

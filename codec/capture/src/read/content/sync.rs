@@ -61,7 +61,7 @@ pub(super) fn read_sync(
     actor.sync_handle = Some(handle);
     content.evidence.messages += u32::from(count > 0 && noncanonical.is_none());
     let event = if count == 0 { Event::Empty } else { Event::Sync { players, bits, noncanonical } };
-    content.findings.push(Finding { event, is_guess: !actor.is_replicator });
+    content.findings.push(Finding::new(event).doubted(actor.doubt_of_sync()));
     Ok(true)
 }
 

@@ -1,7 +1,11 @@
 //! What goes into reading an actor's bunch, and what comes out.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::span::Span;
 use crate::read::channel::{Actor, Names};
-use crate::{Cause, Event, Framing, Options, UnknownHandle};
+use crate::{Cause, Event, Framing, Options, Subobject, UnknownHandle};
 
 /// All that a bunch's bits do not say themselves.
 #[derive(Clone, Copy)]
@@ -17,6 +21,8 @@ pub struct Content {
     /// What is known of the actor after it.
     pub actor: Actor,
     pub findings: Vec<Finding>,
+    /// Empty unless a watcher wants them.
+    pub spans: Vec<Span>,
     /// The bits of RPCs and subobjects, and those after an unknown handle or a fault.
     pub skipped_bits: usize,
     pub first_unknown: Option<UnknownHandle>,
@@ -26,8 +32,23 @@ pub struct Content {
 
 pub struct Finding {
     pub event: Event,
-    /// The bits fit, but no name on the wire says that this is what they are.
-    pub is_guess: bool,
+    /// Why it is a guess, if it is one.
+    pub doubt: Option<Cow<'static, str>>,
+    pub subobject: Option<Subobject>,
+    pub name: Option<Arc<str>>,
+    pub json: Option<String>,
+}
+
+impl Finding {
+    pub fn new(event: Event) -> Self {
+        Self { event, doubt: None, subobject: None, name: None, json: None }
+    }
+
+    /// Makes it a guess if there is a doubt. The first doubt is the one that is given.
+    pub fn doubted(mut self, doubt: Option<&'static str>) -> Self {
+        self.doubt = self.doubt.or(doubt.map(Cow::Borrowed));
+        self
+    }
 }
 
 /// Counts of what was read, from which detection judges the framing.
@@ -53,10 +74,11 @@ pub struct Evidence {
 }
 
 impl Content {
-    pub(super) fn new(actor: Actor) -> Self {
+    pub fn new(actor: Actor) -> Self {
         Self {
             actor,
             findings: Vec::new(),
+            spans: Vec::new(),
             skipped_bits: 0,
             first_unknown: None,
             first_fault: None,
@@ -71,6 +93,6 @@ impl Content {
 
     /// Adds a property's value, which is a guess unless the channel's opening was seen.
     pub(super) fn add_value(&mut self, event: Event) {
-        self.findings.push(Finding { event, is_guess: self.actor.id.is_none() });
+        self.findings.push(Finding::new(event).doubted(self.actor.doubt()));
     }
 }

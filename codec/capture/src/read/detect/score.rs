@@ -36,7 +36,7 @@ impl Watcher for Score {
         self.0 += match report {
             Report::Handshake | Report::Packet { .. } => PACKET,
             Report::Bunch(bunch) if control::is_hello(bunch) => HELLO,
-            Report::Exports => EXPORTS,
+            Report::Exports { .. } => EXPORTS,
             Report::Delivered { reading: Reading::Content(content), .. } => weigh(content.evidence),
             _ => 0,
         };

@@ -12,6 +12,10 @@ use crate::failure::{Failure, Result, note};
 use crate::input::Source;
 use crate::output::{self, BUFFER_BYTES, Output};
 
+/// The further kinds of record that `--type` can choose with `--all`.
+const DETAILS: [&str; 8] =
+    ["property", "call", "array", "field", "unread", "control", "open", "close"];
+
 struct Printer<'a> {
     filter: &'a Filter,
     type_name: Option<&'a str>,
@@ -61,6 +65,8 @@ pub fn run(
 ) -> Result {
     let mut settings = input.capture.settings(input.version.given(), &input.ty.schema()?)?;
     settings.undelivered = filter.undelivered;
+    settings.all = filter.wants_all();
+    let has_members = settings.all || !settings.properties.is_empty();
     let type_name = input.ty.name.as_deref().map(str::trim);
     check_type(type_name, &mut settings)?;
     let mut decoder = Decoder::new(settings).map_err(Failure::cannot_run)?;
@@ -68,7 +74,7 @@ pub fn run(
     let mut printer = Printer {
         filter,
         type_name,
-        renderer: Renderer::new(output.format().into()),
+        renderer: Renderer::new(output.format().into()).with_members(has_members),
         text: Vec::new(),
         out: output.open()?,
         passed_over: 0,
@@ -83,9 +89,8 @@ pub fn run(
                 true => "; `posewire inspect` shows what it holds",
                 false => "",
             };
-            return Err(Failure::wrong(format!(
-                "{name}: no sync message or movement could be read{hint}"
-            )));
+            let what = if filter.wants_all() { "record" } else { "sync message or movement" };
+            return Err(Failure::wrong(format!("{name}: no {what} could be read{hint}")));
         }
         (0, read) => note(format!(
             "none of the {read} records that were read has anything to show under these options"
@@ -112,11 +117,14 @@ fn check_type(type_name: Option<&str>, settings: &mut posewire_capture::Options)
         settings.movement.insert(0, own);
     }
     let declared = settings.properties.iter().map(|property| property.layout.name());
-    let mut known = ["Sync", "Movement"].into_iter().chain(declared);
+    let details = DETAILS.into_iter().filter(|_| settings.all);
+    let mut known = ["Sync", "Movement"].into_iter().chain(declared).chain(details);
     if !known.any(|known| bare_name(known) == bare_name(name)) {
-        return Err(Failure::cannot_run(
-            "--type: a capture's records are Sync, Movement, and the types given with --property",
-        ));
+        return Err(Failure::cannot_run(format!(
+            "--type: a capture's records are Sync, Movement, and the types given with --property; \
+             with --all, also {}",
+            DETAILS.join(", ")
+        )));
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::capture::Filter;
 use crate::failure::{Failure, Result};
 use crate::output;
 
-/// Players and movement from a capture, or values from a hex or binary dump
+/// Players, movement, properties and calls from a capture, or values from a hex or binary dump
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -31,6 +31,7 @@ const EXAMPLES: &str = "\
 Examples:
   posewire decode match.pcapng
   posewire decode match.pcapng --uid 7 --events -o player.csv
+  posewire decode match.pcapng --all --schema game.wire --actor 1194
   tcpdump -U -w - udp port 7777 | posewire decode --format json
   posewire decode --engine 4.27 --hex 0248264e2c077200000000
   posewire decode --engine 5.7 Server.log -o players.csv
