@@ -19,6 +19,8 @@
 
 mod chapters;
 mod check;
+#[doc(hidden)]
+pub mod class;
 mod clause;
 mod decl;
 #[cfg(feature = "generate")]

@@ -20,3 +20,12 @@ pub(crate) const ARRAY_LEN: i128 = 32;
 pub(crate) const ITEM_NAMES: usize = 4;
 /// No step of a calculation may reach two to this power.
 pub(crate) const MAGNITUDE_BITS: u32 = 120;
+/// Classes, structs and enums in a schema, not counting the engine's.
+pub(crate) const DESCRIPTIONS: usize = 10_000;
+/// Handles in a class or an array's element, and field indexes in a class.
+pub(crate) const HANDLES: usize = 1024;
+/// A class's ancestors and the structs within its structs, together.
+pub(crate) const DESCRIPTION_NESTING: usize = 24;
+/// As `NESTING` and `EXPANDED_FIELDS`, for the types that read a class.
+pub(crate) const CLASS_NESTING: usize = 96;
+pub(crate) const CLASS_FIELDS: usize = 2_000_000;

@@ -4,22 +4,31 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::chapters::CHAPTERS;
-use crate::check::{self, Origin, folded};
+use crate::check::{self, Origin, Parsed, folded};
 use crate::decl::Decl;
 use crate::syntax::Source;
-use crate::{Layout, Schema, SchemaError, limits};
+use crate::{Layout, Schema, SchemaError, class, limits};
 
 impl Schema {
     /// The `wire` blocks of the specification's chapters.
     pub fn standard() -> Self {
-        Self::standard_renaming(BTreeMap::new())
+        Self::standard_with(BTreeMap::new(), Vec::new()).expect("the tests check the chapters")
     }
 
-    fn standard_renaming(renamed: BTreeMap<String, String>) -> Self {
-        let mut schema = Self::default();
-        check::extend(&mut schema, &sources(CHAPTERS), Origin::Standard { renamed: &renamed })
-            .expect("the tests check the chapters");
-        Self { decls: schema.decls, constants: schema.constants, renamed, ..Self::default() }
+    fn standard_with(
+        renamed: BTreeMap<String, String>,
+        replacements: Vec<Parsed>,
+    ) -> Result<Self, SchemaError> {
+        let mut standard = Self::default();
+        let items = check::replace(&mut standard, check::parse(&sources(CHAPTERS))?, replacements)?;
+        check::extend(&mut standard, items, Origin::Standard { renamed: &renamed })?;
+        Ok(Self {
+            decls: standard.decls.clone(),
+            constants: standard.constants.clone(),
+            standard: Some(standard.into()),
+            renamed,
+            ..Self::default()
+        })
     }
 
     /// This schema with more types, from files given as a name and a text. A file is plain schema
@@ -29,17 +38,32 @@ impl Schema {
             let limit = limits::SOURCE_BYTES;
             return Err(SchemaError::new(format!("{file} is past the limit of {limit} bytes")));
         }
-        self = self.with_sources(sources(files))?;
+        let sources = sources(files);
+        if check::parse(&sources)?.iter().any(Parsed::is_replacement) {
+            self.added.push(sources);
+            self = self.reloaded(self.renamed.clone())?;
+        } else {
+            self = self.with_sources(sources)?;
+        }
         // Back ends have one namespace, so the specification's types move out of the way.
         let renamed = self.renamings();
-        if renamed == self.renamed {
-            return Ok(self);
+        if renamed != self.renamed {
+            self = self.reloaded(renamed)?;
         }
-        self.added.into_iter().try_fold(Self::standard_renaming(renamed), Self::with_sources)
+        class::check_descriptions(&self)?;
+        Ok(self)
     }
 
-    fn with_sources(mut self, sources: Arc<[Source]>) -> Result<Self, SchemaError> {
-        check::extend(&mut self, &sources, Origin::Own)?;
+    /// Checks everything again, for when the user's files change the specification's part.
+    fn reloaded(&self, renamed: BTreeMap<String, String>) -> Result<Self, SchemaError> {
+        let mut replacements = check::parse(&self.added.concat())?;
+        replacements.retain(Parsed::is_replacement);
+        let standard = Self::standard_with(renamed, replacements)?;
+        self.added.iter().cloned().try_fold(standard, Self::with_sources)
+    }
+
+    fn with_sources(mut self, sources: Vec<Arc<Source>>) -> Result<Self, SchemaError> {
+        check::extend(&mut self, check::parse(&sources)?, Origin::Own)?;
         self.added.push(sources);
         Ok(self)
     }
@@ -60,11 +84,15 @@ impl Schema {
     }
 
     /// The layout of a type, written as in a schema: `Sync`, `Rotator(8)`, `u12[3]`.
+    ///
+    /// A class has layouts too, such as `Properties<Pawn>` and `Controller.ClientSetRotation`.
+    /// Those hold the class as it is at this network version.
     pub fn layout(&self, ty: &str, net_version: u32) -> Result<Layout, SchemaError> {
-        Ok(Layout::new(check::anonymous(self, ty)?.into(), net_version))
+        class::named_layout(self, ty, net_version)
+            .unwrap_or_else(|| Ok(Layout::new(check::anonymous(self, ty)?.into(), net_version)))
     }
 }
 
-fn sources(files: &[(&str, &str)]) -> Arc<[Source]> {
-    files.iter().map(|(file, text)| Source::new(file, text)).collect()
+fn sources(files: &[(&str, &str)]) -> Vec<Arc<Source>> {
+    files.iter().map(|(file, text)| Source::new(file, text).into()).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::decl::Decl;
 use crate::expr::Expr;
-use crate::syntax::Source;
+use crate::syntax::{Description, Source, TypeDecl};
 
 /// Checked types: the specification's, and any that were added to them.
 ///
@@ -22,7 +22,26 @@ pub struct Schema {
     /// The standard types that have another name in generated code, by their own.
     pub(crate) renamed: BTreeMap<String, String>,
     /// The files of each call that added types.
-    pub(crate) added: Vec<Arc<[Source]>>,
+    pub(crate) added: Vec<Vec<Arc<Source>>>,
+    /// The specification's part alone, once anything has been added to it.
+    pub(crate) standard: Option<Arc<Schema>>,
+    /// The standard types and constants that a user's files replace.
+    pub(crate) replaced: BTreeSet<String>,
+    /// These three hold only this part's own, and not those of `standard`.
+    pub(crate) templates: BTreeMap<String, Arc<(Arc<Source>, TypeDecl)>>,
+    pub(crate) classes: BTreeMap<String, Arc<Described>>,
+    /// Enums too.
+    pub(crate) structs: BTreeMap<String, Arc<Described>>,
+    pub(crate) tags: Vec<String>,
+}
+
+/// A class, a struct or an enum. It is worked out when it is needed, for one network version.
+#[derive(Debug)]
+pub(crate) struct Described {
+    pub source: Arc<Source>,
+    pub syntax: Description,
+    pub is_standard: bool,
+    pub is_replacement: bool,
 }
 
 impl Schema {
@@ -44,6 +63,54 @@ impl Schema {
     pub fn outermost_signatures(&self) -> impl Iterator<Item = String> {
         let used: BTreeSet<&str> = self.own().flat_map(|d| d.used()).map(|d| &*d.name).collect();
         self.own().filter(move |decl| !used.contains(&*decl.name)).map(|decl| decl.signature())
+    }
+
+    /// The user's classes, and then those of the engine that they do not hide.
+    #[doc(hidden)]
+    pub fn class_names(&self) -> impl Iterator<Item = &str> {
+        let standard = self.standard.iter().flat_map(|standard| standard.classes.keys());
+        let visible = standard.filter(|name| !self.classes.contains_key(*name));
+        self.classes.keys().chain(visible).map(String::as_str)
+    }
+
+    /// The game's tags, by their index on the wire.
+    #[doc(hidden)]
+    pub fn tag_names(&self) -> &[String] {
+        &self.tags
+    }
+
+    /// Whether a standard type, constant or class is replaced, or is a type that holds one which is.
+    #[doc(hidden)]
+    pub fn is_replaced(&self, name: &str) -> bool {
+        let standard = self.standard_part();
+        let mut replaced: BTreeSet<&str> = standard.replaced.iter().map(String::as_str).collect();
+        for decl in &standard.decls {
+            if decl.used().any(|used| replaced.contains(&*used.written)) {
+                replaced.insert(&decl.written);
+            }
+        }
+        replaced.contains(name)
+    }
+
+    /// The specification's types and classes, as no name of the user's hides them.
+    #[doc(hidden)]
+    pub fn standard_part(&self) -> &Self {
+        self.standard.as_deref().unwrap_or(self)
+    }
+
+    pub(crate) fn shared_standard_part(&self) -> Arc<Self> {
+        self.standard.clone().unwrap_or_else(|| self.clone().into())
+    }
+
+    pub(crate) fn find_class(&self, name: &str) -> Option<&Described> {
+        self.classes.get(name).or(self.standard_part().classes.get(name)).map(AsRef::as_ref)
+    }
+
+    /// A user's wire type hides a struct of the engine's.
+    pub(crate) fn find_struct(&self, name: &str) -> Option<&Described> {
+        let is_hidden = self.find(name).is_some_and(|decl| !decl.is_standard);
+        let standard = self.standard_part().structs.get(name).filter(|_| !is_hidden);
+        self.structs.get(name).or(standard).map(AsRef::as_ref)
     }
 
     fn own(&self) -> impl Iterator<Item = &Arc<Decl>> {

@@ -95,6 +95,9 @@ impl Scope<'_> {
     }
 
     fn call(&self, function: &str, arguments: &[syntax::Expr]) -> Result<Expr, String> {
+        if let ("handles", [syntax::Expr::Name(subject)]) = (function, arguments) {
+            return Ok(Expr::Int(self.subject(subject)?.handle_count.into()));
+        }
         if !FUNCTIONS.contains(&function) {
             return Err(format!(
                 "`{function}` is not a function{}",

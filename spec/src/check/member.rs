@@ -8,15 +8,14 @@ use crate::names::camel_case;
 use crate::range::Range;
 use crate::shape::{Group, Part, Shape};
 use crate::syntax::{self, Body, Entry, Place, Source, TypeDecl};
-use crate::{Schema, SchemaError, limits};
+use crate::{SchemaError, limits};
 
 pub(super) fn declaration(
-    schema: &Schema,
+    scope: Scope<'_>,
     source: &Source,
     decl: &TypeDecl,
-    name: &str,
 ) -> Result<Decl, SchemaError> {
-    let mut scope = Scope { source: Some(source), ..Scope::new(schema, name) };
+    let mut scope = Scope { source: Some(source), ..scope };
     let blame = scope.blame.clone();
     let at = |place: Place, message: String| source.error(blame.get().unwrap_or(place), message);
     let params = parameters(&mut scope, &decl.params).map_err(|m| at(decl.place, m))?;
@@ -67,7 +66,7 @@ pub(super) fn alias(
         rule: None,
         rule_clause: clause.to_owned(),
     };
-    Ok(Decl { is_alias: true, ..assemble(scope.type_name, clause, vec![member], Some(0))? })
+    Ok(Decl { is_alias: true, ..assemble(scope.type_name, clause, vec![member], Some(0)) })
 }
 
 /// The members of one type, as they are checked.
@@ -117,7 +116,7 @@ impl<'a> Members<'a> {
             self.written(index, result)?;
         }
         self.place = None;
-        assemble(self.scope.type_name, self.clause, std::mem::take(&mut self.checked), result)
+        Ok(assemble(self.scope.type_name, self.clause, std::mem::take(&mut self.checked), result))
     }
 
     /// Unrolls the rounds, so that no back end has a loop to translate.
@@ -264,12 +263,12 @@ impl<'a> Members<'a> {
     }
 }
 
-fn assemble(
+pub(super) fn assemble(
     name: &str,
     clause: &str,
     members: Vec<Member>,
     result: Option<usize>,
-) -> Result<Decl, String> {
+) -> Decl {
     let mut decl = Decl {
         name: name.to_owned(),
         written: name.to_owned(),
@@ -296,14 +295,18 @@ fn assemble(
     decl.depth = decl.types().map(depth).max().unwrap_or(0);
     decl.expanded_fields = decl.types().map(fields).fold(decl.members.len(), usize::saturating_add);
     let has_meaning = decl.types().any(Type::has_meaning);
-    if decl.depth > limits::NESTING {
-        return Err(format!("`{name}` nests past the limit of {}", limits::NESTING));
+    Decl { has_meaning, ..decl }
+}
+
+pub(super) fn check_size(decl: &Decl, nesting: usize, fields: usize) -> Result<(), String> {
+    let name = &decl.name;
+    if decl.depth > nesting {
+        return Err(format!("`{name}` nests past the limit of {nesting}"));
     }
-    if decl.expanded_fields > limits::EXPANDED_FIELDS {
-        let limit = limits::EXPANDED_FIELDS;
-        return Err(format!("`{name}` expands past the limit of {limit} fields"));
+    if decl.expanded_fields > fields {
+        return Err(format!("`{name}` expands past the limit of {fields} fields"));
     }
-    Ok(Decl { has_meaning, ..decl })
+    Ok(())
 }
 
 fn depth(ty: &Type) -> usize {

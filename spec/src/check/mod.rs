@@ -1,19 +1,30 @@
 //! The checker: from schema text to types that are known to be readable and writable.
 
 mod expression;
+mod items;
 mod meaning;
 mod member;
 mod scope;
+mod template;
 mod ty;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use crate::decl::Decl;
 use crate::expr::Expr;
-use crate::syntax::{self, Body, Entry, Item, Otherwise, Role, Source, Type, TypeDecl};
+use crate::schema::Described;
+use crate::syntax::{
+    self, Body, Description, Entry, Form, Item, Otherwise, Role, Source, Type, TypeDecl,
+};
 use crate::{Schema, SchemaError, limits};
+pub(crate) use items::{Parsed, parse, replace};
 use scope::Scope;
-pub(crate) use scope::folded;
+pub(crate) use scope::{Subject, folded};
+pub use template::UNKNOWN;
+pub(crate) use template::{
+    alias, constant_value, identifier, instantiate, record, root, takes_whole,
+};
 
 const FORMAT: i128 = 1;
 
@@ -41,36 +52,74 @@ pub(crate) enum Origin<'a> {
     Own,
 }
 
-/// Adds the declarations of `sources` to a schema. They may use each other in any order.
+/// Adds declarations to a schema. They may use each other in any order.
 pub(crate) fn extend(
     schema: &mut Schema,
-    sources: &[Source],
+    items: Vec<Parsed>,
     origin: Origin<'_>,
 ) -> Result<(), SchemaError> {
     let mut waiting = Vec::new();
-    for source in sources {
-        for item in syntax::parse(source.code()).map_err(|stuck| source.syntax_error(stuck))? {
-            match item {
-                Item::Format(_, FORMAT) => {}
-                Item::Format(place, format) => {
-                    let message = format!(
-                        "this posewire reads schema format {FORMAT}, not {format}; upgrade posewire"
-                    );
-                    return Err(source.error(place, message));
+    for Parsed { source, item } in items {
+        match item {
+            // A replacement has already taken its place among the specification's items.
+            Item::Format(_, FORMAT) | Item::Replace(..) => {}
+            Item::Format(place, format) => {
+                let message = format!(
+                    "this posewire reads schema format {FORMAT}, not {format}; upgrade posewire"
+                );
+                return Err(source.error(place, message));
+            }
+            Item::Constant(place, name, value) => {
+                let value = constant(schema, &name, &value);
+                let value = value.map_err(|message| source.error(place, message))?;
+                schema.own_constants.insert(name.clone());
+                schema.constants.insert(name, value);
+            }
+            Item::Type(decl) if decl.subject.is_none() => waiting.push((source, decl)),
+            Item::Type(decl) if schema.standard.is_some() => {
+                return Err(source.error(decl.place, "only the specification declares templates"));
+            }
+            Item::Type(decl) => {
+                _ = schema.templates.insert(decl.name.clone(), (source, decl).into())
+            }
+            Item::Description(description) => describe(schema, source, description, origin)?,
+            Item::Tags(place, tags) => {
+                if !schema.tags.is_empty() {
+                    return Err(source.error(place, "the game's tags are already listed"));
                 }
-                Item::Constant(place, name, value) => {
-                    let value = constant(schema, &name, &value);
-                    let value = value.map_err(|message| source.error(place, message))?;
-                    schema.own_constants.insert(name.clone());
-                    schema.constants.insert(name, value);
-                }
-                Item::Type(decl) => waiting.push((source, decl)),
+                schema.tags = tags;
             }
         }
     }
+    let waiting: Vec<_> = waiting.iter().map(|(source, decl)| (source.as_ref(), decl)).collect();
     let mut checker = Checker { schema, origin, waiting: HashMap::new(), path: Vec::new() };
     checker.reserve_names(&waiting)?;
     waiting.iter().try_for_each(|(source, decl)| checker.declare(source, decl))
+}
+
+fn describe(
+    schema: &mut Schema,
+    source: Arc<Source>,
+    syntax: Description,
+    origin: Origin<'_>,
+) -> Result<(), SchemaError> {
+    if schema.classes.len() + schema.structs.len() >= limits::DESCRIPTIONS {
+        let limit = limits::DESCRIPTIONS;
+        let message = format!("this is past the limit of {limit} classes, structs and enums");
+        return Err(source.error(syntax.place, message));
+    }
+    let is_replacement = schema.replaced.contains(&syntax.name);
+    let is_class = matches!(syntax.form, Form::Class { .. });
+    let all = if is_class { &mut schema.classes } else { &mut schema.structs };
+    if all.contains_key(&syntax.name) {
+        return Err(source.error(syntax.place, format!("`{}` is already declared", syntax.name)));
+    }
+    let is_standard = matches!(origin, Origin::Standard { .. });
+    all.insert(
+        syntax.name.clone(),
+        Described { source, syntax, is_standard, is_replacement }.into(),
+    );
+    Ok(())
 }
 
 /// Checks a type on its own, as though it were declared as `Name = text`.
@@ -79,7 +128,10 @@ pub(crate) fn anonymous(schema: &Schema, text: &str) -> Result<Decl, SchemaError
     let ty = syntax::parse_type(source.code()).map_err(|stuck| SchemaError::new(stuck.message))?;
     let decl = member::alias(&mut Scope::new(schema, "Value"), &ty, "bits.field");
     let name = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",");
-    Ok(Decl { name, ..decl.map_err(SchemaError::new)? })
+    let decl = decl.map_err(SchemaError::new)?;
+    member::check_size(&decl, limits::NESTING, limits::EXPANDED_FIELDS)
+        .map_err(SchemaError::new)?;
+    Ok(Decl { name, ..decl })
 }
 
 fn constant(schema: &Schema, name: &str, value: &syntax::Expr) -> Result<Expr, String> {
@@ -101,8 +153,8 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn reserve_names(&mut self, decls: &'a [(&'a Source, TypeDecl)]) -> Result<(), SchemaError> {
-        for (source, decl) in decls {
+    fn reserve_names(&mut self, decls: &[(&'a Source, &'a TypeDecl)]) -> Result<(), SchemaError> {
+        for &(source, decl) in decls {
             let name = decl.name.as_str();
             let problem = if !name.starts_with(|c: char| c.is_ascii_uppercase()) {
                 format!("`{name}` must start with a capital letter, as every type's name does")
@@ -156,7 +208,9 @@ impl<'a> Checker<'a> {
             Origin::Standard { renamed } => (renamed.get(&decl.name).unwrap_or(&decl.name), true),
             Origin::Own => (&decl.name, false),
         };
-        let checked = Decl { is_standard, ..member::declaration(self.schema, source, decl, name)? };
+        let checked = member::declaration(Scope::new(self.schema, name), source, decl)?;
+        let checked = Decl { is_standard, ..checked };
+        member::check_size(&checked, limits::NESTING, limits::EXPANDED_FIELDS).map_err(error)?;
         for choice in checked.choices().filter(|choice| choice.name != *name) {
             self.claim(&choice.name).map_err(error)?;
         }
@@ -184,7 +238,8 @@ fn types_used(decl: &TypeDecl) -> Vec<&str> {
 
 fn names_in(ty: &Type) -> Vec<&str> {
     match ty {
-        Type::Named(name, _) => vec![name],
+        Type::Named(name, _) | Type::Generic(name, ..) => vec![name],
+        Type::Property(..) => Vec::new(),
         Type::If(then, _, Otherwise::Type(other)) => [names_in(then), names_in(other)].concat(),
         Type::Repeated(inner, _) | Type::If(inner, ..) | Type::Meant(inner, ..) => names_in(inner),
         Type::OneOf(alternatives) => alternatives.iter().flat_map(|a| names_in(&a.ty)).collect(),

@@ -3,19 +3,35 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::Schema;
+use crate::decl::Decl;
 use crate::error::suggestion;
 use crate::expr::{Expr, Slot};
 use crate::range::{Range, Ranges};
 use crate::shape::Shape;
 use crate::syntax::{Place, Source};
 
+/// The class or struct that a template is applied to.
+#[derive(Default)]
+pub(crate) struct Subject {
+    /// Fit to be a part of a type's name.
+    pub name: String,
+    /// The type that the subject's own name stands for.
+    pub whole: Option<Arc<Decl>>,
+    /// The handle, name and type of each property that can be read.
+    pub properties: Vec<(u32, String, Arc<Decl>)>,
+    pub handle_count: u32,
+}
+
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
     pub schema: &'a Schema,
     pub source: Option<&'a Source>,
     pub type_name: &'a str,
+    /// In a template: the name in its angle brackets, and what that stands for.
+    pub subject: Option<(&'a str, &'a Subject)>,
     /// By slot.
     pub names: Vec<(String, Shape)>,
     pub ranges: Ranges,
@@ -39,6 +55,7 @@ impl<'a> Scope<'a> {
             schema,
             source: None,
             type_name,
+            subject: None,
             names: vec![("net_version".to_owned(), Shape::Int(Range::U32))],
             ranges: Ranges(vec![Range::U32]),
             fixed_slots: 1,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::scope::{Scope, check_lower_case, folded};
 use crate::decl::{Coding, Decl, Kind, Otherwise, Type};
 use crate::error::suggestion;
-use crate::expr::Expr;
+use crate::expr::{Expr, Slot};
 use crate::limits;
 use crate::measure::{measure, measure_use};
 use crate::range::Range;
@@ -28,7 +28,13 @@ const FROM_CPP: [(&str, &str); 6] = [
 impl Scope<'_> {
     pub fn ty(&self, ty: &syntax::Type) -> Result<Type, String> {
         match ty {
-            syntax::Type::Named(name, arguments) => self.named(name, arguments),
+            syntax::Type::Named(name, arguments) => {
+                self.whole_subject(name).map_or_else(|| self.named(name, arguments), Ok)
+            }
+            syntax::Type::Generic(template, subject, arguments) => {
+                self.declared_type(&self.instance(template, subject)?, arguments)
+            }
+            syntax::Type::Property(subject, key) => self.property(subject, key),
             syntax::Type::Repeated(item, count) => self.repeated(self.ty(item)?, count.as_ref()),
             syntax::Type::If(then, condition, otherwise) => {
                 self.conditional(then, self.number(condition)?, otherwise)
@@ -99,7 +105,7 @@ impl Scope<'_> {
             return Err(format!("`{name}` is written `{}`", decl.signature()));
         }
         let mut checked = Vec::new();
-        for (argument, param) in arguments.iter().zip(&decl.params) {
+        for (index, (argument, param)) in arguments.iter().zip(&decl.params).enumerate() {
             let (argument, range) = self.ranged(argument)?;
             if !param.range.covers(range) {
                 let (param, allowed) = (&param.name, param.range);
@@ -108,7 +114,7 @@ impl Scope<'_> {
                     "`{name}` takes {param} from {allowed}, but it {verb} {range}"
                 ));
             }
-            if decl.has_meaning && !self.is_fixed(&argument) {
+            if decl.has_meaning && shapes_fields(decl, 1 + index) && !self.is_fixed(&argument) {
                 return Err(format!(
                     "`{name}` declares a meaning, so its arguments cannot come from the bits; \
                      choose between fixed ones with `one of`"
@@ -233,6 +239,13 @@ impl Scope<'_> {
         let shape = Shape::Choice(Group { name: self.choice_name.clone(), parts }.into());
         Ok(Type { kind: Kind::OneOf(checked), shape })
     }
+}
+
+/// Whether a parameter has a say in any field's type or meaning, and not only in rules.
+fn shapes_fields(decl: &Decl, parameter: Slot) -> bool {
+    let has_settings = |ty: &Type| matches!(ty.kind, Kind::Meant(..));
+    decl.types()
+        .any(|ty| ty.slots().contains(&parameter) || ty.parts().into_iter().any(has_settings))
 }
 
 /// `then if condition else number`.

@@ -11,13 +11,8 @@ use super::token::{
     Parsed, Stuck, clause_id, deeper, expect, keyword, name, number, place, sign, space,
 };
 use super::{
-    Alternative, Body, Entry, Expr, Item, Member, Otherwise, Param, Repeat, Role, Type, TypeDecl,
+    Alternative, Body, Entry, Expr, Member, Otherwise, Param, Repeat, Role, Type, TypeDecl,
 };
-
-pub(crate) fn parse(text: &str) -> Result<Vec<Item>, Stuck> {
-    let items = many_till(expect("a type such as `Name = { ... }`", item), eof);
-    preceded(space, items).parse(text).finish().map(|(_, (items, _))| items)
-}
 
 /// A type on its own, as a command line names it.
 pub(crate) fn parse_type(text: &str) -> Result<Type, Stuck> {
@@ -25,36 +20,33 @@ pub(crate) fn parse_type(text: &str) -> Result<Type, Stuck> {
     delimited(space, ty, expect("the end", eof)).parse(text).finish().map(|(_, ty)| ty)
 }
 
-fn item(input: &str) -> Parsed<'_, Item> {
-    let at = place(input);
-    alt((
-        preceded(keyword("format"), expect("a number", number)).map(|n| Item::Format(at, n)),
-        definition.map(|(name, value)| Item::Constant(at, name, value)),
-        type_decl.map(Item::Type),
-    ))
-    .parse(input)
-}
-
-fn definition(input: &str) -> Parsed<'_, (String, Expr)> {
+pub(super) fn definition(input: &str) -> Parsed<'_, (String, Expr)> {
     let name = terminated(expect("a name", name), expect("`=`", sign("=")));
     preceded(keyword("let"), (name, value)).parse(input)
 }
 
-fn value(input: &str) -> Parsed<'_, Expr> {
+pub(super) fn value(input: &str) -> Parsed<'_, Expr> {
     expect("a value", |i| expression(i, 0))(input)
 }
 
-fn type_decl(input: &str) -> Parsed<'_, TypeDecl> {
+pub(super) fn type_decl(input: &str) -> Parsed<'_, TypeDecl> {
     let at = place(input);
     let params = separated_list1(sign(","), param);
     let params = opt(delimited(sign("("), params, expect("`,` or `)`", sign(")"))));
     let members = (opt(name), sign("{"), many_till(entry, sign("}")))
         .map(|(result, _, (members, _))| Body::Members { result, members });
     let alias = (|i| full_type(i, 0)).map(Body::Alias);
-    (name, params, expect("`=`", sign("=")), expect("`{` or a type", alt((members, alias))))
-        .map(|(name, params, _, body)| {
+    let subject = opt(delimited(sign("<"), name, expect("`>`", sign(">"))));
+    (
+        name,
+        subject,
+        params,
+        expect("`=`", sign("=")),
+        expect("`{` or a type", alt((members, alias))),
+    )
+        .map(|(name, subject, params, _, body)| {
             let params = params.unwrap_or_default();
-            TypeDecl { place: at, name, params, body }
+            TypeDecl { place: at, name, subject, params, body }
         })
         .parse(input)
 }
@@ -99,7 +91,7 @@ fn member(input: &str) -> Parsed<'_, Member> {
 }
 
 /// Not needed, but people who have just left C++ will type one.
-fn separator(input: &str) -> Parsed<'_, Option<&str>> {
+pub(super) fn separator(input: &str) -> Parsed<'_, Option<&str>> {
     opt(alt((sign(","), sign(";")))).parse(input)
 }
 
@@ -114,6 +106,12 @@ fn labelled_type<'a>(
 
 fn full_type(input: &str, depth: usize) -> Parsed<'_, Type> {
     let (input, ty) = conditional(input, depth)?;
+    with_meaning(input, ty)
+}
+
+/// A type with no condition.
+pub(super) fn plain_type(input: &str) -> Parsed<'_, Type> {
+    let (input, ty) = repeated(input, 0)?;
     with_meaning(input, ty)
 }
 
@@ -141,7 +139,7 @@ fn conditional(input: &str, depth: usize) -> Parsed<'_, Type> {
     Ok((input, Type::If(ty.into(), condition, otherwise.unwrap_or(Otherwise::Absent))))
 }
 
-fn if_condition(input: &str) -> Parsed<'_, Option<Expr>> {
+pub(super) fn if_condition(input: &str) -> Parsed<'_, Option<Expr>> {
     opt(preceded(keyword("if"), expect("a condition", |i| condition(i, 0)))).parse(input)
 }
 
@@ -162,9 +160,7 @@ fn alternative(input: &str, depth: usize) -> Parsed<'_, Alternative> {
 }
 
 fn repeated(input: &str, mut depth: usize) -> Parsed<'_, Type> {
-    let (mut input, mut ty) = (name, opt(|i| arguments(i, 0)))
-        .map(|(name, args)| Type::Named(name, args.unwrap_or_default()))
-        .parse(input)?;
+    let (mut input, mut ty) = alt((property, |i| named(i, depth))).parse(input)?;
     loop {
         let rest = (keyword("rest"), peek(sign("]"))).map(|_| None);
         let count = alt((rest, value.map(Some)));
@@ -177,4 +173,26 @@ fn repeated(input: &str, mut depth: usize) -> Parsed<'_, Type> {
         input = after;
         ty = Type::Repeated(ty.into(), count);
     }
+}
+
+fn named(input: &str, depth: usize) -> Parsed<'_, Type> {
+    let inner = |input| {
+        let (input, depth) = deeper(input, depth)?;
+        let (input, ty) = expect("a type", |i| repeated(i, depth))(input)?;
+        with_meaning(input, ty)
+    };
+    let inner = opt(delimited((not(sign("<-")), sign("<")), inner, expect("`>`", sign(">"))));
+    (name, inner, opt(|i| arguments(i, 0)))
+        .map(|(name, inner, arguments)| match inner {
+            Some(inner) => Type::Generic(name, inner.into(), arguments.unwrap_or_default()),
+            None => Type::Named(name, arguments.unwrap_or_default()),
+        })
+        .parse(input)
+}
+
+fn property(input: &str) -> Parsed<'_, Type> {
+    let key = preceded(expect("`at`", keyword("at")), value);
+    preceded((keyword("property"), keyword("of")), (expect("a class", name), key))
+        .map(|(subject, key)| Type::Property(subject, key))
+        .parse(input)
 }

@@ -1,11 +1,15 @@
 //! Schema text as it was written: nothing here knows what a name refers to.
 
+mod class;
+mod display;
 mod expression;
+mod file;
 mod grammar;
 mod source;
 mod token;
 
-pub(crate) use grammar::{parse, parse_type};
+pub(crate) use file::parse;
+pub(crate) use grammar::parse_type;
 pub(crate) use source::Source;
 
 use crate::expr::Op;
@@ -19,12 +23,85 @@ pub(crate) enum Item {
     Format(Place, i128),
     Constant(Place, String, Expr),
     Type(TypeDecl),
+    Description(Description),
+    Tags(Place, Vec<String>),
+    /// It takes the place of the specification's item of the same name.
+    Replace(Place, Box<Item>),
+}
+
+/// A class, a struct or an enum of a game.
+#[derive(Debug)]
+pub(crate) struct Description {
+    pub place: Place,
+    pub name: String,
+    pub form: Form,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form {
+    Class {
+        parent: Option<String>,
+    },
+    Flattened,
+    /// A struct with a `NetSerialize`.
+    Sent(Type),
+    /// A struct with a `NetDeltaSerialize`.
+    Delta(Type),
+    Enum(Vec<(String, Option<i128>)>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub place: Place,
+    /// A handle or a field index.
+    pub number: Option<i128>,
+    pub kind: LineKind,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) enum LineKind {
+    Property(Variable),
+    Call {
+        kind: CallKind,
+        name: String,
+        parameters: Vec<Variable>,
+    },
+    Subobject {
+        name: String,
+        class: String,
+    },
+    FieldCount(i128),
+    /// `...`
+    More,
+}
+
+/// Where an RPC runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallKind {
+    /// On the client that owns the actor.
+    Client,
+    /// On the server.
+    Server,
+    /// On every client that has the actor.
+    Multicast,
+}
+
+/// A property, a struct's member or a parameter.
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub cpp: Option<String>,
 }
 
 #[derive(Debug)]
 pub(crate) struct TypeDecl {
     pub place: Place,
     pub name: String,
+    /// For a template, the name in its angle brackets.
+    pub subject: Option<String>,
     pub params: Vec<Param>,
     pub body: Body,
 }
@@ -75,6 +152,10 @@ pub(crate) enum Role {
 #[derive(Debug)]
 pub(crate) enum Type {
     Named(String, Vec<Expr>),
+    /// `Name<Type>`, and any arguments.
+    Generic(String, Box<Type>, Vec<Expr>),
+    /// `property of C at handle`.
+    Property(String, Expr),
     /// `None` is `[rest]`.
     Repeated(Box<Type>, Option<Expr>),
     If(Box<Type>, Expr, Otherwise),

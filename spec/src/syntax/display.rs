@@ -1,0 +1,41 @@
+//! Writes out the types that a description can hold, so that each has a name.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Expr, Type};
+
+impl Display for Type {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Named(name, arguments) => write!(f, "{name}{}", Arguments(arguments)),
+            Self::Generic(name, inner, arguments) => {
+                write!(f, "{name}<{inner}>{}", Arguments(arguments))
+            }
+            Self::Repeated(item, Some(count)) => write!(f, "{item}[{count}]"),
+            Self::Meant(inner, name, arguments) => {
+                write!(f, "{inner} as {name}{}", Arguments(arguments))
+            }
+            other => write!(f, "{other:?}"),
+        }
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Name(name) => f.write_str(name),
+            Self::Power(base, exponent) => write!(f, "{base}^{exponent}"),
+            other => write!(f, "{other:?}"),
+        }
+    }
+}
+
+struct Arguments<'a>(&'a [Expr]);
+
+impl Display for Arguments<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let arguments: Vec<String> = self.0.iter().map(Expr::to_string).collect();
+        if arguments.is_empty() { Ok(()) } else { write!(f, "({})", arguments.join(",")) }
+    }
+}
