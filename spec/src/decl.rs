@@ -14,6 +14,8 @@ pub(crate) struct Decl {
     /// The name in the schema's text.
     pub written: String,
     pub is_standard: bool,
+    /// It is standard by name, and its text is a user's.
+    pub is_replacement: bool,
     pub comment: String,
     pub clause: String,
     pub params: Vec<Param>,

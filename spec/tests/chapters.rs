@@ -172,7 +172,8 @@ const FILE_ENDINGS: [&str; 15] = [
 fn links_lead_somewhere() {
     for path in files_below(spec_folder().parent().unwrap(), "md") {
         let text = fs::read_to_string(&path).unwrap();
-        let prose: String = text.split("```").step_by(2).collect();
+        let outside_blocks: String = text.split("```").step_by(2).collect();
+        let prose: String = outside_blocks.split('`').step_by(2).collect();
         for target in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
             let exists = target.contains("://") || path.parent().unwrap().join(target).exists();
             assert!(exists, "{} links to {target}", path.display());

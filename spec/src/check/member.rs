@@ -273,6 +273,7 @@ pub(super) fn assemble(
         name: name.to_owned(),
         written: name.to_owned(),
         is_standard: false,
+        is_replacement: false,
         comment: String::new(),
         clause: clause.to_owned(),
         params: Vec::new(),

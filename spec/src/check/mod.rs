@@ -208,8 +208,9 @@ impl<'a> Checker<'a> {
             Origin::Standard { renamed } => (renamed.get(&decl.name).unwrap_or(&decl.name), true),
             Origin::Own => (&decl.name, false),
         };
+        let is_replacement = self.schema.replaced.contains(&decl.name);
         let checked = member::declaration(Scope::new(self.schema, name), source, decl)?;
-        let checked = Decl { is_standard, ..checked };
+        let checked = Decl { is_standard, is_replacement, ..checked };
         member::check_size(&checked, limits::NESTING, limits::EXPANDED_FIELDS).map_err(error)?;
         for choice in checked.choices().filter(|choice| choice.name != *name) {
             self.claim(&choice.name).map_err(error)?;
