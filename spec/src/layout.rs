@@ -36,6 +36,10 @@ impl Layout {
         &self.root
     }
 
+    pub(crate) fn shared_root(&self) -> &Arc<Decl> {
+        &self.root
+    }
+
     /// The type as it is written, as in `PackedVector(100,30)`.
     pub fn name(&self) -> &str {
         &self.root.name

@@ -14,8 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// A few methods of the core serve only the generators. The full build still finds what is dead.
-#![cfg_attr(not(feature = "generate"), allow(dead_code))]
+// The writers and plans of the lowered form serve only the generators. The full build still finds what is dead.
+#![cfg_attr(not(feature = "generate"), allow(dead_code, unused_imports))]
 
 mod chapters;
 mod check;
@@ -33,12 +33,13 @@ mod interpret;
 mod layout;
 mod limits;
 mod load;
-#[cfg(feature = "generate")]
 mod lower;
 mod measure;
 mod names;
 mod picture;
 mod range;
+#[doc(hidden)]
+pub mod run;
 mod schema;
 mod shape;
 mod syntax;

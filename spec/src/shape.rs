@@ -86,6 +86,22 @@ impl<N> Meaning<N> {
 }
 
 impl Meaning<i128> {
+    /// The text that some units stand for, if this is a meaning of text.
+    pub fn text(&self, units: impl Iterator<Item = i128>) -> Option<String> {
+        match self {
+            Self::Text => {
+                let bytes: Vec<u8> = units.map(|unit| unit as u8).collect();
+                Some(String::from_utf8_lossy(&bytes).into_owned())
+            }
+            Self::EngineString => {
+                // Single bytes are Latin-1, which is also the start of UTF-16.
+                let units: Vec<u16> = units.map(|unit| unit as u16).collect();
+                Some(String::from_utf16_lossy(units.strip_suffix(&[0]).unwrap_or(&units)))
+            }
+            _ => None,
+        }
+    }
+
     /// Attaches the meaning to what it describes: each item of a list of angles is an angle.
     pub fn applied_to(self, shape: &Shape) -> Shape {
         let whole = matches!(self, Self::Text | Self::ClampedVector { .. });

@@ -1,22 +1,25 @@
 //! Whatever schema the checker accepts, the interpreter goes both ways and the generator succeeds.
 
 use arbitrary::Unstructured;
+use posewire_spec::run::{Compiler, Tape};
 use posewire_spec::{Layout, Stream, Value};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
 use super::maker::arbitrary_schema;
+use super::runner::runs_as_interpreted;
 use super::schema::STANDARD;
 use posewire_conformance::generate::random;
 
 const STREAMS: usize = 12;
 
 /// The bytes choose a valid schema. In each of its types, what is written reads back, and bits are
-/// canonical exactly if they are what their value writes.
+/// canonical exactly if they are what their value writes. A compiled program reads them alike.
 pub fn valid_schemas(data: &[u8]) {
     let text = arbitrary_schema(&mut Unstructured::new(data));
     let schema = STANDARD.clone().with_files(&[("made.wire", &text)]).expect(&text);
     let mut random = Pcg64::seed_from_u64(data.len() as u64);
+    let (mut compiler, mut tape) = (Compiler::default(), Tape::default());
     for signature in schema.own_signatures() {
         let name = signature.split('(').next().unwrap_or_default();
         schema.generate_rust(&[name]).expect(&text);
@@ -24,10 +27,16 @@ pub fn valid_schemas(data: &[u8]) {
         let Ok(layout) = schema.layout(&signature, 0) else { continue };
         for layout in layout.distinct_versions().into_iter().map(|version| layout.at(version)) {
             let context = format!("{name} at version {} in\n{text}", layout.net_version());
-            for _ in 0..STREAMS {
+            let program = compiler.compile(&layout);
+            for offset in 0..STREAMS {
                 reads_back(&layout, &random::value(&layout, &mut random), &context);
-                let bits = random::stream(&layout, &mut random);
-                let bits = random::damaged(&layout, &bits, &mut random);
+                let sound = random::stream(&layout, &mut random);
+                let bits = random::damaged(&layout, &sound, &mut random);
+                for bits in [&sound, &bits] {
+                    let bytes = bits.bytes(offset, true);
+                    let stream = Stream::new(&bytes, offset, Some(bits.len())).expect("its bits");
+                    runs_as_interpreted(&program, stream, &mut tape, &context);
+                }
                 writes_back(&layout, &bits.bytes(0, false), bits.len(), &context);
             }
         }

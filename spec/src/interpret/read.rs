@@ -15,10 +15,10 @@ use crate::value::{Datum, Path, Step, Value};
 /// The bits to be read: where in some bytes they start, and what may follow the value.
 #[derive(Clone, Copy, Debug)]
 pub struct Stream<'a> {
-    bytes: &'a [u8],
-    start: usize,
-    len: usize,
-    spare: usize,
+    pub(crate) bytes: &'a [u8],
+    pub(crate) start: usize,
+    pub(crate) len: usize,
+    pub(crate) spare: usize,
 }
 
 impl<'a> Stream<'a> {

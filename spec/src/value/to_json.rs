@@ -88,14 +88,8 @@ impl<'a> View<'a> {
             (Meaning::ClampedVector { scale, .. } | Meaning::TaggedVector { scale }, _) => {
                 Self::Vector(datum.items(), *scale)
             }
-            (Meaning::Text, _) => {
-                let bytes: Vec<u8> = units().map(|unit| unit as u8).collect();
-                Self::text(String::from_utf8_lossy(&bytes).into_owned())
-            }
-            (Meaning::EngineString, _) => {
-                // Single bytes are Latin-1, which is also the start of UTF-16.
-                let units: Vec<u16> = units().map(|unit| unit as u16).collect();
-                Self::text(String::from_utf16_lossy(units.strip_suffix(&[0]).unwrap_or(&units)))
+            (Meaning::Text | Meaning::EngineString, _) => {
+                Self::text(meaning.text(units()).unwrap_or_default())
             }
             (Meaning::FirstOnly, Datum::Choice(0, first)) => {
                 Self::shown(inner.children()[0], first)

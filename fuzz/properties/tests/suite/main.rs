@@ -4,4 +4,5 @@ mod captures;
 mod compiled;
 mod generated_rust;
 mod properties;
+mod runner;
 mod scenarios;

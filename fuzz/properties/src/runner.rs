@@ -1,0 +1,50 @@
+//! A compiled program reads what the interpreter reads.
+
+use posewire_spec::run::{Fault, Node, Program, Tape};
+use posewire_spec::{FaultKind, Stream};
+use serde_json::json;
+
+/// Both give the same value, length, fault and non-canonical field, and show the value alike.
+pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tape, context: &str) {
+    let (layout, start) = (program.layout(), stream.parts().1);
+    let reading = program.read(stream, tape);
+    let (root, kept) = (reading.root(), reading.root().keep());
+    let context = format!("{stream:02x?}: {context}");
+    let found = |fault| in_value(fault, start);
+    let expected = |fault: posewire_spec::Fault| (fault.kind, fault.bit_offset, fault.clause);
+    match layout.read(stream) {
+        Ok(decoded) => {
+            assert_eq!(reading.whole().map(Node::value), Ok(decoded.value.clone()), "{context}");
+            assert_eq!((root.first_bit(), root.bits()), (start, decoded.bits), "{context}");
+            assert_eq!(reading.end(), root.end(), "{context}");
+            let noncanonical = reading.noncanonical().map(found);
+            assert_eq!(noncanonical, decoded.noncanonical.map(expected), "{context}");
+            assert_eq!(json!(root.shown(&())), layout.show(&decoded.value), "{context}");
+        }
+        Err(fault) => {
+            assert!(!root.is_whole() || fault.kind == FaultKind::TrailingBits, "{context}");
+            assert_eq!(reading.fault().map(found), Some(expected(fault)), "{context}");
+        }
+    }
+    assert_eq!(kept.node().value(), root.value(), "{context}");
+    assert_eq!(json!(kept.node().shown(&())), json!(root.shown(&())), "{context}");
+    assert!(is_nested(root), "{context}");
+}
+
+fn in_value(fault: Fault<'_>, start: usize) -> (FaultKind, usize, String) {
+    (fault.kind, fault.bit - start, fault.clause.to_owned())
+}
+
+/// Each node's children lie within it, in order, and only the last can be cut short.
+fn is_nested(node: Node<'_>) -> bool {
+    let mut position = node.first_bit();
+    let mut is_cut = false;
+    for child in node.children() {
+        if is_cut || child.first_bit() < position || !is_nested(child) {
+            return false;
+        }
+        position = child.end();
+        is_cut = !child.is_whole();
+    }
+    position <= node.end() && !(is_cut && node.is_whole())
+}
