@@ -262,5 +262,6 @@ fn inlined(shared: Arc<Number>) -> Number {
 }
 
 fn is_groups(decl: &Decl) -> bool {
-    decl.is_standard && matches!(decl.written.as_str(), "PackedInt" | "NetGuid")
+    let is_ours = decl.is_standard && !decl.is_replacement;
+    is_ours && matches!(decl.written.as_str(), "PackedInt" | "NetGuid")
 }
