@@ -19,6 +19,13 @@ impl Class {
         self.template_layout("Properties")
     }
 
+    /// The value alone that follows a handle, or `None` if none can be read there.
+    pub fn property_layout(&self, handle: u32) -> Option<Result<Layout, SchemaError>> {
+        let property = self.properties.iter().find(|property| property.handle == handle)?;
+        let decl = Templates(&self.standard).under_handle(&property.coding)?;
+        Some(decl.and_then(|decl| layout(property.type_name.clone(), decl, self.net_version)))
+    }
+
     fn template_layout(&self, template: &str) -> Result<Layout, SchemaError> {
         let templates = Templates(&self.standard);
         let handles = self.properties.iter().map(|it| (it.handle, it.name.clone(), &it.coding));
@@ -91,15 +98,21 @@ impl Templates<'_> {
         let mut subject = Subject { name: identifier(name), ..Subject::default() };
         for (handle, name, coding) in handles {
             subject.handle_count = handle;
-            let decl = match coding {
-                Coding::Wire(decl) | Coding::Bool(decl) => decl.clone(),
-                Coding::Array(element) => self.apply("ArrayChanges", element)?,
-                // The rest are never sent under a handle, or cannot be read there.
-                _ => continue,
-            };
-            subject.properties.push((handle, name, decl));
+            if let Some(decl) = self.under_handle(coding) {
+                subject.properties.push((handle, name, decl?));
+            }
         }
         Ok(subject)
+    }
+
+    /// A value as it follows its handle.
+    fn under_handle(self, coding: &Coding) -> Option<Checked> {
+        match coding {
+            Coding::Wire(decl) | Coding::Bool(decl) => Some(Ok(decl.clone())),
+            Coding::Array(element) => Some(self.apply("ArrayChanges", element)),
+            // The rest are never sent under a handle, or cannot be read there.
+            _ => None,
+        }
     }
 
     /// A template over an element, an item or a parameter.
