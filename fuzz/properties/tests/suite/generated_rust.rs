@@ -24,7 +24,10 @@ fn noise(len: usize, random: &mut Pcg64) -> Vec<bool> {
 /// Reads the bits at some offset, among other bits, and writes back what they hold.
 fn read(program: &mut Program, subject: &Subject, bits: &[bool], random: &mut Pcg64) -> Vec<bool> {
     let offset = random.random_range(0..8);
-    let all = [&noise(offset, random), bits, &noise(8, random)].concat();
+    // A slice may end with the bits, or go on for long enough to hold a window beyond them.
+    let padding = (offset + bits.len()).wrapping_neg() % 8;
+    let after = [padding, padding, 8, SPARE_BITS][random.random_range(0..4)];
+    let all = [&noise(offset, random), bits, &noise(after, random)].concat();
     let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
     let bytes: Vec<u8> = all.chunks(8).map(byte).collect();
     let value = program.read(subject, &bytes, offset, bits.len());
@@ -50,7 +53,9 @@ fn exercise(program: &mut Program, subject: &Subject, rounds: usize, random: &mu
                 read(program, subject, stream, random);
             }
             padded[at] ^= true;
-            read(program, subject, &padded, random);
+            for stream in [&padded[..bits.len()], &padded] {
+                read(program, subject, stream, random);
+            }
         }
     }
 }
@@ -68,10 +73,28 @@ fn random_program(language: &str) -> Program {
         random.fill_bytes(&mut bytes);
         let text = properties::arbitrary_schema(&mut Unstructured::new(&bytes));
         for subject in program.add(&format!("seed_{seed}"), &text).1 {
-            exercise(&mut program, &subject, 10, &mut random);
+            // The C++ driver passes no arguments.
+            if language == "rust" || !subject.has_arguments {
+                exercise(&mut program, &subject, 10, &mut random);
+            }
         }
     }
     program
+}
+
+#[test]
+fn every_step_of_a_plan() {
+    let (mut program, mut random) = (Program::new("steps"), Pcg64::seed_from_u64(1));
+    for subject in program.add("steps", include_str!("compiled/steps.wire")).1 {
+        exercise(&mut program, &subject, 30, &mut random);
+    }
+    let code = program.code("steps");
+    let calls = "load( load_first( extend( extend_from_ahead( look_ahead( stretch( stretch_either( \
+        skip_either( past( exactly( numbers( unpack_all( pack_all(";
+    for call in calls.split_whitespace() {
+        assert!(code.contains(&format!(".{call}")), "no plan calls {call})");
+    }
+    program.assert_agrees();
 }
 
 #[test]

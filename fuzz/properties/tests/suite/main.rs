@@ -2,6 +2,7 @@
 
 mod captures;
 mod compiled;
+mod fast_paths;
 mod generated_rust;
 mod properties;
 mod runner;

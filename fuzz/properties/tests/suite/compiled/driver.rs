@@ -3,6 +3,8 @@
 //! A request is a line of words: a type's number, a version, a bit offset, and then `read`, a length
 //! and hex, or `write` and a value. The reply is a line of JSON.
 
+use std::any::Any;
+
 use posewire::runtime::{Result, Sink, Source};
 use posewire::{Bits, Error, List, NetVersion, Reader, Writer};
 
@@ -53,8 +55,19 @@ impl<T: Wire> Wire for List<'static, T> {
         (&*items.leak()).into()
     }
     fn json(self) -> String {
+        if let Some(&bytes) = (&self as &dyn Any).downcast_ref() {
+            assert_copies(bytes);
+        }
         format!("[{}]", self.iter().map(T::json).collect::<Vec<_>>().join(","))
     }
+}
+
+fn assert_copies(list: List<'static, u8>) {
+    let bytes: Vec<u8> = list.iter().collect();
+    let mut buffer = vec![0xa5; bytes.len() + 1];
+    assert_eq!(list.copy_to(&mut buffer).unwrap(), bytes);
+    assert_eq!(buffer.last(), Some(&0xa5));
+    assert!(bytes.is_empty() || list.copy_to(&mut buffer[2..]).is_none());
 }
 
 impl<T: Wire, const N: usize> Wire for [T; N]
@@ -121,18 +134,30 @@ pub fn serve<T: Wire>(
         let digits = words.next().unwrap();
         let bytes = (0..digits.len() / 2).map(|at| hex(&digits[2 * at..][..2]) as u8);
         let bits = Bits::new(bytes.collect::<Vec<_>>().leak(), offset, len).unwrap();
-        let mut reader = Reader::new(bits, version);
-        reader.read(read).map(|value| {
-            let noncanonical = reader.noncanonical().map_or("null".to_owned(), fault);
-            format!("[{},{},{noncanonical}]", value.json(), reader.position())
-        })
+        read_both_ways(bits, read, version)
     } else {
         written(T::parse(words), write, version, offset)
     };
     reply.unwrap_or_else(fault)
 }
 
-/// Measures, and then writes with room to spare, where no other byte may change.
+/// An unwatched reader must give what a watching one does, less the note on canonical form.
+fn read_both_ways<T: Wire>(
+    bits: Bits<'static>,
+    read: fn(&mut Source<'static>) -> Result<T>,
+    version: NetVersion,
+) -> Result<String> {
+    let mut watching = Reader::new(bits, version);
+    let mut unwatched = Reader::unwatched(bits, version);
+    let value = watching.read(read).map(T::json);
+    assert_eq!(unwatched.read(read).map(T::json), value);
+    assert_eq!((unwatched.position(), unwatched.noncanonical()), (watching.position(), None));
+    let noncanonical = watching.noncanonical().map_or("null".to_owned(), fault);
+    Ok(format!("[{},{},{noncanonical}]", value?, watching.position()))
+}
+
+/// Measures, and then writes: with room to spare, where no other byte may change, with just enough
+/// room, and with a byte too little.
 fn written<T: Copy>(
     value: T,
     write: fn(&mut Sink<'_>, T) -> Result<()>,
@@ -150,6 +175,13 @@ fn written<T: Copy>(
     let reply = format!("[{:?},{}]", bits.bytes().collect::<Vec<_>>(), bits.len());
     assert_eq!(bits.len(), measuring.position());
     assert!(buffer[end..][..400] == [0xff; 400] && buffer[0].trailing_ones() as usize >= offset);
+    let mut exact = vec![0xff; end];
+    Writer::at(&mut exact, offset, version).write(|w| write(w, value)).unwrap();
+    if measuring.position() > 0 {
+        assert_eq!(exact, buffer[..end]);
+        let short = Writer::at(&mut exact[..end - 1], offset, version).write(|w| write(w, value));
+        assert!(short.is_err());
+    }
     Ok(reply)
 }
 

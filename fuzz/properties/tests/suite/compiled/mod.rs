@@ -26,6 +26,7 @@ pub struct Program {
 #[derive(Clone)]
 pub struct Subject {
     pub layout: Layout,
+    pub has_arguments: bool,
     server: usize,
     module: String,
 }
@@ -40,7 +41,8 @@ impl Program {
         Self { folder, main, servers, requests, questions, expected }
     }
 
-    /// Adds a schema's module. Gives each type without parameters at each version that changes it.
+    /// Adds a schema's module. Gives each type at each version that changes it, and a type with
+    /// parameters at up to two sets of arguments.
     pub fn add(&mut self, module: &str, text: &str) -> (Schema, Vec<Subject>) {
         let schema = Schema::standard().with_files(&[(module, text)]).unwrap();
         let signatures: Vec<String> = schema.own_signatures().collect();
@@ -50,20 +52,57 @@ impl Program {
         fs::write(self.folder.join(module).with_extension("rs"), &code).unwrap();
         self.main += &format!("mod {module};\n{}", conversions(module, &code));
         let mut subjects = Vec::new();
-        for name in signatures.iter().filter(|ty| !ty.contains('(')) {
+        for signature in &signatures {
             // A standard type of the same name comes earlier.
-            let after_comment = code.rsplit(&format!("/// Reads `{name}` (")).next().unwrap();
+            let after_comment = code.rsplit(&format!("/// Reads `{signature}` (")).next().unwrap();
             let stem = after_comment.split("fn read_").nth(1).unwrap().split(['<', '(']).next();
-            let (stem, server) = (stem.unwrap(), self.servers.len());
-            self.servers.push(format!(
-                "|w| driver::serve(w, {module}::read_{stem}, {module}::write_{stem})"
-            ));
-            let layout = schema.layout(name, 0).unwrap();
-            let at =
-                |version| Subject { layout: layout.at(version), server, module: module.into() };
-            subjects.extend(layout.distinct_versions().into_iter().map(at));
+            let stem = stem.unwrap();
+            for (layout, arguments) in instances(&schema, signature) {
+                let server = self.servers.len();
+                let read = format!("|r| {module}::read_{stem}(r, {arguments})");
+                let write = format!("|w, it| {module}::write_{stem}(w, it, {arguments})");
+                self.servers.push(format!("|words| driver::serve(words, {read}, {write})"));
+                let has_arguments = !arguments.is_empty();
+                subjects.extend(layout.distinct_versions().into_iter().map(|version| Subject {
+                    layout: layout.at(version),
+                    has_arguments,
+                    server,
+                    module: module.into(),
+                }));
+            }
         }
         (schema, subjects)
+    }
+
+    /// The text of a module that was added.
+    pub fn code(&self, module: &str) -> String {
+        fs::read_to_string(self.folder.join(module).with_extension("rs")).unwrap()
+    }
+
+    /// Makes a module fail wherever a fast path declines. Gives the functions that have one.
+    pub fn forbid_exact_code(&self, module: &str) -> Vec<String> {
+        let code = self.code(module);
+        let mut functions = code.split("\nfn ");
+        let mut changed = functions.next().unwrap().to_owned();
+        let mut names = Vec::new();
+        for function in functions {
+            changed += "\nfn ";
+            let name = function.split(['<', '(']).next().unwrap();
+            match name.strip_suffix("__exactly") {
+                Some(name) => {
+                    // A writer must not panic, as it rightly declines a buffer that is too short.
+                    let failure = match name.starts_with("write_") {
+                        true => "return Err(w.refusal(\"declined\"));",
+                        false => "panic!(\"declined\");",
+                    };
+                    changed += &function.replacen("{\n", &format!("{{\n{failure}\n"), 1);
+                    names.push(name.to_owned());
+                }
+                None => changed += function,
+            }
+        }
+        fs::write(self.folder.join(module).with_extension("rs"), changed).unwrap();
+        names
     }
 
     /// Asks for a value from the start of these bits, and gives the interpreter's.
@@ -158,6 +197,23 @@ impl Program {
         let requests = fs::File::open(self.folder.join("requests")).unwrap();
         run(Command::new(self.folder.join("main")).stdin(requests))
     }
+}
+
+/// A type with the first and the last of some arguments that it accepts, and those arguments.
+fn instances(schema: &Schema, signature: &str) -> Vec<(Layout, String)> {
+    let Some((name, parameters)) = signature.split_once('(') else {
+        return vec![(schema.layout(signature, 0).unwrap(), String::new())];
+    };
+    let mut lists = vec![String::new()];
+    for _ in parameters.split(',') {
+        let longer = |list: &String| [-3, 0, 5, 16, 64].map(|next| format!("{list}, {next}"));
+        lists = lists.iter().flat_map(longer).collect();
+    }
+    let mut accepted = lists.iter().filter_map(|list| {
+        let arguments = list.trim_start_matches(", ");
+        Some((schema.layout(&format!("{name}({arguments})"), 0).ok()?, arguments.to_owned()))
+    });
+    [accepted.next(), accepted.next_back()].into_iter().flatten().collect()
 }
 
 fn fault(fault: &Fault) -> Json {
