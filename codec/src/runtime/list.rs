@@ -177,7 +177,18 @@ impl<'a> Source<'a> {
         Ok(List::on_wire(start, len, captured, item))
     }
 
-    /// The same for `len` numbers of one width. No bits can fail them, so none need be read.
+    /// The same, where `all` reads every item and says how many there were.
+    #[inline]
+    pub fn list_by<T>(
+        &mut self,
+        item: fn(&mut Self, Captured) -> Result<T>,
+        all: impl FnOnce(&mut Self) -> Result<usize>,
+    ) -> Result<List<'a, T>> {
+        let start = *self;
+        Ok(List::on_wire(start, all(self)?, Captured::default(), item))
+    }
+
+    /// A view of `len` numbers of one width. No bits can fail them, so none need be read.
     #[inline]
     pub fn numbers<T>(
         &mut self,
@@ -188,17 +199,6 @@ impl<'a> Source<'a> {
         let bits = Bits { start: self.at, ..self.bits };
         self.at += self.count(len as i128, width, "bits.truncated")? * width;
         Ok(List(Items::Numbers { bits, width, len, number }))
-    }
-
-    /// The same, where `all` reads every item and says how many there were.
-    #[inline]
-    pub fn list_by<T>(
-        &mut self,
-        item: fn(&mut Self, Captured) -> Result<T>,
-        all: impl FnOnce(&mut Self) -> Result<usize>,
-    ) -> Result<List<'a, T>> {
-        let start = *self;
-        Ok(List::on_wire(start, all(self)?, Captured::default(), item))
     }
 
     #[inline]

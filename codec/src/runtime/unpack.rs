@@ -69,7 +69,8 @@ impl Source<'_> {
     ) -> Accepted {
         let end = self.bits.end / 8;
         let Some(mut rest) = self.bits.bytes.get(self.at / 8..end) else { return Ok(()) };
-        let (mut start, mut accepted) = (Start::of(rest, self.at % 8), Ok(()));
+        let mut start = Start::of(rest, self.at % 8);
+        let mut accepted = Ok(());
         while indices.start < indices.end
             && let Some(window) = rest.first_chunk()
             && let Some((record, next)) = F::unpack(window, start, watch)
@@ -96,7 +97,9 @@ impl Source<'_> {
     ) -> Option<T> {
         let window: &[u8; N] = bytes.get((self.at / 8).checked_sub(first)?..)?.first_chunk()?;
         let (record, next) = F::unpack(window, Start::of(window, self.at % 8), self.watches)?;
-        self.at = Some(self.at / 8 * 8 + next.at).filter(|&at| at <= self.bits.end)?;
+        let end = self.at / 8 * 8 + next.at;
+        super::common(end <= self.bits.end)?;
+        self.at = end;
         Some(record)
     }
 }

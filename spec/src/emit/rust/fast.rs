@@ -2,7 +2,8 @@
 
 use super::names::{Module, borrows, lifetime, machine_type, rust_type};
 use super::read::DISCARD;
-use super::term::{Code, Function};
+use super::syntax::Code;
+use super::term::Function;
 use super::{read, write};
 use crate::decl::Coding;
 use crate::lower::{

@@ -3,6 +3,7 @@
 mod fast;
 mod names;
 mod read;
+mod syntax;
 mod term;
 mod types;
 mod write;

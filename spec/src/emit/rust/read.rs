@@ -1,8 +1,8 @@
 //! Prints a type's exact reader.
 
 use super::names::{Module, doc, machine_type, rust_type, variant};
-use super::term::{Code, Function};
-
+use super::syntax::Code;
+use super::term::Function;
 use crate::decl::Coding;
 use crate::emit::code::comment;
 use crate::limits;

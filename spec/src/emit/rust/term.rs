@@ -3,79 +3,13 @@
 use std::fmt;
 
 use super::names::{self, Module, machine_type, rust_type, variant};
+use super::syntax::{Code, Level, literal};
 use crate::decl::Decl;
 use crate::emit::identifiers::identifiers;
 use crate::expr::{self, NET_VERSION, Op, Query, Slot};
 use crate::lower::{Build, Machine, Part, Take, Term, TermKind, Variable};
 use crate::range::Range;
 use crate::shape::Shape;
-
-/// How tightly Rust binds an operator.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
-    Block,
-    Or,
-    And,
-    Comparison,
-    BitOr,
-    BitAnd,
-    Shift,
-    Sum,
-    Product,
-    Cast,
-    Unary,
-    Atom,
-}
-
-/// An expression, and how tightly it holds together.
-pub(super) struct Code(String, Level);
-
-impl Code {
-    pub fn atom(code: String) -> Self {
-        Self(code, Level::Atom)
-    }
-
-    pub fn block(code: String) -> Self {
-        Self(code, Level::Block)
-    }
-
-    /// Changes its Rust type. The caller knows that the value fits.
-    pub fn cast(self, from: &str, to: &str) -> Self {
-        match to {
-            _ if from == to => self,
-            "bool" => Self(format!("{} != 0", self.within(Level::Comparison)), Level::Comparison),
-            _ => Self(format!("{} as {to}", self.within(Level::Product)), Level::Cast),
-        }
-    }
-
-    /// Safe to put before a `-`.
-    pub fn operand(self) -> String {
-        self.within(Level::Shift)
-    }
-
-    /// As an operand of an operator at `level`.
-    fn within(self, level: Level) -> String {
-        if self.1 > level { self.0 } else { format!("({})", self.0) }
-    }
-
-    fn infix(self, sign: &str, right: Self, level: Level) -> Self {
-        let chains = self.1 == level && level != Level::Comparison;
-        // Rust takes a `<` after a type for the start of its arguments.
-        let ends_with_type = self.0.rsplit(' ').nth(1) == Some("as");
-        let left = match self {
-            left if ends_with_type && sign.starts_with('<') => format!("({left})"),
-            left if chains => left.0,
-            left => left.within(level),
-        };
-        Self(format!("{left} {sign} {}", right.within(level)), level)
-    }
-}
-
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 pub(super) struct Function<'a> {
     pub variables: &'a [Variable],
@@ -167,7 +101,7 @@ impl<'a> Function<'a> {
 
     pub fn build(&self, build: &Build, shape: &Shape) -> String {
         match (build, shape) {
-            (Build::Number(number), _) => self.term_as(number, &rust_type(shape)).0,
+            (Build::Number(number), _) => self.term_as(number, &rust_type(shape)).to_string(),
             (Build::Float(bits), _) => {
                 let float = rust_type(shape);
                 format!("{float}::from_bits({})", self.term_as(bits, &float.replace('f', "u")))
@@ -225,15 +159,12 @@ impl<'a> Function<'a> {
 
     pub fn term(&self, term: &Term) -> Code {
         let ty = machine_type(term.machine);
-        let prefix = |sign, operand| {
-            Code(format!("{sign}{}", self.typed(operand).within(Level::Unary)), Level::Unary)
-        };
         match &term.kind {
             TermKind::Int(_) => self.term_as(term, ty),
             TermKind::Var(slot) => Code::atom(self.idents[*slot].clone()),
             TermKind::Cast(inner) => self.term_as(inner, ty),
-            TermKind::Not(operand) => prefix("!", operand),
-            TermKind::Negate(operand) => prefix("-", operand),
+            TermKind::Not(operand) => Code::prefix("!", self.typed(operand)),
+            TermKind::Negate(operand) => Code::prefix("-", self.typed(operand)),
             TermKind::Abs(operand) => Code::atom(format!("{ty}::abs({})", self.term(operand))),
             TermKind::PowerOfTwo(exponent) => {
                 literal(1, ty).infix("<<", self.term(exponent), Level::Shift)
@@ -302,17 +233,11 @@ impl<'a> Function<'a> {
         let is_small = numbers.iter().all(|number| Range::signed(32).covers(number.range));
         let items = numbers.iter().map(|number| {
             let ty = if is_small { "i32" } else { machine_type(number.machine) };
-            number.constant().map_or_else(|| self.term_as(number, ty), |int| literal(int, ty)).0
+            let constant = number.constant().map(|int| literal(int, ty));
+            constant.unwrap_or_else(|| self.term_as(number, ty)).to_string()
         });
         format!("[{}]", items.collect::<Vec<_>>().join(", "))
     }
-}
-
-/// Masks and powers of two read better in hex.
-fn literal(int: i128, suffix: &str) -> Code {
-    let is_round = int > 999 && (int.count_ones() == 1 || (int + 1).count_ones() == 1);
-    let digits = if is_round { format!("{int:#x}") } else { int.to_string() };
-    Code(digits + suffix, if int < 0 { Level::Unary } else { Level::Atom })
 }
 
 fn width_name(function: expr::Function) -> &'static str {

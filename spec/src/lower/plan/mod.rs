@@ -5,8 +5,8 @@
 //! are left to the exact code:
 //!
 //! - a later alternative of a `one of` that has a meaning, as in `Ue5Vector` and `FString`;
-//! - a field behind four conditions in a row, as in the fifth round of a `repeat`;
-//! - an array whose items are wider than 28 bits, where the data sets their width;
+//! - for a reader, a field behind four conditions in a row, as in the fifth round of a `repeat`;
+//! - an array whose items are wider than 28 bits (24 in a window), where the data sets their width;
 //! - a `min` at work in what a writer puts.
 
 mod conditions;
