@@ -5,7 +5,7 @@
 
 use std::any::Any;
 
-use posewire::runtime::{Result, Sink, Source};
+use posewire::runtime::{Accepted, Result, Sink, Source};
 use posewire::{Bits, Error, List, NetVersion, Reader, Writer};
 
 pub type Words<'a> = std::iter::Peekable<std::str::Split<'a, char>>;
@@ -139,6 +139,22 @@ pub fn serve<T: Wire>(
         written(T::parse(words), write, version, offset)
     };
     reply.unwrap_or_else(fault)
+}
+
+/// The items that are handed over must be the list's. Only they show what a window has read, as a
+/// list decodes its items again by other code.
+#[allow(dead_code)] // Not every program has a list.
+pub fn streamed<T: Wire, Item: Wire>(
+    read: impl FnOnce(&mut dyn FnMut(usize, Item) -> Accepted) -> Result<T>,
+) -> Result<T> {
+    let mut items = Vec::new();
+    let value = read(&mut |index, item| {
+        assert_eq!(index, items.len());
+        items.push(item.json());
+        Ok(())
+    })?;
+    assert!(value.json().trim_end_matches('}').ends_with(&format!("[{}]", items.join(","))));
+    Ok(value)
 }
 
 /// An unwatched reader must give what a watching one does, less the note on canonical form.

@@ -59,8 +59,13 @@ impl Program {
             let stem = stem.unwrap();
             for (layout, arguments) in instances(&schema, signature) {
                 let server = self.servers.len();
-                let read = format!("|r| {module}::read_{stem}(r, {arguments})");
-                let write = format!("|w, it| {module}::write_{stem}(w, it, {arguments})");
+                let read = if code.contains(&format!("fn read_{stem}__each<")) {
+                    let each = format!("{module}::read_{stem}__each(r{arguments}, each)");
+                    format!("|r| driver::streamed(|each| {each})")
+                } else {
+                    format!("|r| {module}::read_{stem}(r{arguments})")
+                };
+                let write = format!("|w, it| {module}::write_{stem}(w, it{arguments})");
                 self.servers.push(format!("|words| driver::serve(words, {read}, {write})"));
                 let has_arguments = !arguments.is_empty();
                 subjects.extend(layout.distinct_versions().into_iter().map(|version| Subject {
@@ -199,7 +204,7 @@ impl Program {
     }
 }
 
-/// A type with the first and the last of some arguments that it accepts, and those arguments.
+/// A type with the first and the last of some arguments that it accepts, each after a comma.
 fn instances(schema: &Schema, signature: &str) -> Vec<(Layout, String)> {
     let Some((name, parameters)) = signature.split_once('(') else {
         return vec![(schema.layout(signature, 0).unwrap(), String::new())];
@@ -211,7 +216,7 @@ fn instances(schema: &Schema, signature: &str) -> Vec<(Layout, String)> {
     }
     let mut accepted = lists.iter().filter_map(|list| {
         let arguments = list.trim_start_matches(", ");
-        Some((schema.layout(&format!("{name}({arguments})"), 0).ok()?, arguments.to_owned()))
+        Some((schema.layout(&format!("{name}({arguments})"), 0).ok()?, list.clone()))
     });
     [accepted.next(), accepted.next_back()].into_iter().flatten().collect()
 }
