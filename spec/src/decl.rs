@@ -1,13 +1,14 @@
 //! Checked types: what the interpreter runs and the generators translate.
 
+use std::fmt;
 use std::sync::Arc;
 
 use crate::expr::{Expr, Slot};
+use crate::memo::Memo;
 use crate::range::Range;
 use crate::shape::{Group, Meaning, Precision, Shape};
 
 /// A named type.
-#[derive(Debug)]
 pub(crate) struct Decl {
     /// Unique in its schema. A standard type that a user's name hides is `StandardPlayer`, say.
     pub name: String,
@@ -29,6 +30,12 @@ pub(crate) struct Decl {
     pub depth: usize,
     pub expanded_fields: usize,
     pub has_meaning: bool,
+    /// A type that holds itself is unrolled into one for each level. The outermost is level 0.
+    pub level: usize,
+    /// Its bits and its value, by the ranges of the network version and the arguments.
+    pub measures: Memo<Vec<Range>, Result<(Range, Range), String>>,
+    /// Its shape with meanings attached, by the network version and the arguments.
+    pub meant_shapes: Memo<Vec<i128>, Shape>,
 }
 
 #[derive(Debug)]
@@ -73,18 +80,37 @@ pub(crate) enum Kind {
     Float(Precision),
     Named(Arc<Decl>, Vec<Expr>),
     Array(Box<Type>, usize),
-    /// With no count, items follow while a byte remains. No item is shorter than `least_bits`.
+    /// No item is shorter than `least_bits`.
     List {
         item: Box<Type>,
-        count: Option<Expr>,
+        end: End,
         least_bits: usize,
     },
+    /// A length in bits, and then a value that fills just so many.
+    Sized {
+        length: Box<Type>,
+        inner: Box<Type>,
+    },
+    /// A flag and then, if that is set, a value.
+    Optional(Box<Type>),
     If(Expr, Box<Type>, Otherwise),
     /// Each alternative with its condition. The first that holds is taken, and the last is true.
     OneOf(Vec<(Expr, Type)>),
     /// A plain value that stands in for the first alternative of the other branch's choice.
     AsFirst(Box<Type>),
     Meant(Meaning<Expr>, Box<Type>),
+}
+
+/// Where a list ends.
+#[derive(Debug)]
+pub(crate) enum End {
+    Count(Expr),
+    /// Where less than a byte remains.
+    Rest,
+    /// Where no bit remains.
+    All,
+    /// Where the [first field](Type::first_field) of an item has this value. Only that is sent.
+    Until(i128),
 }
 
 #[derive(Debug)]
@@ -120,6 +146,13 @@ impl Coding {
     }
 }
 
+/// Only the name: in full, a type is printed again at every use.
+impl fmt::Debug for Decl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
 impl Decl {
     pub fn slot(&self, member: usize) -> Slot {
         1 + self.params.len() + member
@@ -143,11 +176,12 @@ impl Decl {
         }
     }
 
-    /// The last member, if it is a list in the value and has no rule.
+    /// The last member, if it is a counted or `[rest]` list in the value, and has no rule.
     pub fn final_list(&self) -> Option<usize> {
         let last = self.members.last().filter(|member| member.rule.is_none())?;
         let Role::Field { ty, written: None } = &last.role else { return None };
-        matches!(ty.kind, Kind::List { .. }).then(|| self.members.len() - 1)
+        let is_list = matches!(ty.kind, Kind::List { end: End::Count(_) | End::Rest, .. });
+        is_list.then(|| self.members.len() - 1)
     }
 
     /// The choices that it spells out with `one of`.
@@ -186,7 +220,20 @@ impl Type {
             Kind::If(_, then, Otherwise::Type(otherwise)) => vec![then, otherwise],
             Kind::Array(inner, _) | Kind::AsFirst(inner) | Kind::Meant(_, inner) => vec![inner],
             Kind::List { item: inner, .. } | Kind::If(_, inner, _) => vec![inner],
+            Kind::Optional(inner) => vec![inner],
+            Kind::Sized { length, inner } => vec![length, inner],
             Kind::OneOf(alternatives) => alternatives.iter().map(|(_, ty)| ty).collect(),
+        }
+    }
+
+    /// The field that a declared type starts with, and that field's type.
+    pub fn first_field(&self) -> Option<(&Member, &Self)> {
+        let Kind::Named(decl, _) = &self.kind else { return None };
+        let member = decl.members.first()?;
+        match &member.role {
+            Role::Field { ty, .. } if decl.is_alias => ty.first_field(),
+            Role::Field { ty, .. } => Some((member, ty)),
+            Role::Let(_) => None,
         }
     }
 
@@ -200,7 +247,7 @@ impl Type {
         match &self.kind {
             Kind::Int(_, expr) | Kind::If(expr, ..) => vec![expr],
             Kind::Named(_, arguments) => arguments.iter().collect(),
-            Kind::List { count, .. } => count.iter().collect(),
+            Kind::List { end: End::Count(count), .. } => vec![count],
             Kind::OneOf(alternatives) => alternatives.iter().map(|(when, _)| when).collect(),
             _ => Vec::new(),
         }

@@ -51,6 +51,12 @@ pub(crate) enum Query {
     Len,
     Finite,
     Is(usize),
+    /// A number in a record, or 0 if the record is absent. It lies from `least` to `most`.
+    Field {
+        index: usize,
+        least: i128,
+        most: i128,
+    },
     BitLength,
     SignedWidth,
 }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::decl::{Decl, Kind, Otherwise, Type};
-use crate::expr::Expr;
-use crate::interpret::{self, Decoded, Encoded, Fault, Field, Frame, Stream};
+use crate::expr::{Expr, NET_VERSION};
+use crate::interpret::{self, Decoded, Encoded, Explanation, Fault, Field, Frame, Stream};
 use crate::measure::measure_use;
 use crate::range::{Range, Ranges};
 use crate::shape::{Group, Meaning, Part, Precision, Shape};
@@ -20,12 +20,13 @@ pub struct Layout {
     root: Arc<Decl>,
     net_version: u32,
     shape: Shape,
+    shows_private: bool,
 }
 
 impl Layout {
     pub(crate) fn new(root: Arc<Decl>, net_version: u32) -> Self {
         let shape = decl_shape(&root, &[], &Frame::outermost(net_version));
-        Self { root, net_version, shape }
+        Self { root, net_version, shape, shows_private: false }
     }
 
     pub(crate) fn shape(&self) -> &Shape {
@@ -68,7 +69,12 @@ impl Layout {
 
     /// The same type at another network version.
     pub fn at(&self, net_version: u32) -> Self {
-        Self::new(self.root.clone(), net_version)
+        Self { shows_private: self.shows_private, ..Self::new(self.root.clone(), net_version) }
+    }
+
+    /// The same layout, but one that shows and explains what is marked `as private`.
+    pub fn showing_private(self) -> Self {
+        Self { shows_private: true, ..self }
     }
 
     /// The lowest network version of each group that lays this type out alike.
@@ -85,13 +91,18 @@ impl Layout {
 
     /// Reads one value.
     pub fn read(&self, stream: Stream<'_>) -> Result<Decoded, Fault> {
-        interpret::read(&self.root, self.net_version, stream, false).1
+        interpret::read(&self.root, self.net_version, stream, None).1
     }
 
     /// Reads one value, and also gives every field up to its end or to the fault. A group comes
     /// before the fields that it holds, and the first is the value as a whole.
     pub fn explain(&self, stream: Stream<'_>) -> (Vec<Field>, Result<Decoded, Fault>) {
-        interpret::read(&self.root, self.net_version, stream, true)
+        interpret::read(
+            &self.root,
+            self.net_version,
+            stream,
+            Some(Explanation::new(self.shows_private)),
+        )
     }
 
     /// Writes one value in canonical form.
@@ -111,7 +122,7 @@ impl Layout {
 
     /// The value in JSON for people: centimetres, degrees, names and text.
     pub fn show(&self, value: &Value) -> Json {
-        value::shown(&self.shape, &value.0)
+        serde_json::json!(self.shown_view(value))
     }
 
     /// The inverse of [`show`](Self::show). `precision` is that of the sender's own vectors.
@@ -122,7 +133,8 @@ impl Layout {
     /// What [`show`](Self::show) gives, for a serializer, with no tree in between.
     #[doc(hidden)]
     pub fn shown_view<'a>(&'a self, value: &'a Value) -> impl Serialize + 'a {
-        View::shown(&self.shape, &value.0)
+        let view = if self.shows_private { View::shown } else { View::without_private };
+        view(&self.shape, &value.0)
     }
 
     /// The same for [`to_wire_json`](Self::to_wire_json).
@@ -158,12 +170,17 @@ impl Layout {
 
 /// The shape of a type with its meanings attached, along the branches that the settings choose.
 pub(crate) fn decl_shape(decl: &Decl, arguments: &[Expr], outer: &Frame) -> Shape {
-    let frame = outer.enter(decl, arguments);
+    let settings = [&Expr::Var(NET_VERSION)].into_iter().chain(arguments).map(|n| outer.eval(n));
+    decl.meant_shapes
+        .answer(settings.collect(), || members_shape(decl, &outer.enter(decl, arguments)))
+}
+
+fn members_shape(decl: &Decl, frame: &Frame) -> Shape {
     let mut shapes = decl.given().into_iter().map(|index| {
         let member = &decl.members[index];
         match &member.role {
             crate::decl::Role::Field { ty, .. } if ty.has_meaning() => {
-                narrowed(type_shape(ty, &frame), &member.shape)
+                narrowed(type_shape(ty, frame), &member.shape)
             }
             _ => member.shape.clone(),
         }
@@ -181,7 +198,8 @@ fn type_shape(ty: &Type, frame: &Frame) -> Shape {
         Kind::Named(decl, arguments) => decl_shape(decl, arguments, frame),
         Kind::Array(item, len) => Shape::Array(inner(item), *len),
         Kind::List { item, .. } => Shape::List(inner(item)),
-        Kind::If(_, then, Otherwise::Absent) => Shape::Optional(inner(then)),
+        Kind::Sized { inner, .. } => type_shape(inner, frame),
+        Kind::If(_, then, Otherwise::Absent) | Kind::Optional(then) => Shape::Optional(inner(then)),
         Kind::If(when, _, Otherwise::Type(other)) if frame.knows(when) && !frame.holds(when) => {
             type_shape(other, frame)
         }
@@ -194,7 +212,9 @@ fn type_shape(ty: &Type, frame: &Frame) -> Shape {
             let choice = regrouped(&ty.shape, [type_shape(first, frame)].into_iter().chain(others));
             Shape::Meant(Meaning::FirstOnly, choice.into())
         }
-        Kind::Meant(meaning, _) => meaning.map(|setting| frame.eval(setting)).applied_to(&ty.shape),
+        Kind::Meant(meaning, plain) => {
+            meaning.map(|setting| frame.eval(setting)).applied_to(&type_shape(plain, frame))
+        }
         Kind::Flag | Kind::Int(..) | Kind::Float(_) => ty.shape.clone(),
     };
     narrowed(shape, &ty.shape)

@@ -35,6 +35,7 @@ mod limits;
 mod load;
 mod lower;
 mod measure;
+mod memo;
 mod names;
 mod picture;
 mod range;

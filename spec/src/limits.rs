@@ -8,8 +8,10 @@ pub(crate) const TYPES: usize = 1000;
 pub(crate) const MEMBERS: usize = 256;
 /// Rounds of one `repeat`.
 pub(crate) const ROUNDS: i128 = 32;
-/// Types within types, and brackets within brackets.
+/// Brackets within brackets, and levels of a type that holds itself.
 pub(crate) const NESTING: usize = 32;
+/// Types within types. An `Object` takes about 20 of them.
+pub(crate) const DEPTH: usize = 64;
 /// Names, numbers and operators in one expression, after constants and `sum` are expanded.
 pub(crate) const TERMS: usize = 400;
 /// Fields in one type, counting those of the types that it uses.

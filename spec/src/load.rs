@@ -71,16 +71,26 @@ impl Schema {
     /// A free name for each standard type whose own, or one of whose choices', has been claimed.
     fn renamings(&self) -> BTreeMap<String, String> {
         let is_free = |decl: &Decl, prefix: &str| {
-            let choices = decl.choices().map(|choice| &choice.name[decl.name.len()..]);
-            choices.chain([""]).all(|suffix| {
-                !self.claimed.contains_key(&folded(&format!("{prefix}{}{suffix}", decl.written)))
+            let is_level = |other: &&Arc<Decl>| other.is_standard && other.written == decl.written;
+            self.decls.iter().filter(is_level).all(|level| {
+                let choices = level.choices().map(|choice| &choice.name);
+                let mut suffixes =
+                    choices.chain([&level.name]).map(|name| &name[decl.name.len()..]);
+                suffixes.all(|suffix| {
+                    let name = format!("{prefix}{}{suffix}", decl.written);
+                    !self.claimed.contains_key(&folded(&name))
+                })
             })
         };
         let renaming = |decl: &Arc<Decl>| {
             let prefix = (0..).map(|n| "Standard".repeat(n)).find(|p| is_free(decl, p))?;
             (!prefix.is_empty()).then(|| (decl.written.clone(), prefix + &decl.written))
         };
-        self.decls.iter().filter(|decl| decl.is_standard).filter_map(renaming).collect()
+        self.decls
+            .iter()
+            .filter(|decl| decl.is_standard && decl.level == 0)
+            .filter_map(renaming)
+            .collect()
     }
 
     /// The layout of a type, written as in a schema: `Sync`, `Rotator(8)`, `u12[3]`.

@@ -3,7 +3,7 @@
 //! `BoundedInt` in general gives up to 2^32, but `BoundedInt(20)` gives at most 19. Following the
 //! arguments into each use is what lets a width depend on it.
 
-use crate::decl::{Decl, Kind, Otherwise, Role, Type};
+use crate::decl::{Decl, End, Kind, Otherwise, Role, Type};
 use crate::expr::{Expr, NET_VERSION};
 use crate::range::{Range, Ranges};
 
@@ -25,6 +25,12 @@ impl Measure {
 
     fn join(self, other: Self) -> Self {
         Self { bits: self.bits.join(other.bits), value: self.value.join(other.value) }
+    }
+
+    /// This, after something that takes `bits`.
+    fn after(self, bits: Range) -> Self {
+        let bits = Range::new(self.bits.least + bits.least, self.bits.most + bits.most);
+        Self { value: self.value, ..Self::of_bits(bits) }
     }
 
     fn times(self, count: Range) -> Self {
@@ -50,10 +56,22 @@ pub(crate) fn measure(ty: &Type, ranges: &Ranges) -> Result<Measure, String> {
         Kind::Float(precision) => Measure::of_bits(Range::only(precision.bits().into())),
         Kind::Named(decl, arguments) => measure_use(decl, arguments, ranges)?,
         Kind::Array(item, len) => measure(item, ranges)?.times(Range::only(*len as i128)),
-        Kind::List { item, count, .. } => {
-            let count = count.as_ref().map_or(Ok(Range::new(0, ENDLESS)), |c| ranges.of(c))?;
-            measure(item, ranges)?.times(count)
+        Kind::List { item, end: End::Count(count), .. } => {
+            measure(item, ranges)?.times(ranges.of(count)?)
         }
+        Kind::List { item, end, .. } => {
+            let items = measure(item, ranges)?.times(Range::new(0, ENDLESS));
+            match (end, item.first_field()) {
+                (End::Until(_), Some((_, sentinel))) => {
+                    items.after(measure(sentinel, ranges)?.bits)
+                }
+                _ => items,
+            }
+        }
+        Kind::Sized { length, inner } => {
+            measure(inner, ranges)?.after(measure(length, ranges)?.bits)
+        }
+        Kind::Optional(inner) => measure(inner, ranges)?.times(Range::FLAG).after(Range::only(1)),
         Kind::If(condition, then, otherwise) => branches(
             condition,
             ranges,
@@ -101,6 +119,13 @@ pub(crate) fn measure_use(
     for argument in arguments {
         ranges.0.push(outer.of(argument)?);
     }
+    let work_out = || measure_members(decl, ranges.clone()).map(|m| (m.bits, m.value));
+    let (bits, value) = decl.measures.answer(ranges.0.clone(), work_out)?;
+    Ok(Measure { bits, value })
+}
+
+/// `ranges` are those of the network version and the arguments.
+fn measure_members(decl: &Decl, mut ranges: Ranges) -> Result<Measure, String> {
     let mut bits = Range::only(0);
     for member in &decl.members {
         let this = match &member.role {

@@ -114,10 +114,11 @@ impl Schema {
     }
 
     fn own(&self) -> impl Iterator<Item = &Arc<Decl>> {
-        self.decls.iter().filter(|decl| !decl.is_standard)
+        self.decls.iter().filter(|decl| !decl.is_standard && decl.level == 0)
     }
 
-    /// The type that a name stands for in a user's text.
+    /// The type that a name stands for in a user's text. Of one that holds itself, the outermost
+    /// level so far.
     pub(crate) fn find(&self, name: &str) -> Option<&Arc<Decl>> {
         self.decls.iter().rfind(|decl| decl.written == name)
     }

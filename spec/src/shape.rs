@@ -48,12 +48,23 @@ pub(crate) enum Meaning<N> {
     Marker,
     Text,
     EngineString,
-    Enum(Vec<String>),
+    /// Each name with its number.
+    Enum(Vec<(String, i128)>),
+    /// Bytes or bits, as hex digits.
+    Hex,
+    /// A reference, whose path a capture may know from its exports.
+    Object,
+    /// An index into the game's tag names.
+    Tag,
+    /// Hidden unless asked for.
+    Private,
     Angle {
         bits: N,
     },
+    /// `scale` steps to `per` units.
     Fixed {
         scale: N,
+        per: N,
     },
     ClampedVector {
         scale: N,
@@ -67,6 +78,11 @@ pub(crate) enum Meaning<N> {
 }
 
 impl<N> Meaning<N> {
+    /// Whether it only marks a value, which may have meanings of its own within.
+    pub fn is_mark(&self) -> bool {
+        matches!(self, Self::Object | Self::Private)
+    }
+
     pub fn map<M>(&self, each: impl Fn(&N) -> M) -> Meaning<M> {
         match self {
             Self::Id => Meaning::Id,
@@ -74,8 +90,12 @@ impl<N> Meaning<N> {
             Self::Text => Meaning::Text,
             Self::EngineString => Meaning::EngineString,
             Self::Enum(names) => Meaning::Enum(names.clone()),
+            Self::Hex => Meaning::Hex,
+            Self::Object => Meaning::Object,
+            Self::Tag => Meaning::Tag,
+            Self::Private => Meaning::Private,
             Self::Angle { bits } => Meaning::Angle { bits: each(bits) },
-            Self::Fixed { scale } => Meaning::Fixed { scale: each(scale) },
+            Self::Fixed { scale, per } => Meaning::Fixed { scale: each(scale), per: each(per) },
             Self::ClampedVector { scale, max_bits } => {
                 Meaning::ClampedVector { scale: each(scale), max_bits: each(max_bits) }
             }
@@ -104,7 +124,8 @@ impl Meaning<i128> {
 
     /// Attaches the meaning to what it describes: each item of a list of angles is an angle.
     pub fn applied_to(self, shape: &Shape) -> Shape {
-        let whole = matches!(self, Self::Text | Self::ClampedVector { .. });
+        let whole =
+            matches!(self, Self::Text | Self::Hex | Self::Private | Self::ClampedVector { .. });
         match shape {
             Shape::Optional(inner) => Shape::Optional(self.applied_to(inner).into()),
             Shape::Array(item, len) if !whole => Shape::Array(self.applied_to(item).into(), *len),
@@ -131,6 +152,11 @@ impl Shape {
             Self::Int(range) => Some(*range),
             _ => None,
         }
+    }
+
+    /// What an optional holds. Any other shape is itself.
+    pub fn when_present(&self) -> &Self {
+        if let Self::Optional(inner) = self { inner } else { self }
     }
 
     /// The name of a record's field or a choice's alternative.

@@ -5,7 +5,7 @@ use core::fmt;
 use super::{Accepted, Captured, Result, Source};
 use crate::{Bits, Error, NetVersion};
 
-/// The items of a counted list, in a type that was generated from a schema.
+/// The items of a list, in a type that was generated from a schema.
 ///
 /// One that was read has been checked whole and borrows the bits, decoding each item when it is
 /// asked for. To write one, make it from a slice with `into`.
@@ -175,6 +175,37 @@ impl<'a> Source<'a> {
             len += 1;
         }
         Ok(List::on_wire(start, len, captured, item))
+    }
+
+    /// The same, where items follow until no bit remains.
+    #[inline]
+    pub fn list_to_end<T>(
+        &mut self,
+        captured: Captured,
+        item: ReadItem<'a, T>,
+    ) -> Result<List<'a, T>> {
+        self.list_until(captured, item, |source| Ok(source.remaining() == 0))
+    }
+
+    /// The same, where `is_end` reads ahead of each item. Its bits are taken only if it says yes.
+    #[inline]
+    pub fn list_until<T>(
+        &mut self,
+        captured: Captured,
+        item: ReadItem<'a, T>,
+        is_end: impl Fn(&mut Self) -> Result<bool>,
+    ) -> Result<List<'a, T>> {
+        let start = *self;
+        let mut len = 0;
+        loop {
+            let item_start = self.at;
+            if is_end(self)? {
+                return Ok(List::on_wire(start, len, captured, item));
+            }
+            self.at = item_start;
+            item(self, captured)?;
+            len += 1;
+        }
     }
 
     /// The same, where `all` reads every item and says how many there were.

@@ -10,6 +10,7 @@
 mod attempt;
 pub(crate) mod list;
 mod records;
+mod region;
 mod sink;
 mod source;
 mod unpack;

@@ -9,8 +9,8 @@ use crate::shape::Shape;
 use crate::syntax;
 use crate::versions::LAST;
 
-const FUNCTIONS: [&str; 9] =
-    ["abs", "bit_length", "finite", "has", "len", "max", "min", "signed_width", "sum"];
+const FUNCTIONS: [&str; 10] =
+    ["abs", "bit", "bit_length", "finite", "has", "len", "max", "min", "signed_width", "sum"];
 
 impl Scope<'_> {
     pub fn number(&self, expr: &syntax::Expr) -> Result<Expr, String> {
@@ -59,6 +59,8 @@ impl Scope<'_> {
             }
             Written::Call(function, arguments) => self.call(function, arguments)?,
             Written::Is(name, alternative) => self.is(name, alternative)?,
+            Written::Field(record, field) => self.field_of(record, field)?,
+            Written::Assigned(..) => return Err("only the names of an `enum` take a `=`".into()),
         })
     }
 
@@ -94,6 +96,27 @@ impl Scope<'_> {
         }
     }
 
+    fn field_of(&self, name: &str, field: &str) -> Result<Expr, String> {
+        let slot = self.slot(name)?;
+        let Shape::Record(record) = self.names[slot].1.when_present() else {
+            return Err(format!("`{name}` is not a record, so it has no fields"));
+        };
+        let names = || record.parts.iter().map(|part| part.name.as_str());
+        let Some(index) = names().position(|other| other == field) else {
+            return Err(format!(
+                "`{field}` is not a field of `{name}`{}",
+                suggestion(field, names())
+            ));
+        };
+        // A writer may use the number before it has checked it, so only its storage bounds it.
+        let Range { least, most } = match record.parts[index].shape {
+            Shape::Flag => Range::FLAG,
+            Shape::Int(range) => range.storage().unwrap_or(range),
+            _ => return Err(format!("`{name}.{field}` is not always one whole number")),
+        };
+        Ok(Expr::Query(Query::Field { index, least, most }, slot))
+    }
+
     fn call(&self, function: &str, arguments: &[syntax::Expr]) -> Result<Expr, String> {
         if let ("handles", [syntax::Expr::Name(subject)]) = (function, arguments) {
             return Ok(Expr::Int(self.subject(subject)?.handle_count.into()));
@@ -107,7 +130,11 @@ impl Scope<'_> {
         match (function, arguments) {
             ("min", [a, b]) => Ok(self.number(a)?.op(Op::Min, self.number(b)?)),
             ("max", [a, b]) => Ok(self.number(a)?.op(Op::Max, self.number(b)?)),
-            ("min" | "max", _) => Err(format!("`{function}` takes two values")),
+            ("bit", [mask, place]) => {
+                let weight = Expr::Call(Function::PowerOfTwo, vec![self.number(place)?]);
+                Ok(self.number(mask)?.op(Op::Div, weight).op(Op::Rem, Expr::Int(2)))
+            }
+            ("min" | "max" | "bit", _) => Err(format!("`{function}` takes two values")),
             ("abs", [value]) => Ok(Expr::Call(Function::Abs, vec![self.number(value)?])),
             ("sum", [term]) => self.sum(term),
             ("bit_length", [value]) => self.width(value, Function::BitLength, Query::BitLength),
@@ -191,8 +218,8 @@ fn first_name<T>(expr: &syntax::Expr, find: &impl Fn(&str) -> Option<T>) -> Opti
     use syntax::Expr as Written;
     let operands: Vec<&Written> = match expr {
         Written::Name(name) => return find(name),
-        Written::Number(_) | Written::Is(..) => Vec::new(),
-        Written::Not(operand) => vec![operand],
+        Written::Number(_) | Written::Is(..) | Written::Field(..) => Vec::new(),
+        Written::Not(operand) | Written::Assigned(_, operand) => vec![operand],
         Written::Power(left, right) | Written::Binary(_, left, right) => vec![left, right],
         Written::If { condition, then, otherwise } => vec![condition, then, otherwise],
         Written::Call(_, arguments) => arguments.iter().collect(),

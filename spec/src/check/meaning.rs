@@ -9,10 +9,14 @@ use crate::shape::{Meaning, Precision, Shape};
 use crate::syntax;
 
 /// Each meaning as it is written, and what it can follow.
-const MEANINGS: [(&str, &str, &str); 9] = [
+const MEANINGS: [(&str, &str, &str); 13] = [
     ("id", "id", "an integer"),
     ("marker", "marker", "a flag"),
     ("text", "text", "a list of `u8`"),
+    ("hex", "hex", "a list of `u8` or of `flag`"),
+    ("object", "object", "a record whose first field is `id`, such as a `Reference`"),
+    ("tag", "tag", "an unsigned integer"),
+    ("private", "private", "a type"),
     ("engine_string", "engine_string", "a `one of` a list of `u8` and a list of `u16`"),
     ("enum", "enum(first, second, ...)", "an integer"),
     ("angle", "angle(bits)", "an unsigned integer"),
@@ -41,9 +45,19 @@ impl Scope<'_> {
             ("marker", []) => Meaning::Marker,
             ("text", []) => Meaning::Text,
             ("engine_string", []) => Meaning::EngineString,
-            ("enum", [_, ..]) => Meaning::Enum(enum_names(arguments)?),
+            ("hex", []) => Meaning::Hex,
+            ("object", []) => Meaning::Object,
+            ("tag", []) => Meaning::Tag,
+            ("private", []) => Meaning::Private,
+            ("enum", [_, ..]) => Meaning::Enum(self.enum_names(arguments)?),
             ("angle", [bits]) => Meaning::Angle { bits: self.setting(bits, WIDTHS)? },
-            ("fixed", [scale]) => Meaning::Fixed { scale: self.setting(scale, SCALES)? },
+            ("fixed", [scale]) => {
+                Meaning::Fixed { scale: self.setting(scale, SCALES)?, per: Expr::Int(1) }
+            }
+            ("fixed", [scale, per]) => Meaning::Fixed {
+                scale: self.setting(scale, SCALES)?,
+                per: self.setting(per, SCALES)?,
+            },
             ("clamped_vector", [scale, max_bits]) => Meaning::ClampedVector {
                 scale: self.setting(scale, SCALES)?,
                 max_bits: self.setting(max_bits, WIDTHS)?,
@@ -53,7 +67,7 @@ impl Scope<'_> {
             }
             _ => return Err(format!("`{name}` is written `as {usage}`")),
         };
-        if of.has_meaning() {
+        if of.has_meaning() && !meaning.is_mark() {
             return Err(format!("`{name}` follows a type that already has a meaning"));
         }
         if !suits(&meaning, &of.shape) {
@@ -72,20 +86,29 @@ impl Scope<'_> {
         }
         Ok(setting)
     }
-}
 
-fn enum_names(arguments: &[syntax::Expr]) -> Result<Vec<String>, String> {
-    if arguments.len() > crate::limits::MEMBERS {
-        return Err(format!("`enum` takes at most {} names", crate::limits::MEMBERS));
-    }
-    arguments.iter().try_fold(Vec::new(), |mut names, argument| match argument {
-        syntax::Expr::Name(name) if names.contains(name) => Err(format!("`{name}` stands twice")),
-        syntax::Expr::Name(name) => {
-            names.push(name.clone());
-            Ok(names)
+    /// As in C++, a name with no value of its own has one more than the name before it.
+    fn enum_names(&self, arguments: &[syntax::Expr]) -> Result<Vec<(String, i128)>, String> {
+        if arguments.len() > crate::limits::MEMBERS {
+            return Err(format!("`enum` takes at most {} names", crate::limits::MEMBERS));
         }
-        _ => Err("`enum` takes names, for the values 0, 1, 2 and so on".into()),
-    })
+        let mut names: Vec<(String, i128)> = Vec::new();
+        for argument in arguments {
+            let (name, value) = match argument {
+                syntax::Expr::Name(name) => (name, names.last().map_or(0, |(_, last)| last + 1)),
+                syntax::Expr::Assigned(name, value) => match self.number(value)? {
+                    Expr::Int(value) if Range::I64.holds(value) => (name, value),
+                    _ => return Err(format!("`{name}` needs a constant that fits an `i64`")),
+                },
+                _ => return Err("`enum` takes names, for the values 0, 1, 2 and so on".into()),
+            };
+            if names.iter().any(|(other, _)| other == name) {
+                return Err(format!("`{name}` stands twice"));
+            }
+            names.push((name.clone(), value));
+        }
+        Ok(names)
+    }
 }
 
 fn suits(meaning: &Meaning<Expr>, shape: &Shape) -> bool {
@@ -94,6 +117,11 @@ fn suits(meaning: &Meaning<Expr>, shape: &Shape) -> bool {
     let units = |width| Shape::List(Shape::Int(Range::unsigned(width)).into());
     match (meaning, shape) {
         (_, Shape::Optional(inner)) => suits(meaning, inner),
+        (Meaning::Private, _) => true,
+        (Meaning::Hex, Shape::Array(item, _) | Shape::List(item)) => {
+            [Shape::Flag, Shape::Int(Range::unsigned(8))].contains(item)
+        }
+        (Meaning::Hex, _) => false,
         (Meaning::Text, _) => *shape == units(8),
         (Meaning::EngineString, Shape::Choice(_)) => shape.children() == [&units(8), &units(16)],
         (Meaning::ClampedVector { .. }, _) => signed_triple(shape),
@@ -109,7 +137,11 @@ fn suits(meaning: &Meaning<Expr>, shape: &Shape) -> bool {
         (Meaning::TaggedVector { .. } | Meaning::EngineString, _) => false,
         (Meaning::Marker, _) => *shape == Shape::Flag,
         (_, Shape::Array(item, _) | Shape::List(item)) => suits(meaning, item),
-        (Meaning::Angle { .. }, Shape::Int(range)) => range.least >= 0,
+        (Meaning::Object, Shape::Record(record)) => {
+            record.parts.first().is_some_and(|id| id.name == "id" && id.shape.range().is_some())
+        }
+        (Meaning::Object, _) => false,
+        (Meaning::Angle { .. } | Meaning::Tag, Shape::Int(range)) => range.least >= 0,
         _ => matches!(shape, Shape::Int(_)),
     }
 }

@@ -4,6 +4,7 @@ use super::scope::Scope;
 use super::ty::or_number;
 use crate::decl::{Decl, Kind, Member, Param, Role, Type};
 use crate::expr::{Expr, Op};
+use crate::memo::Memo;
 use crate::names::camel_case;
 use crate::range::Range;
 use crate::shape::{Group, Part, Shape};
@@ -284,6 +285,9 @@ pub(super) fn assemble(
         depth: 0,
         expanded_fields: 0,
         has_meaning: false,
+        level: 0,
+        measures: Memo::default(),
+        meant_shapes: Memo::default(),
     };
     let parts = decl.given().into_iter().map(|index| {
         let Member { name, comment, shape, .. } = &decl.members[index];
@@ -314,7 +318,7 @@ fn depth(ty: &Type) -> usize {
     let below = ty.children().into_iter().map(depth).max().unwrap_or(0);
     match &ty.kind {
         Kind::Named(decl, _) => decl.depth + 1,
-        Kind::Array(..) | Kind::List { .. } | Kind::OneOf(_) => below + 1,
+        Kind::Array(..) | Kind::List { .. } | Kind::OneOf(_) | Kind::Sized { .. } => below + 1,
         _ => below,
     }
 }
@@ -322,6 +326,10 @@ fn depth(ty: &Type) -> usize {
 fn fields(ty: &Type) -> usize {
     let below = ty.children().into_iter().map(fields).fold(1, usize::saturating_add);
     match &ty.kind {
+        // A reference stands in hundreds of properties, and its inner levels are hardly ever there.
+        Kind::Named(decl, _) if decl.is_standard && decl.used().any(|used| used.level > 0) => {
+            decl.members.len()
+        }
         Kind::Named(decl, _) => decl.expanded_fields,
         Kind::Array(_, len) => below.saturating_mul((*len).max(1)),
         _ => below,

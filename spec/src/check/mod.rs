@@ -2,8 +2,10 @@
 
 mod expression;
 mod items;
+mod list;
 mod meaning;
 mod member;
+mod recursion;
 mod scope;
 mod template;
 mod ty;
@@ -191,31 +193,49 @@ impl<'a> Checker<'a> {
         let error = |message| source.error(decl.place, message);
         if let Some(start) = self.path.iter().position(|&name| name == decl.name) {
             let (name, cycle) = (&decl.name, self.path[start..].join(" holds "));
-            return Err(error(format!("`{name}` can never end: {cycle} holds {name}")));
+            let hint = if cycle == *name {
+                format!("; give it a limit: `{name} up to 8 deep`")
+            } else {
+                String::new()
+            };
+            return Err(error(format!("`{name}` can never end: {cycle} holds {name}{hint}")));
         }
-        if self.path.len() >= limits::NESTING {
-            return Err(error(format!("types nest past the limit of {}", limits::NESTING)));
+        if self.path.len() >= limits::DEPTH {
+            return Err(error(format!("types nest past the limit of {}", limits::DEPTH)));
         }
         self.path.push(&decl.name);
-        for name in types_used(decl) {
+        let may_hold = |name: &&str| decl.deepest.is_some() && *name == decl.name;
+        for name in types_used(decl).into_iter().filter(|name| !may_hold(name)) {
             if let Some(&(source, used)) = self.waiting.get(name) {
                 self.declare(source, used)?;
             }
         }
         self.path.pop();
         self.waiting.remove(decl.name.as_str());
-        let (name, is_standard) = match self.origin {
+        // Each level finds the one below it under the type's own name.
+        let forbidden = recursion::forbidden_level(source, decl)?;
+        if forbidden > 0 {
+            self.add(source, &recursion::too_deep(decl), forbidden)?;
+        }
+        (0..forbidden.max(1)).rev().try_for_each(|level| self.add(source, decl, level))
+    }
+
+    fn add(&mut self, source: &Source, decl: &TypeDecl, level: usize) -> Result<(), SchemaError> {
+        let (outermost, is_standard) = match self.origin {
             Origin::Standard { renamed } => (renamed.get(&decl.name).unwrap_or(&decl.name), true),
             Origin::Own => (&decl.name, false),
         };
+        let name = recursion::level_name(outermost, level);
+        let error = |message| source.error(decl.place, message);
         let is_replacement = self.schema.replaced.contains(&decl.name);
-        let checked = member::declaration(Scope::new(self.schema, name), source, decl)?;
-        let checked = Decl { is_standard, is_replacement, ..checked };
-        member::check_size(&checked, limits::NESTING, limits::EXPANDED_FIELDS).map_err(error)?;
-        for choice in checked.choices().filter(|choice| choice.name != *name) {
-            self.claim(&choice.name).map_err(error)?;
+        let checked = member::declaration(Scope::new(self.schema, &name), source, decl)?;
+        member::check_size(&checked, limits::DEPTH, limits::EXPANDED_FIELDS).map_err(error)?;
+        let choices =
+            checked.choices().map(|choice| &choice.name).filter(|choice| **choice != name);
+        for made_up in choices.chain((level > 0).then_some(&name)) {
+            self.claim(made_up).map_err(error)?;
         }
-        self.schema.decls.push(checked.into());
+        self.schema.decls.push(Decl { is_standard, is_replacement, level, ..checked }.into());
         Ok(())
     }
 }
@@ -243,6 +263,8 @@ fn names_in(ty: &Type) -> Vec<&str> {
         Type::Property(..) => Vec::new(),
         Type::If(then, _, Otherwise::Type(other)) => [names_in(then), names_in(other)].concat(),
         Type::Repeated(inner, _) | Type::If(inner, ..) | Type::Meant(inner, ..) => names_in(inner),
+        Type::Until(inner, ..) | Type::Optional(inner) => names_in(inner),
+        Type::Sized(inner, length) => [names_in(inner), names_in(length)].concat(),
         Type::OneOf(alternatives) => alternatives.iter().flat_map(|a| names_in(&a.ty)).collect(),
     }
 }

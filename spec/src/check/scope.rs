@@ -9,6 +9,7 @@ use crate::Schema;
 use crate::decl::Decl;
 use crate::error::suggestion;
 use crate::expr::{Expr, Slot};
+use crate::names::snake_case;
 use crate::range::{Range, Ranges};
 use crate::shape::Shape;
 use crate::syntax::{Place, Source};
@@ -68,7 +69,15 @@ impl<'a> Scope<'a> {
     }
 
     pub fn check_new_name(&self, name: &str) -> Result<(), String> {
-        check_lower_case(name)?;
+        check_underscores(name)?;
+        // Back ends spell every name in lower case.
+        let others = self.names.iter().map(|(other, _)| other).chain(self.repeated.keys());
+        let spelled = snake_case(name);
+        if let Some(other) =
+            others.filter(|other| *other != name).find(|o| snake_case(o) == spelled)
+        {
+            return Err(format!("`{name}` is too like `{other}`, which is declared"));
+        }
         let taken = self.slot_of(name).is_some() || self.repeated.contains_key(name);
         if taken { Err(format!("`{name}` is already declared")) } else { Ok(()) }
     }
@@ -77,6 +86,12 @@ impl<'a> Scope<'a> {
     pub fn constant(&self, name: &str) -> Option<&Expr> {
         let is_hidden = self.declared.contains(&name) || self.slot_of(name).is_some();
         self.schema.constants.get(name).filter(|_| !is_hidden)
+    }
+
+    /// Whether an expression here can use the name.
+    pub fn is_known(&self, name: &str) -> bool {
+        let is_round = self.round.as_ref().is_some_and(|(index, _)| index == name);
+        is_round || self.constant(name).is_some() || self.slot(name).is_ok()
     }
 
     pub fn push(&mut self, name: String, shape: Shape) -> Slot {
@@ -117,14 +132,10 @@ impl<'a> Scope<'a> {
     }
 }
 
-pub(super) fn check_lower_case(name: &str) -> Result<(), String> {
-    if name.contains(|c: char| c.is_ascii_uppercase()) || name.ends_with('_') || name.contains("__")
-    {
-        let fixed = crate::names::snake_case(name).replace("__", "_");
-        return Err(format!(
-            "`{name}` must be lower-case words, as in `{}`",
-            fixed.trim_matches('_')
-        ));
+/// Back ends keep such names for themselves.
+pub(super) fn check_underscores(name: &str) -> Result<(), String> {
+    if name.ends_with('_') || name.contains("__") {
+        return Err(format!("`{name}` may have an underscore only between two words"));
     }
     Ok(())
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::scope::{Scope, check_lower_case, folded};
+use super::list::{optional, sized};
+use super::scope::{Scope, check_underscores, folded};
 use crate::decl::{Coding, Decl, Kind, Otherwise, Type};
 use crate::error::suggestion;
 use crate::expr::{Expr, Slot};
 use crate::limits;
-use crate::measure::{measure, measure_use};
+use crate::measure::measure_use;
+use crate::names::camel_case;
 use crate::range::Range;
 use crate::shape::{Group, Part, Precision, Shape};
 use crate::syntax;
@@ -36,6 +38,9 @@ impl Scope<'_> {
             }
             syntax::Type::Property(subject, key) => self.property(subject, key),
             syntax::Type::Repeated(item, count) => self.repeated(self.ty(item)?, count.as_ref()),
+            syntax::Type::Until(item, field, last) => self.until(self.ty(item)?, field, last),
+            syntax::Type::Sized(inner, length) => sized(self.ty(inner)?, self.ty(length)?),
+            syntax::Type::Optional(inner) => optional(self.ty(inner)?),
             syntax::Type::If(then, condition, otherwise) => {
                 self.conditional(then, self.number(condition)?, otherwise)
             }
@@ -129,39 +134,6 @@ impl Scope<'_> {
         Ok(Type { kind: Kind::Named(decl.clone(), checked), shape })
     }
 
-    fn repeated(&self, item: Type, count: Option<&syntax::Expr>) -> Result<Type, String> {
-        let count = count.map(|count| self.number(count)).transpose()?;
-        let item_shape = Box::new(item.shape.clone());
-        if let Some(Expr::Int(len @ ..=limits::ARRAY_LEN)) = count {
-            let len = usize::try_from(len).map_err(|_| "a count cannot be negative")?;
-            return Ok(Type {
-                kind: Kind::Array(item.into(), len),
-                shape: Shape::Array(item_shape, len),
-            });
-        }
-        let least_bits = measure(&item, &self.ranges)?.bits.least;
-        if least_bits < 1 {
-            return Err("this list might never end, because an item can take no bits".into());
-        }
-        if least_bits < 8 && count.is_none() {
-            return Err("`rest` needs items of at least 8 bits, to tell them from padding".into());
-        }
-        let slots = item.slots();
-        let is_small =
-            |&slot: &usize| self.names[slot].1.range().is_some_and(|r| Range::I64.covers(r));
-        if slots.len() > limits::ITEM_NAMES || !slots.iter().all(is_small) {
-            return Err(format!(
-                "a list's item may mention at most {} names, each a number of under 64 bits",
-                limits::ITEM_NAMES
-            ));
-        }
-        let least_bits = least_bits.min(u32::MAX.into()) as usize;
-        Ok(Type {
-            kind: Kind::List { item: item.into(), count, least_bits },
-            shape: Shape::List(item_shape),
-        })
-    }
-
     pub fn conditional(
         &self,
         then: &syntax::Type,
@@ -215,8 +187,10 @@ impl Scope<'_> {
         for (index, alternative) in alternatives.iter().enumerate() {
             let name = &alternative.name;
             self.blame.set(Some(alternative.place));
-            check_lower_case(name)?;
-            if name == "self" || parts.iter().any(|part| folded(&part.name) == folded(name)) {
+            check_underscores(name)?;
+            if camel_case(name) == "Self"
+                || parts.iter().any(|part| folded(&part.name) == folded(name))
+            {
                 return Err(format!("`{name}` is already taken"));
             }
             let condition = match (&alternative.condition, index + 1 == alternatives.len()) {

@@ -65,6 +65,7 @@ impl Branches {
 fn decisions(ty: &Type) -> Vec<(usize, bool, Vec<&str>)> {
     let arms = match &ty.kind {
         Kind::If(..) => vec!["else", "if"],
+        Kind::Optional(_) => vec!["absent", "present"],
         Kind::List { .. } => vec!["empty", "not empty"],
         Kind::OneOf(all) => (0..all.len()).map(|index| ty.shape.part_name(index)).collect(),
         _ => Vec::new(),

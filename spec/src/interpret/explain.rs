@@ -30,13 +30,45 @@ pub struct Field {
 }
 
 #[derive(Default)]
-pub(super) struct Explanation {
+pub(crate) struct Explanation {
     pub fields: Vec<Field>,
     /// The fields that have begun and not ended, outermost first.
     open: Vec<usize>,
+    shows_private: bool,
+    /// The fields that hold a private value. Nothing within them is given away.
+    hidden: Vec<usize>,
 }
 
 impl Explanation {
+    pub fn new(shows_private: bool) -> Self {
+        Self { shows_private, ..Self::default() }
+    }
+
+    /// Makes the current field private, before any of it is read.
+    pub fn hide(&mut self) {
+        if !self.shows_private {
+            self.hidden.extend(self.open.last());
+        }
+    }
+
+    /// Makes one field of the items that the current one ends with: hex is not read item by item.
+    fn join_items(&mut self, count: usize) {
+        let items = self.fields.split_off(self.fields.len() - count);
+        let (Some(first), Some(last)) = (items.first(), items.last()) else { return };
+        let raw = items.iter().map(|item| item.raw.as_str()).collect();
+        let is_all = self.open.last() == Some(&(self.fields.len() - 1));
+        match self.current() {
+            Some(field) if is_all => field.raw = raw,
+            Some(field) => {
+                let path = format!("{}.bits", field.path).trim_start_matches('.').to_owned();
+                let bits = first.bits.start..last.bits.end;
+                let name = "bits".to_owned();
+                self.fields.push(Field { name, path, bits, raw, value: None, ..first.clone() });
+            }
+            None => {}
+        }
+    }
+
     pub fn begin(&mut self, step: Step<'_>, path: &Path<'_>, position: usize, clause: &str) {
         self.fields.push(Field {
             depth: self.open.len(),
@@ -65,6 +97,11 @@ impl Explanation {
     pub fn mean(&mut self, meaning: Meaning<i128>, shape: &Shape, datum: &Datum) {
         let unit = match meaning {
             Meaning::Id | Meaning::Marker | Meaning::FirstOnly => return,
+            Meaning::Object | Meaning::Tag | Meaning::Private => return,
+            Meaning::Hex => {
+                self.join_items(datum.items().len());
+                ""
+            }
             Meaning::Angle { .. } => " deg",
             _ => "",
         };
@@ -94,7 +131,15 @@ impl Explanation {
             Datum::Float(..) => Some(value::shown(shape, datum)),
             _ => None,
         };
-        if field.bits.is_empty() && field.depth > 0 {
+        let is_empty = field.bits.is_empty() && field.depth > 0;
+        if self.hidden.contains(&index) {
+            self.hidden.retain(|&other| other != index);
+            field.raw = "?".repeat(field.bits.len());
+            field.value = None;
+            field.meaning = Some(value::HIDDEN.to_owned());
+            self.fields.truncate(index + 1);
+        }
+        if is_empty {
             self.fields.truncate(index);
         }
     }

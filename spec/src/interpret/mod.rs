@@ -10,6 +10,7 @@ mod way;
 mod write;
 
 pub use branches::Branches;
+pub(crate) use explain::Explanation;
 pub use explain::Field;
 pub use fault::{Fault, FaultKind};
 pub(crate) use read::read;
@@ -70,6 +71,7 @@ fn ask(query: Query, datum: &Datum) -> i128 {
     match query {
         Query::Has => (*datum != Datum::Absent).into(),
         Query::Is(index) => matches!(datum, Datum::Choice(chosen, _) if *chosen == index).into(),
+        Query::Field { index, .. } => datum.items().get(index).and_then(Datum::int).unwrap_or(0),
         Query::Len => datum.items().len().min(u32::MAX as usize) as i128,
         Query::Finite => datum.items().iter().filter_map(Datum::real).all(f64::is_finite).into(),
         Query::BitLength => Function::BitLength.apply(&ints()),

@@ -8,8 +8,9 @@ use super::explain::{Explanation, Field};
 use super::fault::bits;
 use super::way::{self, Way};
 use super::{Fault, FaultKind, Frame};
-use crate::decl::{Coding, Decl, Kind, Otherwise, Role, Type};
+use crate::decl::{Coding, Decl, End, Kind, Otherwise, Role, Type};
 use crate::expr::Expr;
+use crate::shape::{Meaning, Shape};
 use crate::value::{Datum, Path, Step, Value};
 
 /// The bits to be read: where in some bytes they start, and what may follow the value.
@@ -60,10 +61,9 @@ pub(crate) fn read(
     root: &Decl,
     net_version: u32,
     stream: Stream<'_>,
-    explain: bool,
+    explanation: Option<Explanation>,
 ) -> (Vec<Field>, Result<Decoded, Fault>) {
-    let mut reader = Reader::new(stream);
-    reader.explanation = explain.then(Explanation::default);
+    let mut reader = Reader { explanation, ..Reader::new(stream) };
     let result = reader.whole(root, net_version, stream.spare);
     let mut explanation = reader.explanation.unwrap_or_default();
     explanation.abandon(reader.position);
@@ -77,6 +77,9 @@ pub(super) fn ways(root: &Decl, net_version: u32, stream: Stream<'_>) -> HashSet
     let _ = reader.whole(root, net_version, stream.spare);
     reader.ways.unwrap_or_default()
 }
+
+/// What an `optional` starts with.
+static FLAG: Type = Type { kind: Kind::Flag, shape: Shape::Flag };
 
 struct Reader<'a> {
     source: BitReader<&'a [u8], LittleEndian>,
@@ -161,9 +164,14 @@ impl<'a> Reader<'a> {
     }
 
     fn ty(&mut self, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
+        let datum = self.kind(ty, frame, clause);
         if let Some(ways) = &mut self.ways {
-            way::record(ways, ty, frame, self.len - self.position);
+            way::record(ways, ty, frame, datum.as_ref().ok());
         }
+        datum
+    }
+
+    fn kind(&mut self, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
         Ok(match &ty.kind {
             Kind::Flag => Datum::Int(self.take(1, clause)?.into()),
             Kind::Int(coding, width) => {
@@ -179,11 +187,16 @@ impl<'a> Reader<'a> {
                 Datum::Float(*precision, self.take(precision.bits(), clause)?)
             }
             Kind::Named(decl, arguments) => self.decl(decl, arguments, frame)?,
-            Kind::Array(item, len) => self.items(item, Some(*len), frame, clause)?,
-            Kind::List { item, count: None, .. } => self.items(item, None, frame, clause)?,
-            Kind::List { item, count: Some(count), least_bits } => {
-                let count = self.count(frame.eval(count), *least_bits, clause)?;
-                self.items(item, Some(count), frame, clause)?
+            Kind::Array(item, len) => self.items(item, frame, clause, |_, read| read < *len)?,
+            Kind::List { item, end, least_bits } => {
+                self.list(item, end, *least_bits, frame, clause)?
+            }
+            Kind::Sized { length, inner } => self.region(length, inner, frame, clause)?,
+            Kind::Optional(inner) => {
+                match self.part(Step::Name("present"), &FLAG, frame, clause)? {
+                    Datum::Int(0) => Datum::Absent,
+                    _ => self.after_prefix(inner, frame, clause)?,
+                }
             }
             Kind::If(condition, then, _) if frame.holds(condition) => {
                 self.ty(then, frame, clause)?
@@ -198,6 +211,9 @@ impl<'a> Reader<'a> {
             }
             Kind::AsFirst(inner) => Datum::Choice(0, self.ty(inner, frame, clause)?.into()),
             Kind::Meant(meaning, inner) => {
+                if *meaning == Meaning::Private {
+                    self.explain(Explanation::hide);
+                }
                 let datum = self.ty(inner, frame, clause)?;
                 self.explain(|e| e.mean(meaning.map(|n| frame.eval(n)), &ty.shape, &datum));
                 datum
@@ -206,7 +222,7 @@ impl<'a> Reader<'a> {
     }
 
     fn count(&self, count: i128, least_bits: usize, clause: &str) -> Result<usize, Fault> {
-        let left = self.len - self.position;
+        let left = self.left();
         let (kind, message) = match usize::try_from(count) {
             Ok(count) if count <= left / least_bits => return Ok(count),
             _ if count < 0 => (FaultKind::Forbidden, format!("a list cannot have {count} items")),
@@ -221,18 +237,85 @@ impl<'a> Reader<'a> {
         Err(self.fault(kind, self.position, clause, message))
     }
 
-    fn items(
+    fn list(
         &mut self,
         item: &'a Type,
-        count: Option<usize>,
+        end: &End,
+        least_bits: usize,
         frame: &Frame,
         clause: &str,
     ) -> Result<Datum, Fault> {
+        match (end, item.first_field()) {
+            (End::Count(count), _) => {
+                let count = self.count(frame.eval(count), least_bits, clause)?;
+                self.items(item, frame, clause, |_, read| read < count)
+            }
+            (End::Until(last), Some((field, ty))) => {
+                let goes_on = |reader: &Self, _| reader.peek(ty, frame) != Some(Datum::Int(*last));
+                let items = self.items(item, frame, clause, goes_on)?;
+                self.part(Step::Name(&field.name), ty, frame, &field.clause)?;
+                Ok(items)
+            }
+            (End::Rest, _) => self.items(item, frame, clause, |reader, _| reader.left() >= 8),
+            _ => self.items(item, frame, clause, |reader, _| reader.left() > 0),
+        }
+    }
+
+    /// `goes_on` is told how many have been read.
+    fn items(
+        &mut self,
+        item: &'a Type,
+        frame: &Frame,
+        clause: &str,
+        goes_on: impl Fn(&Self, usize) -> bool,
+    ) -> Result<Datum, Fault> {
         let mut items = Vec::new();
-        while count.map_or(self.len - self.position >= 8, |count| items.len() < count) {
+        while goes_on(self, items.len()) {
             items.push(self.part(Step::Index(items.len()), item, frame, clause)?);
         }
         Ok(Datum::Items(items))
+    }
+
+    /// What reading a type would give, without moving on.
+    fn peek(&self, ty: &'a Type, frame: &Frame) -> Option<Datum> {
+        let (source, position, len) = (self.source.clone(), self.position, self.len);
+        let (path, noncanonical, explanation, ways) = Default::default();
+        Self { source, position, len, path, noncanonical, explanation, ways }.ty(ty, frame, "").ok()
+    }
+
+    fn region(
+        &mut self,
+        length: &'a Type,
+        inner: &'a Type,
+        frame: &Frame,
+        clause: &str,
+    ) -> Result<Datum, Fault> {
+        let length = self.part(Step::Name("length"), length, frame, clause)?.int().unwrap_or(0);
+        if length > self.left() as i128 {
+            let message =
+                format!("a length of {length} cannot fit in the {} left", bits(self.left()));
+            return Err(self.fault(FaultKind::CountTooLarge, self.position, clause, message));
+        }
+        let outer_len = std::mem::replace(&mut self.len, self.position + length as usize);
+        let datum = self.after_prefix(inner, frame, clause)?;
+        if self.left() > 0 {
+            let message = format!("this ends with {} of its length left over", bits(self.left()));
+            return Err(self.fault(FaultKind::TrailingBits, self.position, clause, message));
+        }
+        self.len = outer_len;
+        Ok(datum)
+    }
+
+    /// Reads what follows a flag or a length. It is explained beside that, but adds to no path.
+    fn after_prefix(&mut self, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
+        if matches!(ty.kind, Kind::Array(..) | Kind::List { .. }) {
+            return self.ty(ty, frame, clause);
+        }
+        self.explained(Step::Name("value"), ty, frame, clause)
+    }
+
+    fn left(&self) -> usize {
+        self.len - self.position
     }
 
     /// Reads something that has a name or an index of its own.
@@ -244,18 +327,29 @@ impl<'a> Reader<'a> {
         clause: &str,
     ) -> Result<Datum, Fault> {
         self.path.push(step);
+        let datum = self.explained(step, ty, frame, clause)?;
+        self.path.pop();
+        Ok(datum)
+    }
+
+    fn explained(
+        &mut self,
+        step: Step<'a>,
+        ty: &'a Type,
+        frame: &Frame,
+        clause: &str,
+    ) -> Result<Datum, Fault> {
         if let Some(explanation) = &mut self.explanation {
             explanation.begin(step, &self.path, self.position, clause);
         }
         let datum = self.ty(ty, frame, clause)?;
         let position = self.position;
         self.explain(|e| e.end(position, &ty.shape, &datum));
-        self.path.pop();
         Ok(datum)
     }
 
     fn take(&mut self, width: u32, clause: &str) -> Result<u64, Fault> {
-        let left = self.len - self.position;
+        let left = self.left();
         let raw = if width as usize <= left { self.source.read_var(width).ok() } else { None };
         let Some(raw) = raw else {
             let message = format!("this takes {}, with {left} left", bits(width as usize));

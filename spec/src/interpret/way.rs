@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::Frame;
-use crate::decl::{Kind, Type};
+use crate::decl::{End, Kind, Type};
 use crate::expr::Expr;
+use crate::value::Datum;
 
 /// A decision by its address in the schema, and one way that it can go.
 pub(super) type Way = (usize, bool, usize);
@@ -13,13 +14,13 @@ pub(super) fn address<T>(node: &T) -> usize {
     std::ptr::from_ref(node).addr()
 }
 
-/// Records the ways that a type is about to go, with `left` bits remaining.
-pub(super) fn record(ways: &mut HashSet<Way>, ty: &Type, frame: &Frame, left: usize) {
+/// Records the ways that a type has gone. With no datum, it ended in a fault.
+pub(super) fn record(ways: &mut HashSet<Way>, ty: &Type, frame: &Frame, datum: Option<&Datum>) {
     let arm = match &ty.kind {
         Kind::If(condition, ..) => Some(frame.holds(condition).into()),
-        Kind::List { count, .. } => {
-            Some(count.as_ref().map_or(left >= 8, |n| frame.holds(n)).into())
-        }
+        Kind::List { end: End::Count(count), .. } => Some(frame.holds(count).into()),
+        Kind::List { .. } => Some(datum.is_none_or(|list| !list.items().is_empty()).into()),
+        Kind::Optional(_) => Some((datum != Some(&Datum::Absent)).into()),
         Kind::OneOf(alternatives) => Some(frame.choose(alternatives)),
         _ => None,
     };

@@ -3,7 +3,7 @@
 use bitstream_io::{BitWrite, BitWriter, LittleEndian};
 
 use super::{Fault, FaultKind, Frame};
-use crate::decl::{Coding, Decl, Kind, Member, Otherwise, Role, Type};
+use crate::decl::{Coding, Decl, End, Kind, Member, Otherwise, Role, Type};
 use crate::expr::Expr;
 use crate::value::{Datum, Path, Step};
 
@@ -108,13 +108,26 @@ impl<'a> Writer<'a> {
             }
             (Kind::Named(decl, arguments), _) => self.decl(decl, arguments, frame, datum),
             (Kind::Array(item, _), Datum::Items(items)) => self.items(item, frame, items, clause),
-            (Kind::List { item, count, .. }, Datum::Items(items)) => {
-                let len = items.len() as i128;
-                let count = count.as_ref().map_or(len, |count| frame.eval(count));
-                self.require(count == len, clause, || {
-                    format!("expected {count} items, found {len}")
-                })?;
-                self.items(item, frame, items, clause)
+            (Kind::List { item, end, .. }, Datum::Items(items)) => {
+                if let End::Count(count) = end {
+                    let (count, len) = (frame.eval(count), items.len() as i128);
+                    self.require(count == len, clause, || {
+                        format!("expected {count} items, found {len}")
+                    })?;
+                }
+                self.items(item, frame, items, clause)?;
+                match (end, item.first_field()) {
+                    (End::Until(last), Some((field, ty))) => {
+                        self.ty(ty, frame, &Datum::Int(*last), &field.clause)
+                    }
+                    _ => Ok(()),
+                }
+            }
+            (Kind::Sized { length, inner }, _) => self.region(length, inner, frame, datum, clause),
+            (Kind::Optional(_), Datum::Absent) => self.int(Coding::Unsigned, 1, 0, clause),
+            (Kind::Optional(inner), _) => {
+                self.int(Coding::Unsigned, 1, 1, clause)?;
+                self.ty(inner, frame, datum, clause)
             }
             (Kind::If(condition, then, otherwise), _) => {
                 match (frame.holds(condition), otherwise) {
@@ -146,6 +159,30 @@ impl<'a> Writer<'a> {
             (Kind::Meant(_, inner), _) => self.ty(inner, frame, datum, clause),
             _ => self.require(false, clause, || "this form cannot be sent here".into()),
         }
+    }
+
+    /// The length is sent first, but is known last.
+    fn region(
+        &mut self,
+        length: &'a Type,
+        inner: &'a Type,
+        frame: &Frame,
+        datum: &Datum,
+        clause: &str,
+    ) -> Result<(), Fault> {
+        let before = std::mem::replace(&mut self.sink, BitWriter::endian(Vec::new(), LittleEndian));
+        let start = self.position;
+        self.ty(inner, frame, datum, clause)?;
+        let bits = self.position - start;
+        let _ = self.sink.byte_align();
+        let bytes = std::mem::replace(&mut self.sink, before).into_writer();
+        self.within(Step::Name("length"), |writer| {
+            writer.ty(length, frame, &Datum::Int(bits as i128), clause)
+        })?;
+        for (index, byte) in bytes.into_iter().enumerate() {
+            let _ = self.sink.write_var((bits - 8 * index).min(8) as u32, byte);
+        }
+        Ok(())
     }
 
     fn items(

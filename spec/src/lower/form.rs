@@ -77,6 +77,14 @@ pub(crate) enum ReadKind {
     Call(Arc<Decl>, Vec<Term>),
     Array(Box<Read>, usize),
     List(Box<List>),
+    /// A length in bits, and a value that must fill them. A length past the bits that remain is
+    /// `count_too_large`, and bits that the value leaves are `trailing_bits`.
+    Sized {
+        length: Box<Read>,
+        inner: Box<Read>,
+    },
+    /// A flag, and the value if that is set.
+    Optional(Box<Read>),
     If(Term, Box<Read>, Box<Read>),
     Number(i128),
     Absent,
@@ -87,8 +95,7 @@ pub(crate) enum ReadKind {
 
 /// A list is checked whole, and then kept as a view that can read its items again.
 pub(crate) struct List {
-    /// With none, items follow while a byte remains.
-    pub count: Option<Term>,
+    pub end: End,
     pub least_bits: usize,
     /// Every item is a number of just `least_bits`. Any bits will do, so checking one is skipping it.
     pub is_plain: bool,
@@ -97,6 +104,25 @@ pub(crate) struct List {
     /// The names in `item`, which mentions only the network version and what is captured.
     pub variables: Vec<Variable>,
     pub item: Read,
+}
+
+/// Where a list ends.
+pub(crate) enum End {
+    Count(Term),
+    /// Where less than a byte remains.
+    Rest,
+    /// Where no bit remains.
+    All,
+    Until(Box<Sentinel>),
+}
+
+/// The first field of an item, which is read ahead. If it has `value`, its bits end the list.
+/// Otherwise the item is read from where the field started.
+pub(crate) struct Sentinel {
+    /// Mentions only the network version.
+    pub read: Read,
+    pub value: i128,
+    pub clause: String,
 }
 
 /// A value put together from variables. Its shape is known from where it goes.
@@ -144,6 +170,13 @@ pub(crate) enum WriteStep {
         steps: Vec<WriteStep>,
     },
     If(Term, Vec<WriteStep>, Vec<WriteStep>),
+    /// Counts the bits of `inner`, binds `length` to that, and writes `prefix` and then `inner`. A
+    /// fault is placed as though `inner` came first.
+    Sized {
+        inner: Vec<WriteStep>,
+        length: Slot,
+        prefix: Vec<WriteStep>,
+    },
 }
 
 /// Binds a variable to a part of another.
@@ -252,6 +285,13 @@ pub(crate) enum Split {
     Whole,
     Below(i128),
     From(i128),
+}
+
+impl List {
+    /// Whether it is raw bits.
+    pub fn is_bits(&self) -> bool {
+        matches!(self.item.kind, ReadKind::Flag)
+    }
 }
 
 impl Part {

@@ -1,9 +1,9 @@
 //! Lowers a type's exact reader: members from top to bottom, then the tests of canonical form.
 
-use super::form::{Build, List, Read, ReadKind, ReadStep, Reader};
+use super::form::{Build, End, List, Read, ReadKind, ReadStep, Reader, Sentinel};
 use super::scope::Scope;
 use super::term::Term;
-use crate::decl::{Decl, Kind, Otherwise, Role, Type};
+use crate::decl::{self, Decl, Kind, Otherwise, Role, Type};
 use crate::expr::{Expr, Op};
 use crate::range::Range;
 use crate::shape::Shape;
@@ -69,10 +69,14 @@ fn read(ty: &Type, scope: &Scope) -> Read {
             ReadKind::Call(decl.clone(), arguments.iter().map(|a| scope.small(a)).collect())
         }
         Kind::Array(item, len) => ReadKind::Array(inner(item, scope), *len),
-        Kind::List { item, count, least_bits } => {
-            let count = count.as_ref().map(|count| scope.term(count));
+        Kind::Sized { length, inner: filling } => {
+            ReadKind::Sized { length: inner(length, scope), inner: inner(filling, scope) }
+        }
+        Kind::Optional(held) => ReadKind::Optional(inner(held, scope)),
+        Kind::List { item, end, least_bits } => {
+            let end = lowered_end(end, item, scope);
             let values = item.slots().into_iter().map(|slot| scope.small(&Expr::Var(slot)));
-            ReadKind::List(list(item, count, *least_bits, values.collect(), scope).into())
+            ReadKind::List(list(item, end, *least_bits, values.collect(), scope).into())
         }
         Kind::If(condition, then, otherwise) => {
             let then = |scope: &Scope| match otherwise {
@@ -90,6 +94,19 @@ fn read(ty: &Type, scope: &Scope) -> Read {
         Kind::AsFirst(first) => ReadKind::Alternative(0, inner(first, scope)),
         Kind::Meant(_, plain) => return read(plain, scope),
     })
+}
+
+fn lowered_end(end: &decl::End, item: &Type, scope: &Scope) -> End {
+    match (end, item.first_field()) {
+        (decl::End::Count(count), _) => End::Count(scope.term(count)),
+        (decl::End::Until(value), Some((field, ty))) => End::Until(Box::new(Sentinel {
+            read: read(ty, scope),
+            value: *value,
+            clause: field.clause.clone(),
+        })),
+        (decl::End::Rest, _) => End::Rest,
+        _ => End::All,
+    }
 }
 
 fn choice(alternatives: &[(Expr, Type)], index: usize, shape: &Shape, scope: &Scope) -> Read {
@@ -126,7 +143,7 @@ fn branch(
 /// `values` are those of the names that the item mentions, and `scope` is of the type that holds it.
 pub(super) fn list(
     item: &Type,
-    count: Option<Term>,
+    end: End,
     least_bits: usize,
     values: Vec<Term>,
     scope: &Scope,
@@ -138,7 +155,7 @@ pub(super) fn list(
     }
     let item = read(item, &inside);
     List {
-        count,
+        end,
         least_bits,
         is_plain: plain_bits(&item) == Some(least_bits as i128),
         captured: values.into_iter().zip(slots).collect(),

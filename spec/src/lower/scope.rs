@@ -148,7 +148,7 @@ impl Scope {
                 }
             }
             Expr::Query(query, slot) => {
-                let machine = if self.is_bool(expr) { Machine::Bool } else { Machine::I64 };
+                let machine = if self.is_bool(expr) { Machine::Bool } else { wide };
                 (TermKind::Query(*query, *slot), machine)
             }
         };

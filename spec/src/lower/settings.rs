@@ -64,9 +64,13 @@ pub(crate) fn settings(decl: &Decl) -> Vec<Setting> {
 fn of_shape(shape: &Shape) -> Vec<(&'static str, i128, i128)> {
     match shape {
         Shape::Meant(Meaning::Angle { bits }, _) => vec![("bits", 8, *bits)],
-        Shape::Meant(Meaning::Fixed { scale } | Meaning::TaggedVector { scale }, _) => {
+        Shape::Meant(Meaning::Fixed { scale, per: 1 } | Meaning::TaggedVector { scale }, _) => {
             vec![("scale", 32, *scale)]
         }
+        Shape::Meant(Meaning::Fixed { scale, per }, _) => {
+            vec![("scale", 32, *scale), ("per", 32, *per)]
+        }
+        Shape::Meant(Meaning::Private, inner) => of_shape(inner),
         Shape::Meant(Meaning::ClampedVector { scale, max_bits }, _) => {
             vec![("scale", 32, *scale), ("max_bits", 8, *max_bits)]
         }

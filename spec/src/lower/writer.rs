@@ -4,9 +4,10 @@ use super::form::{Part, Take, WriteStep, Writer};
 use super::reader::whole;
 use super::scope::{Scope, as_passed, within};
 use super::term::Term;
-use crate::decl::{Coding, Decl, Kind, Otherwise, Role, Type};
+use crate::decl::{Coding, Decl, End, Kind, Otherwise, Role, Type};
 use crate::expr::{Expr, Op, Query, Slot};
 use crate::range::Range;
+use crate::shape::Shape;
 
 impl Writer {
     pub fn of(decl: &Decl) -> Self {
@@ -118,10 +119,18 @@ impl Lowering {
                 WriteStep::Call(decl.clone(), whole(&self.scope, slot), arguments)
             }
             Kind::Array(item, _) => self.each(item, slot, clause),
-            Kind::List { item, count, .. } => {
-                let count = count.as_ref().map(|count| self.scope.term(count));
-                self.steps.extend(count.map(|count| WriteStep::Count(slot, count, clause.into())));
-                self.each(item, slot, clause)
+            Kind::List { item, end, .. } => return self.list(item, end, slot, clause),
+            Kind::Sized { length: ty, inner } => {
+                let inner = self.nested(|this| this.write(inner, slot, clause));
+                let length = self.scope.declare("length", Shape::Int(Range::unsigned(63)));
+                let prefix = self.nested(|this| this.write(ty, length, clause));
+                WriteStep::Sized { inner, length, prefix }
+            }
+            Kind::Optional(inner) => {
+                let is_present = Expr::Query(Query::Has, slot);
+                self.steps.push(WriteStep::Flag(self.scope.condition(&is_present), clause.into()));
+                let present = |this: &mut Self| this.write_part(inner, slot, Part::Present, clause);
+                return self.branch(&is_present, present, |_| ());
             }
             Kind::If(condition, then, otherwise) => {
                 return self.conditional(condition, then, otherwise, slot, clause);
@@ -133,6 +142,19 @@ impl Lowering {
             Kind::Meant(_, plain) => return self.write(plain, slot, clause),
         };
         self.steps.push(step);
+    }
+
+    fn list(&mut self, item: &Type, end: &End, slot: Slot, clause: &str) {
+        if let End::Count(count) = end {
+            self.steps.push(WriteStep::Count(slot, self.scope.term(count), clause.into()));
+        }
+        let each = self.each(item, slot, clause);
+        self.steps.push(each);
+        if let (End::Until(last), Some((field, ty))) = (end, item.first_field()) {
+            let sentinel = self.scope.declare("sentinel", Shape::Int(Range::only(*last)));
+            self.define(sentinel, &Expr::Int(*last));
+            self.write(ty, sentinel, &field.clause);
+        }
     }
 
     /// A number that is too wide to be passed to a type's writer is refused as that would refuse it.

@@ -20,6 +20,8 @@ pub(super) enum Number {
     Call(Call),
     Shared(Arc<Number>),
     If(Calculation, Box<[Number; 2]>),
+    /// A length, and the number that fills it.
+    Sized(Box<[Number; 2]>, Clause),
 }
 
 /// Reads a value, and adds its node to the tape.
@@ -31,6 +33,11 @@ pub(super) enum Part {
     /// A list or an array of plain numbers of one width.
     Run(Count, Plain, Calculation, Clause),
     Items(Count, Box<Part>),
+    /// Items up to where a number, read ahead, has this value.
+    Until(Number, i128, Box<Part>),
+    /// A length, and the value that fills it.
+    Sized(Number, Box<Part>, Clause),
+    Optional(Box<Part>, Clause),
     Alternative(usize, Box<Part>),
     /// A routine whose steps add a record's fields.
     Record(Call),

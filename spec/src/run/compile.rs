@@ -10,7 +10,7 @@ use super::program::Program;
 use crate::Layout;
 use crate::decl::{Coding, Decl};
 use crate::expr::Slot;
-use crate::lower::{Build, Read, ReadKind, ReadStep, Reader, Term};
+use crate::lower::{Build, End, List, Read, ReadKind, ReadStep, Reader, Term};
 
 /// The largest key that a table has a row for.
 const LAST_ROW: i128 = 4096;
@@ -134,6 +134,9 @@ impl Site<'_> {
             ReadKind::Flag => Number::Field(Coding::Unsigned, Calculation::Int(1), clause),
             ReadKind::Int(coding, width) => Number::Field(*coding, self.calculation(width), clause),
             ReadKind::Number(number) => Number::Constant(*number),
+            ReadKind::Sized { length, inner } => {
+                Number::Sized([self.number(length), self.number(inner)].into(), clause)
+            }
             ReadKind::If(condition, then, otherwise) => match self.calculation(condition) {
                 Calculation::Int(0) => self.number(otherwise),
                 Calculation::Int(_) => self.number(then),
@@ -170,11 +173,12 @@ impl Site<'_> {
                 Part::Alternative(*index, self.part(inner).into())
             }
             ReadKind::Array(item, len) => self.items(Count::Fixed(*len), item),
-            ReadKind::List(list) => {
-                let count = list.count.as_ref().map_or(Count::While(8), |count| {
-                    Count::Checked(self.calculation(count), list.least_bits, self.clause.clone())
-                });
-                self.items(count, &list.item)
+            ReadKind::List(list) => self.list(list),
+            ReadKind::Sized { length, inner } => {
+                Part::Sized(self.number(length), self.part(inner).into(), self.clause.clone())
+            }
+            ReadKind::Optional(inner) => {
+                Part::Optional(self.part(inner).into(), self.clause.clone())
             }
             ReadKind::If(condition, then, otherwise) => match self.calculation(condition) {
                 Calculation::Int(0) => self.part(otherwise),
@@ -198,6 +202,24 @@ impl Site<'_> {
                 (Compiled::Number(shared), _) => Part::Number(inlined(shared)),
             },
         }
+    }
+
+    fn list(&mut self, list: &List) -> Part {
+        let count = match &list.end {
+            End::Count(count) => {
+                Count::Checked(self.calculation(count), list.least_bits, self.clause.clone())
+            }
+            End::Rest => Count::While(8),
+            End::All => Count::While(1),
+            End::Until(last) => {
+                return Part::Until(
+                    self.number(&last.read),
+                    last.value,
+                    self.part(&list.item).into(),
+                );
+            }
+        };
+        self.items(count, &list.item)
     }
 
     fn items(&mut self, count: Count, item: &Read) -> Part {

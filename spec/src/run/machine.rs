@@ -83,6 +83,18 @@ impl<'a> Machine<'a> {
                 Part::Items(count, item) => {
                     return self.group(Content::Items, |this| this.items(count, item));
                 }
+                Part::Until(sentinel, last, item) => {
+                    return self.group(Content::Items, |this| this.until(sentinel, *last, item));
+                }
+                Part::Sized(length, inner, clause) => {
+                    return self.widened(|this| this.region(length, clause, |it| it.part(inner)));
+                }
+                Part::Optional(inner, clause) => {
+                    return self.widened(|this| match this.take(1, clause)? {
+                        0 => this.leaf(Content::Absent, first_bit),
+                        _ => this.part(inner),
+                    });
+                }
                 Part::Alternative(index, inner) => {
                     return self.group(Content::Choice(*index), |this| this.part(inner));
                 }
@@ -116,6 +128,9 @@ impl<'a> Machine<'a> {
         let inner = match number {
             Number::Constant(constant) => return Ok(*constant),
             Number::Call(call) => return self.call(call),
+            Number::Sized(parts, clause) => {
+                return self.region(&parts[0], clause, |this| this.read_number(&parts[1]));
+            }
             Number::Shared(shared) => shared,
             Number::If(condition, sides) => &sides[usize::from(!condition.holds(self))],
             Number::Field(..) | Number::Groups(_) => number,
@@ -182,6 +197,39 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         (0..self.count(count, 1)?).try_for_each(|_| self.part(item))
+    }
+
+    fn until(&mut self, sentinel: &'a Number, last: i128, item: &'a Part) -> Result<(), Stopped> {
+        loop {
+            let before = (self.position, self.end, self.base, self.top, self.noncanonical);
+            if self.read_number(sentinel).is_ok_and(|found| found == last) {
+                return Ok(());
+            }
+            // If that was a fault, the item will meet it again.
+            (self.position, self.end, self.base, self.top, self.noncanonical) = before;
+            self.part(item)?;
+        }
+    }
+
+    /// Reads a length, and then something that must fill it.
+    #[inline(always)]
+    fn region<T>(
+        &mut self,
+        length: &'a Number,
+        clause: &'a str,
+        read: impl FnOnce(&mut Self) -> Result<T, Stopped>,
+    ) -> Result<T, Stopped> {
+        let length = self.read_number(length)?;
+        if length > self.left() as i128 {
+            return Err(self.stop(FaultKind::CountTooLarge, self.position, clause));
+        }
+        let outer_end = std::mem::replace(&mut self.end, self.position + length as usize);
+        let value = read(self)?;
+        if self.left() > 0 {
+            return Err(self.stop(FaultKind::TrailingBits, self.position, clause));
+        }
+        self.end = outer_end;
+        Ok(value)
     }
 
     /// After a fault, the run holds the items that fit.

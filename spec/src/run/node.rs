@@ -130,6 +130,16 @@ impl<'a> Node<'a> {
         Some((index, self.children().next()?))
     }
 
+    /// Whether it is a reference, which is a record whose first field is the object's id.
+    pub fn is_object(self) -> bool {
+        self.meanings().any(|meaning| *meaning == Meaning::Object)
+    }
+
+    /// Whether all of it is private. Otherwise some part of it may still be.
+    pub fn is_private(self) -> bool {
+        self.meanings().any(|meaning| *meaning == Meaning::Private)
+    }
+
     /// The value as the interpreter gives it. One that is not whole lacks parts.
     pub fn value(self) -> Value {
         Value(self.tree.datum())

@@ -123,6 +123,9 @@ impl<'a> Subtree<'a> {
         match query {
             Query::Has => (self.entry.content != Content::Absent).into(),
             Query::Is(index) => (self.entry.content == Content::Choice(index)).into(),
+            Query::Field { index, .. } => {
+                self.children().nth(index).and_then(|field| field.entry.content.int()).unwrap_or(0)
+            }
             Query::Len => self.len().min(u32::MAX as usize) as i128,
             Query::Finite => self.items().filter_map(Content::real).all(f64::is_finite).into(),
             Query::BitLength => widest(Function::BitLength),

@@ -12,6 +12,9 @@ impl Display for Type {
                 write!(f, "{name}<{inner}>{}", Arguments(arguments))
             }
             Self::Repeated(item, Some(count)) => write!(f, "{item}[{count}]"),
+            Self::Until(item, field, last) => write!(f, "{item}[until {field} == {last}]"),
+            Self::Sized(inner, length) => write!(f, "{inner} sized by {length}"),
+            Self::Optional(inner) => write!(f, "optional {inner}"),
             Self::Meant(inner, name, arguments) => {
                 write!(f, "{inner} as {name}{}", Arguments(arguments))
             }
@@ -25,6 +28,7 @@ impl Display for Expr {
         match self {
             Self::Number(number) => write!(f, "{number}"),
             Self::Name(name) => f.write_str(name),
+            Self::Assigned(name, value) => write!(f, "{name}={value}"),
             Self::Power(base, exponent) => write!(f, "{base}^{exponent}"),
             other => write!(f, "{other:?}"),
         }

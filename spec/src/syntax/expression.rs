@@ -101,6 +101,9 @@ fn atom(input: &str, depth: usize) -> Parsed<'_, Expr> {
 
 fn named(input: &str, depth: usize) -> Parsed<'_, Expr> {
     let (input, word) = name(input)?;
+    if let (input, Some(field)) = opt(preceded(tag("."), name)).parse(input)? {
+        return Ok((input, Expr::Field(word, field)));
+    }
     if let (input, Some(arguments)) = opt(|i| arguments(i, depth)).parse(input)? {
         return Ok((input, Expr::Call(word, arguments)));
     }
@@ -136,8 +139,8 @@ fn chain<'a>(
 
 fn terms(expr: &Expr) -> usize {
     1 + match expr {
-        Expr::Number(_) | Expr::Name(_) | Expr::Is(..) => 0,
-        Expr::Not(operand) => terms(operand),
+        Expr::Number(_) | Expr::Name(_) | Expr::Is(..) | Expr::Field(..) => 0,
+        Expr::Not(operand) | Expr::Assigned(_, operand) => terms(operand),
         Expr::Power(left, right) | Expr::Binary(_, left, right) => terms(left) + terms(right),
         Expr::If { condition, then, otherwise } => {
             terms(condition) + terms(then) + terms(otherwise)

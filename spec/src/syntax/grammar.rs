@@ -1,18 +1,19 @@
 //! The grammar of declarations and types.
 
 use nom::branch::alt;
-use nom::combinator::{eof, not, opt, peek};
+use nom::combinator::{eof, not, opt, peek, verify};
 use nom::multi::{many_till, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Finish, Parser};
 
 use super::expression::{arguments, condition, expression};
 use super::token::{
-    Parsed, Stuck, clause_id, deeper, expect, keyword, name, number, place, sign, space,
+    Parsed, Stuck, clause_id, decimal, deeper, expect, keyword, name, number, place, sign, space,
 };
 use super::{
     Alternative, Body, Entry, Expr, Member, Otherwise, Param, Repeat, Role, Type, TypeDecl,
 };
+use crate::limits;
 
 /// A type on its own, as a command line names it.
 pub(crate) fn parse_type(text: &str) -> Result<Type, Stuck> {
@@ -33,6 +34,9 @@ pub(super) fn type_decl(input: &str) -> Parsed<'_, TypeDecl> {
     let at = place(input);
     let params = separated_list1(sign(","), param);
     let params = opt(delimited(sign("("), params, expect("`,` or `)`", sign(")"))));
+    let deepest =
+        expect("a depth, as in `up to 16 deep`", (keyword("to"), number, keyword("deep")));
+    let deepest = opt(preceded(keyword("up"), deepest).map(|(_, deepest, _)| deepest));
     let members = (opt(name), sign("{"), many_till(entry, sign("}")))
         .map(|(result, _, (members, _))| Body::Members { result, members });
     let alias = (|i| full_type(i, 0)).map(Body::Alias);
@@ -41,12 +45,13 @@ pub(super) fn type_decl(input: &str) -> Parsed<'_, TypeDecl> {
         name,
         subject,
         params,
+        deepest,
         expect("`=`", sign("=")),
         expect("`{` or a type", alt((members, alias))),
     )
-        .map(|(name, subject, params, _, body)| {
+        .map(|(name, subject, params, deepest, _, body)| {
             let params = params.unwrap_or_default();
-            TypeDecl { place: at, name, subject, params, body }
+            TypeDecl { place: at, name, subject, params, deepest, body }
         })
         .parse(input)
 }
@@ -115,14 +120,33 @@ pub(super) fn plain_type(input: &str) -> Parsed<'_, Type> {
     with_meaning(input, ty)
 }
 
+/// A meaning, and then perhaps `as private`.
 fn with_meaning(input: &str, ty: Type) -> Parsed<'_, Type> {
-    let meaning = (expect("a meaning", name), opt(|i| arguments(i, 0)));
-    Ok(match opt(preceded(keyword("as"), meaning)).parse(input)? {
+    let (input, Some((name, settings))) = opt(meaning).parse(input)? else {
+        return Ok((input, ty));
+    };
+    let ty = Type::Meant(ty.into(), name, settings);
+    let (input, ty) = match opt(meaning).parse(input)? {
+        (input, Some((name, settings))) => (input, Type::Meant(ty.into(), name, settings)),
         (input, None) => (input, ty),
-        (input, Some((name, args))) => {
-            (input, Type::Meant(ty.into(), name, args.unwrap_or_default()))
-        }
+    };
+    Ok(match opt(length).parse(input)? {
+        (input, Some(length)) => (input, Type::Sized(ty.into(), length.into())),
+        (input, None) => (input, ty),
     })
+}
+
+fn meaning(input: &str) -> Parsed<'_, (String, Vec<Expr>)> {
+    let (input, meaning) = preceded(keyword("as"), expect("a meaning", name)).parse(input)?;
+    let assigned = (name, sign("="), not(sign("=")), value)
+        .map(|(name, _, _, value)| Expr::Assigned(name, value.into()));
+    let list = separated_list1(sign(","), alt((assigned, value)));
+    // `fixed(2.55)` is short for `fixed(255, 100)`.
+    let fraction = verify(decimal, |_| meaning == "fixed")
+        .map(|(digits, over)| vec![Expr::Number(digits), Expr::Number(over)]);
+    let settings = delimited(sign("("), alt((fraction, list)), expect("`,` or `)`", sign(")")));
+    let (input, settings) = opt(settings).parse(input)?;
+    Ok((input, (meaning, settings.unwrap_or_default())))
 }
 
 fn conditional(input: &str, depth: usize) -> Parsed<'_, Type> {
@@ -159,19 +183,25 @@ fn alternative(input: &str, depth: usize) -> Parsed<'_, Alternative> {
     Ok((separator(input)?.0, Alternative { place: at, name, ty, condition }))
 }
 
+/// A named type with whatever wraps it: `optional` before it, and counts and lengths after it.
 fn repeated(input: &str, mut depth: usize) -> Parsed<'_, Type> {
+    if let Ok((input, _)) = keyword("optional")(input) {
+        let (input, depth) = deeper(input, depth)?;
+        let inner = preceded(not((name, sign(":"))), |i| repeated(i, depth));
+        return expect("a type", inner).map(|ty| Type::Optional(ty.into())).parse(input);
+    }
     let (mut input, mut ty) = alt((property, |i| named(i, depth))).parse(input)?;
     loop {
-        let rest = (keyword("rest"), peek(sign("]"))).map(|_| None);
-        let count = alt((rest, value.map(Some)));
-        let (after, Some(count)) =
-            opt(delimited(sign("["), count, expect("`]`", sign("]")))).parse(input)?
-        else {
+        (input, ty) = if let (after, Some(length)) = opt(length).parse(input)? {
+            (after, Type::Sized(ty.into(), length.into()))
+        } else if let (after, Some((field, last))) = opt(until).parse(input)? {
+            (after, Type::Until(ty.into(), field, last))
+        } else if let (after, Some(count)) = opt(count).parse(input)? {
+            (after, Type::Repeated(ty.into(), count))
+        } else {
             return Ok((input, ty));
         };
-        depth = deeper(after, depth)?.1;
-        input = after;
-        ty = Type::Repeated(ty.into(), count);
+        depth = deeper(input, depth)?.1;
     }
 }
 
@@ -195,4 +225,23 @@ fn property(input: &str) -> Parsed<'_, Type> {
     preceded((keyword("property"), keyword("of")), (expect("a class", name), key))
         .map(|(subject, key)| Type::Property(subject, key))
         .parse(input)
+}
+
+/// The type of a length is never generic, so it is parsed with no depth to spare.
+fn length(input: &str) -> Parsed<'_, Type> {
+    let ty = expect(
+        "the type of the length",
+        preceded(not((name, sign(":"))), |i| named(i, limits::NESTING)),
+    );
+    preceded((keyword("sized"), keyword("by")), ty).parse(input)
+}
+
+fn until(input: &str) -> Parsed<'_, (String, Expr)> {
+    let last = preceded(expect("`==` and the value that ends the list", sign("==")), value);
+    delimited((sign("["), keyword("until")), (name, last), expect("`]`", sign("]"))).parse(input)
+}
+
+fn count(input: &str) -> Parsed<'_, Option<Expr>> {
+    let rest = (keyword("rest"), peek(sign("]"))).map(|_| None);
+    delimited(sign("["), alt((rest, value.map(Some))), expect("`]`", sign("]"))).parse(input)
 }

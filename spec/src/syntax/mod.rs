@@ -103,10 +103,12 @@ pub(crate) struct TypeDecl {
     /// For a template, the name in its angle brackets.
     pub subject: Option<String>,
     pub params: Vec<Param>,
+    /// How many times over it may hold itself.
+    pub deepest: Option<i128>,
     pub body: Body,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Param {
     pub name: String,
     pub least: Expr,
@@ -156,8 +158,13 @@ pub(crate) enum Type {
     Generic(String, Box<Type>, Vec<Expr>),
     /// `property of C at handle`.
     Property(String, Expr),
-    /// `None` is `[rest]`.
+    /// `None` is `[rest]`. Only the checker can tell `[all]` from a count of that name.
     Repeated(Box<Type>, Option<Expr>),
+    /// The item, its first field, and the value of that field which ends the list.
+    Until(Box<Type>, String, Expr),
+    /// What fills a region, and the type of its length.
+    Sized(Box<Type>, Box<Type>),
+    Optional(Box<Type>),
     If(Box<Type>, Expr, Otherwise),
     OneOf(Vec<Alternative>),
     Meant(Box<Type>, String, Vec<Expr>),
@@ -185,7 +192,15 @@ pub(crate) enum Expr {
     Not(Box<Expr>),
     Power(Box<Expr>, Box<Expr>),
     Binary(Op, Box<Expr>, Box<Expr>),
-    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
     Call(String, Vec<Expr>),
     Is(String, String),
+    /// `record.field`
+    Field(String, String),
+    /// `name = value`, among the arguments of a meaning.
+    Assigned(String, Box<Expr>),
 }

@@ -98,6 +98,16 @@ pub(super) fn clause_id(input: &str) -> Parsed<'_, String> {
         .parse(input)
 }
 
+/// A number with a point, as its digits over a power of ten.
+pub(super) fn decimal(input: &str) -> Parsed<'_, (i128, i128)> {
+    let (rest, (whole, _, fraction)) = (digit1, tag("."), digit1).parse(input)?;
+    let digits = format!("{whole}{fraction}").parse::<u32>();
+    match (digits, 10u32.checked_pow(fraction.len() as u32)) {
+        (Ok(digits), Some(over)) => Ok((space(rest)?.0, (digits.into(), over.into()))),
+        _ => fail(input, "this number has too many digits".into()),
+    }
+}
+
 pub(super) fn number(input: &str) -> Parsed<'_, i128> {
     let hex = preceded(tag("0x"), hex_digit1).map(|digits| (digits, 16));
     let (rest, (digits, radix)) = alt((hex, digit1.map(|digits| (digits, 10)))).parse(input)?;

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde_json::{Map, Value as Json};
 
+use super::hex::from_hex;
 use super::quantize::{self, Rounded};
-use super::to_json::{EXACT, shown};
+use super::to_json::{EXACT, HIDDEN, shown};
 use super::{Datum, Path, Step, Value};
 use crate::FaultKind;
 use crate::error::suggestion;
@@ -197,14 +198,28 @@ impl<'a> Reader<'a> {
         let text = || json.as_str().ok_or_else(|| expected("text", json));
         let (datum, loss): Rounded = match (meaning, json) {
             (Meaning::Marker, Json::Null) => (Datum::Int(0), None),
-            (Meaning::Id | Meaning::Marker, _) | (_, Json::Null) => (self.read(inner, json)?, None),
+            (Meaning::Private, _) if json == HIDDEN => {
+                return Err("this private value was hidden; give the real one".into());
+            }
+            (Meaning::Object, Json::Number(_) | Json::String(_)) => {
+                (self.read(inner, &serde_json::json!({ "id": json }))?, None)
+            }
+            (
+                Meaning::Id | Meaning::Marker | Meaning::Object | Meaning::Tag | Meaning::Private,
+                _,
+            )
+            | (_, Json::Null) => (self.read(inner, json)?, None),
+            (Meaning::Hex, _) => (from_hex(inner, text()?)?, None),
             (Meaning::FirstOnly, _) => {
                 (Datum::Choice(0, self.read(inner.children()[0], json)?.into()), None)
             }
-            (Meaning::Enum(names), _) => match names.iter().position(|name| json == name) {
-                Some(index) => (self.read(inner, &index.into())?, None),
+            (Meaning::Enum(names), _) => match names.iter().find(|(name, _)| json == name) {
+                Some((_, value)) => (self.read(inner, &(*value as i64).into())?, None),
                 None if real(json).is_ok() => (self.read(inner, json)?, None),
-                None => return Err(expected(&format!("one of {}", names.join(", ")), json)),
+                None => {
+                    let names: Vec<&str> = names.iter().map(|(name, _)| name.as_str()).collect();
+                    return Err(expected(&format!("one of {}", names.join(", ")), json));
+                }
             },
             (Meaning::Text, _) => (units(text()?.bytes().map(u16::from).collect()), None),
             (Meaning::EngineString, _) => {
@@ -213,8 +228,8 @@ impl<'a> Reader<'a> {
                 (Datum::Choice((!text.is_ascii()).into(), units(terminated.collect()).into()), None)
             }
             (Meaning::Angle { bits }, _) => quantize::angle(real(json)?, *bits),
-            (Meaning::Fixed { scale }, _) => {
-                quantize::fixed(real(json)?, *scale, inner.range().unwrap_or(Range::I64))
+            (Meaning::Fixed { scale, per }, _) => {
+                quantize::fixed(real(json)?, *scale, *per, inner.range().unwrap_or(Range::I64))
             }
             (Meaning::ClampedVector { scale, max_bits }, _) => {
                 quantize::clamped_vector(triple(json)?, *scale, *max_bits)

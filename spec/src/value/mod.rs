@@ -1,6 +1,7 @@
 //! Wire values, and their two forms in JSON: exact, and as people read them.
 
 mod from_json;
+mod hex;
 mod names;
 mod quantize;
 mod sample;
@@ -10,7 +11,7 @@ pub use from_json::{Loss, Quantized, ValueError};
 pub(crate) use from_json::{from_shown, from_wire, is_shown_exactly};
 pub use names::Names;
 pub(crate) use sample::sample;
-pub(crate) use to_json::{View, noun, shown, wire};
+pub(crate) use to_json::{HIDDEN, View, noun, shown, wire};
 
 use crate::shape::Precision;
 

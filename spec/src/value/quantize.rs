@@ -64,11 +64,11 @@ pub(super) fn angle(degrees: f64, bits: i128) -> Rounded {
 }
 
 /// `quantize.fixed`
-pub(super) fn fixed(real: f64, scale: i128, range: Range) -> Rounded {
+pub(super) fn fixed(real: f64, scale: i128, per: i128, range: Range) -> Rounded {
     if !real.is_finite() {
         return (Datum::Int(0.clamp(range.least, range.most)), Some(FaultKind::NonFinite));
     }
-    let rounded = ties_up(real * scale as f64);
+    let rounded = ties_up(real * scale as f64 / per as f64);
     let saturated = rounded.clamp(range.least, range.most);
     (Datum::Int(saturated), (saturated != rounded).then_some(FaultKind::OutOfRange))
 }

@@ -6,11 +6,15 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::Datum;
+use super::hex::to_hex;
 use crate::range::Range;
 use crate::shape::{Meaning, Part, Precision, Shape};
 
 /// The integers that every JSON reader keeps exact.
 pub(super) const EXACT: Range = Range::signed(54);
+
+/// What stands in for a private value.
+pub(crate) const HIDDEN: &str = "(hidden)";
 
 pub(crate) fn wire(shape: &Shape, datum: &Datum) -> Json {
     json!(View::wire(shape, datum))
@@ -50,7 +54,7 @@ pub(crate) enum View<'a> {
     Choice(Form<'a>, Option<&'a Part>, &'a Datum),
 }
 
-/// How the levels within are viewed: [`View::wire`] or [`View::shown`].
+/// How the levels within are viewed: [`View::wire`], [`View::shown`] or the like.
 type Form<'a> = fn(&'a Shape, &'a Datum) -> View<'a>;
 
 impl<'a> View<'a> {
@@ -66,10 +70,22 @@ impl<'a> View<'a> {
 
     /// The form for people: centimetres, degrees, names and text.
     pub fn shown(shape: &'a Shape, datum: &'a Datum) -> Self {
+        Self::meant(shape, datum, Self::shown)
+    }
+
+    /// The same, without what is marked `as private`.
+    pub fn without_private(shape: &'a Shape, datum: &'a Datum) -> Self {
+        match shape {
+            Shape::Meant(Meaning::Private, _) => Self::text(HIDDEN),
+            _ => Self::meant(shape, datum, Self::without_private),
+        }
+    }
+
+    fn meant(shape: &'a Shape, datum: &'a Datum, form: Form<'a>) -> Self {
         let Shape::Meant(meaning, inner) = shape else {
             return match datum.real() {
                 Some(real) => Self::real(real),
-                None => Self::structure(shape, datum, Self::shown),
+                None => Self::structure(shape, datum, form),
             };
         };
         let int = datum.int().unwrap_or(0);
@@ -77,13 +93,17 @@ impl<'a> View<'a> {
         match (meaning, datum) {
             (Meaning::Id, _) => Self::Digits(int),
             (Meaning::Marker, _) if int == 0 => Self::Null,
-            (Meaning::Enum(names), _) if (0..names.len() as i128).contains(&int) => {
-                Self::text(&names[int as usize])
-            }
+            (Meaning::Enum(names), _) => match names.iter().find(|(_, value)| *value == int) {
+                Some((name, _)) => Self::text(name),
+                None => form(inner, datum),
+            },
+            (Meaning::Hex, _) => Self::text(to_hex(inner, datum.items())),
             (Meaning::Angle { bits }, _) => {
                 Self::real(int as f64 * 360.0 / 2f64.powi(*bits as i32))
             }
-            (Meaning::Fixed { scale }, _) => Self::real(int as f64 / *scale as f64),
+            (Meaning::Fixed { scale, per }, _) => {
+                Self::real(int as f64 * *per as f64 / *scale as f64)
+            }
             (Meaning::TaggedVector { .. }, Datum::Choice(1, _)) => Self::Vector(datum.items(), 1),
             (Meaning::ClampedVector { scale, .. } | Meaning::TaggedVector { scale }, _) => {
                 Self::Vector(datum.items(), *scale)
@@ -91,10 +111,8 @@ impl<'a> View<'a> {
             (Meaning::Text | Meaning::EngineString, _) => {
                 Self::text(meaning.text(units()).unwrap_or_default())
             }
-            (Meaning::FirstOnly, Datum::Choice(0, first)) => {
-                Self::shown(inner.children()[0], first)
-            }
-            _ => Self::shown(inner, datum),
+            (Meaning::FirstOnly, Datum::Choice(0, first)) => form(inner.children()[0], first),
+            _ => form(inner, datum),
         }
     }
 

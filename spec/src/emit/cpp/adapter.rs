@@ -1,6 +1,6 @@
 //! Prints the part of a program that answers `posewire check` with generated code.
 
-use super::names::{cpp_type, identifier};
+use super::names::{cpp_type, identifier, member};
 use super::types::own_record;
 use crate::emit::code::formatted;
 use crate::lower::Lowered;
@@ -68,7 +68,7 @@ fn parts(Lowered { decl, .. }: &Lowered<'_>) -> String {
         let fields = record
             .parts
             .iter()
-            .map(|part| format!("visit({:?}, record.{});\n", part.name, identifier(&part.name)));
+            .map(|part| format!("visit({:?}, record.{});\n", part.name, member(&part.name)));
         code += &format!(
             "\ntemplate <class Visit>
             void each_field([[maybe_unused]] {}& record, [[maybe_unused]] const Visit& visit) {{

@@ -2,6 +2,7 @@
 
 use crate::emit::code;
 use crate::lower::Machine;
+use crate::names::snake_case;
 use crate::shape::{Precision, Shape};
 
 const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch \
@@ -25,7 +26,7 @@ const TAKEN: [&str; 9] =
     ["r", "w", "each", "cursor", "watch", "out", "captured", "part", "net_version"];
 const TAKEN_PREFIXES: [&str; 2] = ["read_", "write_"];
 
-/// The name of a type, a field or an alternative. No name in a schema ends with an underscore, so
+/// The name of a type. No name in a schema ends with an underscore, so
 /// none can clash.
 pub(super) fn identifier(name: &str) -> String {
     let mut reserved = [KEYWORDS, MACROS, OURS].into_iter().flat_map(str::split_whitespace);
@@ -35,6 +36,11 @@ pub(super) fn identifier(name: &str) -> String {
     } else {
         name.to_owned()
     }
+}
+
+/// The name of a field or an alternative. In lower case, it can hide no type.
+pub(super) fn member(name: &str) -> String {
+    identifier(&snake_case(name))
 }
 
 pub(super) fn variable(name: &str) -> String {
@@ -80,5 +86,5 @@ pub(super) fn machine_type(machine: Machine) -> &'static str {
 
 /// The index of a choice's alternative, as in `Ue5Vector::scaled`.
 pub(super) fn alternative(shape: &Shape, index: usize) -> String {
-    format!("{}::{}", cpp_type(shape), identifier(shape.part_name(index)))
+    format!("{}::{}", cpp_type(shape), member(shape.part_name(index)))
 }

@@ -4,7 +4,7 @@ use super::names::{comment, cpp_type};
 use super::scope::choice;
 use super::term::{Code, Scope, literal};
 use crate::decl::{Coding, Decl};
-use crate::lower::{List, Lowered, Read, ReadKind, ReadStep};
+use crate::lower::{End, List, Lowered, Read, ReadKind, ReadStep};
 use crate::names::snake_case;
 
 pub(super) const DISCARD: &str = "rt::Discard{}";
@@ -106,6 +106,19 @@ impl Readers<'_> {
             ReadKind::List(list) => {
                 return Code::atom(self.list(scope, list, "r", clause, DISCARD));
             }
+            ReadKind::Sized { length, inner } => {
+                let length = self.read(scope, length, "u64", clause);
+                let inner = self.read(scope, inner, target, clause);
+                let inner = format!("[&]() -> {target} {{ return {inner}; }}");
+                return Code::atom(format!("r.region({length}, {inner}, {clause:?})"));
+            }
+            ReadKind::Optional(held) => {
+                let present =
+                    format!("std::make_optional<{}>({})", cpp_type(&held.shape), part(held));
+                let absent = Code::atom(format!("{}()", cpp_type(&read.shape)));
+                let flag = Code::atom(format!("r.flag({clause:?})"));
+                return Code::conditional(flag, Code::atom(present), absent);
+            }
             ReadKind::If(condition, then, otherwise) => {
                 let then = self.read(scope, then, target, clause);
                 let otherwise = self.read(scope, otherwise, target, clause);
@@ -129,20 +142,31 @@ impl Readers<'_> {
         each: &str,
     ) -> String {
         let least_bits = list.least_bits;
-        let count = list.count.as_ref().map_or("rt::Lists::rest".to_owned(), |count| {
-            format!("{r}.count({}, {least_bits}, {clause:?})", scope.term(count))
-        });
         let values: Vec<String> =
             list.captured.iter().map(|(value, _)| scope.term(value).to_string()).collect();
         let item = format!("{{{}}}, detail::{}", values.join(", "), self.item_reader(list, clause));
+        let count = match &list.end {
+            End::Count(count) => {
+                format!("{r}.count({}, {least_bits}, {clause:?})", scope.term(count))
+            }
+            End::Rest => "rt::Lists::rest".to_owned(),
+            End::All if list.is_bits() => format!("{r}.bits_left()"),
+            End::All => return format!("rt::Lists::to_end({r}, {item})"),
+            End::Until(sentinel) => {
+                let ty = cpp_type(&sentinel.read.shape);
+                let field = self.read(scope, &sentinel.read, &ty, &sentinel.clause);
+                let is_end = format!("{ty}({field}) == {ty}({})", literal(sentinel.value, &ty));
+                return format!("rt::Lists::until({r}, {item}, [&] {{ return {is_end}; }})");
+            }
+        };
         if let ReadKind::Call(decl, _) = &list.item.kind
             && self.has_windows(decl)
         {
             let run = format!("detail::Run_{}{{{r}}}", snake_case(&decl.name));
             return format!("rt::Lists::read({r}, {count}, {item}, {each}, {run})");
         }
-        match list.count {
-            Some(_) if list.is_plain && each == DISCARD => {
+        match list.end {
+            End::Count(_) | End::All if list.is_plain && each == DISCARD => {
                 format!("rt::Lists::skip({r}, {count}, {least_bits}, {item})")
             }
             _ => format!("rt::Lists::read({r}, {count}, {item}, {each})"),

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::names::{self, alternative, cpp_type, identifier, machine_type};
+use super::names::{self, alternative, cpp_type, machine_type, member};
 use super::term::{Code, Scope, literal};
 use crate::decl::Decl;
 use crate::emit::identifiers::identifiers;
@@ -41,7 +41,7 @@ impl<'a> Scope<'a> {
         let shape = &self.variables[*of].shape;
         let unless = |present: &str| format!("if (!{present}) return {failure};\n");
         let (test, value) = match *part {
-            Part::Field(index) => (None, format!("{whole}.{}", identifier(shape.part_name(index)))),
+            Part::Field(index) => (None, format!("{whole}.{}", member(shape.part_name(index)))),
             Part::Item(index) => (None, format!("{whole}[{index}]")),
             Part::Bits => (None, format!("rt::bits_of({whole})")),
             Part::OrZero => (None, format!("{whole}.value_or(0)")),

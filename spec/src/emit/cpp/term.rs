@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::names::{alternative, machine_type};
+use super::names::{alternative, cpp_type, machine_type, member};
 use crate::expr::{Function, Op, Query};
 use crate::lower::{Machine, Term, TermKind, Variable};
 use crate::range::Range;
@@ -180,6 +180,19 @@ impl Scope<'_> {
                     shape = inner;
                 }
                 (format!("rt::holds<{}>({value})", alternative(shape, index)), "bool")
+            }
+            Query::Field { index, .. } => {
+                let shape = &self.variables[slot].shape;
+                let (record, field) =
+                    (shape.when_present(), member(shape.when_present().part_name(index)));
+                let code = match shape {
+                    Shape::Optional(_) => format!(
+                        "({value} ? {value}->{field} : {}())",
+                        cpp_type(record.children()[index])
+                    ),
+                    _ => format!("{value}.{field}"),
+                };
+                return Code::atom(code).cast(&cpp_type(record.children()[index]), ty);
             }
             Query::Finite => (format!("rt::all_finite({value})"), "bool"),
             Query::Len => (format!("rt::length_of({value})"), "i64"),

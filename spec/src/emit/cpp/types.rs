@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::names::{comment, cpp_type, identifier};
+use super::names::{comment, cpp_type, identifier, member};
 use crate::Layout;
 use crate::decl::Decl;
 use crate::lower::{self, Setting};
@@ -29,8 +29,7 @@ pub(super) fn definitions(decl: &Decl) -> String {
 }
 
 fn choice(choice: &Group, about: &str) -> String {
-    let names =
-        choice.parts.iter().map(|p| comment("///", &p.comment) + &identifier(&p.name) + ",\n");
+    let names = choice.parts.iter().map(|p| comment("///", &p.comment) + &member(&p.name) + ",\n");
     let types: Vec<String> = choice.parts.iter().map(|part| cpp_type(&part.shape)).collect();
     format!(
         "\n{}struct {} {{
@@ -47,7 +46,7 @@ fn choice(choice: &Group, about: &str) -> String {
 
 fn structure(decl: &Decl, record: &Group) -> String {
     let fields = record.parts.iter().map(|part| {
-        let (ty, name) = (cpp_type(&part.shape), identifier(&part.name));
+        let (ty, name) = (cpp_type(&part.shape), member(&part.name));
         format!("{}{ty} {name}{{}};\n", comment("///", &part.comment))
     });
     let constant = |Setting { name, shape, value }: &Setting| {

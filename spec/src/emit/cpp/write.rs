@@ -62,6 +62,17 @@ fn step(scope: &Scope<'_>, this: &WriteStep) -> String {
             let (item, items) = (&scope.idents[*item], &scope.idents[*of]);
             return format!("for (const {ty} {item} : {items}) {{\n{}}}\n", steps(scope, inner));
         }
+        WriteStep::Sized { inner, length, prefix } => {
+            let (inner, prefix) = (steps(scope, inner), steps(scope, prefix));
+            return format!(
+                "if (!w.region([&] {{
+                    {inner}return true;
+                }}, [&](i64 {}) {{
+                    {prefix}return true;
+                }})) return false;\n",
+                scope.idents[*length],
+            );
+        }
         WriteStep::If(condition, then, otherwise) => {
             let rest = match &otherwise[..] {
                 [] => "\n".to_owned(),

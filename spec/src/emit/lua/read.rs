@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::syntax::{comment, quoted};
 use super::term::{Names, literal};
 use crate::decl::Decl;
-use crate::lower::{Read, ReadKind, ReadStep, Reader};
+use crate::lower::{End, List, Read, ReadKind, ReadStep, Reader};
 use crate::shape::Shape;
 
 /// The readers that have been needed so far, each after those that it calls.
@@ -100,28 +100,19 @@ impl Readers {
                 format!("read.{}(r{})", decl.name, arguments.collect::<String>())
             }
             ReadKind::Array(item, len) => format!("r:items({len}, {})", self.closure(item, names)),
-            // A closure sees its function's names, so nothing need be captured.
-            ReadKind::List(list) => {
-                let item = self.closure(&list.item, names);
-                match &list.count {
-                    Some(count) => {
-                        format!("r:list({}, {}, {item})", names.number(count), list.least_bits)
-                    }
-                    None => format!("r:items(nil, {item})"),
-                }
+            ReadKind::List(list) => self.list(list, names),
+            ReadKind::Sized { length, inner } => {
+                format!("r:region({}, {})", self.read(length, names), self.closure(inner, names))
             }
-            ReadKind::If(condition, then, otherwise) => {
-                let condition = names.condition(condition);
-                let may_be_nil = matches!(then.shape, Shape::Optional(_))
-                    && !matches!(then.kind, ReadKind::Present(_));
+            ReadKind::Optional(held) => {
+                format!("(r:unsigned(1) == 1 and {} or nil)", self.read(held, names))
+            }
+            ReadKind::If(condition, then, otherwise) if may_be_nil(then) => {
                 let (then, otherwise) = (self.read(then, names), self.read(otherwise, names));
-                if may_be_nil {
-                    // A nil would fall through to the other branch.
-                    format!("({condition} and {{ {then} }} or {{ {otherwise} }})[1]")
-                } else {
-                    format!("({condition} and {then} or {otherwise})")
-                }
+                // A nil would fall through to the other branch.
+                format!("({} and {{ {then} }} or {{ {otherwise} }})[1]", names.condition(condition))
             }
+            ReadKind::If(..) => self.chain(read, names),
             ReadKind::Number(number) => literal(*number),
             ReadKind::Absent => "nil".to_owned(),
             ReadKind::Present(held) => self.read(held, names),
@@ -131,7 +122,41 @@ impl Readers {
         }
     }
 
+    /// Branches side by side, since Lua allows only 200 brackets within each other.
+    fn chain(&mut self, mut rest: &Read, names: Names<'_>) -> String {
+        let mut code = String::new();
+        while let ReadKind::If(condition, then, otherwise) = &rest.kind
+            && !may_be_nil(then)
+        {
+            code += &format!("{} and {} or ", names.condition(condition), self.read(then, names));
+            rest = otherwise;
+        }
+        format!("({code}{})", self.read(rest, names))
+    }
+
+    /// A closure sees its function's names, so nothing need be captured.
+    fn list(&mut self, list: &List, names: Names<'_>) -> String {
+        let item = self.closure(&list.item, names);
+        match &list.end {
+            End::Count(count) if list.is_bits() => format!("r:bits({})", names.number(count)),
+            End::Count(count) => {
+                format!("r:list({}, {}, {item})", names.number(count), list.least_bits)
+            }
+            End::Rest => format!("r:items(nil, {item})"),
+            End::All if list.is_bits() => "r:bits(r:left())".to_owned(),
+            End::All => format!("r:items_to_end({item})"),
+            End::Until(sentinel) => {
+                let field = self.closure(&sentinel.read, names);
+                format!("r:items_until({item}, {field}, {})", literal(sentinel.value))
+            }
+        }
+    }
+
     fn closure(&mut self, item: &Read, names: Names<'_>) -> String {
         format!("function() return {} end", self.read(item, names))
     }
+}
+
+fn may_be_nil(read: &Read) -> bool {
+    matches!(read.shape, Shape::Optional(_)) && !matches!(read.kind, ReadKind::Present(_))
 }

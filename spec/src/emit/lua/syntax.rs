@@ -15,6 +15,11 @@ pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(escaped).collect::<String>())
 }
 
+/// The key of a field in its record. The runtime's own keys start with a capital.
+pub(super) fn key(name: &str) -> String {
+    crate::names::snake_case(name)
+}
+
 /// `table.key`, or `table["key"]` where Lua needs that.
 pub(super) fn indexed(table: &str, key: &str) -> String {
     let is_plain = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');

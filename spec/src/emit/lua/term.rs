@@ -1,6 +1,6 @@
 //! Terms. Lua's own operators serve wherever the ranges show that a double is exact.
 
-use super::syntax::indexed;
+use super::syntax::{indexed, key};
 use crate::expr::{Function, Op, Query, Slot};
 use crate::lower::{Machine, Term, TermKind, Variable};
 use crate::range::Range;
@@ -39,7 +39,7 @@ pub(super) struct Names<'a>(pub &'a [Variable]);
 
 impl Names<'_> {
     pub fn variable(self, slot: Slot) -> String {
-        indexed("v", &self.0[slot].name)
+        indexed("v", &key(&self.0[slot].name))
     }
 
     pub fn number(self, term: &Term) -> String {
@@ -86,6 +86,12 @@ impl Names<'_> {
             TermKind::Width(_, numbers) => self.widest("Int.signed_width", numbers),
             TermKind::Query(Query::BitLength, slot) => self.ask("bit_length", *slot, false),
             TermKind::Query(Query::SignedWidth, slot) => self.ask("signed_width", *slot, false),
+            TermKind::Query(Query::Field { index, .. }, slot) => {
+                let record = self.variable(*slot);
+                let field =
+                    indexed(&record, &key(self.0[*slot].shape.when_present().part_name(*index)));
+                Code(format!("{record} and {field} or 0"), Level::Or)
+            }
             TermKind::Query(_, slot) => Code::atom(format!("Query.len({})", self.variable(*slot))),
             TermKind::Not(_) | TermKind::HasWidth(..) => unreachable!("these are conditions"),
         }

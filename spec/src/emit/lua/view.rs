@@ -1,8 +1,9 @@
 //! Views: tables that tell the runtime how to show a value. They come from shapes and meanings.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::syntax::{filter_name, quoted};
+use super::syntax::{filter_name, key, quoted};
 use crate::Schema;
 use crate::range::Range;
 use crate::shape::{Group, Meaning, Part, Shape};
@@ -49,19 +50,31 @@ impl<'a> Views<'a> {
 
     fn meant(&mut self, meaning: &Meaning<i128>, inner: &Shape) -> String {
         match meaning {
-            Meaning::Id => self.of(inner),
+            Meaning::Id | Meaning::Object | Meaning::Tag => self.of(inner),
+            Meaning::Private => view("private", ""),
+            Meaning::Hex if inner.children() == [&Shape::Flag] => {
+                view("hex", ", holds_bits = true")
+            }
+            Meaning::Hex => view("hex", ""),
             Meaning::Marker => view("marker", ""),
             Meaning::Text => view("text", ""),
             Meaning::EngineString => view("engine_string", ""),
             Meaning::Enum(names) => {
-                let names: Vec<String> = names.iter().map(|name| quoted(name)).collect();
-                let names = format!(", names = {{ [0] = {} }}", names.join(", "));
+                // Of two names for one number, the first is shown.
+                let by_value: BTreeMap<_, _> = names.iter().rev().map(|(n, v)| (v, n)).collect();
+                let entry =
+                    |(value, name): (&i128, &String)| format!("[{value}] = {}", quoted(name));
+                let names: Vec<String> = by_value.into_iter().map(entry).collect();
+                let names = format!(", names = {{ {} }}", names.join(", "));
                 integer(inner.range().unwrap_or(Range::U32), &names)
             }
             Meaning::Angle { bits } => {
                 view("real", &format!(", times = 360, over = {}", 1i128 << bits))
             }
-            Meaning::Fixed { scale } => view("real", &format!(", over = {scale}")),
+            Meaning::Fixed { scale, per: 1 } => view("real", &format!(", over = {scale}")),
+            Meaning::Fixed { scale, per } => {
+                view("real", &format!(", times = {per}, over = {scale}"))
+            }
             Meaning::ClampedVector { scale, .. } | Meaning::TaggedVector { scale } => {
                 view("triple", &format!(", inner = {{ over = {scale} }}"))
             }
@@ -74,6 +87,9 @@ impl<'a> Views<'a> {
     fn part(&mut self, part: &Part, more: &str) -> String {
         let (name, filter) = (quoted(&part.name), quoted(&filter_name(&part.name)));
         let mut entry = format!("{{ name = {name}, filter = {filter}{more}");
+        if key(&part.name) != part.name {
+            let _ = write!(entry, ", key = {}", quoted(&key(&part.name)));
+        }
         if !part.comment.is_empty() {
             let _ = write!(entry, ", comment = {}", quoted(&part.comment.replace('\n', " ")));
         }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::decl::Decl;
 use crate::emit::code::comment;
 use crate::lower::{Lowered, Machine};
-use crate::names::camel_case;
+use crate::names::{camel_case, snake_case};
 use crate::shape::Shape;
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
@@ -37,10 +37,11 @@ impl<'a> Module<'a> {
 
 /// A field's name. No name in a schema ends with an underscore, so none can clash.
 pub(super) fn field(name: &str) -> String {
+    let name = snake_case(name);
     if KEYWORDS.split_whitespace().any(|keyword| keyword == name) {
         format!("{name}_")
     } else {
-        name.to_owned()
+        name
     }
 }
 

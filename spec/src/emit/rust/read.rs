@@ -6,7 +6,7 @@ use super::term::Function;
 use crate::decl::Coding;
 use crate::emit::code::comment;
 use crate::limits;
-use crate::lower::{List, Lowered, Machine, Read, ReadKind, ReadStep, Reader};
+use crate::lower::{End, List, Lowered, Machine, Read, ReadKind, ReadStep, Reader};
 use crate::names::snake_case;
 
 pub(super) const DISCARD: &str = "|_, _| Ok(())";
@@ -103,6 +103,16 @@ impl Function<'_> {
                 format!("r.array::<_, {len}>(|r| {})?", as_result(&part(item)))
             }
             ReadKind::List(list) => self.list(list, clause, DISCARD) + "?",
+            ReadKind::Sized { length, inner } => {
+                let length = as_result(&self.read(length, "u64", clause));
+                let inner = as_result(&self.read(inner, target, clause));
+                format!("r.region(|r| {length}, |r| {inner}, {clause:?})?")
+            }
+            ReadKind::Optional(held) => {
+                let code =
+                    format!("if r.flag({clause:?})? {{ Some({}) }} else {{ None }}", part(held));
+                return Code::block(code);
+            }
             ReadKind::If(condition, then, otherwise) => {
                 let then = self.read(then, target, clause);
                 let mut rest = self.read(otherwise, target, clause).to_string();
@@ -127,11 +137,26 @@ impl Function<'_> {
     /// A call that gives a `Result`. The list keeps a plain function that reads one item.
     pub fn list(&self, list: &List, clause: &str, each: &str) -> String {
         let least_bits = list.least_bits;
-        let checked = list.count.as_ref().map(|count| {
-            let count = self.term_as(count, machine_type(Machine::I128));
-            format!("r.count({count}, {least_bits}, {clause:?})?")
-        });
-        let count = checked.as_ref().map_or("None".to_owned(), |count| format!("Some({count})"));
+        let count = match &list.end {
+            End::Count(count) => {
+                let count = self.term_as(count, machine_type(Machine::I128));
+                Some(format!("r.count({count}, {least_bits}, {clause:?})?"))
+            }
+            End::Rest => None,
+            End::All if list.is_bits() => Some("r.bits_left()".to_owned()),
+            End::All => return format!("r.list_to_end({})", self.item_reader(list, clause)),
+            End::Until(sentinel) => {
+                let field =
+                    self.read(&sentinel.read, &rust_type(&sentinel.read.shape), &sentinel.clause);
+                let is_end = format!("|r| Ok(i128::from({field}) == {})", sentinel.value);
+                return format!("r.list_until({}, {is_end})", self.item_reader(list, clause));
+            }
+        };
+        if let Some(count) = count.as_ref().filter(|_| list.is_plain && each == DISCARD) {
+            let number = number(&list.item, least_bits);
+            return format!("r.numbers({count}, {least_bits}, |bits| {number})");
+        }
+        let count = count.map_or("None".to_owned(), |count| format!("Some({count})"));
         if let ReadKind::Call(decl, _) = &list.item.kind
             && self.module.has_windows(decl)
         {
@@ -140,12 +165,11 @@ impl Function<'_> {
                 "r.list_by(|r, _| read_{stem}(r), |r| read_{stem}__all(r, {count}, {each}))"
             );
         }
-        if let Some(count) = checked.filter(|_| list.is_plain && each == DISCARD) {
-            return format!(
-                "r.numbers({count}, {least_bits}, |bits| {})",
-                number(&list.item, least_bits)
-            );
-        }
+        format!("r.list({count}, {}, {each})", self.item_reader(list, clause))
+    }
+
+    /// Two arguments: the values that a list captures, and the function that reads an item.
+    fn item_reader(&self, list: &List, clause: &str) -> String {
         let inside = Function::exact(&list.variables, "r.net_version()", self.module);
         let mut values: Vec<String> =
             list.captured.iter().map(|(value, _)| self.term(value).to_string()).collect();
@@ -153,7 +177,7 @@ impl Function<'_> {
         let names: String =
             list.captured.iter().map(|(_, slot)| format!("{}, ", inside.idents[*slot])).collect();
         let item = as_result(&inside.read(&list.item, &rust_type(&list.item.shape), clause));
-        format!("r.list({count}, [{}], |r, [{names}..]| {item}, {each})", values.join(", "))
+        format!("[{}], |r, [{names}..]| {item}", values.join(", "))
     }
 }
 

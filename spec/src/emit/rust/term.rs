@@ -245,7 +245,11 @@ fn width_name(function: expr::Function) -> &'static str {
 }
 
 fn ask(query: Query, value: &str, shape: &Shape) -> Code {
-    let nothing = if query == Query::Finite { "true" } else { "0i64" };
+    let nothing = match query {
+        Query::Finite => "true",
+        Query::Field { .. } => "0",
+        _ => "0i64",
+    };
     let of_ints = if query == Query::BitLength { "rt::bit_length" } else { "rt::signed_width" };
     let holds = |test: fn(&Shape) -> bool| shape.contains(test);
     Code::atom(match (query, shape) {
@@ -260,6 +264,10 @@ fn ask(query: Query, value: &str, shape: &Shape) -> Code {
             });
             let arms = arms.collect::<Vec<_>>().join(", ");
             return Code::block(format!("match {value} {{ {arms} }}"));
+        }
+        (Query::Field { index, least, most }, _) => {
+            let machine = machine_type(Machine::holding(Range::new(least, most)));
+            format!("{machine}::from({value}.{})", names::field(shape.part_name(index)))
         }
         (Query::Len, _) => format!("rt::count({value}.len())"),
         (Query::Finite, Shape::Float(_)) => format!("{value}.is_finite()"),

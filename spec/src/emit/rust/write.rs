@@ -98,6 +98,12 @@ impl Function<'_> {
                 let steps = self.accept(*item, ident) + &self.write_steps(steps);
                 format!("for {ident} in {items} {{\n{steps}}}\n")
             }
+            WriteStep::Sized { inner, length, prefix } => format!(
+                "w.region(|w| {{\n{}Ok(())\n}}, |w, {}| {{\n{}Ok(())\n}})?;\n",
+                self.write_steps(inner),
+                self.idents[*length],
+                self.write_steps(prefix),
+            ),
             WriteStep::If(condition, then, otherwise) => {
                 let rest = match &otherwise[..] {
                     [] => "\n".to_owned(),

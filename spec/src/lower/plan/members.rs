@@ -3,9 +3,9 @@
 use super::conditions::is_selected;
 use super::planner::{Field, Planner};
 use super::symbol::{Frame, Site, Symbol};
-use crate::decl::{Coding, Decl, Kind, Otherwise, Role, Type};
+use crate::decl::{self, Coding, Decl, Kind, Otherwise, Role, Type};
 use crate::expr::{Expr, NET_VERSION, Op, Query};
-use crate::lower::form::{Block, Part, Step};
+use crate::lower::form::{Block, End, Part, Step};
 use crate::lower::reader::list;
 use crate::lower::scope::{Scope, as_passed, within};
 use crate::shape::Shape;
@@ -185,15 +185,19 @@ impl Planner {
             }
             Kind::Array(item, len) => self.array(item, *len, site)?,
             Kind::List { .. } if site.given.is_some() => return None,
-            Kind::List { item, count, least_bits } => {
-                let count = match count {
-                    Some(count) => Some(self.scope.term(&self.substitute(count, site.frame)?)),
-                    None => None,
+            Kind::Sized { .. } | Kind::Optional(_) => return None,
+            Kind::List { item, end, least_bits } => {
+                let end = match end {
+                    decl::End::Count(count) => {
+                        End::Count(self.scope.term(&self.substitute(count, site.frame)?))
+                    }
+                    decl::End::Rest => End::Rest,
+                    decl::End::All | decl::End::Until(_) => return None,
                 };
                 let value = |slot| self.substitute(&Expr::Var(slot), site.frame);
                 let values = item.slots().into_iter().map(|s| Some(self.scope.small(&value(s)?)));
                 let values = values.collect::<Option<_>>()?;
-                let list = list(item, count, *least_bits, values, &Scope::of(site.decl, None));
+                let list = list(item, end, *least_bits, values, &Scope::of(site.decl, None));
                 let (slot, symbol) = self.declare_result(site.name, &ty.shape);
                 self.push(Step::List(slot, list.into()))?;
                 symbol

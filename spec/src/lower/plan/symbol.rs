@@ -47,6 +47,9 @@ impl Symbol {
     fn ask(&self, query: Query) -> Option<Expr> {
         let items = match (query, self) {
             (_, Self::Whole(slot)) => return Some(Expr::Query(query, *slot)),
+            (Query::Field { index, .. }, Self::Items(fields)) => {
+                return fields[index].number().cloned();
+            }
             (Query::Has, Self::Absent) => return Some(Expr::Int(0)),
             (Query::Has, Self::Optional(present, _)) => return Some(present.clone()),
             (Query::Is(asked), Self::Alternative(index, _)) => {
@@ -65,7 +68,7 @@ impl Symbol {
             Query::BitLength => width(Function::BitLength),
             Query::SignedWidth => width(Function::SignedWidth),
             Query::Finite => items.iter().map(Self::is_finite).reduce(|a, b| a.op(Op::And, b)),
-            Query::Has | Query::Is(_) | Query::Len => None,
+            Query::Has | Query::Is(_) | Query::Len | Query::Field { .. } => None,
         }
     }
 

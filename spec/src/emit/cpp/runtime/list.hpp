@@ -97,6 +97,25 @@ struct Lists {
         return read(r, count, captured, item, each, none);
     }
 
+    /// `is_end` reads ahead of each item. Its bits are taken only if it says yes.
+    template <class T, class IsEnd>
+    static List<T> until(Reader& r, const Captured& captured, T (*item)(Reader&, const Captured&),
+                         IsEnd is_end) {
+        const std::size_t start = r.at_;
+        for (std::size_t size = 0;; ++size) {
+            const std::size_t item_start = r.at_;
+            if (is_end() || r.failed()) return view(r, start, size, captured, item);
+            r.at_ = item_start;
+            item(r, captured);
+        }
+    }
+
+    template <class T>
+    static List<T> to_end(Reader& r, const Captured& captured,
+                          T (*item)(Reader&, const Captured&)) {
+        return until(r, captured, item, [&] { return r.bits_left() == 0; });
+    }
+
     /// For items of `bits` each that no bits can fail, so that none need be read.
     template <class T>
     static List<T> skip(Reader& r, std::size_t count, std::size_t bits, const Captured& captured,

@@ -121,6 +121,28 @@ public:
         return has(length * least_bits, FaultKind::count_too_large, clause) ? length : 0;
     }
 
+    /// Reads a value that sees no bit past `length`, and must leave none.
+    template <class Inner>
+    auto region(u64 length, Inner inner, const char* clause) -> decltype(inner()) {
+        const std::size_t bits = count(length, 1, clause);
+        if (failed()) return {};
+        const std::size_t outer_end = bits_.end;
+        const Feed outer_feed = feed_;
+        bits_.end = at_ + bits;
+        feed_ = {};
+        const auto value = inner();
+        if (remaining() > 0) fail(FaultKind::trailing_bits, clause);
+        if (!failed()) bits_.end = outer_end;
+        feed_ = outer_feed;
+        return value;
+    }
+
+    /// What `[all]` takes. Outside a region, a feed cannot say how many bits remain.
+    std::size_t bits_left() {
+        if (feed_.extend != nullptr) fail(FaultKind::bad_argument, "bits.length");
+        return remaining();
+    }
+
 private:
     friend class Scanner;
     friend struct Lists;

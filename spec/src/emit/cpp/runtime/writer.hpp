@@ -54,6 +54,23 @@ public:
                put(u64(value) & mask(width), width, clause);
     }
 
+    /// Counts the bits of a value, and then writes its length and the value.
+    template <class Inner, class Length>
+    bool region(Inner inner, Length length) {
+        const Writer before = *this;
+        has_buffer_ = false;
+        drain_ = {};
+        const bool is_counted = inner();
+        const auto bits = i64(at_ - before.at_);
+        const bool is_fine = is_counted && length(bits);
+        has_buffer_ = before.has_buffer_;
+        drain_ = before.drain_;
+        // Counting only once keeps regions within regions from doubling the work at each level.
+        if (!has_buffer_ && drain_.take == nullptr) return is_fine;
+        at_ = before.at_;
+        return is_fine && length(bits) && inner();
+    }
+
 private:
     bool put(u64 bits, i64 width, const char* clause) {
         if (fault_) return false;

@@ -67,6 +67,7 @@ end
 
 local AXES = { "x", "y", "z" }
 local KINDS = { flag = "bool", marker = "bool", real = "double", text = "string", engine_string = "string" }
+KINDS.hex, KINDS.private = "string", "string"
 
 -- A view says how a value is shown. Binding it gives each of its parts a field.
 local function bind(view, name, title, description)

@@ -1,7 +1,7 @@
 -- What an expression can ask about a field that is more than one number.
 --
 -- A value is an integer, a float, nil if absent, a list, a record, or a choice `{ Index, Chosen }`.
--- A schema's names are lower-case, so they never meet these keys.
+-- A schema's names are put in lower case, so they never meet these keys.
 local Int = require("int")
 
 local Query = {}
@@ -16,7 +16,7 @@ end
 
 function Query.len(value)
     local items = items_of(value)
-    return items.At and #items.At - 1 or #items
+    return items.Bits and items.Bits:left() or items.At and #items.At - 1 or #items
 end
 
 function Query.is(choice, index)

@@ -94,24 +94,82 @@ function Reader:float(width)
     return sign * significand * 2 ^ (math.max(exponent, 1) - bias)
 end
 
--- With no count, items follow while a byte remains. `At` has where each starts, and the end.
-function Reader:items(count, read_item)
-    local items, index = { At = { self.at } }, 0
-    while count and index < count or not count and self:left() >= 8 do
+-- `goes_on` is told how many have been read. `At` has where each item starts, and the end.
+local function items_while(reader, goes_on, read_item)
+    local items, index = { At = { reader.at } }, 0
+    while goes_on(index) do
         index = index + 1
         items[index] = read_item()
-        items.At[index + 1] = self.at
+        items.At[index + 1] = reader.at
     end
     return items
 end
 
-function Reader:list(count, least_bits, read_item)
+-- With no count, items follow while a byte remains.
+function Reader:items(count, read_item)
+    return items_while(self, function(index)
+        return count and index < count or not count and self:left() >= 8
+    end, read_item)
+end
+
+function Reader:items_to_end(read_item)
+    return items_while(self, function()
+        return self:left() > 0
+    end, read_item)
+end
+
+-- An item's first field is read ahead. If it is `last`, its bits end the list.
+function Reader:items_until(read_item, read_field, last)
+    return items_while(self, function()
+        local start = self.at
+        if Int.compare(read_field(), last) == 0 then
+            return false
+        end
+        self.at = start
+        return true
+    end, read_item)
+end
+
+function Reader:count(count, least_bits)
     if Int.compare(count, 0) < 0 then
         self:fail("forbidden", "a list cannot have " .. Int.decimal(count) .. " items")
     elseif Int.compare(count, floor(self:left() / least_bits)) > 0 then
         self:fail("count_too_large", Int.decimal(count) .. " items cannot fit in the bits that are left")
     end
-    return self:items(count, read_item)
+    return count
+end
+
+function Reader:list(count, least_bits, read_item)
+    return self:items(self:count(count, least_bits), read_item)
+end
+
+-- A list of flags that looks each up when it is asked for. `Bits` is a reader of them all.
+function Reader:bits(count)
+    local bits = self:take(self:count(count, 1))
+    local function start_of(_, index)
+        return bits.at + index - 1
+    end
+    local function flag(_, index)
+        if type(index) == "number" and index >= 1 and index <= count then
+            return Reader.new(bits.bytes, bits.at + index - 1, bits.stop):unsigned(1)
+        end
+    end
+    return setmetatable({ Bits = bits, At = setmetatable({}, { __index = start_of }) }, { __index = flag })
+end
+
+-- Reads a value that sees no bit past `length`, and must leave none.
+function Reader:region(length, read_value)
+    local outer_stop = self.stop
+    self.stop = self.at + self:count(length, 1)
+    local is_done, value = pcall(read_value)
+    local left = self:left()
+    self.stop = outer_stop
+    if not is_done then
+        error(value, 0)
+    elseif left > 0 then
+        self:fail("trailing_bits", string.format("this ends with %d bits of its length left over", left))
+    end
+    return value
 end
 
 function Reader:record(fields, at)

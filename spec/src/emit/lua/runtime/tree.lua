@@ -102,6 +102,24 @@ end
 
 show.text, show.engine_string = show_text(Text.from_utf8), show_text(Text.from_engine_string)
 
+function show.hex(parent, tvb, bound, value, from, to)
+    local count, per_byte = Query.len(value), bound.view.holds_bits and 8 or 1
+    local digits = {}
+    for first = 1, count, per_byte do
+        local byte = 0
+        for index = math.min(first + per_byte - 1, count), first, -1 do
+            byte = 2 * byte + value[index]
+        end
+        digits[#digits + 1] = string.format("%02x", byte)
+    end
+    local text = table.concat(digits) .. (bound.view.holds_bits and string.format("/%d", count) or "")
+    return add(parent, bound.slot, range(tvb, from, to), text), #text <= 60 and text or nil
+end
+
+function show.private(parent, tvb, bound, _, from, to)
+    return add(parent, bound.slot, range(tvb, from, to), "(hidden)"), "(hidden)"
+end
+
 function show.first(parent, tvb, bound, value, from, to)
     return value_in(parent, tvb, bound.inner, value.Chosen, from, to)
 end
@@ -142,8 +160,8 @@ end
 function show.record(parent, tvb, bound, value, from, to)
     local item, said = add(parent, bound.slot, range(tvb, from, to)), {}
     for index, part in ipairs(bound.view.parts) do
-        local at = value.At
-        local _, words = value_in(item, tvb, bound.parts[index], value[part.name], at[part.at], at[part.at + 1])
+        local at, field = value.At, value[part.key or part.name]
+        local _, words = value_in(item, tvb, bound.parts[index], field, at[part.at], at[part.at + 1])
         said[#said + 1] = words and (words == "" and part.name or part.name .. " " .. words)
     end
     item:set_text(Text.printable(bound.title .. (#said > 0 and ": " or "") .. table.concat(said, ", ")))
