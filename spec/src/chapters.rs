@@ -28,4 +28,5 @@ pub const CHAPTERS: &[(&str, &str)] = chapters![
     "framing/02-packets.md",
     "framing/03-bunches.md",
     "framing/04-actors.md",
+    "framing/05-properties.md",
 ];
