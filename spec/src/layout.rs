@@ -133,8 +133,19 @@ impl Layout {
     /// What [`show`](Self::show) gives, for a serializer, with no tree in between.
     #[doc(hidden)]
     pub fn shown_view<'a>(&'a self, value: &'a Value) -> impl Serialize + 'a {
-        let view = if self.shows_private { View::shown } else { View::without_private };
-        view(&self.shape, &value.0)
+        let names: &dyn value::Names =
+            if self.shows_private { &value::ShowingPrivate } else { &() };
+        View::shown(&self.shape, &value.0, names)
+    }
+
+    /// The same, with the caller's paths and tags, and what is private only if it asks for that.
+    #[doc(hidden)]
+    pub fn named_view<'a>(
+        &'a self,
+        value: &'a Value,
+        names: &'a dyn value::Names,
+    ) -> impl Serialize + 'a {
+        View::shown(&self.shape, &value.0, names)
     }
 
     /// The same for [`to_wire_json`](Self::to_wire_json).

@@ -217,7 +217,6 @@ struct Shown<'a> {
 
 impl Serialize for Shown<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let _ = self.names;
-        View::shown(self.node.shape, &self.node.tree.datum()).serialize(serializer)
+        View::shown(self.node.shape, &self.node.tree.datum(), self.names).serialize(serializer)
     }
 }

@@ -10,6 +10,7 @@ mod to_json;
 pub use from_json::{Loss, Quantized, ValueError};
 pub(crate) use from_json::{from_shown, from_wire, is_shown_exactly};
 pub use names::Names;
+pub(crate) use names::ShowingPrivate;
 pub(crate) use sample::sample;
 pub(crate) use to_json::{HIDDEN, View, noun, shown, wire};
 

@@ -19,3 +19,12 @@ pub trait Names {
 }
 
 impl Names for () {}
+
+/// Knows no names, and hides nothing.
+pub(crate) struct ShowingPrivate;
+
+impl Names for ShowingPrivate {
+    fn shows_private(&self) -> bool {
+        true
+    }
+}

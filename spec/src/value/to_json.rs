@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::Datum;
 use super::hex::to_hex;
+use super::names::{Names, ShowingPrivate};
 use crate::range::Range;
 use crate::shape::{Meaning, Part, Precision, Shape};
 
@@ -21,7 +22,7 @@ pub(crate) fn wire(shape: &Shape, datum: &Datum) -> Json {
 }
 
 pub(crate) fn shown(shape: &Shape, datum: &Datum) -> Json {
-    json!(View::shown(shape, datum))
+    json!(View::shown(shape, datum, &ShowingPrivate))
 }
 
 /// The word for a value of this shape.
@@ -47,6 +48,8 @@ pub(crate) enum View<'a> {
     Digits(i128),
     Real(f64),
     Text(Cow<'a, str>),
+    /// An object's id and its path.
+    Object(u64, &'a str),
     /// Components, and the scale that integer ones are divided by.
     Vector(&'a [Datum], i128),
     Items(Form<'a>, &'a Shape, &'a [Datum]),
@@ -54,8 +57,21 @@ pub(crate) enum View<'a> {
     Choice(Form<'a>, Option<&'a Part>, &'a Datum),
 }
 
-/// How the levels within are viewed: [`View::wire`], [`View::shown`] or the like.
-type Form<'a> = fn(&'a Shape, &'a Datum) -> View<'a>;
+/// How the levels within are viewed.
+#[derive(Clone, Copy)]
+pub(crate) enum Form<'a> {
+    Wire,
+    Shown(&'a dyn Names),
+}
+
+impl<'a> Form<'a> {
+    fn view(self, shape: &'a Shape, datum: &'a Datum) -> View<'a> {
+        match self {
+            Self::Wire => View::wire(shape, datum),
+            Self::Shown(names) => View::shown(shape, datum, names),
+        }
+    }
+}
 
 impl<'a> View<'a> {
     /// The exact form: integers, tagged choices, and floats as their bits.
@@ -64,24 +80,13 @@ impl<'a> View<'a> {
             (Shape::Meant(_, inner), _) => Self::wire(inner, datum),
             (_, Datum::Float(Precision::Single, bits)) => Self::text(format!("0x{bits:08x}")),
             (_, Datum::Float(Precision::Double, bits)) => Self::text(format!("0x{bits:016x}")),
-            _ => Self::structure(shape, datum, Self::wire),
+            _ => Self::structure(shape, datum, Form::Wire),
         }
     }
 
     /// The form for people: centimetres, degrees, names and text.
-    pub fn shown(shape: &'a Shape, datum: &'a Datum) -> Self {
-        Self::meant(shape, datum, Self::shown)
-    }
-
-    /// The same, without what is marked `as private`.
-    pub fn without_private(shape: &'a Shape, datum: &'a Datum) -> Self {
-        match shape {
-            Shape::Meant(Meaning::Private, _) => Self::text(HIDDEN),
-            _ => Self::meant(shape, datum, Self::without_private),
-        }
-    }
-
-    fn meant(shape: &'a Shape, datum: &'a Datum, form: Form<'a>) -> Self {
+    pub fn shown(shape: &'a Shape, datum: &'a Datum, names: &'a dyn Names) -> Self {
+        let form = Form::Shown(names);
         let Shape::Meant(meaning, inner) = shape else {
             return match datum.real() {
                 Some(real) => Self::real(real),
@@ -91,11 +96,20 @@ impl<'a> View<'a> {
         let int = datum.int().unwrap_or(0);
         let units = || datum.items().iter().filter_map(Datum::int);
         match (meaning, datum) {
+            (Meaning::Private, _) if !names.shows_private() => Self::text(HIDDEN),
+            (Meaning::Object, Datum::Items(fields)) => {
+                let id = fields.first().and_then(Datum::int).and_then(|id| id.try_into().ok());
+                let object = id.and_then(|id| Some(Self::Object(id, names.object_path(id)?)));
+                object.unwrap_or_else(|| form.view(inner, datum))
+            }
+            (Meaning::Tag, _) => {
+                names.tag_name(int as u64).map_or_else(|| form.view(inner, datum), Self::text)
+            }
             (Meaning::Id, _) => Self::Digits(int),
             (Meaning::Marker, _) if int == 0 => Self::Null,
             (Meaning::Enum(names), _) => match names.iter().find(|(_, value)| *value == int) {
                 Some((name, _)) => Self::text(name),
-                None => form(inner, datum),
+                None => form.view(inner, datum),
             },
             (Meaning::Hex, _) => Self::text(to_hex(inner, datum.items())),
             (Meaning::Angle { bits }, _) => {
@@ -111,15 +125,15 @@ impl<'a> View<'a> {
             (Meaning::Text | Meaning::EngineString, _) => {
                 Self::text(meaning.text(units()).unwrap_or_default())
             }
-            (Meaning::FirstOnly, Datum::Choice(0, first)) => form(inner.children()[0], first),
-            _ => form(inner, datum),
+            (Meaning::FirstOnly, Datum::Choice(0, first)) => form.view(inner.children()[0], first),
+            _ => form.view(inner, datum),
         }
     }
 
     fn structure(shape: &'a Shape, datum: &'a Datum, form: Form<'a>) -> Self {
         match (shape, datum) {
             (_, Datum::Absent) => Self::Null,
-            (Shape::Optional(inner), _) => form(inner, datum),
+            (Shape::Optional(inner), _) => form.view(inner, datum),
             (Shape::Flag, _) => Self::Flag(*datum != Datum::Int(0)),
             (Shape::Int(range), Datum::Int(int)) if EXACT.covers(*range) => {
                 Self::Number(*int as i64)
@@ -162,6 +176,8 @@ impl Serialize for View<'_> {
             Self::Digits(int) => serializer.collect_str(&int),
             Self::Real(real) => serializer.serialize_f64(real),
             Self::Text(ref text) => serializer.serialize_str(text),
+            Self::Object(id, path) => serializer
+                .collect_map([("id", Self::Digits(id.into())), ("path", Self::text(path))]),
             Self::Vector(components, scale) => {
                 let real = |component: &Datum| match component.int() {
                     Some(int) => int as f64 / scale as f64,
@@ -170,7 +186,7 @@ impl Serialize for View<'_> {
                 serializer.collect_seq(components.iter().map(real).map(Self::real))
             }
             Self::Items(form, shape, items) => {
-                serializer.collect_seq(items.iter().map(|item| form(shape, item)))
+                serializer.collect_seq(items.iter().map(|item| form.view(shape, item)))
             }
             Self::Record(form, parts, fields) => {
                 // An id says what the rest is about, so it comes first.
@@ -179,7 +195,7 @@ impl Serialize for View<'_> {
                 let others = parts.iter().zip(fields).filter(|(part, _)| !is_id(part));
                 let mut object = serializer.serialize_map(None)?;
                 for (part, field) in ids.chain(others) {
-                    match form(&part.shape, field) {
+                    match form.view(&part.shape, field) {
                         Self::Null => {}
                         view => object.serialize_entry(part.name.as_str(), &view)?,
                     }
@@ -187,7 +203,7 @@ impl Serialize for View<'_> {
                 object.end()
             }
             Self::Choice(form, part, chosen) => serializer
-                .collect_map(part.map(|part| (part.name.as_str(), form(&part.shape, chosen)))),
+                .collect_map(part.map(|part| (part.name.as_str(), form.view(&part.shape, chosen)))),
         }
     }
 }
