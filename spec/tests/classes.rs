@@ -69,8 +69,14 @@ fn structs_and_static_arrays_are_flattened_after_the_parent() {
 #[test]
 fn calls_follow_their_own_class_s_properties_by_lower_case_name() {
     let derived = class(GAME, "Derived", 43);
-    let expected =
-        [(1, "apple"), (2, "Banana_Split"), (3, "BananaBread"), (4, "Zed"), (7, "Items"), (10, "Odd")];
+    let expected = [
+        (1, "apple"),
+        (2, "Banana_Split"),
+        (3, "BananaBread"),
+        (4, "Zed"),
+        (7, "Items"),
+        (10, "Odd"),
+    ];
     assert_eq!(fields(&derived), expected);
     assert_eq!(derived.field_count, Some(11));
     assert_eq!(derived.fields[3].kind, FieldKind::Call(CallKind::Server));

@@ -28,7 +28,8 @@ impl BitBuffer {
         self.bytes
     }
 
-    pub(crate) fn append(&mut self, bits: Bits<'_>) {
+    /// Adds bits at the end.
+    pub fn append(&mut self, bits: Bits<'_>) {
         // With the room made first, a splice cannot fail.
         let _ = self.grow(bits.len(), NetVersion(0)).splice(bits);
     }

@@ -3,6 +3,7 @@
 
 mod capture;
 mod capture_file;
+pub mod game;
 pub mod graph;
 mod graph_choices;
 mod maker;
@@ -22,6 +23,7 @@ use posewire_vectors::Vector;
 
 pub use capture::{datagram_sequences, lossy_links};
 pub use capture_file::capture_files;
+pub use game::game_classes;
 pub use graph::graph_operations;
 pub use maker::arbitrary_schema;
 pub use prediction::predicted_paths;

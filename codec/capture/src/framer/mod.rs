@@ -83,8 +83,8 @@ impl Framer {
         let exports = (archetype == next_id)
             .then(|| payload::exports(&self.framing, archetype, class, is_first))
             .transpose()?;
-        let header = BunchHeader { channel, open: true, reliable: true, ..BunchHeader::default() };
-        self.send(header, exports, payload::opening(&self.framing, actor, archetype)?.bits())
+        let opening = payload::opening(&self.framing, actor, archetype)?;
+        self.server_bunch(channel, true, exports, opening.bits())
     }
 
     /// Queues an encoded sync message, at the usual handle.
@@ -113,6 +113,27 @@ impl Framer {
         let mut block = BitBuffer::default();
         payload::block(&mut block, &self.framing, properties)?;
         self.send(BunchHeader { channel, ..BunchHeader::default() }, None, block.bits())
+    }
+
+    /// Queues a reliable bunch on an actor's channel, whose exports and content are already encoded.
+    #[doc(hidden)]
+    pub fn server_bunch(
+        &mut self,
+        channel: u32,
+        open: bool,
+        exports: Option<BitBuffer>,
+        content: Bits<'_>,
+    ) -> Result<(), Error> {
+        let header = BunchHeader { channel, open, reliable: true, ..BunchHeader::default() };
+        self.send(header, exports, content)
+    }
+
+    /// A datagram from the client with one unreliable bunch, which is never split.
+    #[doc(hidden)]
+    pub fn client_bunch(&mut self, channel: u32, content: Bits<'_>) -> Result<Vec<u8>, Error> {
+        let bunch =
+            self.bunch(false, BunchHeader { channel, ..BunchHeader::default() }, content)?;
+        self.client_packet(bunch.bits())
     }
 
     /// Queues the closing of a channel. Reason 0 is destroyed, and 1 is dormancy.
