@@ -39,8 +39,18 @@ impl Failure {
             Self::ClosedPipe => return ExitCode::SUCCESS,
         };
         tell("error", &message);
+        if let Some(id) = cited_clause(&message) {
+            note(format_args!("`posewire spec {id}` prints this rule"));
+        }
         ExitCode::from(code)
     }
+}
+
+/// The first clause that a message cites, as a fault does with `[sync.count]`.
+fn cited_clause(message: &str) -> Option<&'static str> {
+    let ids = posewire_spec::clauses().into_iter().map(|clause| clause.id);
+    let citations = ids.filter_map(|id| Some((message.find(&format!("[{id}]"))?, id)));
+    citations.min().map(|(_, id)| id)
 }
 
 /// Only writing fails this way: whatever reads a file names it in its own message.
