@@ -29,4 +29,10 @@ pub const CHAPTERS: &[(&str, &str)] = chapters![
     "framing/03-bunches.md",
     "framing/04-actors.md",
     "framing/05-properties.md",
+    "engine/01-values.md",
+    "engine/02-actors.md",
+    "engine/03-players.md",
+    "engine/04-abilities.md",
+    "engine/05-moves.md",
+    "engine/06-control.md",
 ];

@@ -73,6 +73,12 @@ impl Schema {
         self.classes.keys().chain(visible).map(String::as_str)
     }
 
+    /// Whether a struct or an enum has this name.
+    #[doc(hidden)]
+    pub fn has_struct(&self, name: &str) -> bool {
+        self.find_struct(name).is_some()
+    }
+
     /// The game's tags, by their index on the wire.
     #[doc(hidden)]
     pub fn tag_names(&self) -> &[String] {

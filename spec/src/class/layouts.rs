@@ -168,7 +168,7 @@ impl Templates<'_> {
 
     fn delta(self, ty: &PropertyType) -> Checked {
         match &ty.coding {
-            Coding::FastArray { item, is_plain: false } => self.apply("FastArrayChanges", item),
+            Coding::FastArray { item, is_plain: false, .. } => self.apply("FastArrayChanges", item),
             Coding::FastArray { item, .. } if is_known(item) => {
                 self.apply("PlainFastArrayChanges", item)
             }

@@ -66,6 +66,7 @@ impl Numbering {
         // Properties take their indexes first, and then RPCs in the order of their names.
         let call_name = |line: &&Line| match &line.kind {
             LineKind::Call { name, .. } => (1, name.to_ascii_lowercase()),
+            LineKind::MoreCalls => (1, String::new()),
             LineKind::FieldCount(_) => (2, String::new()),
             _ => (0, String::new()),
         };
@@ -130,6 +131,8 @@ impl Numbering {
                 self.class.subobjects.push((name.clone(), class.clone()));
             }
             LineKind::FieldCount(count) => self.class.field_count = Some(within_limit(*count)?),
+            LineKind::MoreCalls => self.class.field_count = None,
+            LineKind::Parent(_) => unreachable!("only a struct's grammar gives this"),
             LineKind::More => {
                 self.leave_gap();
                 self.next_handle = None;

@@ -12,7 +12,7 @@ use crate::syntax::{self, Expr, Form, Line, LineKind, Type, Variable};
 use crate::{Schema, SchemaError, limits};
 
 /// The wire types that have a C++ type of their own.
-const CPP_NAMES: [(&str, &str); 12] = [
+const CPP_NAMES: [(&str, &str); 13] = [
     ("u8", "uint8"),
     ("u16", "uint16"),
     ("u32", "uint32"),
@@ -25,6 +25,7 @@ const CPP_NAMES: [(&str, &str); 12] = [
     ("f64", "double"),
     ("FName", "FName"),
     ("FString", "FString"),
+    ("FText", "FText"),
 ];
 
 const GENERICS: [&str; 5] = ["Array", "FastArray", "PlainFastArray", "Object", "Class"];
@@ -77,8 +78,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn applies(self, line: &Line) -> Result<bool, String> {
-        let Some(condition) = &line.condition else { return Ok(true) };
-        Ok(constant_value(self.schema, condition, self.net_version)? != 0)
+        line.conditions.iter().try_fold(true, |all, condition| {
+            Ok(constant_value(self.schema, condition, self.net_version)? != 0 && all)
+        })
     }
 
     pub fn member(self, variable: &Variable) -> Result<Member, Mistake> {
@@ -138,7 +140,8 @@ impl<'a> Resolver<'a> {
                 let cpp = names.zip(item.cpp.clone()).map(|((wrapper, array), item)| {
                     Cpp::Struct(wrapper.into(), [(array.into(), Cpp::Array(item.into()), 1)].into())
                 });
-                (Coding::FastArray { item: item.into(), is_plain: generic != "FastArray" }, cpp)
+                let is_plain = generic != "FastArray";
+                (Coding::FastArray { item: item.into(), is_plain, members: Vec::new() }, cpp)
             }
             "Object" | "Class" => {
                 let ue5 = Expr::Name("ue5".into());
@@ -204,7 +207,15 @@ impl<'a> Resolver<'a> {
                 let decl = self.enumeration(values).map_err(here)?;
                 (Coding::Wire(decl), Some(Cpp::Plain(description.name.clone())))
             }
+            Form::Sent(Type::Named(name, _)) if name == "unknown" => (Coding::Unknown, cpp),
             Form::Sent(ty) => (Coding::Wire(wire(ty)?), cpp),
+            Form::Delta(ty @ Type::Generic(..)) => {
+                let ty = self.ty(ty, None).map_err(|it| it.placed(described, description.place))?;
+                let Coding::FastArray { item, is_plain, .. } = ty.coding else {
+                    return Err(here("a delta is a wire type or a fast array".into()));
+                };
+                (Coding::FastArray { item, is_plain, members }, cpp)
+            }
             Form::Delta(ty) => (Coding::CustomDelta { decl: wire(ty)?, members }, cpp),
             _ if is_complete => (Coding::Flattened(members), cpp),
             _ => {
@@ -222,6 +233,12 @@ impl<'a> Resolver<'a> {
                 match &line.kind {
                     _ if !self.applies(line)? => {}
                     LineKind::More => is_complete = false,
+                    LineKind::Parent(name) => {
+                        let parent = self.schema.find_struct(name);
+                        let parent = parent.ok_or_else(|| format!("`{name}` is not a struct"))?;
+                        (members, is_complete) =
+                            self.within(parent)?.members(parent).map_err(Mistake::There)?;
+                    }
                     LineKind::Property(variable) if line.number.is_none() => {
                         check_new_name(&variable.name, members.iter().map(|m| &*m.name))?;
                         members.push(self.member(variable)?);

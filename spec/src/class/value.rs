@@ -101,9 +101,11 @@ pub(super) enum Coding {
     Bool(Arc<Decl>),
     Flattened(Vec<Member>),
     Array(Arc<PropertyType>),
+    /// If the struct around it is described, it reserves handles as a custom delta does.
     FastArray {
         item: Arc<PropertyType>,
         is_plain: bool,
+        members: Vec<Member>,
     },
     /// It reserves the handles that its members would have.
     CustomDelta {
@@ -131,7 +133,9 @@ impl Member {
         };
         let inner = match &self.ty.coding {
             Coding::Flattened(members) => members.iter().flat_map(Self::flattened).collect(),
-            Coding::CustomDelta { members, .. } if !members.is_empty() => {
+            Coding::CustomDelta { members, .. } | Coding::FastArray { members, .. }
+                if !members.is_empty() =>
+            {
                 let reserved = members.iter().flat_map(Self::flattened);
                 reserved.map(|(name, _)| (name, self.ty.clone())).collect::<Vec<_>>()
             }
@@ -149,7 +153,9 @@ impl Member {
     /// The same count, without the names. It stops growing at any limit.
     pub fn handle_count(&self) -> usize {
         let each = match &self.ty.coding {
-            Coding::Flattened(members) | Coding::CustomDelta { members, .. } => {
+            Coding::Flattened(members)
+            | Coding::CustomDelta { members, .. }
+            | Coding::FastArray { members, .. } => {
                 members.iter().map(Self::handle_count).fold(0, usize::saturating_add).max(1)
             }
             _ => 1,

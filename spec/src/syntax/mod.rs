@@ -8,6 +8,8 @@ mod grammar;
 mod source;
 mod token;
 
+use std::sync::Arc;
+
 pub(crate) use file::parse;
 pub(crate) use grammar::parse_type;
 pub(crate) use source::Source;
@@ -57,7 +59,8 @@ pub(crate) struct Line {
     /// A handle or a field index.
     pub number: Option<i128>,
     pub kind: LineKind,
-    pub condition: Option<Expr>,
+    /// Its own `if`, and that of the `when` around it.
+    pub conditions: Vec<Arc<Expr>>,
 }
 
 #[derive(Debug)]
@@ -75,6 +78,10 @@ pub(crate) enum LineKind {
     FieldCount(i128),
     /// `...`
     More,
+    /// `client ...`: there are RPCs that are not described.
+    MoreCalls,
+    /// The struct whose members come first.
+    Parent(String),
 }
 
 /// Where an RPC runs.

@@ -1,0 +1,84 @@
+//! The engine's classes, and Lyra's, have the numbers that real traffic and replays show.
+//!
+//! The numbers are in `engine_classes.txt`. None of them comes from this crate.
+
+use std::collections::BTreeSet;
+
+use posewire_spec::Schema;
+use posewire_spec::class::Class;
+
+const LYRA: &str = include_str!("../../conformance/cli/samples/lyra-5.7.wire");
+const EXPECTED: &str = include_str!("engine_classes.txt");
+
+fn lyra() -> Schema {
+    Schema::standard().with_files(&[("lyra-5.7.wire", LYRA)]).unwrap()
+}
+
+fn class(schema: &Schema, name: &str, version: u32) -> Class {
+    schema.class(name, version).expect(name).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// What a line of the file says, as this class would say it.
+fn actual(class: &Class, key: &str) -> Option<String> {
+    let number = |text: &str| text.parse::<u32>().expect(key);
+    match key.split_once(' ') {
+        Some(("handle", handle)) => {
+            let property = class.properties.iter().find(|it| it.handle == number(handle))?;
+            Some(property.name.clone())
+        }
+        Some((_, index)) => {
+            Some(class.fields.iter().find(|it| it.index == number(index))?.name.clone())
+        }
+        None if key == "checksum" => class.checksum.map(|checksum| checksum.to_string()),
+        None if key == "fields" => class.field_count.map(|count| count.to_string()),
+        None => class.is_complete.then(|| class.properties.len().to_string()),
+    }
+}
+
+#[test]
+fn handles_indexes_and_checksums_are_the_engines() {
+    let schema = lyra();
+    let mut wrong = Vec::new();
+    let sections: Vec<&str> = EXPECTED.split("\n\n").skip(1).collect();
+    for section in &sections {
+        let (title, lines) = section.split_once('\n').unwrap();
+        let (name, versions) = title.split_once(" at ").expect(title);
+        for version in versions.split(", ") {
+            let class = class(&schema, name, version.parse().unwrap());
+            for (key, expected) in lines.lines().map(|line| line.rsplit_once(' ').expect(line)) {
+                let actual = actual(&class, key).unwrap_or("unknown".into());
+                if actual != expected {
+                    wrong.push(format!("{name} at {version}: {key} is {actual}, not {expected}"));
+                }
+            }
+        }
+    }
+    assert!(sections.len() > 40);
+    assert_eq!(wrong, [""; 0]);
+}
+
+#[test]
+fn every_class_has_its_layouts_on_both_sides_of_each_change() {
+    let schema = Schema::standard();
+    for version in [11, 14, 16, 17, 22, 27, 32, 33, 37, 43] {
+        for name in schema.class_names() {
+            let class = class(&schema, name, version);
+            class.properties_layout().unwrap_or_else(|error| panic!("{name}: {error}"));
+        }
+    }
+}
+
+#[test]
+fn every_field_has_a_layout_in_5_7() {
+    let schema = lyra();
+    let mut seen = BTreeSet::new();
+    for name in schema.class_names() {
+        let class = class(&schema, name, 43);
+        assert_eq!(class.unplaced, [""; 0], "{name}");
+        for field in class.fields.iter().filter(|field| seen.insert(field.name.clone())) {
+            let layout = class.field_layout(field.index).unwrap();
+            layout.unwrap_or_else(|error| panic!("{name}.{}: {error}", field.name));
+        }
+    }
+    assert!(seen.len() > 150);
+}
