@@ -44,6 +44,7 @@ enum Command {
     Check(Box<commands::check::Arguments>),
     Graph(commands::graph::Arguments),
     Generate(commands::generate::Arguments),
+    Import(commands::import::Arguments),
     Spec(commands::spec::Arguments),
     Completions(commands::completions::Arguments),
 }
@@ -59,6 +60,7 @@ fn main() -> ExitCode {
         Command::Generate(arguments) => commands::generate::run(&arguments),
         Command::Predict(arguments) => commands::predict::run(&arguments),
         Command::Simulate(arguments) => commands::simulate::run(&arguments),
+        Command::Import(arguments) => commands::import::run(&arguments),
         Command::Spec(arguments) => commands::spec::run(&arguments),
         Command::Completions(arguments) => commands::completions::run(&arguments, Cli::command()),
     };

@@ -6,6 +6,7 @@ mod capture_file;
 pub mod game;
 pub mod graph;
 mod graph_choices;
+mod headers;
 mod maker;
 pub mod prediction;
 mod quantization;
@@ -25,6 +26,7 @@ pub use capture::{datagram_sequences, lossy_links};
 pub use capture_file::capture_files;
 pub use game::game_classes;
 pub use graph::graph_operations;
+pub use headers::cpp_headers;
 pub use maker::arbitrary_schema;
 pub use prediction::predicted_paths;
 pub use quantization::quantized_values;
@@ -66,6 +68,7 @@ pub const TARGETS: &[Target] = targets! {
     graph_operations: graph::seeds,
     predicted_paths: prediction::seeds,
     text_inputs: text::seeds,
+    cpp_headers: |_| headers::seeds(),
     scenario_text: |_| scenario::seeds(),
     adapter_replies: replies::seeds,
 };

@@ -7,6 +7,7 @@ pub mod encode;
 pub mod explain;
 pub mod generate;
 pub mod graph;
+pub mod import;
 pub mod inspect;
 pub mod predict;
 pub mod simulate;

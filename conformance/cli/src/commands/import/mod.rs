@@ -1,0 +1,26 @@
+//! `posewire import`
+
+mod headers;
+
+use clap::{Args, Subcommand};
+
+use crate::failure::Result;
+
+/// Write one of posewire's files from what a game already has
+#[derive(Args)]
+#[command(after_help = "Examples:\n  posewire import headers MyGame/Source -o game.wire")]
+pub struct Arguments {
+    #[command(subcommand)]
+    source: Source,
+}
+
+#[derive(Subcommand)]
+enum Source {
+    Headers(headers::Arguments),
+}
+
+pub fn run(arguments: &Arguments) -> Result {
+    match &arguments.source {
+        Source::Headers(arguments) => headers::run(arguments),
+    }
+}
