@@ -10,6 +10,12 @@ pub(crate) const NET_VERSIONS: RangeInclusive<u32> = 14..=43;
 pub(crate) const BLOCK_BYTES: usize = 8 << 20;
 /// Interfaces in one section of a pcapng file.
 pub(crate) const INTERFACES: usize = 4096;
+/// Headers around one datagram: each Ethernet or IP header, VLAN tag and MPLS label is one.
+pub(crate) const LAYERS: usize = 24;
+/// What zstd may refer back to. Its levels up to 19 need no more.
+pub(crate) const ZSTD_WINDOW_BYTES: u64 = 8 << 20;
+/// Kinds of packet that were passed over and get a note each. The rest share one.
+pub(crate) const UNREAD_KINDS: usize = 12;
 
 /// Connections that are followed at once. Past this, the one that has been quiet longest is dropped.
 pub(crate) const CONNECTIONS: usize = 2048;

@@ -15,8 +15,8 @@ use crate::{capture, options};
 #[derive(Args)]
 #[group(skip)]
 pub struct Options {
-    /// A capture (pcap or pcapng, perhaps gzipped), a hex dump, a log or raw bytes [default: standard input]
-    pub file: Option<PathBuf>,
+    /// A capture (pcap or pcapng, perhaps compressed or in several files), a hex dump, a log or raw bytes [default: standard input]
+    pub file: Vec<PathBuf>,
 
     /// The bytes themselves, in hex; `HEX/84` gives the length in bits too
     #[arg(long, conflicts_with_all = ["file", "binary"])]
@@ -82,7 +82,7 @@ impl Options {
     pub fn source(&self) -> Result<(Source, bool)> {
         let mut source = match &self.hex {
             Some(hex) => Source::of_text("--hex", hex),
-            None => Source::open(self.file.as_deref())?,
+            None => Source::open_all(&self.file)?,
         };
         let is_capture = self.datagrams || !self.binary && capture::is_capture(&mut source)?;
         if is_capture && self.offset.or(self.bits).is_some() {
@@ -90,15 +90,10 @@ impl Options {
                 "--offset and --bits are for a single value, and this is a capture",
             ));
         }
-        let ending = self
-            .file
-            .as_deref()
-            .and_then(Path::extension)
-            .map(|ending| ending.to_ascii_lowercase());
+        let ending = Path::new(&source.name).extension().map(|ending| ending.to_ascii_lowercase());
         if !is_capture
             && !self.binary
-            && ending
-                .is_some_and(|ending| ending == "pcap" || ending == "pcapng" || ending == "etl")
+            && ending.is_some_and(|ending| ending == "pcap" || ending == "pcapng")
         {
             return Err(Failure::wrong(format!(
                 "{}: {}",

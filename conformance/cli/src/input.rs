@@ -6,8 +6,10 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use same_file::Handle;
+
 use crate::failure::{Failure, Result};
-use crate::limits::INPUT_BYTES;
+use crate::limits::{INPUT_BYTES, PEEK_BYTES};
 
 /// Every file that has been opened for reading, so that no result is written over one.
 static OPENED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -18,11 +20,13 @@ pub fn protect(path: &Path) {
     }
 }
 
+/// Whether the file was named as an input, or is what standard input reads.
 pub fn is_an_input(path: &Path) -> bool {
+    let was_opened = |path: PathBuf| OPENED.lock().is_ok_and(|opened| opened.contains(&path));
+    let is_stdin = |file: Handle| Handle::stdin().is_ok_and(|stdin| stdin == file);
     path.is_file()
-        && path
-            .canonicalize()
-            .is_ok_and(|path| OPENED.lock().is_ok_and(|opened| opened.contains(&path)))
+        && (path.canonicalize().is_ok_and(was_opened)
+            || Handle::from_path(path).is_ok_and(is_stdin))
 }
 
 /// An open input, and what to call it in a message.
@@ -31,6 +35,8 @@ pub struct Source {
     pub reader: Box<dyn Read + Send>,
     /// `None` for a pipe, whose writer may still be at work.
     pub size: Option<u64>,
+    /// More files of the same capture, not yet opened.
+    pub others: Vec<PathBuf>,
 }
 
 /// An input that has been read whole.
@@ -50,6 +56,7 @@ impl Source {
                 name: "standard input".to_owned(),
                 reader: Box::new(io::stdin()),
                 size: None,
+                others: Vec::new(),
             });
         };
         let name = path.display().to_string();
@@ -60,7 +67,14 @@ impl Source {
             .ok()
             .filter(|metadata| metadata.is_file())
             .map(|metadata| metadata.len());
-        Ok(Self { name, reader: Box::new(file), size })
+        Ok(Self { name, reader: Box::new(file), size, others: Vec::new() })
+    }
+
+    /// The first of a capture's files, with the paths of the others.
+    pub fn open_all(paths: &[PathBuf]) -> Result<Self> {
+        paths.iter().for_each(|path| protect(path));
+        let first = Self::open(paths.first().map(PathBuf::as_path))?;
+        Ok(Self { others: paths.iter().skip(1).cloned().collect(), ..first })
     }
 
     /// Text from the command line.
@@ -69,17 +83,25 @@ impl Source {
             name: name.to_owned(),
             reader: Box::new(io::Cursor::new(text.to_owned())),
             size: Some(text.len() as u64),
+            others: Vec::new(),
         }
     }
 
-    /// The first four bytes, which are still there to be read.
+    /// At least the first four bytes, which are still there to be read.
     pub fn peek(&mut self) -> Result<Vec<u8>> {
+        self.peek_until(|start| start.len() >= 4)
+    }
+
+    /// The same, for as many bytes as it takes. A pipe is not waited on for more.
+    pub fn peek_until(&mut self, is_enough: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
         let mut start = Vec::new();
-        self.reader
-            .by_ref()
-            .take(4)
-            .read_to_end(&mut start)
-            .map_err(|error| unreadable(&self.name, &error))?;
+        let mut chunk = [0; 4096];
+        while !is_enough(&start) && start.len() < PEEK_BYTES {
+            match self.reader.read(&mut chunk).map_err(|error| unreadable(&self.name, &error))? {
+                0 => break,
+                len => start.extend(&chunk[..len]),
+            }
+        }
         let rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
         self.reader = Box::new(io::Cursor::new(start.clone()).chain(rest));
         Ok(start)
@@ -87,6 +109,11 @@ impl Source {
 
     pub fn read_all(self) -> Result<Contents> {
         let name = self.name;
+        if !self.others.is_empty() {
+            return Err(Failure::cannot_run(format!(
+                "only a capture can be several files, and {name} is not one"
+            )));
+        }
         let too_large =
             || Failure::wrong(format!("{name} is past the limit of {} MiB", INPUT_BYTES >> 20));
         if self.size > Some(INPUT_BYTES) {

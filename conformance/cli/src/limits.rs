@@ -12,3 +12,7 @@ pub const VARIANTS: usize = 256;
 pub const SUGGESTED_UIDS: usize = 10_000;
 /// `--net-version`. Each release adds a few, and a far larger number was taken from the wrong place.
 pub const NET_VERSION: u32 = 1_000;
+/// Files of one capture that overlap in time and are read side by side. Any more wait their turn.
+pub const OPEN_FILES: usize = 16;
+/// How far into an input its kind is looked for.
+pub const PEEK_BYTES: usize = 1 << 16;

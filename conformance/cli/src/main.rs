@@ -5,6 +5,7 @@ mod commands;
 mod dump;
 mod failure;
 mod input;
+mod interrupt;
 mod limits;
 mod options;
 mod output;

@@ -68,7 +68,7 @@ fn every_kind_of_link_gives_the_same_records() {
         let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
         gzip.write_all(&pcap).unwrap();
         assert_eq!(stdout("decode -f json", gzip.finish().unwrap()), expected);
-        assert!(run("decode", relinked(&pcap, 127, &[], false)).stderr.contains("link type 127"));
+        assert!(run("decode", relinked(&pcap, 147, &[], false)).stderr.contains("link type 147"));
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::{Error, limits, lines};
+use crate::{Error, hex, limits, lines};
 
 /// Below this length, random bytes are often printable, so only hex counts as text.
 const CONVINCING_UNICODE_BYTES: usize = 12;
@@ -15,7 +15,7 @@ const CONVINCING_LEGACY_BYTES: usize = 24;
 /// Every line end becomes LF. Bytes that are clearly not text are refused.
 pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     limits::TEXT_BYTES.check(bytes.len())?;
-    let (text, _) = decode(bytes)?;
+    let text = plain_log(decode(bytes)?.0);
     // A log may hold a stray control character; one in eight random bytes is one.
     if text.contains('\0') || text.bytes().filter(is_binary).count() > text.len() / 32 {
         return Err(Error::new(
@@ -29,6 +29,7 @@ pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
 /// Whether a dump is surely text rather than raw bytes. In doubt, it is not.
 pub fn is_text(bytes: &[u8]) -> bool {
     let Ok((text, encoding)) = decode(bytes) else { return false };
+    let text = plain_log(text);
     let mostly_ascii = text.chars().filter(char::is_ascii).count() * 3 >= text.chars().count() * 2;
     if !mostly_ascii || text.bytes().any(|byte| is_binary(&byte)) {
         return false;
@@ -37,6 +38,25 @@ pub fn is_text(bytes: &[u8]) -> bool {
         return bytes.len() >= CONVINCING_LEGACY_BYTES;
     }
     text.len() >= CONVINCING_UNICODE_BYTES || is_short_hex(&text)
+}
+
+/// A log without the colour codes that a console adds, the NULs that a crash leaves, or a stray
+/// control character. Anything else is left as it is.
+fn plain_log(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !text.bytes().any(|byte| is_binary(&byte)) {
+        return text;
+    }
+    let mut pieces = text.split("\x1b[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let code = piece.trim_start_matches(|c| matches!(c, '0'..='?'));
+        plain.push_str(code.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(piece));
+    }
+    plain.retain(|c| c != '\0');
+    let is_mostly_text = plain.bytes().filter(is_binary).count() <= plain.len() / 32;
+    plain.retain(|c| !u8::try_from(c).is_ok_and(|byte| is_binary(&byte)));
+    let is_log = is_mostly_text && plain.len() >= CONVINCING_UNICODE_BYTES && hex::is_log(&plain);
+    if is_log { plain.into() } else { text }
 }
 
 fn is_short_hex(text: &str) -> bool {

@@ -3,6 +3,7 @@
 
 mod capture;
 mod capture_file;
+mod capture_forms;
 pub mod game;
 pub mod graph;
 mod graph_choices;

@@ -1,7 +1,12 @@
 //! Capture files: from their bytes to UDP datagrams, and back.
 
+mod blocks;
+mod compression;
+mod layer;
 mod link;
 mod reader;
+mod tunnel;
+mod unread;
 mod writer;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};

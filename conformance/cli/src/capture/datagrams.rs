@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor};
 use posewire_capture::{CaptureReader, Datagram, Error};
 use posewire_input::hex::{self, Direction};
 
+use super::kind::refuse_other_formats;
 use crate::failure::{Failure, Result};
 use crate::input::{Source, unreadable};
 use crate::limits::LINE_BYTES;
@@ -14,6 +15,7 @@ pub struct Datagrams {
     name: String,
     container: Container,
     failure: Option<Failure>,
+    has_ended: bool,
     /// How many lines were not hex, and what was wrong with the first.
     bad_lines: Option<(usize, posewire_input::Error)>,
 }
@@ -37,10 +39,21 @@ pub struct Ending {
     pub has_skipped: bool,
 }
 
+impl Ending {
+    pub fn append(&mut self, later: Self) {
+        self.failure = self.failure.take().or(later.failure);
+        self.notes.extend(later.notes);
+        self.has_skipped |= later.has_skipped;
+    }
+}
+
 impl Datagrams {
     pub fn open(mut source: Source) -> Result<Self> {
         let name = source.name.clone();
         let start = source.peek()?;
+        if !posewire_capture::is_capture(&start) {
+            refuse_other_formats(&mut source)?;
+        }
         let lines = |reader| Container::Lines {
             text: LineReader { reader, after_return: false },
             lines: 0,
@@ -52,7 +65,7 @@ impl Datagrams {
                     .map_err(|error| Failure::wrong(format!("{name}: {error}")))?
                     .into(),
             )
-        } else if start.is_ascii() && !start.contains(&0) {
+        } else if start.iter().take(4).all(|byte| matches!(byte, 1..128)) {
             lines(Box::new(BufReader::new(source.reader)))
         } else {
             // Only plain text can be split into lines before it is decoded.
@@ -61,17 +74,43 @@ impl Datagrams {
                 .map_err(|_| contents.wrong(Error::NotACapture))?;
             lines(Box::new(Cursor::new(text.into_owned())))
         };
-        Ok(Self { name, container, failure: None, bad_lines: None })
+        Ok(Self { name, container, failure: None, has_ended: false, bad_lines: None })
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// How many of any kind have been read.
+    pub fn packets(&self) -> u64 {
+        match &self.container {
+            Container::File(file) => file.packets(),
+            Container::Lines { datagrams, .. } => *datagrams,
+        }
     }
 
     pub fn ending(self) -> Ending {
-        let mut notes =
-            if let Container::File(file) = self.container { file.notes() } else { Vec::new() };
-        let has_skipped = self.bad_lines.is_some();
-        notes.extend(self.bad_lines.map(|(count, first)| {
-            format!("{}: passed over {}, starting with {first}", self.name, counted(count, "line"))
-        }));
-        Ending { failure: self.failure, notes, has_skipped }
+        let mut ending = Ending::default();
+        if let Container::File(file) = self.container {
+            ending.notes = file.notes();
+            ending.has_skipped = file.has_met_a_limit();
+        }
+        if let Some((count, first)) = self.bad_lines {
+            let lines = counted(count, "line");
+            ending.notes.push(format!("passed over {lines}, starting with {first}"));
+            ending.has_skipped = true;
+        }
+        match self.failure {
+            Some(Failure::Wrong(why)) => {
+                ending.notes.push(format!("{why}; everything before that was read"));
+                ending.has_skipped = true;
+            }
+            failure => ending.failure = failure,
+        }
+        for note in &mut ending.notes {
+            *note = format!("{}: {note}", self.name);
+        }
+        ending
     }
 
     fn read(&mut self) -> Result<Option<Datagram>> {
@@ -140,9 +179,11 @@ impl Iterator for Datagrams {
     type Item = Datagram;
 
     fn next(&mut self) -> Option<Datagram> {
-        self.read().unwrap_or_else(|failure| {
+        let next = self.read().unwrap_or_else(|failure| {
             self.failure = Some(failure);
             None
-        })
+        });
+        self.has_ended = next.is_none();
+        next
     }
 }

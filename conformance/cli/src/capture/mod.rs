@@ -1,7 +1,9 @@
 //! Runs a capture through the decoder, from a file or as it arrives down a pipe.
 
 mod datagrams;
+mod files;
 mod filter;
+mod kind;
 mod options;
 mod progress;
 
@@ -12,10 +14,13 @@ use posewire_capture::{Datagram, Decoder};
 
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
-use datagrams::{Datagrams, Ending};
+use crate::interrupt;
+use datagrams::Ending;
+use files::Files;
 pub use filter::{Client, Filter, bare_name};
+pub use kind::is_capture;
 pub use options::{Options, movement};
-use progress::Progress;
+use progress::{Meter, Progress};
 
 /// A live capture that has been quiet this long is not waited on any more.
 const QUIET: Duration = Duration::from_millis(300);
@@ -40,21 +45,13 @@ impl<F: FnMut(&mut Decoder) -> Result<bool>> Consumer for F {
     }
 }
 
-/// Whether the input is a capture file, going by its first bytes.
-pub fn is_capture(source: &mut Source) -> Result<bool> {
-    Ok(posewire_capture::is_capture(&source.peek()?))
-}
-
-/// Reads a capture file, or datagrams in hex, to its end. Says whether the file was whole.
-pub fn read(
-    mut source: Source,
-    decoder: &mut Decoder,
-    consumer: &mut dyn Consumer,
-) -> Result<bool> {
-    let name = source.name.clone();
+/// Reads capture files, or datagrams in hex, to their end or to Ctrl-C. Says whether they were whole.
+pub fn read(source: Source, decoder: &mut Decoder, consumer: &mut dyn Consumer) -> Result<bool> {
+    interrupt::let_capture_finish();
     let is_live = source.size.is_none();
-    let progress = Progress::watch(&mut source);
-    let datagrams = Datagrams::open(source)?;
+    let meter = Meter::default();
+    let progress = Progress::new(&source, meter.clone());
+    let datagrams = Files::open(source, meter)?;
     let mut pipeline = Pipeline { decoder, consumer, progress, start: None };
     let ending = pipeline.run(datagrams, is_live)?;
     pipeline.decoder.finish();
@@ -62,14 +59,7 @@ pub fn read(
     pipeline.consumer.pause()?;
     drop(pipeline);
     ending.notes.iter().for_each(note);
-    match ending.failure {
-        Some(Failure::Wrong(why)) => {
-            note(format!("{name}: {why}; everything before that was read"))
-        }
-        Some(failure) => return Err(failure),
-        None => return Ok(!ending.has_skipped),
-    }
-    Ok(false)
+    ending.failure.map_or(Ok(!ending.has_skipped), Err)
 }
 
 struct Pipeline<'a> {
@@ -98,7 +88,7 @@ impl Pipeline<'_> {
     }
 
     /// A thread does the reading, which leaves this one free to decode, and to notice a silence.
-    fn run(&mut self, mut datagrams: Datagrams, is_live: bool) -> Result<Ending> {
+    fn run(&mut self, mut datagrams: Files, is_live: bool) -> Result<Ending> {
         let batch_len = if is_live { 1 } else { BATCH };
         let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT / batch_len);
         // Threads that free each other's memory queue for the allocator, so each batch goes back.

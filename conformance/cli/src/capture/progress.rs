@@ -10,11 +10,22 @@ use crate::input::Source;
 const INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Progress {
-    bytes_read: Arc<AtomicU64>,
+    meter: Meter,
     size: Option<u64>,
     /// `None` if there is no terminal to show it on.
     last_shown: Option<Instant>,
     width: usize,
+}
+
+/// Counts the bytes that another thread reads.
+#[derive(Clone, Default)]
+pub struct Meter(Arc<AtomicU64>);
+
+impl Meter {
+    pub fn watch(&self, source: &mut Source) {
+        let reader = std::mem::replace(&mut source.reader, Box::new(io::empty()));
+        source.reader = Box::new(CountingReader(reader, self.0.clone()));
+    }
 }
 
 struct CountingReader(Box<dyn Read + Send>, Arc<AtomicU64>);
@@ -28,13 +39,11 @@ impl Read for CountingReader {
 }
 
 impl Progress {
-    pub fn watch(source: &mut Source) -> Self {
-        let bytes_read = Arc::new(AtomicU64::new(0));
-        let reader = std::mem::replace(&mut source.reader, Box::new(io::empty()));
-        source.reader = Box::new(CountingReader(reader, bytes_read.clone()));
+    pub fn new(source: &Source, meter: Meter) -> Self {
+        let others = source.others.iter().filter_map(|path| path.metadata().ok());
         Self {
-            bytes_read,
-            size: source.size,
+            meter,
+            size: source.size.map(|size| size + others.map(|other| other.len()).sum::<u64>()),
             last_shown: io::stderr().is_terminal().then(Instant::now),
             width: 0,
         }
@@ -44,9 +53,9 @@ impl Progress {
         if self.last_shown.is_none_or(|last| last.elapsed() < INTERVAL) {
             return;
         }
-        let share = self.size.map(|size| {
-            format!(", {}%", 100 * self.bytes_read.load(Ordering::Relaxed) / size.max(1))
-        });
+        let share = self
+            .size
+            .map(|size| format!(", {}%", 100 * self.meter.0.load(Ordering::Relaxed) / size.max(1)));
         // The cursor is left at the start of the line, so that any results write over it.
         let line = format!("{packets} packets{}", share.unwrap_or_default());
         self.last_shown = Some(Instant::now());

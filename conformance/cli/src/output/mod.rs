@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use posewire_capture::render;
 use posewire_spec::escape::make_json_printable;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 use crate::failure::{Failure, Result};
 pub use rows::rows;
@@ -102,6 +102,7 @@ impl Output {
             let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
             let create = |path: &Path| File::create_new(path);
             let file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+            crate::interrupt::remove_if_stopped(file.path());
             if let Ok(existing) = fs::metadata(&path) {
                 file.as_file().set_permissions(existing.permissions())?;
             }
@@ -133,10 +134,27 @@ impl Output {
         self.writer.flush()?;
         drop(self.writer);
         if let Some((file, path)) = self.unfinished {
-            file.persist(path).map_err(|error| error.error)?;
+            file.persist(&path).map_err(|error| keep_beside(&path, error))?;
         }
         Ok(())
     }
+}
+
+/// Saves results that cannot take their name, as while Excel holds the old file open.
+fn keep_beside(path: &Path, PersistError { error, mut file }: PersistError) -> Failure {
+    file.disable_cleanup(true);
+    let numbered = |number: u32| match path.extension() {
+        Some(ending) => path.with_extension(format!("{number}.{}", ending.display())),
+        None => path.with_extension(number.to_string()),
+    };
+    let hidden = file.path().to_owned();
+    let free = (1..).map(numbered).find(|name| !name.exists());
+    let kept = free.filter(|name| file.persist_noclobber(name).is_ok()).unwrap_or(hidden);
+    Failure::cannot_run(format!(
+        "cannot replace {}: {error}. Is it open in another program? The results are in {}",
+        path.display(),
+        kept.display()
+    ))
 }
 
 impl Write for Output {

@@ -50,7 +50,7 @@ fn messages<'a>(lines: &[Line<'a>]) -> Result<Vec<Message<'a>>, Error> {
     let mut wrap_line = None;
     for line in lines {
         let logged = after_prefix(line.text);
-        let text = logged.unwrap_or(line.text);
+        let text = without_suffix(logged.unwrap_or(line.text));
         let (hex, bits, is_guess) = match labelled(text) {
             // In a log, `10/12` is as likely to be progress as a byte and its length.
             Some((hex, bits)) => (hex, bits, logged.is_some() && with_slash(text).is_some()),
@@ -125,6 +125,29 @@ fn after_prefix(line: &str) -> Option<&str> {
         .then(|| after_verbosity.unwrap_or(message).trim_start())
 }
 
+/// A message without what a logging macro adds after it, such as `[Sync.cpp:40]`.
+fn without_suffix(text: &str) -> &str {
+    let starts = [" [", "\t[", " (", "\t(", " <", " |", " //", " #", " --"];
+    let after_label = text.len() - label(text, "hex=").unwrap_or(text).len();
+    let start = starts.iter().filter_map(|start| text[after_label..].find(start)).min();
+    let Some((message, suffix)) = start.map(|start| text.split_at(after_label + start)) else {
+        return text;
+    };
+    let is_message = labelled(message).is_some()
+        || digits::resembles(message) && message.len() >= SHORTEST_DAMAGED_HEX;
+    let has_more = digits::resembles(suffix) || label(suffix, "bits=").is_some();
+    if is_message && !has_more { message.trim_end() } else { text }
+}
+
+/// Unbroken hex without the words after it. Where bytes are spaced, a word could be one of them.
+fn before_remark(hex: &str) -> &str {
+    let Some((first, rest)) = hex.split_once([' ', '\t']) else { return hex };
+    let next = rest.split_whitespace().next().unwrap_or_default();
+    let digits = next.chars().filter(|c| c.is_ascii_hexdigit() || *c == 'x').count();
+    let is_remark = first.len() > 2 && next.len() - digits >= 2 && !digits::resembles(next);
+    if is_remark { first } else { hex }
+}
+
 fn after_caption(text: &str) -> &str {
     let hex = text.rsplit_once(": ").map(|(_, hex)| hex);
     hex.filter(|hex| digits::resembles(hex)).unwrap_or(text)
@@ -134,7 +157,9 @@ fn after_caption(text: &str) -> &str {
 fn labelled(text: &str) -> Option<(&str, Option<&str>)> {
     let bits = label(text, "bits=").map(first_word);
     match (label(text, "hex="), bits) {
-        (Some(hex), _) => Some((before_next_label(hex), bits.map(|(count, _)| count))),
+        (Some(hex), _) => {
+            Some((before_remark(before_next_label(hex)), bits.map(|(count, _)| count)))
+        }
         (None, Some((count, hex))) => digits::resembles(hex).then_some((hex, Some(count))),
         (None, None) => with_slash(text).map(|(hex, count)| (hex, Some(count))),
     }

@@ -78,6 +78,24 @@ pub fn datagram(line: &str, line_number: usize) -> Result<Option<Datagram>, Erro
     Ok(Some(Datagram { direction, bytes: digits::bytes(&[line])? }))
 }
 
+/// Whether a file that starts so, in any encoding, is a list of datagrams after `<` and `>`.
+/// It is `None` until the first line that is not blank or a comment is whole.
+pub fn has_arrows(start: &[u8]) -> Option<bool> {
+    // Without its mark and its zeros, UTF-16 is ASCII in all that matters here.
+    let unmarked = start.iter().skip_while(|byte| [0xef, 0xbb, 0xbf, 0xfe, 0xff].contains(byte));
+    let text: String = unmarked.filter(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
+    let (whole_lines, _) = text.rsplit_once(['\r', '\n'])?;
+    let mut lines = whole_lines.split(['\r', '\n']).map(str::trim);
+    let line = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '`']))?;
+    let first = datagram(line, 1).ok().flatten();
+    Some(first.is_some_and(|first| first.direction.is_some() && !first.bytes.is_empty()))
+}
+
+/// Whether any line has the prefix of Unreal's log, or marks itself as a message.
+pub(crate) fn is_log(text: &str) -> bool {
+    lines::filled(text).any(|line| log::is_log(&[line]))
+}
+
 /// Two lower-case digits for each byte, with nothing between them.
 pub fn format(bytes: &[u8]) -> String {
     let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value)]);

@@ -17,8 +17,8 @@ use crate::{capture, options};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A pcap or pcapng file, perhaps gzipped [default: standard input]
-    file: Option<PathBuf>,
+    /// A capture: pcap or pcapng, perhaps compressed or in several files [default: standard input]
+    file: Vec<PathBuf>,
 
     /// The input is UDP payloads in hex, one a line
     #[arg(long)]
@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result {
         .capture
         .decoder(arguments.version.given(), &arguments.schemas.load()?)?
         .summary_only();
-    let mut source = Source::open(arguments.file.as_deref())?;
+    let mut source = Source::open_all(&arguments.file)?;
     let name = source.name.clone();
     if !arguments.datagrams && !capture::is_capture(&mut source)? {
         return Err(Failure::wrong(format!(
@@ -59,9 +59,9 @@ pub fn run(arguments: &Arguments) -> Result {
             posewire_capture::Error::NotACapture
         )));
     }
+    let mut out = arguments.output.open()?;
     let is_whole = capture::read(source, &mut decoder, &mut |_: &mut Decoder| Ok(true))?;
     let summary = decoder.summary();
-    let mut out = arguments.output.open()?;
     match arguments.output.format() {
         Format::Table => tables::write(&mut out, &summary)?,
         Format::Json => records::of(&summary).iter().try_for_each(|record| out.json(record))?,

@@ -15,7 +15,7 @@ use crate::{options, prediction};
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A CSV trace with the columns frame, uid, x, y, z and yaw, or a capture [default: standard input]
-    pub file: Option<PathBuf>,
+    pub file: Vec<PathBuf>,
 
     /// Only this player. A capture needs one
     #[arg(long, value_name = "UID")]

@@ -84,6 +84,7 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
     }
     let name = source.name.clone();
     let settings = arguments.tuning.settings()?;
+    let mut out = arguments.output.open()?;
     let mut history = read_history(arguments, source)?;
     let wrong = |why: &dyn std::fmt::Display| Failure::wrong(format!("{name}: {why}"));
     let known = some_of(history.uids.iter());
@@ -126,7 +127,6 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
     arguments.write_plot(present, client_fps, |frames| diagnosis.plot(uid, frames))?;
 
     let incidents = diagnosis.incidents(arguments.no_pawn.or(guessed));
-    let mut out = arguments.output.open()?;
     let client = connection_name(connection);
     match arguments.output.format() {
         Format::Csv => {

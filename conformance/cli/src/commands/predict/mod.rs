@@ -10,7 +10,7 @@ use crate::input::Source;
 pub use arguments::Arguments;
 
 pub fn run(arguments: &Arguments) -> Result {
-    let mut source = Source::open(arguments.file.as_deref())?;
+    let mut source = Source::open_all(&arguments.file)?;
     if crate::capture::is_capture(&mut source)? {
         return capture::run(arguments, source);
     }
