@@ -1,6 +1,7 @@
 //! Writes a game's traffic from its description, with every bit inside a bunch from the schema.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use posewire::{Bits, NetVersion};
 use posewire_capture::{BitBuffer, Framer, Framing};
@@ -31,6 +32,9 @@ pub struct Sender<'a> {
     exports: Vec<Json>,
     /// The class on each channel.
     classes: HashMap<u32, String>,
+    /// Each class and layout is worked out once.
+    described: HashMap<String, Rc<Class>>,
+    layouts: HashMap<String, Layout>,
     /// Each datagram so far, with whether the server sent it.
     pub datagrams: Vec<(bool, Vec<u8>)>,
 }
@@ -40,8 +44,8 @@ impl<'a> Sender<'a> {
     pub fn new(schema: &'a Schema, version: NetVersion) -> Self {
         let mut framer = Framer::new(Framing::new(version), 100, 9000);
         let datagrams = framer.connect().expect("a known version");
-        let (ids, exports, classes) = Default::default();
-        Self { schema, version, framer, ids, exports, classes, datagrams }
+        let (ids, exports, classes, described, layouts) = Default::default();
+        Self { schema, version, framer, ids, exports, classes, described, layouts, datagrams }
     }
 
     /// A reference to an asset or a class, whose path goes with the server's next bunch.
@@ -112,7 +116,9 @@ impl<'a> Sender<'a> {
         let mut blocks = BitBuffer::default();
         for update in updates {
             let class = update.subobject.as_ref().map_or(&self.classes[&channel], |(_, it)| it);
-            let class = self.schema.class(class, self.version.0).expect(class).expect(class);
+            let work_out = || self.schema.class(class, self.version.0).expect(class).expect(class);
+            let class = self.described.entry(class.clone()).or_insert_with(|| work_out().into());
+            let class = class.clone();
             let mut block = json!({
                 "has_properties": !update.properties.is_empty(),
                 "body": self.body(&class, update).bits().to_string(),
@@ -128,7 +134,7 @@ impl<'a> Sender<'a> {
         blocks
     }
 
-    fn body(&self, class: &Class, update: &Update) -> BitBuffer {
+    fn body(&mut self, class: &Class, update: &Update) -> BitBuffer {
         let mut body = BitBuffer::default();
         if !update.properties.is_empty() {
             let property = |(name, value): &(String, Json)| {
@@ -138,11 +144,11 @@ impl<'a> Sender<'a> {
             let list = update.properties.iter().map(property).collect();
             // The flag for per-property checksums, which no game sets.
             body.append(self.write("flag", &false.into()).bits());
-            body.append(write(&class.properties_layout().expect("a checked class"), &list).bits());
+            body.append(self.write(&format!("Properties<{}>", class.name), &list).bits());
         }
         for (name, value) in &update.fields {
             let index = class.fields.iter().find(|it| it.name == *name).expect(name).index;
-            let payload = write(&class.field_layout(index).expect(name).expect(name), value);
+            let payload = self.write(&format!("{}.{name}", class.name), value);
             let field = json!({ "index": index, "payload": payload.bits().to_string() });
             let count = class.field_count.expect("a whole description");
             body.append(self.write(&format!("Field({count})"), &field).bits());
@@ -150,15 +156,11 @@ impl<'a> Sender<'a> {
         body
     }
 
-    fn write(&self, ty: &str, value: &Json) -> BitBuffer {
-        write(&self.schema.standard_part().layout(ty, self.version.0).expect(ty), value)
+    fn write(&mut self, ty: &str, shown: &Json) -> BitBuffer {
+        let work_out = || self.schema.layout(ty, self.version.0).expect(ty);
+        let layout = self.layouts.entry(ty.to_owned()).or_insert_with(work_out);
+        let value = layout.quantize(shown, Precision::Double).expect(ty).value;
+        let encoded = layout.write(&value).expect(ty);
+        Bits::new(&encoded.bytes, 0, encoded.bits).expect("its own length").into()
     }
-}
-
-fn write(layout: &Layout, shown: &Json) -> BitBuffer {
-    let blame = |error: &dyn std::fmt::Display| format!("{}: {error}: {shown}", layout.name());
-    let value = layout.quantize(shown, Precision::Double).map_err(|error| blame(&error));
-    let encoded = value.and_then(|it| layout.write(&it.value).map_err(|fault| blame(&fault)));
-    let encoded = encoded.unwrap_or_else(|message| panic!("{message}"));
-    Bits::new(&encoded.bytes, 0, encoded.bits).expect("its own length").into()
 }

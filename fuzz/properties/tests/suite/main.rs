@@ -1,5 +1,6 @@
 //! The properties on seeded bytes, in one program.
 
+mod arena;
 mod captures;
 mod compiled;
 mod fast_paths;
