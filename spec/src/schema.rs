@@ -79,6 +79,12 @@ impl Schema {
         self.find_struct(name).is_some()
     }
 
+    /// Whether a user has described any class.
+    #[doc(hidden)]
+    pub fn has_own_classes(&self) -> bool {
+        !self.classes.is_empty()
+    }
+
     /// The game's tags, by their index on the wire.
     #[doc(hidden)]
     pub fn tag_names(&self) -> &[String] {
@@ -89,6 +95,9 @@ impl Schema {
     #[doc(hidden)]
     pub fn is_replaced(&self, name: &str) -> bool {
         let standard = self.standard_part();
+        if standard.replaced.is_empty() {
+            return false;
+        }
         let mut replaced: BTreeSet<&str> = standard.replaced.iter().map(String::as_str).collect();
         for decl in &standard.decls {
             if decl.used().any(|used| replaced.contains(&*used.written)) {

@@ -27,6 +27,7 @@
 //! ```
 
 mod bit_buffer;
+mod catalog;
 mod error;
 mod file;
 mod framer;

@@ -41,7 +41,17 @@ pub(crate) const LOOK_AHEAD: usize = 64;
 pub(crate) const BUNCH_BITS: usize = 8 << 16;
 /// A reliable bunch waits for this many packets, or this many others, before its gap is given up.
 pub(crate) const RELIABLE_WAIT: usize = 256;
-/// Outers within outers, as in the engine.
-pub(crate) const REFERENCE_DEPTH: usize = 16;
+/// A higher handle is taken for a misreading. The largest classes of shipped games have hundreds.
+pub(crate) const HANDLE: u32 = 4096;
+/// The most fields that are tried for a class whose number of them is not known.
+pub(crate) const GUESSED_FIELDS: u32 = 512;
+/// Blocks of one class on which the engine's classes are tried as its parent.
+pub(crate) const TRIALS: u32 = 256;
+/// Classes of which one connection remembers what it has found.
+pub(crate) const CLASSES: usize = 4096;
+/// Subobjects whose class one connection remembers.
+pub(crate) const SUBOBJECTS: usize = 4096;
+/// A longer path loses its start.
+pub(crate) const PATH_BYTES: usize = 1000;
 /// Longer names are cut.
 pub(crate) const NAME_CHARS: usize = 200;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use posewire::{MovementSettings, NetVersion};
 use posewire_spec::{Layout, Schema};
 
-use crate::Framing;
+use crate::catalog::Catalog;
+use crate::{Framing, Subobject};
 
 pub(crate) const DEFAULT_PORT: u16 = 7777;
 
@@ -42,6 +43,8 @@ pub struct Options {
     /// Show logins and account ids, which are otherwise hidden.
     pub show_private: bool,
     pub(crate) is_summary_only: bool,
+    /// The schema, compiled. A decoder sets it.
+    pub(crate) catalog: Arc<Catalog>,
 }
 
 /// Which type a class holds at a property handle.
@@ -81,6 +84,7 @@ impl Default for Options {
             all: false,
             show_private: false,
             is_summary_only: false,
+            catalog: Catalog::standard(),
         }
     }
 }
@@ -89,6 +93,18 @@ impl Options {
     pub(crate) fn framing(&self, version: NetVersion, session_ids: bool) -> Framing {
         let Self { magic_bits, handler_bits, max_packet, .. } = *self;
         Framing { session_ids, magic_bits, handler_bits, max_packet, ..Framing::new(version) }
+    }
+
+    /// The same options, with their schema ready to be read with.
+    pub(crate) fn compiled(self) -> Self {
+        let catalog = self.schema.clone().map(|schema| Arc::new(Catalog::of(schema)));
+        Self { catalog: catalog.unwrap_or_else(Catalog::standard), ..self }
+    }
+
+    /// Whether anything asks for more than `AActor`'s properties and the sync message.
+    pub(crate) fn is_deep(&self) -> bool {
+        let has_description = self.schema.as_ref().is_some_and(|schema| schema.has_own_classes());
+        self.all || has_description || !self.properties.is_empty()
     }
 
     pub(crate) fn movement_of(&self, class: Option<&str>) -> Option<MovementSettings> {
@@ -102,6 +118,19 @@ impl Options {
         self.properties
             .iter()
             .rfind(|property| property.handle == handle && is_class(&property.class, class))
+    }
+
+    pub(crate) fn property_of_subobject(
+        &self,
+        subobject: &Subobject,
+        handle: u32,
+    ) -> Option<&Property> {
+        let names = [&subobject.name, &subobject.class];
+        let is_named =
+            |given: &str| given != "*" && names.iter().any(|it| is_class(given, it.as_deref()));
+        self.properties
+            .iter()
+            .rfind(|property| property.handle == handle && is_named(&property.class))
     }
 }
 

@@ -85,6 +85,8 @@ pub enum Event {
         movement: Box<Movement>,
         /// The settings that it was read with, which give its scale.
         settings: MovementSettings,
+        /// Its handle, with [`Options::all`](crate::Options).
+        handle: Option<u32>,
         /// The value's length.
         bits: usize,
     },

@@ -6,24 +6,38 @@ use super::code::Part;
 use super::machine::{Fault, Machine};
 use super::node::Node;
 use super::tape::Tape;
+use crate::shape::{Meaning, Shape};
 use crate::{FaultKind, Layout, Stream};
 
 /// A layout that is ready to run. A clone shares the code.
 #[derive(Clone, Debug)]
-pub struct Program(Arc<(Layout, Part)>);
+pub struct Program(Arc<Compiled>);
+
+#[derive(Debug)]
+struct Compiled {
+    layout: Layout,
+    code: Part,
+    holds_tags: bool,
+}
 
 impl Program {
     pub(super) fn of(layout: Layout, code: Part) -> Self {
-        Self(Arc::new((layout, code)))
+        let holds_tags = layout.shape().contains(|it| matches!(it, Shape::Meant(Meaning::Tag, _)));
+        Self(Arc::new(Compiled { layout, code, holds_tags }))
     }
 
     pub fn layout(&self) -> &Layout {
-        &self.0.0
+        &self.0.layout
+    }
+
+    /// Whether a value can hold a gameplay tag, whose width is a setting of the game.
+    pub fn holds_tags(&self) -> bool {
+        self.0.holds_tags
     }
 
     /// Reads one value, in place of whatever the tape held.
     pub fn read<'a>(&'a self, stream: Stream<'a>, tape: &'a mut Tape) -> Reading<'a> {
-        let (layout, code) = &*self.0;
+        let Compiled { layout, code, .. } = &*self.0;
         let Stream { bytes, start, len, spare } = stream;
         let mut machine = Machine::new(bytes, start, start + len, std::mem::take(tape));
         machine.whole(code);

@@ -27,6 +27,10 @@ static UNKNOWN: Channel = Channel { is_for_actor: true, actor: Actor::UNKNOWN };
 pub(super) struct Actor {
     pub id: Option<u64>,
     pub class: Option<Arc<str>>,
+    /// The one that was exported for its class.
+    pub checksum: Option<u32>,
+    /// Where it spawned, until its first movement has been compared with that.
+    pub spawned_at: Option<[f64; 3]>,
     /// Its class has the replicator's name.
     pub is_replicator: bool,
     /// The handle at which a sync message has been found.
@@ -36,8 +40,15 @@ pub(super) struct Actor {
 }
 
 impl Actor {
-    pub const UNKNOWN: Self =
-        Self { id: None, class: None, is_replicator: false, sync_handle: None, not_sync: 0 };
+    pub const UNKNOWN: Self = Self {
+        id: None,
+        class: None,
+        checksum: None,
+        spawned_at: None,
+        is_replicator: false,
+        sync_handle: None,
+        not_sync: 0,
+    };
 
     /// Why what is read of it is a guess.
     pub fn doubt(&self) -> Option<&'static str> {
@@ -86,22 +97,37 @@ impl Channels {
     }
 }
 
-/// The names that have been exported, by object id.
+/// The objects that have been exported, by id.
 #[derive(Default)]
 pub(super) struct Names {
-    names: HashMap<u64, Arc<str>>,
+    exports: HashMap<u64, Export>,
     bytes_held: usize,
 }
 
+pub(super) struct Export {
+    pub name: Arc<str>,
+    /// With the names of its outers, if it may be shown.
+    pub path: Arc<str>,
+    /// Of its class's properties (`class.checksum`).
+    pub checksum: Option<u32>,
+}
+
+impl Export {
+    fn bytes_held(&self) -> usize {
+        let path = if Arc::ptr_eq(&self.name, &self.path) { 0 } else { self.path.len() };
+        ENTRY_BYTES + self.name.len() + path
+    }
+}
+
 impl Names {
-    pub fn get(&self, id: u64) -> Option<&Arc<str>> {
-        self.names.get(&id)
+    pub fn get(&self, id: u64) -> Option<&Export> {
+        self.exports.get(&id)
     }
 
-    pub fn insert(&mut self, id: u64, name: Arc<str>) {
-        self.bytes_held += ENTRY_BYTES + name.len();
-        if let Some(old) = self.names.insert(id, name) {
-            self.bytes_held -= ENTRY_BYTES + old.len();
+    pub fn insert(&mut self, id: u64, export: Export) {
+        self.bytes_held += export.bytes_held();
+        if let Some(old) = self.exports.insert(id, export) {
+            self.bytes_held -= old.bytes_held();
         }
     }
 

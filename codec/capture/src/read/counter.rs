@@ -30,6 +30,10 @@ impl Watcher for Counter {
             }
             Report::Delivered { bunch, reading } => {
                 let bits = bunch.wire_bits as u64;
+                if let Reading::Content(content) | Reading::Calls(content) = reading {
+                    let verdicts = &mut self.connection.verdicts;
+                    content.verdicts.iter().for_each(|(class, it)| verdicts.add(class, it));
+                }
                 match reading {
                     Reading::Content(content) => self.count_content(bunch, content),
                     Reading::Calls(content) => {
@@ -47,7 +51,7 @@ impl Watcher for Counter {
     }
 
     fn bytes_held(&self) -> usize {
-        self.classes.len() * CLASS_BYTES
+        (self.classes.len() + self.connection.verdicts.len()) * CLASS_BYTES
     }
 }
 
@@ -97,6 +101,7 @@ impl Counter {
         let class = self.class(&content.actor.class);
         class.bits += bunch.wire_bits as u64;
         class.skipped_bits += content.skipped_bits as u64;
+        class.has_assumed_scale |= content.has_assumed_scale;
         class.misfits += u64::from(content.first_fault == Some(Cause::Movement));
         if class.first_unknown.is_none() {
             let packet = bunch.packet.number;
@@ -107,7 +112,8 @@ impl Counter {
 
     fn count_record(&mut self, record: &Record) {
         let is_value = record.event.is_value();
-        self.connection.guesses += u64::from(record.guessed && is_value);
+        self.connection.guesses +=
+            u64::from(record.guessed && (is_value || record.event.is_detail()));
         match record.event {
             Event::Sync { noncanonical, .. } => {
                 self.connection.messages += 1;
@@ -116,7 +122,7 @@ impl Counter {
             Event::Lost(_) => self.connection.lost_messages += 1,
             _ => {}
         }
-        if record.channel.is_none() {
+        if record.channel.is_none() || record.event.is_detail() {
             return;
         }
         let class = self.class(&record.class);

@@ -4,10 +4,9 @@ use std::fmt::{Arguments, Display};
 
 use posewire::runtime::Source;
 use posewire::{Bits, Error, NetVersion, Reader};
-use posewire_spec::Layout;
 
 use super::explain::Notes;
-use crate::generated::{self, FString};
+use crate::generated::FString;
 use crate::limits;
 
 pub(super) struct Cursor<'a, 'n> {
@@ -34,16 +33,6 @@ impl<'a, 'n> Cursor<'a, 'n> {
 
     pub fn rest(&self) -> Bits<'a> {
         self.reader.rest()
-    }
-
-    /// Reads from the same place, without moving or noting anything.
-    pub fn trial(&self) -> Cursor<'a, 'static> {
-        Cursor::new(self.rest(), self.version, self.position(), None)
-    }
-
-    /// A reader from the same place.
-    pub fn peek(&self) -> Reader<'a> {
-        Reader::new(self.rest(), self.version)
     }
 
     pub fn is_explaining(&self) -> bool {
@@ -77,32 +66,9 @@ impl<'a, 'n> Cursor<'a, 'n> {
         }
     }
 
-    /// The same for a type of the user's.
-    pub fn note_layout(&mut self, layout: &Layout) {
-        if let Some(notes) = &mut self.notes {
-            let position = self.base + self.reader.position();
-            notes.explained(layout.name(), layout, self.reader.rest(), position);
-        }
-    }
-
-    #[inline]
-    pub fn flag(&mut self, name: &str) -> Result<bool, Error> {
-        self.field(name, "flag", |r| r.flag("bits.field"))
-    }
-
     #[inline]
     pub fn unsigned(&mut self, name: &str, width: u8) -> Result<u64, Error> {
         self.field(name, format_args!("u{width}"), |r| r.unsigned(width.into(), "bits.field"))
-    }
-
-    pub fn packed(&mut self, name: &str) -> Result<u32, Error> {
-        self.field(name, "PackedInt", generated::read_packed_int)
-    }
-
-    /// Moves on, without noting anything.
-    #[inline]
-    pub fn advance(&mut self, bits: usize) -> Result<(), Error> {
-        self.reader.bits(bits).map(drop)
     }
 
     /// Moves past bits whose contents are not shown.

@@ -1,7 +1,7 @@
 //! Follows every connection in a capture, among whatever else was on the network.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use posewire_spec::Schema;
@@ -39,6 +39,7 @@ pub struct Decoder {
 impl Decoder {
     /// Fails if an option is out of range.
     pub fn new(options: Options) -> Result<Self, Error> {
+        let options = options.compiled();
         Ok(Self {
             families: Family::all(&options)?,
             summary: Summary::new(&options),
@@ -56,8 +57,7 @@ impl Decoder {
     /// Also explains the packets with these numbers.
     #[must_use]
     pub fn explaining(self, packets: RangeInclusive<u64>) -> Self {
-        static STANDARD: LazyLock<Arc<Schema>> = LazyLock::new(|| Schema::standard().into());
-        Self { explaining: Some((packets, STANDARD.clone())), ..self }
+        Self { explaining: Some((packets, self.options.catalog.schema().clone())), ..self }
     }
 
     /// Gives no records. Every message is still checked, and the summary is the same, but sooner.

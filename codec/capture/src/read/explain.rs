@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use posewire::{Bits, NetVersion};
+use posewire_spec::run::Names;
 use posewire_spec::{Field, Layout, Schema, Stream};
 
 use crate::{Cause, Framing};
@@ -80,29 +81,61 @@ impl Notes {
         position: usize,
         version: NetVersion,
     ) {
-        if let Ok(layout) = self.schema.layout(&ty.to_string(), version.0) {
-            self.explained(name, &layout, bits, position);
+        if let Ok(layout) = self.schema.standard_part().layout(&ty.to_string(), version.0) {
+            self.explained(name, &layout, bits, position..usize::MAX, &());
         }
     }
 
-    pub fn explained(&mut self, name: &str, layout: &Layout, bits: Bits<'_>, position: usize) {
+    /// Explains the value at the start of `bits`, which lie at the start of `shown`. What lies past
+    /// the end of `shown` is left out.
+    #[cold]
+    pub fn explained(
+        &mut self,
+        name: &str,
+        layout: &Layout,
+        bits: Bits<'_>,
+        shown: Range<usize>,
+        names: &dyn Names,
+    ) {
         let (bytes, start) = bits.as_raw();
         let Some(stream) = Stream::new(bytes, start, Some(bits.len())) else { return };
-        let (fields, result) = layout.explain(stream.open_ended());
+        let (fields, result) = match names.shows_private() {
+            true => layout.clone().showing_private().explain(stream.open_ended()),
+            false => layout.explain(stream.open_ended()),
+        };
         let root = self.path(name);
-        for mut field in condensed(fields) {
+        let is_shown = |field: &Field| field.bits.start < shown.len();
+        for mut field in condensed(fields).into_iter().filter(is_shown) {
             let dot = if field.path.is_empty() || field.path.starts_with('[') { "" } else { "." };
             field.path = format!("{root}{dot}{}", field.path);
             field.name = if field.depth == 0 { name.to_owned() } else { field.name };
             field.depth += self.open.len();
-            field.bits = position + field.bits.start..position + field.bits.end;
+            if field.bits.end > shown.len() {
+                field.bits.end = shown.len();
+                field.raw.truncate(field.bits.len());
+                field.meaning = None;
+            }
+            field.bits = shown.start + field.bits.start..shown.start + field.bits.end;
+            field.meaning = field.meaning.take().or_else(|| name_of(&field, names));
             self.fields.push(field);
         }
         if let Err(fault) = result {
-            let at = position + fault.bit_offset;
+            let at = shown.start + fault.bit_offset;
             self.plain(fault.kind.name(), at..at, Some(&fault.message), &fault.clause);
         }
     }
+}
+
+/// The path of an object's id, or the name of a tag's index.
+fn name_of(field: &Field, names: &dyn Names) -> Option<String> {
+    let value = field.value.as_ref()?;
+    let number = value.as_u64().or_else(|| value.as_str()?.parse().ok())?;
+    match field.clause.as_str() {
+        "name.guid" => names.object_path(number),
+        "ability.tag" => names.tag_name(number),
+        _ => None,
+    }
+    .map(str::to_owned)
 }
 
 /// A packet has dozens of integers and strings, so each is given one row and not one for each part.

@@ -7,7 +7,7 @@ use super::bunch::value::{Delivery, InBunch, PacketInfo};
 use super::channel::{Actor, Channel, Channels, Names};
 use super::connection::packet::{self, Packet};
 use super::connection::window::{Arrival, Windows};
-use super::content::{self, Content, Finding, Known, control};
+use super::content::{self, Content, Finding, Known, Memory, control};
 use super::explain::Notes;
 use super::record::{Recorder, Subject};
 use super::watch::{FramingSource, Reading, Report, Watcher};
@@ -21,6 +21,7 @@ pub(super) struct Pipeline<F, W> {
     assemblies: Directions<Assembly>,
     channels: Channels,
     names: Names,
+    memory: Memory,
     recorder: Recorder,
 }
 
@@ -43,6 +44,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             assemblies: Directions::default(),
             channels: Channels::default(),
             names: Names::default(),
+            memory: Memory::default(),
             recorder: Recorder::new(client, options.undelivered),
         }
     }
@@ -52,6 +54,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             + self.assemblies.from_server.bytes_held()
             + self.channels.bytes_held()
             + self.names.bytes_held()
+            + self.memory.bytes_held()
             + self.watcher.bytes_held()
     }
 
@@ -92,6 +95,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             self.assemblies = Directions::default();
             self.channels = Channels::default();
             self.names = Names::default();
+            self.memory = Memory::default();
             self.recorder.forget_players();
         }
         let arrival = self.windows.accept(from_server, sequence);
@@ -144,7 +148,15 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         if header.has_exports {
             let framing = self.framings.framing();
             let before = bunch.bits().len();
-            content::take_exports(bunch, &framing, &mut self.names, pass.notes.as_deref_mut())?;
+            let notes = pass.notes.as_deref_mut();
+            content::take_exports(
+                bunch,
+                pass.options,
+                &framing,
+                &mut self.names,
+                &mut self.memory,
+                notes,
+            )?;
             self.watcher.watch(Report::Exports { bunch, bits: before - bunch.bits().len() });
         }
         Ok(())
@@ -163,27 +175,51 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
     fn whole_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
         let before = self.channels.before(&bunch.header);
         let after = if !before.holds_actor(&bunch.header) {
-            self.watcher.watch(Report::Delivered { bunch, reading: Reading::OtherChannel });
-            Channel { is_for_actor: false, ..before.clone() }
+            let after = Channel { is_for_actor: false, ..before.clone() };
+            self.other_bunch(bunch, pass);
+            after
         } else if bunch.packet.from_server {
             Channel { is_for_actor: true, actor: self.actor_bunch(bunch, pass) }
         } else {
-            let content = Content::new(before.actor.clone());
-            self.watcher.watch(Report::Delivered { bunch, reading: Reading::Calls(&content) });
-            return;
+            return self.client_bunch(bunch, pass);
         };
         self.channels.update(&bunch.header, after, self.has_room());
+    }
+
+    fn other_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
+        self.watcher.watch(Report::Delivered { bunch, reading: Reading::OtherChannel });
+        let known = self.known(pass, &self.names, &Actor::UNKNOWN);
+        if bunch.header.is_control() && (known.is_deep || pass.notes.is_some()) {
+            let known = Known { wants_spans: false, ..known };
+            let content = control::read(bunch, known, &mut self.memory, pass.notes.as_deref_mut());
+            self.conclude(bunch, content, pass);
+        }
+    }
+
+    fn client_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
+        let known = self.known(pass, &self.names, &self.channels.before(&bunch.header).actor);
+        let content = match known.is_deep {
+            true => content::read(bunch, known, &mut self.memory, pass.notes.as_deref_mut()),
+            false => Content::new(known.actor.clone()),
+        };
+        self.watcher.watch(Report::Delivered { bunch, reading: Reading::Calls(&content) });
+        self.conclude(bunch, content, pass);
     }
 
     /// Records what the server says of an actor, and gives what is then known of it.
     fn actor_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) -> Actor {
         let mut content = self.read_content(bunch, pass);
         self.watcher.watch(Report::Delivered { bunch, reading: Reading::Content(&content) });
-        if let Some(cause) = content.first_fault {
-            self.fault(cause, pass);
-        }
         if let Some(reason) = bunch.header.close_reason {
             content.findings.push(Finding::new(Event::Close(reason)));
+        }
+        self.conclude(bunch, content, pass)
+    }
+
+    /// Counts a bunch's fault and records its findings.
+    fn conclude(&mut self, bunch: &InBunch<'_>, content: Content, pass: &mut Pass<'_>) -> Actor {
+        if let Some(cause) = content.first_fault {
+            self.fault(cause, pass);
         }
         let mut packet = bunch.packet;
         // A reliable bunch is sent until it arrives.
@@ -191,22 +227,41 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         for finding in content.findings {
             self.record(packet, Some(bunch.header.channel), &content.actor, finding, pass);
         }
+        self.memory.recycle(content.spans);
         content.actor
     }
 
+    /// Reads a bunch with the framing that leads once the bunch itself has had its say.
     fn read_content(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) -> Content {
-        let actor = &self.channels.before(&bunch.header).actor;
-        let known = |framing| Known { options: pass.options, framing, names: &self.names, actor };
-        let tried = self.framings.framing();
-        let content = content::read(bunch, known(tried), None);
-        if content.evidence.depends_on_version {
-            self.framings.reconsider(|other| content::read(bunch, known(other), None).evidence);
+        let known = self.known(pass, &self.names, &self.channels.before(&bunch.header).actor);
+        let is_plain = !known.is_deep && !known.wants_spans && pass.notes.is_none();
+        let plain = is_plain.then(|| content::read(bunch, known, &mut self.memory, None));
+        if !self.framings.is_settled() {
+            let trial = |framing| {
+                let known = Known { framing, is_deep: false, wants_spans: false, ..known };
+                content::read(bunch, known, &mut Memory::default(), None).evidence
+            };
+            let evidence = plain.as_ref().map_or_else(|| trial(known.framing), |it| it.evidence);
+            if evidence.depends_on_version {
+                self.framings.reconsider(trial);
+            }
         }
-        let chosen = self.framings.framing();
-        if chosen == tried && pass.notes.is_none() {
-            return content;
+        let framing = self.framings.framing();
+        plain.filter(|_| framing == known.framing).unwrap_or_else(|| {
+            let notes = pass.notes.as_deref_mut();
+            content::read(bunch, Known { framing, ..known }, &mut self.memory, notes)
+        })
+    }
+
+    fn known<'a, 'p: 'a>(&self, pass: &Pass<'p>, names: &'a Names, actor: &'a Actor) -> Known<'a> {
+        Known {
+            options: pass.options,
+            framing: self.framings.framing(),
+            names,
+            actor,
+            is_deep: pass.options.is_deep() && !self.watcher.is_trial(),
+            wants_spans: self.watcher.wants_spans(),
         }
-        content::read(bunch, known(chosen), pass.notes.as_deref_mut())
     }
 
     fn broken_bunch(&mut self, index: u32, pass: &mut Pass<'_>) {

@@ -54,6 +54,11 @@ pub(super) trait Watcher {
         false
     }
 
+    /// Whether it only tries a framing, for which `AActor`'s properties are enough.
+    fn is_trial(&self) -> bool {
+        false
+    }
+
     fn watch(&mut self, report: Report<'_>);
 
     /// What it stores counts towards the connection's limit.
@@ -65,6 +70,11 @@ pub(super) trait Watcher {
 /// Tells a pipeline which framing to read with.
 pub(super) trait FramingSource {
     fn framing(&self) -> Framing;
+
+    /// Whether no bunch can change its mind.
+    fn is_settled(&self) -> bool {
+        true
+    }
 
     /// Offers a bunch whose reading depends on the version. `read` tries it under any framing.
     fn reconsider(&mut self, _read: impl Fn(Framing) -> Evidence) {}

@@ -66,10 +66,13 @@ impl<'a> Entry<'a> {
                 .bits(*bits)
                 .noncanonical(*noncanonical)
                 .key("value", Detail::Content(Content::Players(players))),
-            Event::Movement { movement, settings, bits } => value("Movement", Subject::Actor)
-                .bits(*bits)
-                .key("value", Detail::Content(Content::Movement(movement, *settings)))
-                .key("settings", Detail::Settings(*settings)),
+            Event::Movement { movement, settings, handle, bits } => {
+                value("Movement", Subject::Actor)
+                    .handle(*handle)
+                    .bits(*bits)
+                    .key("value", Detail::Content(Content::Movement(movement, *settings)))
+                    .key("settings", Detail::Settings(*settings))
+            }
             Event::Property { handle, layout, value: property, bits } => {
                 value(layout.name(), Subject::Actor)
                     .number("handle", *handle)
@@ -86,10 +89,7 @@ impl<'a> Entry<'a> {
             Event::Field { index, bits } => {
                 member("field").number("index", *index).sender().size(*bits)
             }
-            Event::Unread { handle: Some(handle), bits } => {
-                member("unread").number("handle", *handle).sender().size(*bits)
-            }
-            Event::Unread { handle: None, bits } => member("unread").sender().size(*bits),
+            Event::Unread { handle, bits } => member("unread").handle(*handle).sender().size(*bits),
             Event::Control { bits } => member("control").sender().bits(*bits),
             Event::Empty => sync_event("empty", Subject::Players),
             Event::Lost(loss) => sync_event("lost", Subject::Players).cause(match loss {
@@ -121,6 +121,10 @@ impl<'a> Entry<'a> {
 
     fn number(self, key: &'static str, number: u32) -> Self {
         self.key(key, Detail::Number(number.into()))
+    }
+
+    fn handle(self, handle: Option<u32>) -> Self {
+        handle.into_iter().fold(self, |entry, handle| entry.number("handle", handle))
     }
 
     fn bits(self, bits: usize) -> Self {

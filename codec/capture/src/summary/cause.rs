@@ -24,6 +24,8 @@ pub enum Cause {
     Property,
     /// The connection holds as many names and fragments as it may.
     Limit,
+    /// A class's checksum is not that of its description.
+    Description,
 }
 
 impl Cause {
@@ -53,6 +55,7 @@ impl Cause {
             Self::Property => {
                 ("property", "a property does not fit the type that was given for it")
             }
+            Self::Description => ("description", "a class differs from its description"),
             Self::Limit => {
                 ("limit", "a connection is past the limit of 8 MiB of names and fragments")
             }

@@ -28,6 +28,8 @@ pub struct ClassSummary {
     pub misfits: u64,
     /// The first handle at which reading had to stop.
     pub first_unknown: Option<UnknownHandle>,
+    /// Some of its movement was read at a scale that nothing confirms.
+    pub(crate) has_assumed_scale: bool,
 }
 
 /// A property whose type is not known.
@@ -67,6 +69,7 @@ impl ClassSummary {
         self.bits_from_client += other.bits_from_client;
         self.records += other.records;
         self.misfits += other.misfits;
+        self.has_assumed_scale |= other.has_assumed_scale;
         self.movement = self.movement.or(other.movement);
         let both = self.first_unknown.take().into_iter().chain(other.first_unknown.clone());
         self.first_unknown = both.min_by_key(|unknown| unknown.packet);

@@ -7,6 +7,7 @@ use std::time::Duration;
 use posewire::NetVersion;
 
 use super::cause::Cause;
+use super::description::Verdicts;
 use crate::Framing;
 
 /// The totals of one connection.
@@ -45,6 +46,7 @@ pub struct ConnectionSummary {
     pub(crate) actor_bunches: u64,
     pub(crate) saw_encryption: bool,
     pub(crate) saw_iris: bool,
+    pub(crate) verdicts: Verdicts,
     /// A version from each family of framings that fits as well as the one that was used.
     pub(crate) alike: Vec<NetVersion>,
 }
@@ -102,6 +104,7 @@ impl ConnectionSummary {
             actor_bunches: 0,
             saw_encryption: false,
             saw_iris: false,
+            verdicts: Verdicts::default(),
             alike: Vec::new(),
         }
     }

@@ -8,6 +8,7 @@ use super::capture::Summary;
 use super::cause::Cause;
 use super::class::ClassSummary;
 use super::connection::ConnectionSummary;
+use super::description::Verdicts;
 use crate::limits;
 use crate::options::is_class;
 
@@ -31,13 +32,14 @@ impl Summary {
         let mut notes = self.assumptions();
         notes.extend(self.movement_notes());
         notes.extend(self.unmatched_classes());
+        notes.extend(self.description_notes());
         let total =
             |count: fn(&ConnectionSummary) -> u64| self.connections.iter().map(count).sum::<u64>();
         let skipped: u64 = self.classes.iter().map(|class| class.skipped_bits).sum();
         let counts = [
             (
                 total(|c| c.guesses),
-                "records whose bits fit, but whose channel the capture does not name, marked as guesses",
+                "records whose bits fit, but which nothing on the wire confirms, marked as guesses",
             ),
             (total(|c| c.lost_messages), "sync messages lost (--events shows where)"),
             (
@@ -116,12 +118,27 @@ impl Summary {
             .iter()
             .map(|(class, _)| class)
             .chain(self.options.properties.iter().map(|property| &property.class));
-        let is_there = |given: &&String| {
+        let verdicts = self.verdicts();
+        let is_there = move |given: &&String| {
             self.classes.iter().any(|class| is_class(given, class.name.as_deref()))
+                || verdicts.has(|class| is_class(given, Some(class)))
         };
         given.filter(move |given| !is_there(given) && !self.classes.is_empty()).map(|given| {
             format!("the capture names no class {given}; `posewire inspect` lists its classes")
         })
+    }
+
+    fn verdicts(&self) -> Verdicts {
+        let mut all = Verdicts::default();
+        self.connections.iter().for_each(|connection| all.merge(&connection.verdicts));
+        all
+    }
+
+    /// A type for one handle is no description, so the classes that lack one are then no news.
+    fn description_notes(&self) -> Vec<String> {
+        let verdicts = self.verdicts();
+        let is_wanted = self.options.all || self.options.properties.is_empty();
+        verdicts.notes().filter(|_| is_wanted).chain(verdicts.problems()).collect()
     }
 
     fn assumptions(&self) -> Vec<String> {
@@ -173,9 +190,8 @@ impl Summary {
 
     fn movement_notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        let was_assumed = |class: &ClassSummary| {
-            class.movement.is_some() && self.options.movement_of(class.name.as_deref()).is_none()
-        };
+        let was_assumed =
+            |class: &ClassSummary| class.movement.is_some() && class.has_assumed_scale;
         if let Some(names) = self.list_classes(was_assumed) {
             let MovementSettings { location_scale, angle_bits, velocity_scale } =
                 MovementSettings::default();

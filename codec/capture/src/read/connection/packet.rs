@@ -4,7 +4,6 @@ use posewire::{Bits, Error};
 
 use crate::generated::{self, PacketHeader};
 use crate::read::bunch::value::{Header, InBunch, PacketInfo, Payload};
-use crate::read::content::control;
 use crate::read::cursor::Cursor;
 use crate::read::explain::Notes;
 use crate::{Cause, Framing};
@@ -132,9 +131,7 @@ fn bunch<'a>(
         wire_bits: position + length - start,
         packet,
     };
-    if cursor.is_explaining() && control::first_message(&bunch).is_some() {
-        cursor.within(length, control::explain).ok()?;
-    } else if header.partial {
+    if bunch.header.partial {
         cursor.skip("payload", length, "a fragment", "bunch.join").ok()?;
     } else {
         cursor.skip("payload", length, "", "bunch.header").ok()?;

@@ -1,159 +1,117 @@
-//! An actor's bunch: the opening (`actor.open`), and the content blocks (`actor.block`).
+//! An actor's bunch, and the content blocks in it (`actor.block`).
 
-use std::sync::Arc;
+use posewire_spec::run::{Program, Tape};
 
-use super::properties::read_properties;
-use super::reference::{Reference, reference};
-use super::value::{Content, Finding, Known};
-use crate::options::is_class;
+use super::heads::{BlockHead, read_blocks};
+use super::memory::Memory;
+use super::reader::BunchReader;
+use super::span::Part;
+use super::value::{Content, Known};
+use crate::catalog::Frame;
 use crate::read::bunch::value::InBunch;
-use crate::read::channel::Actor;
-use crate::read::cursor::Cursor;
 use crate::read::explain::Notes;
-use crate::{Cause, Event, generated};
+use crate::{Cause, Event};
 
 /// The lengths that a class's own bits can have in an opening bunch.
 const CLASS_BITS: [usize; 4] = [0, 8, 40, 72];
-/// The network versions that added a flag to a subobject's header.
-const OUTER_FLAG_VERSION: u32 = 18;
-const DESTROYED_FLAG_VERSION: u32 = 30;
 
-/// Reads a whole bunch from the server.
-pub fn read(bunch: &InBunch<'_>, known: Known<'_>, notes: Option<&mut Notes>) -> Content {
-    let mut reader = BunchReader { known, content: Content::new(known.actor.clone()) };
-    let position = bunch.position();
-    let mut cursor = Cursor::new(bunch.bits(), known.framing.version, position.unwrap_or(0), notes);
-    let joined = if position.is_some() { "" } else { ", joined" };
-    let name = cursor.label(format_args!("channel {}{joined}", bunch.header.channel));
-    if let Err(cause) = cursor.group(&name, "actor.block", |cursor| reader.bunch(cursor, bunch)) {
-        reader.content.add_fault(cause);
-        reader.content.skipped_bits += cursor.rest().len();
-    }
-    reader.content
-}
-
-struct BunchReader<'a> {
-    known: Known<'a>,
-    content: Content,
-}
-
-/// What comes before a block's body.
-struct BlockStart {
-    is_actor: bool,
-    has_properties: bool,
-    length: usize,
-}
-
-impl BunchReader<'_> {
-    fn bunch(&mut self, cursor: &mut Cursor<'_, '_>, bunch: &InBunch<'_>) -> Result<(), Cause> {
-        if bunch.header.has_mapped {
-            cursor.field("must be mapped", "MappedIds", generated::read_mapped_ids)?;
-        }
-        if bunch.header.open {
-            self.opening(cursor)?;
-        }
-        // No block is believed unless all of them add up.
-        self.check_blocks(cursor, 0)?;
-        while !cursor.rest().is_empty() {
-            cursor.group("block", "actor.block", |cursor| self.block(cursor))?;
-        }
-        Ok(())
-    }
-
-    fn opening(&mut self, cursor: &mut Cursor<'_, '_>) -> Result<(), Cause> {
-        let actor = reference(cursor, "actor")?;
-        let id = actor.id;
-        let is_spawned = id % 2 == 0 && !cursor.rest().is_empty();
-        let class = self.class(if is_spawned { reference(cursor, "archetype")? } else { actor });
-        let is_replicator =
-            class.is_some() && is_class(&self.known.options.class, class.as_deref());
-        self.content.actor = Actor { id: Some(id), class, is_replicator, ..Actor::UNKNOWN };
-        self.content.findings.push(Finding::new(Event::Open));
-        if !is_spawned {
-            return Ok(());
-        }
-        reference(cursor, "level")?;
-        cursor.field("spawn", "Spawn", generated::read_spawn)?;
-        let adds_up = |&bits: &usize| self.check_blocks(cursor, bits).is_ok();
-        let bits = CLASS_BITS.into_iter().find(adds_up).ok_or(Cause::Payload)?;
-        self.content.evidence.spawns += 1;
-        cursor.skip("the class's own", bits, "skipped", "actor.open")?;
-        Ok(())
-    }
-
-    fn class(&self, object: Reference) -> Option<Arc<str>> {
-        let name = object.name.as_ref().or(self.known.names.get(object.id))?;
-        Some(class_of(name).into())
-    }
-
-    /// Checks that blocks which start `offset` bits on would end where the bunch does.
-    fn check_blocks(&mut self, cursor: &Cursor<'_, '_>, offset: usize) -> Result<(), Cause> {
-        let mut trial = cursor.trial();
-        trial.advance(offset)?;
-        while !trial.rest().is_empty() {
-            if let Some(start) = self.block_start(&mut trial)? {
-                trial.advance(start.length)?;
+/// Reads a whole bunch on an actor's channel.
+pub fn read(
+    bunch: &InBunch<'_>,
+    known: Known<'_>,
+    memory: &mut Memory,
+    notes: Option<&mut Notes>,
+) -> Content {
+    let Memory { lessons, tape, blocks } = memory;
+    BunchReader::new(bunch, known, lessons, notes).finish("actor.block", |reader| {
+        let mut position = reader.payload.start;
+        match reader.split(&mut position, blocks, tape) {
+            Ok(()) => blocks.iter().for_each(|head| reader.block(head, tape)),
+            Err(cause) => {
+                reader.content.add_fault(cause);
+                reader.unread(position..reader.payload.end, None, "could not be read");
             }
         }
-        Ok(())
-    }
-
-    fn block(&mut self, cursor: &mut Cursor<'_, '_>) -> Result<(), Cause> {
-        let Some(start) = self.block_start(cursor)? else { return Ok(()) };
-        if start.is_actor && start.has_properties {
-            cursor.within(start.length, |body| {
-                read_properties(body, &self.known, &mut self.content);
-            })?;
-        } else {
-            let what = if start.is_actor { "RPCs, skipped" } else { "a subobject's, skipped" };
-            cursor.skip("body", start.length, what, "actor.block")?;
-            self.content.skipped_bits += start.length;
-        }
-        Ok(())
-    }
-
-    /// `None` if the block has no body.
-    #[inline(always)]
-    fn block_start(&mut self, cursor: &mut Cursor<'_, '_>) -> Result<Option<BlockStart>, Cause> {
-        let header = cursor.field("header", "BlockHeader", generated::read_block_header)?;
-        if !header.is_actor && !self.subobject(cursor)? {
-            return Ok(None);
-        }
-        let length = cursor.packed("length")? as usize;
-        let has_properties = header.has_properties;
-        Ok(Some(BlockStart { is_actor: header.is_actor, has_properties, length }))
-    }
-
-    /// Says whether a length and a body follow.
-    fn subobject(&mut self, cursor: &mut Cursor<'_, '_>) -> Result<bool, Cause> {
-        let version = self.known.framing.version.0;
-        if reference(cursor, "subobject")?.id == 0 {
-            return Err(Cause::Payload);
-        }
-        if cursor.flag("stable name")? {
-            return Ok(true);
-        }
-        self.content.evidence.depends_on_version = true;
-        if version >= DESTROYED_FLAG_VERSION && cursor.flag("destroyed")? {
-            cursor.unsigned("how", 8)?;
-            return Ok(false);
-        }
-        if reference(cursor, "class")?.id == 0 {
-            return Ok(false);
-        }
-        if version >= OUTER_FLAG_VERSION && !cursor.flag("outer is the actor")? {
-            reference(cursor, "outer")?;
-        }
-        Ok(true)
-    }
+    })
 }
 
-/// An archetype is named for its class. An actor placed in a level has a number after that name.
-fn class_of(name: &str) -> &str {
-    let placed = name.split_once("_UAID_").map_or(name, |(class, _)| class);
-    let unnumbered = placed
-        .rsplit_once('_')
-        .filter(|(_, number)| number.parse::<u32>().is_ok())
-        .map_or(placed, |(class, _)| class);
-    name.strip_prefix("Default__").unwrap_or(unnumbered)
+impl<'a> BunchReader<'a, '_> {
+    /// Reads up to the blocks, and finds them. None is believed unless all of them add up.
+    fn split(
+        &mut self,
+        position: &mut usize,
+        blocks: &mut Vec<BlockHead>,
+        tape: &mut Tape,
+    ) -> Result<(), Cause> {
+        let end = self.payload.end;
+        if self.bunch.header.has_mapped {
+            let program = self.tables.frame(Frame::MappedIds);
+            self.note("must be mapped", program, *position..end);
+            let ids = program.read(self.payload.from(*position..end), tape).whole();
+            let ids_end = ids.map_err(|_| Cause::Payload)?.end();
+            self.overhead(*position..ids_end, Part::MappedIds);
+            *position = ids_end;
+        }
+        let mut is_spawned = false;
+        if self.bunch.header.open {
+            let opened = self.opening(*position, tape)?;
+            self.overhead(*position..opened.end, Part::Opening);
+            *position = opened.end;
+            is_spawned = opened.is_spawned;
+        }
+        let lengths = if is_spawned { &CLASS_BITS[..] } else { &[0] };
+        let mut starts = lengths.iter().map(|bits| *position + bits).filter(|&start| start <= end);
+        let start = starts.find(|&start| {
+            let adds_up = read_blocks(self.block_program(), self.payload, start..end, tape, blocks);
+            // Only the header of a subobject with no stable name differs between versions.
+            let mut subobjects = blocks.iter().filter_map(|head| head.subobject.as_ref());
+            let has_unnamed = subobjects.any(|head| head.class.is_some() || head.is_destroyed);
+            self.content.evidence.depends_on_version |= has_unnamed || adds_up.is_none();
+            adds_up.is_some()
+        });
+        let start = start.ok_or(Cause::Payload)?;
+        self.content.evidence.spawns += u32::from(is_spawned);
+        self.note_skipped("the class's own", *position..start, "skipped", "actor.open");
+        self.overhead(*position..start, Part::Opening);
+        Ok(())
+    }
+
+    #[inline]
+    fn block_program(&self) -> &'a Program {
+        let from_server = self.bunch.packet.from_server;
+        self.tables.frame(if from_server { Frame::ServerBlock } else { Frame::ClientBlock })
+    }
+
+    fn block(&mut self, head: &BlockHead, tape: &mut Tape) {
+        let bits = head.start..head.body.end;
+        self.subobject = None;
+        let mut object = match &head.subobject {
+            None => self.actor_object(),
+            Some(subobject) if self.known.is_deep => self.enter_subobject(subobject),
+            Some(_) => return self.content.skipped_bits += head.body.len(),
+        };
+        let name = |reader: &Self| match reader.subobject.as_ref().and_then(|it| it.label()) {
+            Some(label) => format!("block of {label}"),
+            None => "block".to_owned(),
+        };
+        self.group(name, "actor.block", bits.clone(), |reader| {
+            reader.note_until("header", reader.block_program().layout(), bits, head.body.start);
+            reader.overhead(head.start..head.body.start, Part::BlockHeader);
+            if head.subobject.as_ref().is_some_and(|subobject| subobject.is_destroyed) {
+                return reader.detail(Event::Close(0), None, None, None);
+            }
+            let first_finding = reader.content.findings.len();
+            let properties_end = match head.has_properties {
+                true => reader.properties(&mut object, head.body.clone(), tape),
+                false => Some(head.body.start),
+            };
+            let fields = properties_end.unwrap_or(head.body.end)..head.body.end;
+            if fields.is_empty() || !reader.known.is_deep {
+                reader.content.skipped_bits += fields.len();
+            } else if !reader.fields(&mut object, fields, tape) {
+                reader.doubt_since(first_finding);
+            }
+        });
+        self.remember(object);
+    }
 }

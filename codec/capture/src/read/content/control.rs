@@ -1,11 +1,19 @@
-//! The little that is read of the control channel (`control.message`).
+//! The control channel (`control.message`).
 
-use crate::generated;
+use std::ops::Range;
+
+use posewire_spec::run::{Node, Tape};
+use serde::{Serialize, Serializer};
+
+use super::memory::Memory;
+use super::reader::{BunchReader, json};
+use super::value::{Content, Finding, Known};
+use crate::Event;
+use crate::catalog::Frame;
 use crate::read::bunch::value::InBunch;
-use crate::read::cursor::{Cursor, text};
+use crate::read::explain::Notes;
 
 const HELLO: u8 = 0;
-const NETSPEED: u8 = 4;
 const ENCRYPTION_ACK: u8 = 21;
 
 /// The type of the first message, if this is a whole bunch on the control channel.
@@ -26,22 +34,47 @@ pub fn starts_encryption(bunch: &InBunch<'_>) -> bool {
     bunch.packet.from_server && first_message(bunch) == Some(ENCRYPTION_ACK)
 }
 
-/// Shows the two messages that are sure to hold nothing private.
-pub fn explain(cursor: &mut Cursor<'_, '_>) {
-    while cursor.rest().len() >= 8 && explain_message(cursor).unwrap_or(false) {}
-    cursor.skip_rest("arguments", "not shown", "control.message");
+/// Reads a whole bunch on the control channel.
+pub fn read(
+    bunch: &InBunch<'_>,
+    known: Known<'_>,
+    memory: &mut Memory,
+    notes: Option<&mut Notes>,
+) -> Content {
+    let Memory { lessons, tape, .. } = memory;
+    BunchReader::new(bunch, known, lessons, notes).finish("control.message", |reader| {
+        let mut bits = reader.payload.start..reader.payload.end;
+        while let Some(end) = reader.message(bits.clone(), tape) {
+            bits.start = end;
+        }
+        // A game can add its own kinds, so this is no fault. It may well be private.
+        reader.unread(bits, None, "not shown");
+    })
 }
 
-/// Says whether the message's arguments were shown.
-fn explain_message(cursor: &mut Cursor<'_, '_>) -> Result<bool, posewire::Error> {
-    match cursor.unsigned("message", 8)? as u8 {
-        NETSPEED if cursor.rest().len() >= 32 => {
-            cursor.unsigned("netspeed", 32)?;
+impl BunchReader<'_, '_> {
+    /// Gives where the message ends.
+    fn message(&mut self, bits: Range<usize>, tape: &mut Tape) -> Option<usize> {
+        let program = self.tables.frame(Frame::ControlMessage);
+        let message = program.read(self.payload.from(bits.clone()), tape).whole().ok()?;
+        let kind = message.get("kind")?;
+        let name = json(&kind.shown(&()))?.trim_matches('"').into();
+        let arguments =
+            message.children().filter(|part| part.name() != "kind" && !part.is_absent());
+        let json = json(&Arguments(arguments.collect(), self.known));
+        self.note("message", program, bits.start..message.end());
+        if self.wants_details() {
+            let finding = Finding::new(Event::Control { bits: message.bits() });
+            self.content.findings.push(Finding { name: Some(name), json, ..finding });
         }
-        HELLO if text(cursor.peek().read(generated::read_hello)?.encryption_token).is_empty() => {
-            cursor.field("hello", "Hello", generated::read_hello)?;
-        }
-        _ => return Ok(false),
+        Some(message.end()).filter(|&end| end > bits.start)
     }
-    Ok(true)
+}
+
+struct Arguments<'a>(Vec<Node<'a>>, Known<'a>);
+
+impl Serialize for Arguments<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|part| (part.name(), part.shown(&self.1))))
+    }
 }

@@ -1,18 +1,37 @@
-//! What is inside a bunch: exports, openings, content blocks and properties.
+//! What is inside a bunch: exports, openings, content blocks, properties, calls and arrays.
 //!
-//! The rest of the crate knows only what is named here. [`read`] changes nothing, so the same bunch
-//! can be tried under several framings.
+//! The schema's programs read the bits. What is written here is only what a schema cannot say: which
+//! class a block has, what has to be guessed, and what each value is to the user.
 
-mod blocks;
-pub(super) mod control;
-mod handle;
-mod properties;
-mod reference;
+// What goes in and comes out.
+mod memory;
 mod span;
-mod sync;
 mod value;
 
+// What every part reads with.
+mod handle;
+mod heads;
+mod payload;
+mod reader;
+
+// The parts of a bunch.
+mod blocks;
+pub(super) mod control;
+mod fields;
+mod movement;
+mod opening;
+mod properties;
+mod reference;
+mod sync;
+
+// Which class to read with, and what no description gives.
+mod matching;
+mod object;
+mod tags;
+mod trial;
+
 pub(super) use blocks::read;
+pub(super) use memory::Memory;
 pub(super) use reference::take_exports;
 #[allow(unused_imports)]
 pub(super) use span::{Part, Span};

@@ -1,149 +1,277 @@
-//! An actor's properties, up to the first whose type is unknown (`actor.properties`).
+//! A block's properties, up to the first whose type is unknown (`actor.properties`).
+//!
+//! The list is read a handle at a time, since the options can say more of one than its class does.
 
-use posewire::{Bits, MovementSettings};
-use posewire_spec::Stream;
+use std::ops::Range;
 
-use super::handle::{self, Attachment, Inherited, can_be_rpcs, can_follow};
-use super::reference::reference;
-use super::sync::read_sync;
-use super::value::{Content, Known};
-use crate::read::cursor::Cursor;
-use crate::{Cause, Event, Property, UnknownHandle, generated};
+use posewire_spec::run::Tape;
+
+use super::handle::{self, END, Entry, Stop, can_be_fields, can_follow};
+use super::matching::Basis;
+use super::object::Object;
+use super::reader::BunchReader;
+use super::span::Part;
+use crate::catalog::{Class, PropertySlot, Role, Tables};
+use crate::{Cause, Event, Property, UnknownHandle, limits};
 
 /// How many of the bits after an unknown handle are kept to show.
 const SAMPLE_BITS: usize = 256;
 
-/// Reads the body of an actor's block. A fault in it spoils no other block.
-pub(super) fn read_properties(body: &mut Cursor<'_, '_>, known: &Known<'_>, content: &mut Content) {
-    let rest = handles(body, known, content).unwrap_or_else(|cause| {
-        content.add_fault(cause);
-        "could not be read"
-    });
-    content.skipped_bits += body.skip_rest("the rest", rest, "actor.properties");
-}
+const BEFORE_A_FAULT: &str = "a later part of its block does not fit";
+const UNCONFIRMED: &str = "its block cannot be read to the end, which would confirm its type";
 
-/// Says what the bits that are left are.
-fn handles(
-    cursor: &mut Cursor<'_, '_>,
-    known: &Known<'_>,
-    content: &mut Content,
-) -> Result<&'static str, Cause> {
-    if cursor.flag("checksums")? {
-        return Err(Cause::Checksums);
+impl<'a> BunchReader<'a, '_> {
+    /// Gives where the list ends, if it could be read that far. A fault spoils no other block.
+    pub(super) fn properties(
+        &mut self,
+        object: &mut Object,
+        body: Range<usize>,
+        tape: &mut Tape,
+    ) -> Option<usize> {
+        let first_finding = self.content.findings.len();
+        let has_checksums = self.codec(body.clone()).unsigned(1);
+        if has_checksums != Ok(0) {
+            let cause = if has_checksums.is_ok() { Cause::Checksums } else { Cause::Payload };
+            self.content.add_fault(cause);
+            self.unread(body, None, "could not be read");
+            return None;
+        }
+        let mut position = body.start + 1;
+        self.note_type("checksums", "flag", body.start..position);
+        self.overhead(body.start..position, Part::BlockHeader);
+        let mut previous = END;
+        loop {
+            let Some(entry) = self.entry(position..body.end, previous) else {
+                self.content.add_fault(Cause::Payload);
+                self.unread(position..body.end, None, "could not be read");
+                return None;
+            };
+            self.note_type("handle", "PackedInt", entry.start..entry.rest.start);
+            if entry.handle == END {
+                self.content.evidence.exact_ends += u32::from(entry.rest.is_empty());
+                self.overhead(entry.start..entry.rest.start, Part::BlockHeader);
+                return Some(entry.rest.start);
+            }
+            match self.property(object, &entry, previous, tape) {
+                Ok(end) => position = end,
+                Err(stop) => {
+                    self.stop(object, &entry, stop, first_finding);
+                    return None;
+                }
+            }
+            self.content.evidence.properties += 1;
+            previous = entry.handle;
+        }
     }
-    let mut previous = 0;
-    loop {
-        let handle = cursor.packed("handle")?;
-        if handle == handle::END {
-            let left = cursor.rest().len();
-            content.evidence.exact_ends += u32::from(left == 0);
-            return if can_be_rpcs(left) { Ok("RPCs, skipped") } else { Err(Cause::Payload) };
+
+    /// `None` unless a handle is there that may come after `previous`.
+    #[inline]
+    pub(super) fn entry(&self, bits: Range<usize>, previous: u32) -> Option<Entry> {
+        let mut reader = self.codec(bits.clone());
+        let handle = reader.packed_int().ok()?;
+        let rest = bits.start + reader.position()..bits.end;
+        let is_possible = match handle {
+            END => can_be_fields(rest.len()),
+            _ => previous < handle && handle <= limits::HANDLE,
+        };
+        is_possible.then_some(Entry { handle, start: bits.start, rest })
+    }
+
+    /// Reads one value, and gives where it ends.
+    fn property(
+        &mut self,
+        object: &mut Object,
+        entry: &Entry,
+        previous: u32,
+        tape: &mut Tape,
+    ) -> Result<usize, Stop> {
+        if let Some(property) = self.declaration(entry.handle) {
+            return self.declared(property, entry, object);
         }
-        if handle <= previous {
-            return Err(Cause::Payload);
-        }
-        previous = handle;
-        if let Some(property) = handle::inherited(handle, &known.framing) {
-            inherited(cursor, property, known, content)?;
-        } else if let Some(property) =
-            known.options.property(content.actor.class.as_deref(), handle)
+        let base = self.base();
+        let inherited = base.map_or(0, Class::last_handle);
+        let is_sure = object.matched.basis != Basis::Trial;
+        let class = self.class(object).filter(|_| is_sure).or(base);
+        if let Some((class, slot)) = class.and_then(|class| Some((class, self.slot(class, entry)?)))
         {
-            declared(cursor, property, known, content)?;
-        } else if !read_sync(cursor, handle, known, content)? {
-            content.first_unknown.get_or_insert_with(|| unknown(handle, cursor.rest()));
-            return Ok("this handle's type is unknown");
+            return self.described(object, class, slot, entry, tape);
         }
-        content.evidence.properties += 1;
+        if base.is_some()
+            && let Some(end) = self.sync(entry, false)?
+        {
+            return Ok(end);
+        }
+        if is_sure {
+            let is_complete = class.is_some_and(|class| class.description.is_complete);
+            return Err(if is_complete { Stop::Misfit } else { Stop::Unknown });
+        }
+        if previous <= inherited {
+            self.try_candidates(object, entry, tape);
+        }
+        let guess = self.class(object).ok_or(Stop::Unknown)?;
+        let slot = self.slot(guess, entry).ok_or(Stop::Unknown)?;
+        self.described(object, guess, slot, entry, tape).map_err(|_| Stop::Unknown)
     }
-}
 
-fn unknown(handle: u32, rest: Bits<'_>) -> UnknownHandle {
-    let sample = rest.take(SAMPLE_BITS).unwrap_or(rest).bytes().collect();
-    UnknownHandle { handle, packet: 0, bits_after: rest.len(), sample }
-}
+    #[inline]
+    fn slot(&self, class: &'a Class, entry: &Entry) -> Option<&'a PropertySlot> {
+        let described = class.movement_handle.filter(|_| self.tables.has_stock_actor);
+        class.property(handle::in_table(
+            entry.handle,
+            self.known.framing.movement_handle,
+            described,
+        ))
+    }
 
-fn inherited(
-    cursor: &mut Cursor<'_, '_>,
-    property: Inherited,
-    known: &Known<'_>,
-    content: &mut Content,
-) -> Result<(), Cause> {
-    content.evidence.depends_on_version |= property != Inherited::Flag;
-    match property {
-        Inherited::Flag => _ = cursor.flag("flag")?,
-        Inherited::Role => _ = cursor.unsigned("role", known.framing.role_bits())?,
-        Inherited::Movement => movement(cursor, known, content)?,
-        Inherited::Owner => _ = reference(cursor, "owner")?,
-        Inherited::Instigator => _ = reference(cursor, "instigator")?,
-        Inherited::Attachment(member) => {
-            content.evidence.attachments += 1;
-            attachment(cursor, member)?;
+    fn described(
+        &mut self,
+        object: &Object,
+        class: &'a Class,
+        slot: &'a PropertySlot,
+        entry: &Entry,
+        tape: &mut Tape,
+    ) -> Result<usize, Stop> {
+        let is_inherited = self.base().is_some_and(|base| slot.handle <= base.last_handle());
+        let last = match object.matched.basis {
+            Basis::Name | Basis::Checksum if class.description.is_complete => class.last_handle(),
+            _ => limits::HANDLE,
+        };
+        self.content.evidence.depends_on_version |= slot.role != Role::Flag;
+        self.content.evidence.attachments += u32::from(slot.role == Role::Attachment);
+        match slot.role {
+            Role::Movement(usual) if self.tables.has_stock_movement => {
+                return self.movement(usual, slot, entry);
+            }
+            Role::Sync => return self.sync(entry, true)?.ok_or(Stop::Misfit),
+            _ => {}
+        }
+        let program = self.tables.property(class, slot).ok_or(Stop::Unknown)?;
+        let within = |tables: &'a Tables| {
+            let class = tables.class(class.id)?;
+            tables.property(class, class.property(slot.handle)?)
+        };
+        let (program, tag_doubt) = self.with_tags(program, within, |reader, program| {
+            let reading = program.read(reader.payload.from(entry.rest.clone()), tape);
+            reading.fault().is_none() && reader.can_follow(entry, reading.end(), last)
+        });
+        let reading = program.read(self.payload.from(entry.rest.clone()), tape);
+        let end = reading.end();
+        let Some(node) = reading.whole().ok().filter(|_| self.can_follow(entry, end, last)) else {
+            let is_users = object.matched.is_described() || !self.tables.has_stock_actor;
+            return Err(if is_inherited && !is_users {
+                Stop::Fault(Cause::Payload)
+            } else {
+                Stop::Misfit
+            });
+        };
+        let doubt = object.matched.doubt().filter(|_| !is_inherited).or(tag_doubt);
+        let event = Event::Member { handle: entry.handle, bits: end - entry.rest.start };
+        self.detail(event, Some(&slot.name), Some(node), doubt);
+        self.note_member(&slot.name, doubt, program, entry.rest.start..end);
+        self.property_span(entry, end, Some(slot), doubt.is_some());
+        Ok(end)
+    }
+
+    #[inline]
+    pub(super) fn can_follow(&self, entry: &Entry, end: usize, last: u32) -> bool {
+        can_follow(&self.codec(end..entry.rest.end), entry.handle, last)
+    }
+
+    #[inline]
+    pub(super) fn property_span(
+        &mut self,
+        entry: &Entry,
+        end: usize,
+        slot: Option<&PropertySlot>,
+        is_guess: bool,
+    ) {
+        let part = || Part::Property { handle: entry.handle, name: slot.map(|it| it.name.clone()) };
+        self.span(entry.start..end, entry.rest.start, part, is_guess);
+    }
+
+    /// The type that the options give for a handle.
+    #[inline]
+    pub(super) fn declaration(&self, handle: u32) -> Option<&'a Property> {
+        let options = self.known.options;
+        match &self.subobject {
+            None => options.property(self.content.actor.class.as_deref(), handle),
+            Some(subobject) => options.property_of_subobject(subobject, handle),
         }
     }
-    Ok(())
-}
 
-fn attachment(cursor: &mut Cursor<'_, '_>, member: Attachment) -> Result<(), Cause> {
-    match member {
-        Attachment::Parent => _ = reference(cursor, "attachment parent")?,
-        Attachment::Offset | Attachment::Scale => {
-            cursor.field("attachment", "PackedVector(100,30)", |r| {
-                generated::read_packed_vector(r, 100, 30)
-            })?;
-        }
-        Attachment::Rotation => {
-            cursor.field("attachment", "Rotator(16)", |r| generated::read_rotator(r, 16))?;
-        }
-        Attachment::Socket => {
-            cursor.field("attachment socket", "FName", generated::read_f_name)?;
-        }
-        Attachment::Component => _ = reference(cursor, "attachment component")?,
+    fn declared(
+        &mut self,
+        property: &Property,
+        entry: &Entry,
+        object: &Object,
+    ) -> Result<usize, Stop> {
+        let layout = property.layout.at(self.known.framing.version.0);
+        let layout =
+            if self.known.options.show_private { layout.showing_private() } else { layout };
+        let decoded = layout.read(self.payload.from(entry.rest.clone()));
+        let end = entry.rest.start + decoded.as_ref().map_or(0, |decoded| decoded.bits);
+        let Some(decoded) = decoded.ok().filter(|_| self.can_follow(entry, end, limits::HANDLE))
+        else {
+            // Even a type that does not fit is shown, since trying one is how people find the right one.
+            self.note_until(layout.name(), &layout, entry.rest.clone(), entry.rest.end);
+            return Err(Stop::Misfit);
+        };
+        self.note_until(layout.name(), &layout, entry.rest.start..end, end);
+        self.content.evidence.declared += u32::from(decoded.noncanonical.is_none());
+        let class = self.class(object).filter(|_| object.matched.doubt().is_none());
+        let slot = class.and_then(|class| self.slot(class, entry));
+        let event = Event::Property {
+            handle: entry.handle,
+            layout,
+            value: decoded.value,
+            bits: decoded.bits,
+        };
+        let mut finding = self.finding(event, None);
+        finding.name = slot.map(|slot| slot.name.clone());
+        self.content.findings.push(finding);
+        self.property_span(entry, end, slot, false);
+        Ok(end)
     }
-    Ok(())
-}
 
-fn movement(
-    cursor: &mut Cursor<'_, '_>,
-    known: &Known<'_>,
-    content: &mut Content,
-) -> Result<(), Cause> {
-    let settings = known.options.movement_of(content.actor.class.as_deref()).unwrap_or_default();
-    let mut reader = cursor.peek().strict();
-    // The settings are not on the wire, so anything odd is more likely their fault than the data's.
-    let movement = reader.movement(settings).map_err(|_| Cause::Movement)?;
-    if !can_follow(&reader, known.framing.movement_handle) {
-        return Err(Cause::Movement);
+    fn stop(&mut self, object: &Object, entry: &Entry, stop: Stop, first_finding: usize) {
+        let mut why = "could not be read";
+        match stop {
+            Stop::Unknown => {
+                why = "this handle's type is unknown";
+                self.keep_unknown(entry);
+                let findings = self.content.findings[first_finding..].iter_mut();
+                let declared = findings.filter(|it| matches!(it.event, Event::Property { .. }));
+                declared.for_each(|finding| finding.doubt(UNCONFIRMED));
+            }
+            Stop::Misfit => {
+                let slot = self.class(object).and_then(|class| self.slot(class, entry));
+                let name = slot.map(|slot| format!(" ({})", slot.name)).unwrap_or_default();
+                self.misfit(object, format!("at handle {}{name}", entry.handle));
+                self.doubt_since(first_finding);
+            }
+            Stop::Fault(cause) => {
+                self.content.add_fault(cause);
+                self.doubt_since(first_finding);
+            }
+        }
+        self.unread(entry.start..entry.rest.end, Some((entry.handle, entry.rest.start)), why);
     }
-    let bits = reader.position();
-    let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
-    cursor
-        .note("movement", format_args!("Movement({location_scale},{angle_bits},{velocity_scale})"));
-    cursor.advance(bits)?;
-    content.add_value(Event::Movement { movement: movement.into(), settings, bits });
-    content.evidence.movements += 1;
-    Ok(())
-}
 
-/// A property whose type the user gave.
-fn declared(
-    cursor: &mut Cursor<'_, '_>,
-    property: &Property,
-    known: &Known<'_>,
-    content: &mut Content,
-) -> Result<(), Cause> {
-    let handle = property.handle;
-    let layout = property.layout.at(known.framing.version.0);
-    // Even a type that does not fit is shown, since trying one is how people find the right one.
-    cursor.note_layout(&layout);
-    let rest = cursor.rest();
-    let (bytes, start) = rest.as_raw();
-    let stream = Stream::new(bytes, start, Some(rest.len())).ok_or(Cause::Property)?;
-    let decoded = layout.read(stream.open_ended()).map_err(|_| Cause::Property)?;
-    cursor.advance(decoded.bits).map_err(|_| Cause::Property)?;
-    if !can_follow(&cursor.peek(), handle) {
-        return Err(Cause::Property);
+    /// A value of the wrong width is often noticed only some handles later.
+    pub(super) fn doubt_since(&mut self, first_finding: usize) {
+        let findings = self.content.findings[first_finding..].iter_mut();
+        let open_to_doubt = findings
+            .filter(|it| it.event.is_detail() || matches!(it.event, Event::Property { .. }));
+        open_to_doubt.for_each(|finding| finding.doubt(BEFORE_A_FAULT));
     }
-    content.evidence.declared += u32::from(decoded.noncanonical.is_none());
-    content.add_value(Event::Property { handle, layout, value: decoded.value, bits: decoded.bits });
-    Ok(())
+
+    fn keep_unknown(&mut self, entry: &Entry) {
+        if self.subobject.is_none() && self.content.first_unknown.is_none() {
+            let rest = self.payload.bits(entry.rest.clone());
+            let sample = rest.take(SAMPLE_BITS).unwrap_or(rest).bytes().collect();
+            let unknown =
+                UnknownHandle { handle: entry.handle, packet: 0, bits_after: rest.len(), sample };
+            self.content.first_unknown = Some(unknown);
+        }
+    }
 }

@@ -2,72 +2,69 @@
 
 use std::sync::Arc;
 
-use crate::read::bunch::value::InBunch;
-use crate::read::channel::Names;
-use crate::read::cursor::{Cursor, text};
-use crate::read::explain::Notes;
-use crate::{Cause, Framing, generated, limits};
+use posewire_spec::run::Node;
 
-pub(super) struct Reference {
-    pub id: u64,
-    /// The object's own name, if that came with it.
-    pub name: Option<Arc<str>>,
-}
+use super::heads::id_of;
+use super::memory::Memory;
+use super::payload::Payload;
+use crate::catalog::Frame;
+use crate::read::bunch::value::InBunch;
+use crate::read::channel::{Export, Names};
+use crate::read::explain::Notes;
+use crate::{Cause, Framing, Options, limits};
 
 /// Reads a bunch's exports into `names`, and leaves the rest of its payload.
 pub fn take_exports(
     bunch: &mut InBunch<'_>,
+    options: &Options,
     framing: &Framing,
     names: &mut Names,
+    memory: &mut Memory,
     notes: Option<&mut Notes>,
 ) -> Result<(), Cause> {
-    let mut cursor =
-        Cursor::new(bunch.bits(), framing.version, bunch.position().unwrap_or(0), notes);
-    let exports = cursor.group("exports", "actor.exports", |cursor| -> Result<(), Cause> {
-        let count = cursor.field("count", "ExportsHeader", generated::read_exports_header)?;
-        for _ in 0..count {
-            nested(cursor, "object", Some(names), 0)?;
-        }
-        Ok(())
-    });
-    exports.map_err(|_| Cause::Exports)?;
+    let program = options.catalog.at(framing.version).frame(Frame::Exports);
+    let payload = Payload::of(bunch.bits());
+    let reading = program.read(payload.from(payload.start..payload.end), &mut memory.tape);
+    if let Some(notes) = notes {
+        let start = bunch.position().unwrap_or(0);
+        notes.explained("exports", program.layout(), bunch.bits(), start..usize::MAX, &());
+    }
+    for object in reading.root().children().filter(|object| object.is_whole()) {
+        export(object, names, options.all);
+    }
+    let end = reading.whole().map_err(|_| Cause::Exports)?.end();
     // A fragment with exports adds nothing to its bunch.
-    let left = if bunch.header.partial { 0 } else { cursor.rest().len() };
-    bunch.advance(bunch.bits().len() - left);
+    let end = if bunch.header.partial { payload.end } else { end };
+    let taken = end - payload.start;
+    bunch.advance(taken);
     Ok(())
 }
 
-pub(super) fn reference(cursor: &mut Cursor<'_, '_>, label: &str) -> Result<Reference, Cause> {
-    nested(cursor, label, None, 0)
+/// Adds an object that comes with its name, and its outers too.
+fn export(object: Node<'_>, names: &mut Names, wants_path: bool) {
+    let Some(outer) = object.get("outer") else { return };
+    export(outer, names, wants_path);
+    let Some(name) = sent_name(object) else { return };
+    let path = match names.get(id_of(outer)).filter(|_| wants_path) {
+        Some(outer) => path_within(&outer.path, &name),
+        None => name.clone(),
+    };
+    // A class with nothing to replicate has 0, which tells no class from another.
+    let checksum = object.get("checksum").and_then(Node::unsigned).filter(|&sum| sum != 0);
+    names.insert(id_of(object), Export { name, path, checksum: checksum.map(|sum| sum as u32) });
 }
 
-/// In a list of exports, each object that comes with a path is added to `exports`, outers too.
-fn nested(
-    cursor: &mut Cursor<'_, '_>,
-    label: &str,
-    mut exports: Option<&mut Names>,
-    depth: usize,
-) -> Result<Reference, Cause> {
-    let exporting = u8::from(exports.is_some());
-    let head = cursor.field(label, format_args!("ObjectHead({exporting})"), |r| {
-        generated::read_object_head(r, exporting)
-    })?;
-    if !head.has_path {
-        return Ok(Reference { id: head.id, name: None });
-    }
-    if depth == limits::REFERENCE_DEPTH {
-        return Err(Cause::Payload);
-    }
-    cursor.group("where", "name.reference", |cursor| {
-        nested(cursor, "outer", exports.as_deref_mut(), depth + 1)?;
-        let checksum = u8::from(head.has_checksum);
-        let tail = cursor.field("name", format_args!("ObjectPath({checksum})"), |r| {
-            generated::read_object_path(r, checksum)
-        })?;
-        let name: Arc<str> = text(tail.path).into();
-        if let Some(exports) = exports {
-            exports.insert(head.id, name.clone());
-        }
-        Ok(Reference { id: head.id, name: Some(name) })
-    })
+/// A path as the engine writes it, as in `/Game/Map.Map:PersistentLevel.Door_2`.
+fn path_within(outer: &str, name: &str) -> Arc<str> {
+    let is_in_an_asset = outer.contains('.') && !outer.contains(':');
+    let outer = if outer.len() > limits::PATH_BYTES { "..." } else { outer };
+    [outer, if is_in_an_asset { ":" } else { "." }, name].concat().into()
+}
+
+/// The object's own name up to its NUL, if that came with the reference.
+pub(super) fn sent_name(reference: Node<'_>) -> Option<Arc<str>> {
+    let text = reference.get("path")?.text()?;
+    let name = text.split('\0').next().unwrap_or_default();
+    let end = name.char_indices().nth(limits::NAME_CHARS).map_or(name.len(), |(end, _)| end);
+    Some(name[..end].into())
 }

@@ -1,16 +1,21 @@
 //! Finding the sync message among an actor's properties (`actor.sync`).
 
+use std::sync::{Arc, LazyLock};
+
 use posewire::{PackedVector, Player, Reader};
 
-use super::handle::{self, can_follow};
-use super::value::{Content, Finding, Known};
+use super::handle::{self, Entry, Stop, can_follow};
+use super::reader::BunchReader;
+use super::span::Part;
+use super::value::Finding;
 use crate::framing::FIRST_OWN_HANDLE;
-use crate::read::cursor::Cursor;
-use crate::{Cause, Event};
+use crate::{Cause, Event, limits};
 
 /// `sync.count`
 const LEAST_RECORD_BITS: usize = 44;
 const END_HANDLE_BITS: usize = 8;
+
+static NAME: LazyLock<Arc<str>> = LazyLock::new(|| "Sync".into());
 
 struct Message {
     count: usize,
@@ -22,47 +27,59 @@ struct Message {
     ends_block: bool,
 }
 
-/// Reads the value at `handle` if it is a sync message, and says whether it was.
-pub(super) fn read_sync(
-    cursor: &mut Cursor<'_, '_>,
-    handle: u32,
-    known: &Known<'_>,
-    content: &mut Content,
-) -> Result<bool, Cause> {
-    let actor = &mut content.actor;
-    let expected = known.options.handle.or(actor.sync_handle);
-    let is_usual_handle = handle == expected.unwrap_or(FIRST_OWN_HANDLE);
-    let is_certain = actor.sync_handle == Some(handle) || actor.is_replicator && is_usual_handle;
-    let read = || Message::read(cursor.peek(), handle, known.options.is_summary_only);
+impl BunchReader<'_, '_> {
+    /// Reads the value if it is a sync message, and gives where it ends.
+    pub(super) fn sync(
+        &mut self,
+        entry: &Entry,
+        is_described: bool,
+    ) -> Result<Option<usize>, Stop> {
+        let Some(message) = self.find_sync(entry, is_described)? else { return Ok(None) };
+        let Message { count, players, bits, noncanonical, .. } = message;
+        let end = entry.rest.start + bits;
+        let actor = &mut self.content.actor;
+        actor.sync_handle = Some(entry.handle);
+        actor.is_replicator |= is_described;
+        let doubt = actor.doubt_of_sync();
+        self.note_type("sync", "Sync", entry.rest.start..end);
+        let part = || Part::Property { handle: entry.handle, name: Some(NAME.clone()) };
+        self.span(entry.start..end, entry.rest.start, part, doubt.is_some());
+        self.content.evidence.messages += u32::from(count > 0 && noncanonical.is_none());
+        let event =
+            if count == 0 { Event::Empty } else { Event::Sync { players, bits, noncanonical } };
+        self.content.findings.push(Finding::new(event).doubted(doubt));
+        Ok(Some(end))
+    }
 
-    let message = if is_certain {
-        read().filter(|it| it.ends_block || it.noncanonical.is_none()).ok_or(Cause::Message)?
-    } else {
+    fn find_sync(&mut self, entry: &Entry, is_described: bool) -> Result<Option<Message>, Stop> {
+        let handle = entry.handle;
+        let options = self.known.options;
+        let reader = self.codec(entry.rest.clone());
+        let read = || Message::read(reader, handle, options.is_summary_only);
+        let actor = &mut self.content.actor;
+        let expected = options.handle.or(actor.sync_handle);
+        let is_usual_handle = handle == expected.unwrap_or(FIRST_OWN_HANDLE);
+        if is_described
+            || actor.sync_handle == Some(handle)
+            || actor.is_replicator && is_usual_handle
+        {
+            let message = read().filter(|it| it.ends_block || it.noncanonical.is_none());
+            return message.map(Some).ok_or(Stop::Fault(Cause::Message));
+        }
         // Handles past the last bit of `not_sync` are never tried.
-        let Some(bit) = 1u128.checked_shl(handle - FIRST_OWN_HANDLE) else { return Ok(false) };
+        let own = handle.checked_sub(FIRST_OWN_HANDLE);
+        let Some(bit) = own.and_then(|own| 1u128.checked_shl(own)) else { return Ok(None) };
         if actor.not_sync & bit != 0 || expected.is_some_and(|expected| expected != handle) {
-            return Ok(false);
+            return Ok(None);
         }
         let Some(message) = read().filter(|it| it.ends_block && it.noncanonical.is_none()) else {
             actor.not_sync |= bit;
-            return Ok(false);
+            return Ok(None);
         };
         // A shorter message may be one, but is too little to be sure of.
         let least_count = if is_usual_handle || actor.is_replicator { 1 } else { 2 };
-        if message.count < least_count {
-            return Ok(false);
-        }
-        message
-    };
-
-    let Message { count, players, bits, noncanonical, .. } = message;
-    cursor.note("sync", "Sync");
-    cursor.advance(bits)?;
-    actor.sync_handle = Some(handle);
-    content.evidence.messages += u32::from(count > 0 && noncanonical.is_none());
-    let event = if count == 0 { Event::Empty } else { Event::Sync { players, bits, noncanonical } };
-    content.findings.push(Finding::new(event).doubted(actor.doubt_of_sync()));
-    Ok(true)
+        Ok(Some(message).filter(|message| message.count >= least_count))
+    }
 }
 
 impl Message {
@@ -77,7 +94,7 @@ impl Message {
             reader.sync_into(&mut players).ok()?;
             players.len()
         };
-        if !can_follow(&reader, handle) {
+        if !can_follow(&reader, handle, limits::HANDLE) {
             return None;
         }
         let bits = reader.position();

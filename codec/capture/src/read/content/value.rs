@@ -3,8 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use posewire_spec::run;
+
 use super::span::Span;
 use crate::read::channel::{Actor, Names};
+use crate::summary::Verdict;
 use crate::{Cause, Event, Framing, Options, Subobject, UnknownHandle};
 
 /// All that a bunch's bits do not say themselves.
@@ -14,20 +17,42 @@ pub struct Known<'a> {
     pub framing: Framing,
     pub names: &'a Names,
     pub actor: &'a Actor,
+    /// Whether to read more than `AActor`'s properties and the sync message.
+    pub is_deep: bool,
+    pub wants_spans: bool,
 }
 
-/// What one bunch from the server held.
+impl run::Names for Known<'_> {
+    fn object_path(&self, id: u64) -> Option<&str> {
+        self.names.get(id).map(|object| &*object.path)
+    }
+
+    fn tag_name(&self, index: u64) -> Option<&str> {
+        let tags = self.options.catalog.schema().tag_names();
+        tags.get(usize::try_from(index).ok()?).map(String::as_str)
+    }
+
+    fn shows_private(&self) -> bool {
+        self.options.show_private
+    }
+}
+
+/// What one bunch held.
 pub struct Content {
     /// What is known of the actor after it.
     pub actor: Actor,
     pub findings: Vec<Finding>,
     /// Empty unless a watcher wants them.
     pub spans: Vec<Span>,
-    /// The bits of RPCs and subobjects, and those after an unknown handle or a fault.
+    /// The bits of values that were not read.
     pub skipped_bits: usize,
     pub first_unknown: Option<UnknownHandle>,
     pub first_fault: Option<Cause>,
     pub evidence: Evidence,
+    /// What was newly found of some classes.
+    pub verdicts: Vec<(Arc<str>, Verdict)>,
+    /// It holds movement whose scale nothing confirms.
+    pub has_assumed_scale: bool,
 }
 
 pub struct Finding {
@@ -46,8 +71,12 @@ impl Finding {
 
     /// Makes it a guess if there is a doubt. The first doubt is the one that is given.
     pub fn doubted(mut self, doubt: Option<&'static str>) -> Self {
-        self.doubt = self.doubt.or(doubt.map(Cow::Borrowed));
+        doubt.into_iter().for_each(|doubt| self.doubt(doubt));
         self
+    }
+
+    pub fn doubt(&mut self, doubt: &'static str) {
+        self.doubt.get_or_insert(doubt.into());
     }
 }
 
@@ -83,16 +112,13 @@ impl Content {
             first_unknown: None,
             first_fault: None,
             evidence: Evidence::default(),
+            verdicts: Vec::new(),
+            has_assumed_scale: false,
         }
     }
 
     pub(super) fn add_fault(&mut self, cause: Cause) {
         self.first_fault.get_or_insert(cause);
         self.evidence.malformed += u32::from(cause != Cause::Movement);
-    }
-
-    /// Adds a property's value, which is a guess unless the channel's opening was seen.
-    pub(super) fn add_value(&mut self, event: Event) {
-        self.findings.push(Finding::new(event).doubted(self.actor.doubt()));
     }
 }

@@ -32,6 +32,10 @@ fn weigh(evidence: Evidence) -> i64 {
 pub(super) struct Score(pub i64);
 
 impl Watcher for Score {
+    fn is_trial(&self) -> bool {
+        true
+    }
+
     fn watch(&mut self, report: Report<'_>) {
         self.0 += match report {
             Report::Handshake | Report::Packet { .. } => PACKET,
@@ -49,9 +53,11 @@ impl FramingSource for Ranking<Framing> {
         *self.leader()
     }
 
+    fn is_settled(&self) -> bool {
+        Ranking::is_settled(self)
+    }
+
     fn reconsider(&mut self, read: impl Fn(Framing) -> Evidence) {
-        if !self.is_settled() {
-            self.add_scores(|&framing| weigh(read(framing)));
-        }
+        self.add_scores(|&framing| weigh(read(framing)));
     }
 }

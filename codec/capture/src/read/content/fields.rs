@@ -1,0 +1,129 @@
+//! What follows a block's properties: calls, and the changes to arrays that send their own.
+
+use std::ops::Range;
+
+use posewire_spec::run::{Program, Tape};
+
+use super::heads::{FieldHead, read_fields};
+use super::object::Object;
+use super::reader::BunchReader;
+use super::span::Part;
+use crate::catalog::{Class, FieldSlot, Tables};
+use crate::{Event, limits};
+
+const FIELD_COUNT: &str = "the class's number of fields is found by trial";
+
+impl<'a> BunchReader<'a, '_> {
+    /// Says whether the fields add up.
+    pub(super) fn fields(
+        &mut self,
+        object: &mut Object,
+        bits: Range<usize>,
+        tape: &mut Tape,
+    ) -> bool {
+        let class = self.class(object);
+        let described = class.filter(|_| object.matched.is_described());
+        let given = described.and_then(|class| class.description.field_count);
+        let least = class.or(self.base()).map_or(1, Class::least_fields);
+        let last_fitted = object.matched.field_count.max(least);
+        let (first, second) = match given {
+            Some(count) => (count..count + 1, 0..0),
+            None => (last_fitted..limits::GUESSED_FIELDS.max(last_fitted) + 1, least..last_fitted),
+        };
+        let mut heads = std::mem::take(&mut self.lessons.fields);
+        let fitting = first.chain(second).find_map(|count| {
+            let program = self.tables.field(count)?;
+            read_fields(&program, self.payload, bits.clone(), tape, &mut heads)?;
+            let exists = |head: &FieldHead| head.index < count;
+            heads.iter().all(exists).then_some((count, program))
+        });
+        match &fitting {
+            Some((count, program)) => {
+                object.matched.field_count = *count;
+                let doubt = object.matched.doubt().or(given.is_none().then_some(FIELD_COUNT));
+                heads.iter().for_each(|head| self.field(object, program, head, doubt, tape));
+            }
+            None => {
+                if given.is_some() {
+                    self.misfit(object, "in its number of properties and RPCs".to_owned());
+                }
+                self.unread(bits, None, "these fields do not add up");
+            }
+        }
+        self.lessons.fields = heads;
+        fitting.is_some()
+    }
+
+    fn field(
+        &mut self,
+        object: &Object,
+        program: &Program,
+        head: &FieldHead,
+        doubt: Option<&'static str>,
+        tape: &mut Tape,
+    ) {
+        let FieldHead { index, start, ref payload } = *head;
+        self.note_until("field", program.layout(), start..payload.end, payload.start);
+        let class = self.class(object);
+        let slot = class.and_then(|class| class.field(index));
+        if let Some((class, slot)) = class.zip(slot)
+            && self.named_field(class, slot, head, doubt, tape)
+        {
+            return;
+        }
+        // The engine's RPCs change between releases, and no checksum covers them.
+        let is_complete = class.is_some_and(|class| class.description.field_count.is_some());
+        if object.matched.is_described() && (slot.is_some() || is_complete) {
+            let name = slot.map(|slot| format!(" ({})", slot.name)).unwrap_or_default();
+            self.misfit(object, format!("at field {index}{name}"));
+        }
+        self.content.skipped_bits += payload.len();
+        self.detail(
+            Event::Field { index, bits: payload.len() },
+            None,
+            None,
+            doubt.map(|_| FIELD_COUNT),
+        );
+        self.note_skipped(
+            "payload",
+            payload.clone(),
+            "this field's type is unknown",
+            "actor.block",
+        );
+        let part = || Part::Field { index, name: None, is_call: false };
+        self.span(start..payload.end, payload.start, part, doubt.is_some());
+    }
+
+    /// Says whether the payload is what the class has at its index.
+    fn named_field(
+        &mut self,
+        class: &'a Class,
+        slot: &'a FieldSlot,
+        head: &FieldHead,
+        doubt: Option<&'static str>,
+        tape: &mut Tape,
+    ) -> bool {
+        let FieldHead { index, start, ref payload } = *head;
+        let is_right_way = slot.is_from_server == self.bunch.packet.from_server;
+        let Some(program) = self.tables.payload(class, slot).filter(|_| is_right_way) else {
+            return false;
+        };
+        let stream = self.payload.exactly(payload.clone());
+        let within = |tables: &'a Tables| {
+            let class = tables.class(class.id)?;
+            tables.payload(class, class.field(index)?)
+        };
+        let fits = |_: &Self, program: &Program| program.read(stream, tape).fault().is_none();
+        let (program, tag_doubt) = self.with_tags(program, within, fits);
+        let Ok(node) = program.read(stream, tape).whole() else { return false };
+        let doubt = doubt.or(tag_doubt);
+        let bits = payload.len();
+        let event =
+            if slot.is_call { Event::Call { index, bits } } else { Event::Array { index, bits } };
+        self.detail(event, Some(&slot.name), Some(node), doubt);
+        self.note_member(&slot.name, doubt, program, payload.clone());
+        let part = || Part::Field { index, name: Some(slot.name.clone()), is_call: slot.is_call };
+        self.span(start..payload.end, payload.start, part, doubt.is_some());
+        true
+    }
+}

@@ -1,0 +1,133 @@
+//! Which description an object is read with, going by its class's name and checksum.
+
+use crate::catalog::{Class, ClassId, Tables};
+use crate::options::is_class;
+use crate::summary::Verdict;
+
+/// A candidate needs this many points: one for each handle that it has read.
+const ENOUGH: u32 = 3;
+/// The points for a candidate whose name is part of the class's, and for that one's ancestors.
+const NAMED: u32 = ENOUGH + 1;
+const ANCESTOR_OF_NAMED: u32 = ENOUGH;
+
+/// What a connection has learnt of one class.
+pub(super) struct Match {
+    pub class: Option<ClassId>,
+    pub basis: Basis,
+    /// The engine's classes that it may still derive from.
+    pub candidates: Vec<Candidate>,
+    /// How many blocks they have been tried on.
+    pub trials: u32,
+    /// The number of fields under which its last list of them added up.
+    pub field_count: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Basis {
+    /// It has the class's name, and no checksum says otherwise.
+    Name,
+    /// It has the name, but another checksum.
+    Differs { described: u32, exported: u32 },
+    /// It has the class's checksum. That vouches for the properties, but not for the RPCs.
+    Checksum,
+    /// The class is at most an ancestor.
+    Trial,
+}
+
+pub(super) struct Candidate {
+    pub class: ClassId,
+    head_start: u32,
+    /// A bit for each handle that it has read.
+    pub handles: u128,
+}
+
+impl Match {
+    /// Nothing is known, and nothing will be tried.
+    pub const NONE: Self = Self {
+        class: None,
+        basis: Basis::Trial,
+        candidates: Vec::new(),
+        trials: 0,
+        field_count: 0,
+    };
+
+    pub fn new(tables: &Tables, name: Option<&str>, checksum: Option<u32>, is_actor: bool) -> Self {
+        let is_of_kind = |class: &&Class| class.is_actor() == is_actor;
+        let settled = |class: &Class, basis| Self { class: Some(class.id), basis, ..Self::NONE };
+        let exact = tables.find(|own| Some(own) == name);
+        let named = exact.or_else(|| tables.find(|own| is_class(own, name))).filter(is_of_kind);
+        if let Some(class) = named {
+            match (class.description.checksum.zip(checksum), class.description.is_standard) {
+                (Some((described, exported)), false) if described != exported => {
+                    return settled(class, Basis::Differs { described, exported });
+                }
+                (_, false) => return settled(class, Basis::Name),
+                // The engine's classes change between releases, so a name alone is only a hint.
+                (_, true) => {}
+            }
+        }
+        // A class that adds no property has its parent's checksum, and the parent is the safer.
+        let has_checksum =
+            |class: &&Class| checksum.is_some() && class.description.checksum == checksum;
+        let alike = tables.classes().filter(is_of_kind).filter(has_checksum);
+        if let Some(class) = alike.min_by_key(|class| class.description.ancestors.len()) {
+            return settled(class, Basis::Checksum);
+        }
+        let engines =
+            || tables.classes().filter(is_of_kind).filter(|it| it.description.is_standard);
+        let hinted: Vec<&Class> = engines().filter(|class| is_hinted(class, name)).collect();
+        let candidate = |class: &Class| {
+            let mut heirs = hinted.iter().filter(|heir| heir.is_a(&class.name));
+            let head_start = match heirs.clone().count() {
+                0 => 0,
+                _ if heirs.all(|heir| heir.id == class.id) => NAMED,
+                _ => ANCESTOR_OF_NAMED,
+            };
+            Candidate { class: class.id, head_start, handles: 0 }
+        };
+        let mut guess = Self { candidates: engines().map(candidate).collect(), ..Self::NONE };
+        guess.elect(tables);
+        guess
+    }
+
+    /// Takes the candidate with the most points, unless one that is no heir of it has as many.
+    pub fn elect(&mut self, tables: &Tables) {
+        let points = |it: &Candidate| it.head_start + it.handles.count_ones();
+        let best = self.candidates.iter().map(points).max().filter(|&best| best >= ENOUGH);
+        let tied = self.candidates.iter().filter(|it| Some(points(it)) == best);
+        let tied = tied.filter_map(|it| tables.class(it.class));
+        let is_root = |root: &&Class| tied.clone().all(|class| class.is_a(&root.name));
+        self.class = tied.clone().find(is_root).map(|class| class.id);
+    }
+
+    pub fn verdict(&self, tables: &Tables, name: &str) -> Verdict {
+        let class = self.class.and_then(|id| tables.class(id)).map(|class| class.name.clone());
+        match (self.basis, class) {
+            (Basis::Differs { described, exported }, _) => Verdict::Differs { described, exported },
+            (Basis::Checksum, Some(class)) if *class != *name => Verdict::SameChecksum(class),
+            (Basis::Name | Basis::Checksum, _) => Verdict::Agrees,
+            (Basis::Trial, Some(class)) => Verdict::Guessed(class),
+            (Basis::Trial, None) => Verdict::Missing,
+        }
+    }
+
+    /// Whether a user has said what the class is, so that bits which do not fit are a fault.
+    pub fn is_described(&self) -> bool {
+        matches!(self.basis, Basis::Name | Basis::Differs { .. })
+    }
+
+    /// Why the names of its properties are a guess.
+    pub fn doubt(&self) -> Option<&'static str> {
+        match self.basis {
+            Basis::Name | Basis::Checksum => None,
+            Basis::Differs { .. } => Some("the class's checksum is not its description's"),
+            Basis::Trial => Some("the class is not described, and its parent is found by trial"),
+        }
+    }
+}
+
+/// People name a class for its parent, and nearly every component for being one.
+fn is_hinted(class: &Class, name: Option<&str>) -> bool {
+    let word = class.name.strip_prefix("Actor").filter(|rest| !rest.is_empty());
+    name.is_some_and(|name| name.contains(word.unwrap_or(&class.name)))
+}

@@ -1,0 +1,111 @@
+//! The object that a block is for, and the class that it is read with.
+
+use std::sync::Arc;
+
+use super::heads::SubobjectHead;
+use super::matching::{Basis, Match};
+use super::memory::Identity;
+use super::reader::BunchReader;
+use crate::catalog::Class;
+use crate::summary::Verdict;
+use crate::{Cause, Subobject};
+
+pub(super) struct Object {
+    /// Its class's name, or else its own.
+    pub name: Option<Arc<str>>,
+    pub matched: Match,
+    /// `None` if nothing is to be learnt of it.
+    identity: Option<Identity>,
+}
+
+impl<'a> BunchReader<'a, '_> {
+    pub(super) fn actor_object(&mut self) -> Object {
+        let actor = &self.content.actor;
+        match self.known.is_deep {
+            true => self.recall(actor.class.clone(), actor.checksum, None),
+            false => Object { name: None, matched: Match::NONE, identity: None },
+        }
+    }
+
+    /// Also makes it the subobject that findings and spans are about.
+    pub(super) fn enter_subobject(&mut self, head: &SubobjectHead) -> Object {
+        let (channel, id) = (self.bunch.header.channel, head.id);
+        if let Some(class) = head.class {
+            self.lessons.keep_class_of(channel, id, class);
+        }
+        let names = self.known.names;
+        let sent_class = self.lessons.class_of(channel, id).and_then(|class| names.get(class));
+        let exported = names.get(id);
+        let name = exported.map(|object| object.name.clone());
+        let sent_name = sent_class.map(|class| class.name.clone());
+        let class = sent_name.or_else(|| self.described_class(name.as_deref()?));
+        let checksum = sent_class.or(exported).and_then(|object| object.checksum);
+        let object = self.recall(class.clone().or(name.clone()), checksum, Some(id));
+        let described = self.class(&object).filter(|_| object.matched.is_described());
+        let class = class.or(described.map(|class| class.name.clone()));
+        self.subobject = Some(Subobject { id, name, class });
+        object
+    }
+
+    /// The class that the actor's description gives to a subobject's stable name.
+    fn described_class(&mut self, name: &str) -> Option<Arc<str>> {
+        let actor = self.actor_object();
+        let owner = self.class(&actor).filter(|_| actor.matched.basis != Basis::Trial);
+        self.remember(actor);
+        let (_, class) = owner?.description.subobjects.iter().find(|(own, _)| own == name)?;
+        Some(self.tables.find(|own| own == class)?.name.clone())
+    }
+
+    fn recall(
+        &mut self,
+        name: Option<Arc<str>>,
+        checksum: Option<u32>,
+        subobject: Option<u64>,
+    ) -> Object {
+        let is_actor = subobject.is_none();
+        let identity = match name.clone() {
+            Some(name) => Identity::Class { name, checksum, is_actor },
+            None => Identity::Object { channel: self.bunch.header.channel, subobject },
+        };
+        if let Some(matched) = self.lessons.take_match(&identity) {
+            return Object { name, matched, identity: Some(identity) };
+        }
+        let matched = Match::new(self.tables, name.as_deref(), checksum, is_actor);
+        if let Basis::Differs { .. } = matched.basis {
+            self.content.add_fault(Cause::Description);
+        }
+        let object = Object { name, matched, identity: Some(identity) };
+        self.report(&object);
+        object
+    }
+
+    pub(super) fn remember(&mut self, object: Object) {
+        if let Some(identity) = object.identity {
+            self.lessons.keep_match(identity, object.matched);
+        }
+    }
+
+    /// Tells the summary what the object is now read as.
+    pub(super) fn report(&mut self, object: &Object) {
+        let verdict = object.name.as_ref().map(|name| object.matched.verdict(self.tables, name));
+        self.verdict(object.name.as_ref(), verdict);
+    }
+
+    /// Counts a fault against what the user said of the object.
+    pub(super) fn misfit(&mut self, object: &Object, place: String) {
+        self.content.add_fault(Cause::Property);
+        let packet = self.bunch.packet.number;
+        self.verdict(object.name.as_ref(), Some(Verdict::Misfit { place, packet }));
+    }
+
+    /// What the object is sure to derive from: `AActor`, unless it is a subobject.
+    #[inline]
+    pub(super) fn base(&self) -> Option<&'a Class> {
+        self.tables.actor().filter(|_| self.subobject.is_none())
+    }
+
+    #[inline]
+    pub(super) fn class(&self, object: &Object) -> Option<&'a Class> {
+        self.tables.class(object.matched.class?)
+    }
+}

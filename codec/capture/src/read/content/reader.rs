@@ -1,0 +1,215 @@
+//! One bunch's bits, and the three things that reading them gives: findings, spans and notes.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use posewire::Reader;
+use posewire_spec::Layout;
+use posewire_spec::run::{Node, Program};
+use serde::Serialize;
+
+use super::memory::Lessons;
+use super::payload::Payload;
+use super::span::{Part, Span};
+use super::value::{Content, Finding, Known};
+use crate::catalog::Tables;
+use crate::read::bunch::value::InBunch;
+use crate::read::explain::Notes;
+use crate::summary::Verdict;
+use crate::{Event, Subobject};
+
+pub(super) struct BunchReader<'a, 'm> {
+    pub bunch: &'a InBunch<'a>,
+    pub payload: Payload<'a>,
+    pub known: Known<'a>,
+    pub tables: &'a Tables,
+    pub lessons: &'m mut Lessons,
+    pub content: Content,
+    /// The one whose block is being read.
+    pub subobject: Option<Subobject>,
+    notes: Option<&'m mut Notes>,
+}
+
+impl<'a, 'm> BunchReader<'a, 'm> {
+    pub fn new(
+        bunch: &'a InBunch<'a>,
+        known: Known<'a>,
+        lessons: &'m mut Lessons,
+        notes: Option<&'m mut Notes>,
+    ) -> Self {
+        let mut content = Content::new(known.actor.clone());
+        content.spans = std::mem::take(&mut lessons.spans);
+        let tables = known.options.catalog.at(known.framing.version);
+        let payload = Payload::of(bunch.bits());
+        Self { bunch, payload, known, tables, lessons, content, subobject: None, notes }
+    }
+
+    /// The codec's reader, for what it has a quicker way to read.
+    #[inline]
+    pub fn codec(&self, range: Range<usize>) -> Reader<'a> {
+        Reader::new(self.payload.bits(range), self.known.framing.version)
+    }
+
+    /// Whether the user wants the kinds of record that only `Options::all` gives.
+    pub fn wants_details(&self) -> bool {
+        self.known.is_deep && self.known.options.all && !self.known.options.is_summary_only
+    }
+
+    /// A finding about the object whose block is being read.
+    pub fn finding(&self, event: Event, doubt: Option<&'static str>) -> Finding {
+        let finding = Finding { subobject: self.subobject.clone(), ..Finding::new(event) };
+        finding.doubted(self.content.actor.doubt()).doubted(doubt)
+    }
+
+    /// Adds a named value, if the user wants it.
+    pub fn detail(
+        &mut self,
+        event: Event,
+        name: Option<&Arc<str>>,
+        value: Option<Node<'_>>,
+        doubt: Option<&'static str>,
+    ) {
+        if self.wants_details() {
+            let json = value.and_then(|node| json(&node.shown(&self.known)));
+            let finding = Finding { name: name.cloned(), json, ..self.finding(event, doubt) };
+            self.content.findings.push(finding);
+        }
+    }
+
+    pub fn verdict(&mut self, class: Option<&Arc<str>>, verdict: Option<Verdict>) {
+        self.content.verdicts.extend(class.cloned().zip(verdict));
+    }
+
+    #[inline]
+    pub fn span(
+        &mut self,
+        bits: Range<usize>,
+        value_start: usize,
+        part: impl FnOnce() -> Part,
+        is_guess: bool,
+    ) {
+        if self.known.wants_spans && !bits.is_empty() {
+            let origin = self.payload.start;
+            self.content.spans.push(Span {
+                bits: bits.start - origin..bits.end - origin,
+                value_start: value_start - origin,
+                subobject: self.subobject.clone(),
+                part: part(),
+                is_guess,
+            });
+        }
+    }
+
+    /// Bits that only frame others.
+    #[inline]
+    pub fn overhead(&mut self, bits: Range<usize>, part: Part) {
+        self.span(bits.clone(), bits.start, || part, false);
+    }
+
+    /// Gives up on some bits, which start with `handle` if there is one.
+    pub fn unread(&mut self, bits: Range<usize>, handle: Option<(u32, usize)>, why: &str) {
+        if bits.is_empty() {
+            return;
+        }
+        let value = handle.map_or(bits.start, |(_, value_start)| value_start)..bits.end;
+        let handle = handle.map(|(handle, _)| handle);
+        self.content.skipped_bits += value.len();
+        self.span(bits, value.start, || Part::Unread { handle }, false);
+        self.detail(Event::Unread { handle, bits: value.len() }, None, None, None);
+        self.note_skipped("the rest", value, why, "actor.block");
+    }
+
+    /// Where a position is in what is being explained.
+    fn place(&self, position: usize) -> usize {
+        self.bunch.position().unwrap_or(0) + position - self.payload.start
+    }
+
+    pub fn is_explaining(&self) -> bool {
+        self.notes.is_some()
+    }
+
+    /// Explains the value at the start of `bits`, as far as `until`.
+    #[inline]
+    pub fn note_until(&mut self, name: &str, layout: &Layout, bits: Range<usize>, until: usize) {
+        if self.is_explaining() {
+            let shown = self.place(bits.start)..self.place(until);
+            if let Some(notes) = &mut self.notes {
+                notes.explained(name, layout, self.payload.bits(bits), shown, &self.known);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn note(&mut self, name: &str, program: &Program, bits: Range<usize>) {
+        self.note_until(name, program.layout(), bits.clone(), bits.end);
+    }
+
+    /// Explains a property or a call under its name.
+    #[inline]
+    pub fn note_member(
+        &mut self,
+        name: &str,
+        doubt: Option<&str>,
+        program: &Program,
+        bits: Range<usize>,
+    ) {
+        if self.is_explaining() {
+            let mark = if doubt.is_some() { " (guessed)" } else { "" };
+            self.note(&format!("{name}{mark}"), program, bits);
+        }
+    }
+
+    /// The same for a type that is not otherwise run, by its name in the schema.
+    #[inline]
+    pub fn note_type(&mut self, name: &str, ty: impl std::fmt::Display, bits: Range<usize>) {
+        if self.is_explaining() {
+            let schema = self.known.options.catalog.schema();
+            if let Ok(layout) =
+                schema.standard_part().layout(&ty.to_string(), self.known.framing.version.0)
+            {
+                self.note_until(name, &layout, bits.clone(), bits.end);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn note_skipped(&mut self, name: &str, bits: Range<usize>, why: &str, clause: &str) {
+        let place = self.place(bits.start)..self.place(bits.end);
+        if let Some(notes) = self.notes.as_mut().filter(|_| !bits.is_empty()) {
+            notes.plain(name, place, Some(why), clause);
+        }
+    }
+
+    /// Explains all that `read` notes under one name, which is made only if it will be shown.
+    #[inline]
+    pub fn group<T>(
+        &mut self,
+        name: impl FnOnce(&Self) -> String,
+        clause: &str,
+        bits: Range<usize>,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let name = self.is_explaining().then(|| name(self));
+        let place = self.place(bits.start)..self.place(bits.end);
+        let notes = self.notes.as_mut().zip(name);
+        let group = notes.map(|(notes, name)| notes.begin(&name, place.start, clause));
+        let result = read(self);
+        if let Some((notes, group)) = self.notes.as_mut().zip(group) {
+            notes.end(group, place.end);
+        }
+        result
+    }
+
+    /// Reads the whole bunch with `read`.
+    pub fn finish(mut self, clause: &str, read: impl FnOnce(&mut Self)) -> Content {
+        let channel = self.bunch.header.channel;
+        let joined = if self.bunch.position().is_some() { "" } else { ", joined" };
+        let bits = self.payload.start..self.payload.end;
+        self.group(|_| format!("channel {channel}{joined}"), clause, bits, read);
+        self.content
+    }
+}
+
+pub(super) fn json(value: &impl Serialize) -> Option<String> {
+    serde_json::to_string(value).ok()
+}
