@@ -1,5 +1,6 @@
 //! The generated codec, driven through its public API by a type's name.
 
+mod compiled;
 pub mod framing;
 mod pieces;
 
@@ -18,6 +19,9 @@ pub struct Codec;
 
 impl Implementation for Codec {
     fn read(&self, layout: &Layout, stream: Stream<'_>) -> Option<Result<Reading, Problem>> {
+        if is_compiled(layout) {
+            return Some(compiled::read(layout, stream));
+        }
         let mut reader = Reader::new(bits_of(stream), version(layout));
         let json = read(&mut reader, layout)?.and_then(|json| reader.finish().map(|()| json));
         Some(match json {
@@ -36,6 +40,10 @@ impl Implementation for Codec {
         value: &Value,
         offset: usize,
     ) -> Option<Result<Encoded, Problem>> {
+        if is_compiled(layout) {
+            // Only the interpreter writes these.
+            return Some(layout.write(value).map_err(Problem::from));
+        }
         let (json, version) = (layout.to_wire_json(value), version(layout));
         let mut measuring = Writer::measuring(version);
         if let Err(error) = write(&mut measuring, layout, &json)? {
@@ -47,6 +55,10 @@ impl Implementation for Codec {
         let bits = writer.finish();
         Some(result.map(|()| Encoded::new(bits.bytes().collect(), bits.len())))
     }
+}
+
+fn is_compiled(layout: &Layout) -> bool {
+    standard(layout).is_some() && read(&mut Reader::new(&[], NetVersion(0)), layout).is_none()
 }
 
 /// A stream as the codec takes it.

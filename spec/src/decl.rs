@@ -158,6 +158,16 @@ impl Decl {
         1 + self.params.len() + member
     }
 
+    /// The name of one level of a type that holds itself.
+    pub fn level_name(outermost: &str, level: usize) -> String {
+        if level == 0 { outermost.to_owned() } else { format!("{outermost}Level{level}") }
+    }
+
+    /// The name that all the levels of a type share.
+    pub fn outermost_name(&self) -> &str {
+        self.name.strip_suffix(&Self::level_name("", self.level)).unwrap_or(&self.name)
+    }
+
     pub fn signature(&self) -> String {
         let params: Vec<&str> = self.params.iter().map(|param| param.name.as_str()).collect();
         match params.join(", ").as_str() {

@@ -12,7 +12,9 @@ const MISTAKES: &[&str] = &[
     "Hit = { at : PackedVector(1, 40) }",
     "Hit = { fatal : bool }",
     "Hit = { damage : uint16 }",
-    "Hit = { bFatal : flag }",
+    "Hit = {\n    bFatal : flag\n    b_fatal : flag\n}",
+    "Hit = { fatal_ : flag }",
+    "let MAX_HITS = 4\nlet max_hits = 5",
     "Hit = { damage : u65 }",
     "Hit = {\n    bits : u8\n    damage : u(bits)\n}",
     "Hit = {\n    damage : u8 if fatal\n    fatal : flag\n}",
@@ -28,11 +30,35 @@ const MISTAKES: &[&str] = &[
     "Hit = {\n    a : u3\n    b : Rotator(a + 1)\n}",
     "Hit = { a : f32 as angle(8) }",
     "Hit = { a : u8 as angel(8) }",
-    "Hit = { a : u8 as fixed(0.5) }",
+    "Hit = { a : u8 where a < 0.5 }",
+    "Hit = { a : u8 as fixed(0.0) }",
     "Hit = { a : u8 if net_version + 1 > 3 }",
     "Hit = {\n    count : u8\n    items : u0[count]\n}",
     "Hit = { next : Miss }\nMiss = { next : Hit }",
     "Hit = {\n    repeat i up to 99 while more {\n        more : flag <- 0\n    }\n}",
+    "Hit = { next : optional Hit }",
+    "Hit up to 99 deep = { next : optional Hit }",
+    "Hit up to 4 = { next : optional Hit }",
+    "Hit up to 4 deep = optional Hit",
+    "Hit = optional optional u8",
+    "Hit = {\n    a : optional\n    b : u8\n}",
+    "Hit = u8[all] sized by i8",
+    "Hit = {\n    a : u8[all] sized by\n    b : u8\n}",
+    "Hit = u0[all]",
+    "Hit = u8[until a == 0]",
+    "Hit = Part[until b == 0]\nPart = { a : u8  b : u8 }",
+    "Hit = Part[until a = 0]\nPart = { a : u8 }",
+    "Hit = Part[until a == 0]\nPart = { a : u8 }",
+    "Hit = Part[until a == 256]\nPart = { a : u8 where a > 0 }",
+    "Hit = Part(3)[until a == 0]\nPart(n: 1..8) = { a : u(n) where a > 0 }",
+    "Hit = {\n    by : Object\n    a : u8 if by.ids > 0\n}",
+    "Hit = {\n    by : Object\n    a : u8 if by.path\n}",
+    "Hit = {\n    by : u8\n    a : u8 if by.id\n}",
+    "Hit = {\n    mask : u8\n    a : u8 if bit(mask)\n}",
+    "Hit = {\n    n : u8\n    a : u8 as enum(low = n)\n}",
+    "Hit = { a : u8 as angle(bits = 8) }",
+    "Hit = { a : u16[4] as hex }",
+    "Hit = { a : NetGuid as object }",
     "Hit = u8[32][32][32]",
     "Hit = { a : u8 }\nHit = u8",
     "hit = { a : u8 }",
@@ -41,7 +67,7 @@ const MISTAKES: &[&str] = &[
 ];
 
 fn refusal(text: &str) -> String {
-    Schema::standard().with_files(&[("game.wire", text)]).expect_err(text).to_string()
+    Schema::standard().with_files(&[("game.wire", text)]).map(drop).expect_err(text).to_string()
 }
 
 #[test]

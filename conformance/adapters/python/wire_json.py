@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from inspect import signature
 from typing import Any, Callable, NamedTuple
 
-from wire import actors, bunches, movement, names, packets, quantize, sync
+from wire import actors, blocks, bunches, movement, names, packets, quantize, references, sync
 from wire.vectors import FLOAT_WIDTH, Vector
 
 Json = Any
@@ -38,14 +39,19 @@ def list_of(item: Shape) -> Shape:
 
 
 def record(kind: Callable[..., Any], **shapes: Shape) -> Shape:
-    """A named tuple. Fields are plain unless given a shape, and an absent one is left out."""
+    """A named tuple. Fields are plain unless given a shape, and an absent one is left out.
+
+    A name that Python keeps for itself has an underscore after it, which JSON leaves out.
+    """
+    attributes = {name.rstrip("_"): name for name in signature(kind).parameters}
 
     def parse(fields: Json) -> object:
-        return kind(**{name: shapes.get(name, PLAIN).parse(fields[name]) for name in fields})
+        parts = {key: shapes.get(key, PLAIN).parse(fields[key]) for key in fields}
+        return kind(**{attributes[key]: part for key, part in parts.items()})
 
     def show(value: NamedTuple) -> Json:
-        fields = {name: part for name, part in value._asdict().items() if part is not None}
-        return {name: shapes.get(name, PLAIN).show(fields[name]) for name in fields}
+        fields = {key: part for key, part in zip(attributes, value) if part is not None}
+        return {key: shapes.get(key, PLAIN).show(fields[key]) for key in fields}
 
     return Shape(parse, show)
 
@@ -101,3 +107,8 @@ SPAWN_VECTOR = record(
 )
 SPAWN = record(actors.Spawn, location=SPAWN_VECTOR, scale=SPAWN_VECTOR, velocity=SPAWN_VECTOR)
 BLOCK_HEADER = record(actors.BlockHeader)
+OUTER = Shape(lambda outer: REFERENCE.parse(outer), lambda outer: REFERENCE.show(outer))
+REFERENCE: Shape = record(references.Reference, id=DIGITS, outer=OUTER, path=STRING)
+OPENING = record(blocks.Opening, actor=REFERENCE, archetype=REFERENCE, level=REFERENCE, spawn=SPAWN)
+BLOCK = record(blocks.Block, **dict.fromkeys(["subobject", "class", "outer"], REFERENCE))
+FIELD = record(blocks.Field)

@@ -5,7 +5,20 @@ from __future__ import annotations
 from typing import Any, Callable, NamedTuple
 
 import wire_json as shapes
-from wire import actors, angles, bunches, integers, movement, names, packets, sync, uids, vectors
+from wire import (
+    actors,
+    angles,
+    blocks,
+    bunches,
+    integers,
+    movement,
+    names,
+    packets,
+    references,
+    sync,
+    uids,
+    vectors,
+)
 from wire.bits import Reader, Writer
 from wire.quantize import (
     Loss,
@@ -153,4 +166,12 @@ TYPES: dict[str, Callable[..., WireType]] = {
     "SpawnVector": layout(actors.read_spawn_vector, actors.write_spawn_vector, shapes.SPAWN_VECTOR),
     "Spawn": layout(actors.read_spawn, actors.write_spawn, shapes.SPAWN),
     "BlockHeader": layout(actors.read_block_header, actors.write_block_header, shapes.BLOCK_HEADER),
+    "Reference": layout(references.read_reference, references.write_reference, shapes.REFERENCE),
+    "Object": layout(references.read_reference, references.write_reference, shapes.REFERENCE),
+    "Exports": layout(
+        references.read_exports, references.write_exports, shapes.list_of(shapes.REFERENCE)
+    ),
+    "Opening": layout(blocks.read_opening, blocks.write_opening, shapes.OPENING),
+    "Block": layout(blocks.read_block, blocks.write_block, shapes.BLOCK),
+    "Field": layout(blocks.read_field, blocks.write_field, shapes.FIELD),
 }

@@ -10,7 +10,7 @@ pub use search::covering;
 
 /// The files that `vectors/maker` makes, in its order.
 const GENERATED: &str = "integers angles uids packed-vectors messages framing movement \
-    quantization pieces graph-frame graph-channels graph-nodes graph-grid cadence published \
+    quantization pieces actors graph-frame graph-channels graph-nodes graph-grid cadence published \
     predictors datagrams";
 
 /// Every generated file of the golden vectors as it was published, with its name.

@@ -26,6 +26,7 @@ struct Shown {
 /// show each fault and non-canonical form. The search is random but repeatable, so it can miss a
 /// branch that few values take; the second result names each that was not taken.
 pub fn covering(schema: &Schema, layout: &Layout) -> Result<(Vec<Vector>, Vec<String>), String> {
+    let layout = &layout.clone().showing_private();
     let (branches, types) = (Branches::of(layout), Types::new(schema.clone()));
     let mut random = Pcg64::seed_from_u64(0);
     let mut pool: Vec<BitString> =
@@ -82,7 +83,8 @@ fn show(bits: &BitString, layout: &Layout, branches: &Branches) -> Shown {
         }
         None => {
             features.insert("a valid value".to_owned());
-            features.extend(fields.iter().filter(|field| !field.raw.is_empty()).flat_map(edges));
+            let is_number = |field: &&Field| !field.raw.is_empty() && field.value.is_some();
+            features.extend(fields.iter().filter(is_number).flat_map(edges));
             ("valid", fields.first().map_or_else(|| layout.name().to_owned(), |f| f.clause.clone()))
         }
     };

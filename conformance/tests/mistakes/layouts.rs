@@ -39,6 +39,20 @@ const MISREADINGS: &[[&str; 4]] = &[
     ["four flags at version 26", "movement.frames", ">= 25 and net_version != 26", ">= 25"],
     ["acceleration a version late", "movement.acceleration", "net_version >= 35", "net_version > 35"],
     ["the max_bits of NetQuantize10", "movement.settings", "27 if scale < 100", "24 if scale < 100"],
+    ["an outer that is never exporting", "name.reference", "Reference(exporting) if has_path", "Reference(0) if has_path"],
+    ["a checksum with no path", "name.reference", "u32 if has_path and has_checksum", "u32 if has_checksum"],
+    ["one outer too few", "name.reference", "up to 16 deep", "up to 15 deep"],
+    ["one outer too many", "name.reference", "up to 16 deep", "up to 17 deep"],
+    ["exports with no flags", "actor.exports", "Reference(1)[count]", "Reference(0)[count]"],
+    ["odd ids that are spawned", "actor.open", "actor.id % 2 == 0", "actor.id % 2 == 1"],
+    ["the level before the archetype", "actor.open", "archetype : Object if is_spawned\n    level     :", "level : Object if is_spawned\n archetype :"],
+    ["a stable flag from a client", "actor.block", "if from_server and not is_actor", "if not is_actor"],
+    ["a null subobject let through", "actor.block", "where is_actor or subobject.id != 0", ""],
+    ["the destroyed flag a version late", "actor.block", "not is_stable and net_version >= 30", "not is_stable and net_version > 30"],
+    ["the outer's flag a version early", "actor.block", "!= 0 and net_version >= 18", "!= 0 and net_version >= 17"],
+    ["a body after a null class", "actor.block", "if is_stable or class.id != 0", "if not is_destroyed"],
+    ["a length in a plain byte", "bits.region", "flag[all] sized by PackedInt", "flag[all] sized by u8"],
+    ["an index bounded by the count", "actor.field", "BoundedInt(count + 1)", "BoundedInt(max(count, 1))"],
 ];
 
 #[test]

@@ -137,9 +137,10 @@ fn suits(meaning: &Meaning<Expr>, shape: &Shape) -> bool {
         (Meaning::TaggedVector { .. } | Meaning::EngineString, _) => false,
         (Meaning::Marker, _) => *shape == Shape::Flag,
         (_, Shape::Array(item, _) | Shape::List(item)) => suits(meaning, item),
-        (Meaning::Object, Shape::Record(record)) => {
-            record.parts.first().is_some_and(|id| id.name == "id" && id.shape.range().is_some())
-        }
+        (Meaning::Object, Shape::Record(record)) => record
+            .parts
+            .first()
+            .is_some_and(|id| id.name == "id" && id.shape.range().is_some_and(|ids| ids.holds(1))),
         (Meaning::Object, _) => false,
         (Meaning::Angle { .. } | Meaning::Tag, Shape::Int(range)) => range.least >= 0,
         _ => matches!(shape, Shape::Int(_)),

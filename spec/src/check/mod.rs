@@ -131,14 +131,14 @@ pub(crate) fn anonymous(schema: &Schema, text: &str) -> Result<Decl, SchemaError
     let decl = member::alias(&mut Scope::new(schema, "Value"), &ty, "bits.field");
     let name = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",");
     let decl = decl.map_err(SchemaError::new)?;
-    member::check_size(&decl, limits::NESTING, limits::EXPANDED_FIELDS)
-        .map_err(SchemaError::new)?;
+    member::check_size(&decl, limits::DEPTH, limits::EXPANDED_FIELDS).map_err(SchemaError::new)?;
     Ok(Decl { name, ..decl })
 }
 
 fn constant(schema: &Schema, name: &str, value: &syntax::Expr) -> Result<Expr, String> {
     let scope = Scope::new(schema, "");
     scope.check_new_name(name)?;
+    scope::check_unlike(name, schema.constants.keys())?;
     if schema.own_constants.contains(name) {
         return Err(format!("`{name}` is already declared"));
     }
@@ -225,7 +225,7 @@ impl<'a> Checker<'a> {
             Origin::Standard { renamed } => (renamed.get(&decl.name).unwrap_or(&decl.name), true),
             Origin::Own => (&decl.name, false),
         };
-        let name = recursion::level_name(outermost, level);
+        let name = Decl::level_name(outermost, level);
         let error = |message| source.error(decl.place, message);
         let is_replacement = self.schema.replaced.contains(&decl.name);
         let checked = member::declaration(Scope::new(self.schema, &name), source, decl)?;

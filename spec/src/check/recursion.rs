@@ -17,10 +17,6 @@ pub(super) fn forbidden_level(source: &Source, decl: &TypeDecl) -> Result<usize,
     Err(source.error(decl.place, problem))
 }
 
-pub(super) fn level_name(name: &str, level: usize) -> String {
-    if level == 0 { name.to_owned() } else { format!("{name}Level{level}") }
-}
-
 /// What stands past the last level: a record that is `forbidden` before any bit is read.
 pub(super) fn too_deep(decl: &TypeDecl) -> TypeDecl {
     let place = decl.place;

@@ -70,14 +70,8 @@ impl<'a> Scope<'a> {
 
     pub fn check_new_name(&self, name: &str) -> Result<(), String> {
         check_underscores(name)?;
-        // Back ends spell every name in lower case.
-        let others = self.names.iter().map(|(other, _)| other).chain(self.repeated.keys());
-        let spelled = snake_case(name);
-        if let Some(other) =
-            others.filter(|other| *other != name).find(|o| snake_case(o) == spelled)
-        {
-            return Err(format!("`{name}` is too like `{other}`, which is declared"));
-        }
+        let others = self.names.iter().map(|(other, _)| other);
+        check_unlike(name, others.chain(self.repeated.keys()))?;
         let taken = self.slot_of(name).is_some() || self.repeated.contains_key(name);
         if taken { Err(format!("`{name}` is already declared")) } else { Ok(()) }
     }
@@ -129,6 +123,23 @@ impl<'a> Scope<'a> {
 
     fn slot_of(&self, name: &str) -> Option<Slot> {
         self.names.iter().position(|(other, _)| other == name)
+    }
+}
+
+/// Back ends spell every name in lower case, so two must differ by more than that.
+pub(super) fn check_unlike<'a>(
+    name: &str,
+    mut others: impl Iterator<Item = &'a String>,
+) -> Result<(), String> {
+    let has_capitals = |name: &str| name.contains(|c: char| c.is_ascii_uppercase());
+    let is_like = |other: &&String| {
+        *other != name
+            && (has_capitals(name) || has_capitals(other))
+            && snake_case(other) == snake_case(name)
+    };
+    match others.find(is_like) {
+        Some(other) => Err(format!("`{name}` is too like `{other}`, which is declared")),
+        None => Ok(()),
     }
 }
 

@@ -41,7 +41,7 @@ impl Branches {
             let Role::Field { ty, .. } = &member.role else { continue };
             let place = match decl.is_alias {
                 true => decl.name.clone(),
-                false => format!("{}.{}", decl.name, member.name),
+                false => format!("{}.{}", decl.outermost_name(), member.name),
             };
             for (index, (at, in_expr, arms)) in
                 ty.parts().into_iter().flat_map(decisions).enumerate()

@@ -53,7 +53,14 @@ impl Explanation {
 
     /// Makes one field of the items that the current one ends with: hex is not read item by item.
     fn join_items(&mut self, count: usize) {
-        let items = self.fields.split_off(self.fields.len() - count);
+        let start = self.fields.len().saturating_sub(count);
+        let is_item =
+            |(index, field): (usize, &Field)| field.name == Step::Index(index).to_string();
+        if self.open.last() >= Some(&start) || !self.fields[start..].iter().enumerate().all(is_item)
+        {
+            return;
+        }
+        let items = self.fields.split_off(start);
         let (Some(first), Some(last)) = (items.first(), items.last()) else { return };
         let raw = items.iter().map(|item| item.raw.as_str()).collect();
         let is_all = self.open.last() == Some(&(self.fields.len() - 1));
@@ -115,6 +122,9 @@ impl Explanation {
     /// Lifts the meaning of a type's result onto the field that holds the type.
     pub fn inherit_meaning(&mut self, from: usize) {
         let meaning = self.fields.get_mut(from).and_then(|field| field.meaning.take());
+        if meaning.as_deref() == Some(value::HIDDEN) {
+            self.hide();
+        }
         if let Some(field) = self.current().filter(|_| meaning.is_some()) {
             field.meaning = meaning;
         }

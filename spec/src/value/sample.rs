@@ -54,8 +54,21 @@ impl Sampler<'_> {
                 let reach = self.below(*max_bits as u64 + 1) + slack;
                 self.datum(inner, Some(reach))
             }
+            Shape::Meant(Meaning::Object, record) => self.reference(record),
             Shape::Optional(inner) | Shape::Meant(_, inner) => self.datum(inner, reach),
         }
+    }
+
+    /// Nearly always just an id, since only id 1 can have the rest outside a list of exports.
+    fn reference(&mut self, record: &Shape) -> Datum {
+        let is_bare = self.below(8) > 0;
+        let field = |(index, shape): (usize, &Shape)| match shape {
+            _ if index == 0 && !is_bare => Datum::Int(1),
+            Shape::Optional(_) if is_bare => Datum::Absent,
+            Shape::Meant(Meaning::Marker, _) if is_bare => Datum::Int(0),
+            _ => self.datum(shape, None),
+        };
+        Datum::Items(record.children().into_iter().enumerate().map(field).collect())
     }
 
     fn int(&mut self, range: Range, reach: Option<u64>) -> i128 {

@@ -1,5 +1,6 @@
 //! Makes the generated vectors. We choose each input for what it catches, and the interpreter answers.
 
+mod actors;
 mod builder;
 mod framing;
 mod graph;
@@ -41,6 +42,7 @@ const WIRE_FILES: &[(&str, &str, Fill)] = &[
     ("movement", "Replicated movement.", movement::all),
     ("quantization", "Floats to wire values, and back.", quantization::all),
     ("pieces", "What users' structs are made of: named vectors, strings and ids.", pieces::all),
+    ("actors", "References, exports, openings, content blocks and fields.", actors::all),
 ];
 
 fn wire_files(types: &Types) -> Vec<(&'static str, File)> {

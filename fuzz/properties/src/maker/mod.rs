@@ -19,7 +19,7 @@ const MEMBER_NAMES: &str = "a b c x y type match self super crate fn loop in ref
     gen try box true false r w rt item each record records window start cursor out watch then \
     count width value len has min sum rest up to format flag u8 i64 bool core posewire vector ue5 \
     four_flags limit read_uid write_uid is_ue5 a2 a_2 a_0 x_at has_a unclamped default clone read \
-    write iter none some ok";
+    write iter none some ok all until sized by optional bit deep bPressedJump Option EOF";
 
 /// The declared types that a field can have, each with the ranges of its parameters.
 type Declared = Vec<(String, Vec<(i64, i64)>)>;
@@ -34,14 +34,17 @@ struct Maker<'a, 'b> {
     /// In the type being made: the names that are taken, and the terms that are numbers.
     taken: Vec<&'static str>,
     numbers: Vec<String>,
+    /// The fields of the records so far.
+    fields: Vec<&'static str>,
 }
 
 /// The text of a schema that can be added to the standard one.
 pub fn arbitrary_schema(data: &mut Unstructured<'_>) -> String {
     let (text, declared, taken, numbers) = Default::default();
+    let fields = vec!["uid"];
     let is_plain = data.ratio(2, 3).unwrap_or(false);
     let mut maker =
-        Maker { is_plain, data, schema: STANDARD.clone(), text, declared, taken, numbers };
+        Maker { is_plain, data, schema: STANDARD.clone(), text, declared, taken, numbers, fields };
     maker.add("let limit = 2^3 + 1\n");
     if maker.one_in(4) {
         maker.add("let ue5 = net_version > 30 or net_version == 7\n");
@@ -80,14 +83,34 @@ impl Maker<'_, '_> {
             })
             .collect();
         let params = format!("({})", params.join(", ")).replace("()", "");
+        let mut depth = String::new();
         let body = match self.below(if self.is_plain { 16 } else { 8 }) {
             0 => self.ty(if self.is_plain { 1 } else { 2 }),
             1 | 2 => self.single_value(),
+            3 if !self.is_plain => self.until(name),
+            4 if !self.is_plain => {
+                depth = format!(" up to {} deep", self.between(1, 3));
+                let itself = self.use_of(name, &ranges);
+                let ty = self.pick(&["optional T", "T[all] sized by u9", "optional T[1]"]);
+                let field = format!("inner : {}\n}}", ty.replace('T', &itself));
+                self.record(&params).trim_end_matches('}').to_owned() + &field
+            }
             _ => self.record(&params),
         };
-        if self.add(&format!("# The type \"{name}\", */ {{0}} \\.\n{name}{params} = {body}\n")) {
+        if self
+            .add(&format!("# The type \"{name}\", */ {{0}} \\.\n{name}{params}{depth} = {body}\n"))
+        {
             self.declared.push((name.to_owned(), ranges));
         }
+    }
+
+    /// A list that ends at a sentinel. Its item is declared here.
+    fn until(&mut self, list: &str) -> String {
+        let key = self.pick(&["PackedInt", "flag", "u2", "i3", "u64", "BoundedInt(5)"]);
+        let (last, value) =
+            (self.between(0, 1), self.pick(&["flag", "i5", "FString", "u(key % 4)"]));
+        self.add(&format!("{list}Item = {{ key : {key} where key != {last}  value : {value} }}\n"));
+        format!("{list}Item[until key == {last}]")
     }
 
     fn record(&mut self, params: &str) -> String {
@@ -95,9 +118,10 @@ impl Maker<'_, '_> {
         let (mut members, is_flat) = (String::new(), self.is_plain || self.one_in(3));
         for _ in 0..if self.is_plain { self.between(2, 6) } else { self.between(0, 9) } {
             let (group, value) = self.group(is_flat);
+            let (field, schema) = (self.pick(&self.fields.clone()), self.schema.clone());
             let accepts = |more: &str| {
                 let text = format!("Probe{params} = {{\n{members}{group}{more}}}");
-                self.schema.clone().with_files(&[("", &text)]).is_ok()
+                schema.clone().with_files(&[("", &text)]).is_ok()
             };
             if accepts("") {
                 let terms = ["", "has", "len", "finite", "bit_length", "signed_width"]
@@ -107,6 +131,10 @@ impl Maker<'_, '_> {
                     .chain([format!("({value} is first)")])
                     .filter(|term| accepts(&format!("let probe = {term}\n")))
                     .collect();
+                let parts = [field, "uid"].map(|field| format!("{value}.{field}"));
+                let part = parts.into_iter().find(|part| accepts(&format!("let probe = {part}\n")));
+                self.numbers.extend(part);
+                self.fields.push(value);
                 if let Some(term) = terms.first() {
                     self.numbers.push(term.clone());
                     let other = self.pick(&terms);

@@ -22,7 +22,8 @@ impl Maker<'_, '_> {
             return self.atom();
         }
         let [a, b] = [(); 2].map(|()| self.expression(depth - 1));
-        match self.below(12) {
+        match self.below(13) {
+            12 => format!("bit(abs({a}), abs({b}) % 70)"),
             0..=2 => format!("({a} {} {b})", self.pick(&["+", "-", "*"])),
             3 => format!("(abs({a}) {} (abs({b}) + 1))", self.pick(&["/", "%"])),
             4 => format!(
@@ -110,14 +111,19 @@ impl Maker<'_, '_> {
             4 => self.pick(&STANDARD_OTHERS).to_owned(),
             5..=7 if !self.declared.is_empty() => {
                 let (name, ranges) = self.pick(&self.declared.clone());
-                let arguments: Vec<_> = ranges.iter().map(|&(a, b)| self.bounded(a, b)).collect();
-                format!("{name}({})", arguments.join(", ")).replace("()", "")
+                self.use_of(&name, &ranges)
             }
             _ => self.integer(),
         }
     }
 
-    /// The same, or arrays of it, and lists too unless `is_flat`.
+    /// A declared type, with arguments that are usually within these ranges.
+    pub(super) fn use_of(&mut self, name: &str, ranges: &[(i64, i64)]) -> String {
+        let arguments: Vec<_> = ranges.iter().map(|&(a, b)| self.bounded(a, b)).collect();
+        format!("{name}({})", arguments.join(", ")).replace("()", "")
+    }
+
+    /// A simple type or arrays of it. Unless `is_flat`, also lists, regions and optionals.
     pub(super) fn repeated(&mut self, is_flat: bool) -> String {
         let mut ty = if !is_flat && self.one_in(8) { "FString".to_owned() } else { self.simple() };
         let levels =
@@ -130,7 +136,17 @@ impl Maker<'_, '_> {
                 _ => format!("[{}]", self.bounded(0, 3)),
             };
         }
-        ty
+        if is_flat || self.is_plain {
+            return ty;
+        }
+        let length = self.pick(&["PackedInt", "PackedInt", "u4", "u12", "u64", "BoundedInt(300)"]);
+        match self.below(12) {
+            0 => format!("{ty} sized by {length}"),
+            1 => format!("{ty}[all] sized by {length}"),
+            2 => format!("flag[all] sized by {length}"),
+            3 => format!("optional {ty}"),
+            _ => ty,
+        }
     }
 
     /// A type to stand before an `if`, where a fast path can take only a number.
@@ -139,7 +155,17 @@ impl Maker<'_, '_> {
     }
 
     pub(super) fn meaning(&mut self) -> &'static str {
-        let meanings = [" as id", " as marker", " as enum(a, b)", " as angle(8)", " as fixed(10)"];
+        let meanings = [
+            " as id",
+            " as marker",
+            " as enum(a, b = 4)",
+            " as angle(8)",
+            " as fixed(10)",
+            " as fixed(2.5)",
+            " as hex",
+            " as tag",
+            " as private",
+        ];
         if self.one_in(10) { self.pick(&meanings) } else { "" }
     }
 

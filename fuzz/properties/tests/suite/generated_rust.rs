@@ -97,6 +97,29 @@ fn every_step_of_a_plan() {
     program.assert_agrees();
 }
 
+fn containers(language: &str) -> Program {
+    let mut program = Program::new(&format!("containers-{language}"));
+    let mut random = Pcg64::seed_from_u64(1);
+    for subject in program.add("containers", include_str!("compiled/containers.wire")).1 {
+        exercise(&mut program, &subject, 40, &mut random);
+    }
+    program
+}
+
+#[test]
+fn regions_sentinels_and_recursion() {
+    let answers = containers("rust").assert_agrees();
+    for kind in ["trailing_bits", "count_too_large", "forbidden", "out_of_range"] {
+        assert!(answers.iter().any(|answer| answer[0] == kind), "{kind}");
+    }
+}
+
+#[test]
+#[ignore = "needs g++, clang++ and nlohmann-json"]
+fn regions_sentinels_and_recursion_in_cpp() {
+    assert!(containers("cpp").assert_cpp_agrees().len() > 100);
+}
+
 #[test]
 #[ignore = "needs g++, clang++ and nlohmann-json"]
 fn random_schemas_in_cpp() {

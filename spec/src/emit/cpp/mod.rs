@@ -11,6 +11,7 @@ mod write;
 
 use super::code::formatted;
 use crate::lower::{self, Lowered, Term};
+use crate::names::snake_case;
 use crate::{Schema, SchemaError};
 use read::Readers;
 use term::Scope;
@@ -135,9 +136,10 @@ fn check_namespace(namespace: &str) -> Result<(), SchemaError> {
 }
 
 fn condition((name, holds): &(&str, Term)) -> String {
+    let stem = snake_case(name);
     format!(
         "\n/// The schema's `{name}`.
-        constexpr bool is_{name}(i64 net_version) {{
+        constexpr bool is_{stem}(i64 net_version) {{
             return {};
         }}\n",
         Scope::new(&[], "net_version").term(holds)

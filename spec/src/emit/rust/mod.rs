@@ -58,10 +58,11 @@ fn conditions(schema: &Schema) -> String {
     let module = Module::default();
     let function = Function::exact(&[], "net_version", &module);
     let condition = |(name, holds): &(&str, lower::Term)| {
+        let stem = snake_case(name);
         format!(
             "\n/// The schema's `{name}`.
             #[inline]
-            pub const fn is_{name}(net_version: i64) -> bool {{
+            pub const fn is_{stem}(net_version: i64) -> bool {{
                 {}
             }}\n",
             function.term(holds)

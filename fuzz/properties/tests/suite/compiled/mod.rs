@@ -258,6 +258,9 @@ fn conversions(module: &str, code: &str) -> String {
 fn key(ident: &str) -> String {
     match ident {
         "R2" => "r_2".to_owned(),
+        "b_pressed_jump" => "bPressedJump".to_owned(),
+        "option" => "Option".to_owned(),
+        "eof" => "EOF".to_owned(),
         _ => ident.trim_end_matches('_').to_ascii_lowercase(),
     }
 }
