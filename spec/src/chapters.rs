@@ -20,6 +20,8 @@ pub const CHAPTERS: &[(&str, &str)] = chapters![
     "graph/03-channels.md",
     "graph/04-nodes.md",
     "graph/05-grid.md",
+    "graph/06-setup.md",
+    "graph/07-trace.md",
     "prediction/01-cadence.md",
     "prediction/02-client.md",
     "prediction/03-published.md",

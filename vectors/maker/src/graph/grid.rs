@@ -7,7 +7,7 @@ use posewire_conformance::operations::types::merged;
 
 /// Cells of 1,000 cm with a corner at the origin, and one bucket. `S` is static, and `D` takes the
 /// dormancy route.
-fn on_grid(script: Script, more: Json) -> Script {
+pub(super) fn on_grid(script: Script, more: Json) -> Script {
     let grid = json!({ "cell_size": 1_000, "bias": [-5_000, -5_000], "moving": { "buckets": 1 } });
     script
         .node("grid", merged(grid, more))

@@ -1,8 +1,11 @@
 //! The graph's vectors. Each is a small world about one node or one rule, and the model answers.
 
 mod channels;
+mod corners;
+mod defaults;
 mod frame;
 mod grid;
+mod node_corners;
 mod nodes;
 mod script;
 
@@ -35,5 +38,24 @@ pub(crate) fn files() -> Vec<(&'static str, File)> {
             ),
         ),
         ("graph-grid", file("The graph's grid and its cells.", grid::grids())),
+        (
+            "graph-corners",
+            file(
+                "Where two of the graph's rules meet.",
+                [
+                    corners::layers(),
+                    corners::sending(),
+                    node_corners::lists(),
+                    node_corners::zones(),
+                    node_corners::trickles(),
+                    node_corners::grids(),
+                ]
+                .concat(),
+            ),
+        ),
+        (
+            "graph-defaults",
+            file("The graph's defaults.", [defaults::settings(), defaults::nodes()].concat()),
+        ),
     ]
 }

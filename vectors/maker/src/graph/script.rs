@@ -15,7 +15,7 @@ pub(super) struct Script {
     why: &'static str,
     setup: Json,
     frames: Vec<Vec<Json>>,
-    report: Vec<&'static str>,
+    report: Vec<String>,
     now: usize,
     actors: u32,
 }
@@ -125,6 +125,23 @@ impl Script {
         self.along(places, json!({}))
     }
 
+    pub fn around(self, places: &[[i32; 3]]) -> Self {
+        places.iter().fold(self, |script, &place| script.spawn(place, json!({})))
+    }
+
+    /// The only actors, in as few bytes as will do.
+    pub fn crowd(self, count: u32) -> Self {
+        let spawn = |script: Self, id| script.op("spawn", json!({ "actor": id, "class": "A" }));
+        (0..count).fold(self, spawn)
+    }
+
+    /// Replaces the whole request.
+    pub fn asking(self, mut request: Json) -> Self {
+        let frames = serde_json::from_value(request["frames"].take()).expect("frames");
+        let report = serde_json::from_value(request["report"].take()).expect("names");
+        Self { setup: request["setup"].take(), frames, report, ..self }
+    }
+
     /// One actor on the x axis, with settings of its own.
     pub fn actor(self, x: i32, settings: Json) -> Self {
         self.spawn([x, 0, 0], json!({ "settings": settings }))
@@ -132,14 +149,14 @@ impl Script {
 
     /// Asks for these reports, of the frames up to this one.
     pub fn until(mut self, frame: usize, report: &'static str) -> Self {
-        self.report = report.split(' ').collect();
+        self.report = report.split(' ').map(str::to_owned).collect();
         self.at(frame)
     }
 
     pub fn finish(self) -> Vector {
         let input = json!({ "setup": self.setup, "frames": self.frames, "report": self.report });
         let output = decide(&input).expect(&self.id);
-        for key in self.report {
+        for key in &self.report {
             let mut frames = output[key].as_array().into_iter().flatten();
             assert!(frames.any(|rows| *rows != json!([])), "{} has nothing in {key}", self.id);
         }
