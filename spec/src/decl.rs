@@ -29,6 +29,8 @@ pub(crate) struct Decl {
     /// Levels of types within it, and fields in all of them.
     pub depth: usize,
     pub expanded_fields: usize,
+    /// The same with every level of the types that hold themselves.
+    pub unrolled_fields: usize,
     pub has_meaning: bool,
     /// A type that holds itself is unrolled into one for each level. The outermost is level 0.
     pub level: usize,

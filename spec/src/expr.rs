@@ -51,11 +51,11 @@ pub(crate) enum Query {
     Len,
     Finite,
     Is(usize),
-    /// A number in a record, or 0 if the record is absent. It lies from `least` to `most`.
+    /// A number in a record, which is stored in so many bits. It is 0 if the record is absent.
     Field {
         index: usize,
-        least: i128,
-        most: i128,
+        bits: u8,
+        is_signed: bool,
     },
     BitLength,
     SignedWidth,

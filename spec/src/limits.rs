@@ -16,6 +16,8 @@ pub(crate) const DEPTH: usize = 64;
 pub(crate) const TERMS: usize = 400;
 /// Fields in one type, counting those of the types that it uses.
 pub(crate) const EXPANDED_FIELDS: usize = 20_000;
+/// How many times that a type may have, counting every level of the types that hold themselves.
+pub(crate) const UNROLLING: usize = 25;
 /// The longest fixed count that is an array. A longer one is a list.
 pub(crate) const ARRAY_LEN: i128 = 32;
 /// Names that the item of a list may mention: a borrowed list carries their values.

@@ -124,7 +124,10 @@ impl Ranges {
                 call(*function, &arguments?)?
             }
             Expr::Query(Query::Has | Query::Finite | Query::Is(_), _) => Range::FLAG,
-            Expr::Query(Query::Field { least, most, .. }, _) => Range::new(*least, *most),
+            Expr::Query(Query::Field { bits, is_signed: true, .. }, _) => {
+                Range::signed((*bits).into())
+            }
+            Expr::Query(Query::Field { bits, .. }, _) => Range::unsigned((*bits).into()),
             Expr::Query(Query::Len, _) => Range::U32,
             Expr::Query(Query::BitLength, _) => Range::new(0, 64),
             Expr::Query(Query::SignedWidth, _) => Range::new(0, 65),

@@ -89,6 +89,8 @@ fn depth_and_length_are_refused_before_they_can_hurt() {
         format!("A = {}u8", "u8 if 1 else ".repeat(50_000)),
         format!("let c0 = net_version > 1\n{doubling}"),
         format!("{chain}T500 = u8"),
+        "A up to 32 deep = { a : optional A  b : optional A }".to_owned(),
+        "A up to 9 deep = { a : optional A  b : u8[32][32] }  B = A[32][32]".to_owned(),
         "#".repeat(2 << 20),
     ] {
         assert!(refusal(&text).contains("limit of"), "{}", refusal(&text));

@@ -114,7 +114,8 @@ impl Scope<'_> {
             Shape::Int(range) => range.storage().unwrap_or(range),
             _ => return Err(format!("`{name}.{field}` is not always one whole number")),
         };
-        Ok(Expr::Query(Query::Field { index, least, most }, slot))
+        let bits = (most - least).count_ones() as u8;
+        Ok(Expr::Query(Query::Field { index, bits, is_signed: least < 0 }, slot))
     }
 
     fn call(&self, function: &str, arguments: &[syntax::Expr]) -> Result<Expr, String> {

@@ -1,8 +1,9 @@
 //! Checks one declaration: its parameters, its members in order, and then what a writer puts.
 
 use super::scope::Scope;
+use super::size;
 use super::ty::or_number;
-use crate::decl::{Decl, Kind, Member, Param, Role, Type};
+use crate::decl::{Decl, Member, Param, Role, Type};
 use crate::expr::{Expr, Op};
 use crate::memo::Memo;
 use crate::names::camel_case;
@@ -284,6 +285,7 @@ pub(super) fn assemble(
         shape: Shape::Flag,
         depth: 0,
         expanded_fields: 0,
+        unrolled_fields: 0,
         has_meaning: false,
         level: 0,
         measures: Memo::default(),
@@ -297,41 +299,9 @@ pub(super) fn assemble(
         Some(result) => decl.members[result].shape.clone(),
         None => Shape::Record(Group { name: name.to_owned(), parts: parts.collect() }.into()),
     };
-    decl.depth = decl.types().map(depth).max().unwrap_or(0);
-    decl.expanded_fields = decl.types().map(fields).fold(decl.members.len(), usize::saturating_add);
+    decl.depth = size::depth(&decl);
+    decl.expanded_fields = size::expanded_fields(&decl);
+    decl.unrolled_fields = size::unrolled_fields(&decl);
     let has_meaning = decl.types().any(Type::has_meaning);
     Decl { has_meaning, ..decl }
-}
-
-pub(super) fn check_size(decl: &Decl, nesting: usize, fields: usize) -> Result<(), String> {
-    let name = &decl.name;
-    if decl.depth > nesting {
-        return Err(format!("`{name}` nests past the limit of {nesting}"));
-    }
-    if decl.expanded_fields > fields {
-        return Err(format!("`{name}` expands past the limit of {fields} fields"));
-    }
-    Ok(())
-}
-
-fn depth(ty: &Type) -> usize {
-    let below = ty.children().into_iter().map(depth).max().unwrap_or(0);
-    match &ty.kind {
-        Kind::Named(decl, _) => decl.depth + 1,
-        Kind::Array(..) | Kind::List { .. } | Kind::OneOf(_) | Kind::Sized { .. } => below + 1,
-        _ => below,
-    }
-}
-
-fn fields(ty: &Type) -> usize {
-    let below = ty.children().into_iter().map(fields).fold(1, usize::saturating_add);
-    match &ty.kind {
-        // A reference stands in hundreds of properties, and its inner levels are hardly ever there.
-        Kind::Named(decl, _) if decl.is_standard && decl.used().any(|used| used.level > 0) => {
-            decl.members.len()
-        }
-        Kind::Named(decl, _) => decl.expanded_fields,
-        Kind::Array(_, len) => below.saturating_mul((*len).max(1)),
-        _ => below,
-    }
 }

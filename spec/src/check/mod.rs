@@ -7,6 +7,7 @@ mod meaning;
 mod member;
 mod recursion;
 mod scope;
+mod size;
 mod template;
 mod ty;
 
@@ -131,7 +132,7 @@ pub(crate) fn anonymous(schema: &Schema, text: &str) -> Result<Decl, SchemaError
     let decl = member::alias(&mut Scope::new(schema, "Value"), &ty, "bits.field");
     let name = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",");
     let decl = decl.map_err(SchemaError::new)?;
-    member::check_size(&decl, limits::DEPTH, limits::EXPANDED_FIELDS).map_err(SchemaError::new)?;
+    size::check_size(&decl, limits::DEPTH, limits::EXPANDED_FIELDS).map_err(SchemaError::new)?;
     Ok(Decl { name, ..decl })
 }
 
@@ -229,7 +230,7 @@ impl<'a> Checker<'a> {
         let error = |message| source.error(decl.place, message);
         let is_replacement = self.schema.replaced.contains(&decl.name);
         let checked = member::declaration(Scope::new(self.schema, &name), source, decl)?;
-        member::check_size(&checked, limits::DEPTH, limits::EXPANDED_FIELDS).map_err(error)?;
+        size::check_size(&checked, limits::DEPTH, limits::EXPANDED_FIELDS).map_err(error)?;
         let choices =
             checked.choices().map(|choice| &choice.name).filter(|choice| **choice != name);
         for made_up in choices.chain((level > 0).then_some(&name)) {

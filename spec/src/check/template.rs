@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
-use super::member::{self, assemble, check_size};
+use super::member::{self, assemble};
 use super::scope::{Scope, Subject};
+use super::size::check_size;
 use crate::decl::{Decl, Kind, Member, Role, Type};
 use crate::error::suggestion;
 use crate::expr::{Expr, Op};

@@ -265,8 +265,8 @@ fn ask(query: Query, value: &str, shape: &Shape) -> Code {
             let arms = arms.collect::<Vec<_>>().join(", ");
             return Code::block(format!("match {value} {{ {arms} }}"));
         }
-        (Query::Field { index, least, most }, _) => {
-            let machine = machine_type(Machine::holding(Range::new(least, most)));
+        (Query::Field { index, bits, is_signed }, _) => {
+            let machine = if bits == 64 && !is_signed { "u64" } else { "i64" };
             format!("{machine}::from({value}.{})", names::field(shape.part_name(index)))
         }
         (Query::Len, _) => format!("rt::count({value}.len())"),
