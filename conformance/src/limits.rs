@@ -16,3 +16,9 @@ pub const OFFSET_BITS: usize = 1 << 20;
 
 /// Smaller cases that are tried in shrinking a disagreement.
 pub const SHRINK_STEPS: usize = 5000;
+
+/// Random plans that are drawn for one case, before giving up on finding one with an answer.
+pub const DRAWS: usize = 100;
+
+/// Operations that are shown with a graph's failure.
+pub const SHOWN_OPERATIONS: usize = 16;

@@ -39,6 +39,18 @@ pub(crate) struct Mismatch {
     /// The first bit that differs, from the start of the value, and the field that holds it.
     pub bit: Option<usize>,
     pub field: Option<String>,
+    pub scene: Option<Scene>,
+}
+
+/// Where a graph first went wrong, and what led there.
+#[derive(Clone, Debug)]
+pub(crate) struct Scene {
+    pub frame: usize,
+    /// Pre-replication belongs to no connection.
+    pub connection: Option<u32>,
+    pub actor: u32,
+    /// Lines for people, each with a short label.
+    pub story: Vec<(String, String)>,
 }
 
 impl Case {
@@ -94,7 +106,7 @@ impl Probe {
 impl Mismatch {
     pub fn new(expected: &Json, got: &Json) -> Self {
         let (expected, got) = (expected.clone(), got.clone());
-        Self { key: String::new(), expected, got, bit: None, field: None }
+        Self { key: String::new(), expected, got, bit: None, field: None, scene: None }
     }
 
     /// The same, seen from one level further out.

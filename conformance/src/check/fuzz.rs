@@ -1,26 +1,24 @@
-//! Compares an implementation with the interpreter on random cases, and shrinks a disagreement.
+//! Compares an implementation with ours on random cases, and shrinks a disagreement.
 
-use std::collections::HashSet;
-use std::rc::Rc;
-
-use posewire_spec::Layout;
 use posewire_vectors::Vector;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::report::{Cause, Outcome, Report, Verdict};
-use super::{Adapter, Case, Declaration, Suite, shrink};
-use crate::generate::{random, request};
-use crate::limits::SHRINK_STEPS;
-use crate::operations::bits::BitString;
-use crate::operations::types;
+use super::target::{self, Target};
+use super::{Adapter, Case, Declaration, Suite};
+use crate::limits::{DRAWS, SHRINK_STEPS};
 
-/// An operation on a layout, with a case of the suite that has both.
-type Target = (Rc<Layout>, Case);
+/// A case on which the implementation failed.
+struct Found {
+    plan: Json,
+    vector: Vector,
+    verdict: Verdict,
+}
 
 impl Suite {
-    /// Runs `count` random cases, on the types and wire operations of this suite's own. It stops at
+    /// Runs `count` random cases, on the types and operations of this suite's own. It stops at
     /// the first disagreement, and gives the smallest form of it as a vector.
     pub fn fuzz(
         &mut self,
@@ -29,22 +27,29 @@ impl Suite {
         seed: u64,
     ) -> Result<(Report<'_>, Option<Vector>), String> {
         let declared = Declaration::of(adapter)?;
-        let (targets, mut random) = (self.targets(&declared)?, Pcg64::seed_from_u64(seed));
+        let is_wanted = |case: &&Case| declared.lacks(case).is_none() || self.requires(case);
+        let operations = target::by_operation(self.cases.iter().filter(is_wanted), &self.types);
+        if operations.is_empty() {
+            return Err("there is nothing to fuzz: no operation is both chosen and declared".into());
+        }
+        let mut random = Pcg64::seed_from_u64(seed);
         let (mut passed, mut unsupported, mut found) = (0, 0, None);
         for number in 1..=count {
-            let (layout, like) = &targets[random.random_range(0..targets.len())];
-            let input = types::input(layout, random_input(layout, like, &mut random));
-            let vector = self.vector(&format!("fuzz/{seed}-{number}"), &like.op, input)?;
+            let targets = &operations[random.random_range(0..operations.len())];
+            let target = &targets[random.random_range(0..targets.len())];
+            let (plan, vector) =
+                self.draw(target, &format!("fuzz/{seed}-{number}"), &mut random)?;
             match self.judge(&Case::of(&vector), adapter, &declared) {
                 Verdict::Passed => passed += 1,
                 Verdict::Unsupported(_) => unsupported += 1,
-                failed => {
-                    found = Some(self.shrunk((vector, failed), adapter, &declared));
+                verdict => {
+                    let first = Found { plan, vector, verdict };
+                    found = Some(self.shrunk(target, first, adapter, &declared));
                     break;
                 }
             }
         }
-        let (vector, verdict) = found.unzip();
+        let (vector, verdict) = found.map(|found| (found.vector, found.verdict)).unzip();
         self.cases = vector.iter().map(Case::of).collect();
         let mut report = self.empty_report(&declared.name);
         report.unlisted.passed = passed;
@@ -55,93 +60,58 @@ impl Suite {
         Ok((report, vector))
     }
 
-    fn targets(&self, declared: &Declaration) -> Result<Vec<Target>, String> {
-        let mut seen = HashSet::new();
-        let target = |case: &Case| {
-            let is_wanted = declared.lacks(case).is_none() || self.requires(case);
-            let is_wire = ["decode", "encode", "quantize"].contains(&case.op.as_str());
-            let layout =
-                self.types.of(&case.probes[0].input).ok().filter(|_| is_wanted && is_wire)?;
-            let key = (case.op.clone(), layout.name().to_owned(), layout.net_version());
-            seen.insert(key).then(|| (layout, case.clone()))
-        };
-        let targets: Vec<Target> = self.cases.iter().filter_map(target).collect();
-        if targets.is_empty() {
-            return Err(
-                "there is nothing to fuzz: no wire operation is both chosen and declared".into()
-            );
+    /// A random plan that has an answer, and its vector.
+    fn draw(
+        &self,
+        target: &Target,
+        id: &str,
+        random: &mut Pcg64,
+    ) -> Result<(Json, Vector), String> {
+        let mut refusal = String::new();
+        for _ in 0..DRAWS {
+            let plan = target.plan(random);
+            match target.vector(id, &plan, &self.types) {
+                Ok(vector) => return Ok((plan, vector)),
+                Err(why) => refusal = why,
+            }
         }
-        Ok(targets)
+        Err(format!("no random case could be made: {refusal}"))
     }
 
-    /// The vector cites the clause of its fault, or else that of its type.
-    fn vector(&self, id: &str, op: &str, input: Json) -> Result<Vector, String> {
-        let layout = self.types.of(&input)?;
-        let bits = BitString::of_request(&input).unwrap_or_default();
-        let bytes = bits.bytes(0, false);
-        let stream = posewire_spec::Stream::new(&bytes, 0, Some(bits.len())).ok_or("no stream")?;
-        let (fields, result) = layout.explain(stream);
-        let fault =
-            result.map_or_else(Some, |decoded| decoded.noncanonical).filter(|_| op == "decode");
-        let clause = match (op, types::dialect(&layout)) {
-            ("quantize", Some("ue4")) => "quantize.ue4",
-            ("quantize", Some(_)) => "quantize.ue5",
-            ("quantize", None) => "quantize.angle",
-            _ => fault.as_ref().map_or(&fields[0].clause, |fault| &fault.clause),
-        };
-        let why = "A random case, on which an implementation disagreed with the interpreter.";
-        request::answered(id, &[clause], why, op, input, &self.types)
-    }
-
+    /// After each success it goes on from the same place among the candidates, since most of those
+    /// before it would fail again. It ends once a whole round has found nothing.
     fn shrunk(
         &self,
-        mut found: (Vector, Verdict),
+        target: &Target,
+        mut found: Found,
         adapter: &mut dyn Adapter,
         declared: &Declaration,
-    ) -> (Vector, Verdict) {
-        let mut steps = 0;
-        'smaller: while let Ok(layout) = self.types.of(&found.0.input) {
-            for input in shrink::smaller(&layout, &found.0.clone()) {
-                steps += 1;
-                let Ok(vector) = self.vector(&found.0.id, &found.0.op, input) else { continue };
+    ) -> Found {
+        let (mut start, mut steps) = (0, 0);
+        while steps < SHRINK_STEPS && !is_final(&found.verdict) {
+            let attempt = |(place, plan): (usize, Json)| {
+                let vector = target.vector(&found.vector.id, &plan, &self.types).ok()?;
                 let verdict = self.judge(&Case::of(&vector), adapter, declared);
-                if let Verdict::Failed(failure) = &verdict {
-                    let is_last = matches!(&failure.cause, Cause::Breakdown(b) if b.is_final);
-                    found = (vector, verdict);
-                    if is_last || steps >= SHRINK_STEPS {
-                        return found;
-                    }
-                    continue 'smaller;
-                } else if steps >= SHRINK_STEPS {
-                    break;
+                matches!(verdict, Verdict::Failed(_))
+                    .then_some((place, Found { plan, vector, verdict }))
+            };
+            let candidates = target.smaller(&found.plan, &found.vector).enumerate().skip(start);
+            let better =
+                candidates.take(SHRINK_STEPS - steps).inspect(|_| steps += 1).find_map(attempt);
+            match better {
+                Some((place, smaller)) => {
+                    start = place;
+                    found = smaller;
                 }
+                None if start > 0 => start = 0,
+                None => break,
             }
-            break;
         }
         found
     }
 }
 
-fn random_input(layout: &Layout, like: &Case, random: &mut Pcg64) -> Json {
-    let offset = random.random_range(0..8);
-    match like.op.as_str() {
-        "encode" => {
-            json!({ "value": layout.to_wire_json(&random::value(layout, random)), "offset": offset })
-        }
-        "decode" => {
-            let mut bits = random::stream(layout, random);
-            if random.random() {
-                bits = random::damaged(layout, &bits, random);
-            }
-            json!({ "hex": bits.hex(offset, random.random()), "offset": offset, "bits": bits.len() })
-        }
-        _ => {
-            // Eighths this small multiply exactly, so none is near a tie without being one.
-            let most = if types::dialect(layout).is_some() { 1 << 14 } else { 8 * 180 };
-            let reals = [(); 3].map(|()| f64::from(random.random_range(-most..=most)) / 8.0);
-            let mut real =
-                if random.random() { request::singles(&reals) } else { request::doubles(&reals) };
-            json!({ "real": if like.probes[0].input["real"].is_array() { real } else { real[0].take() } })
-        }
-    }
+fn is_final(verdict: &Verdict) -> bool {
+    let Verdict::Failed(failure) = verdict else { return false };
+    matches!(&failure.cause, Cause::Breakdown(breakdown) if breakdown.is_final)
 }

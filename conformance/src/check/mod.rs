@@ -24,11 +24,12 @@ mod replies;
 mod report;
 mod shrink;
 mod suite;
+mod target;
 
 pub(crate) use adapter::Declaration;
 pub use adapter::{Adapter, Breakdown};
 pub use case::fingerprint;
-pub(crate) use case::{Case, Mismatch, Probe};
+pub(crate) use case::{Case, Mismatch, Probe, Scene};
 pub use filter::Filter;
 pub use known::KnownFailures;
 pub use own::Own;

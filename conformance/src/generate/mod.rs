@@ -1,7 +1,9 @@
 //! Makes inputs and vectors for any type, a user's included.
 
+pub mod datagram;
 pub mod random;
 pub mod request;
+pub(crate) mod scripts;
 mod search;
 
 use posewire_vectors::File;
@@ -11,8 +13,7 @@ pub use search::covering;
 /// The files that `vectors/maker` makes, in its order.
 const GENERATED: &str = "integers angles uids packed-vectors messages framing movement \
     quantization pieces actors graph-frame graph-channels graph-nodes graph-grid graph-corners \
-    graph-defaults cadence published \
-    predictors datagrams";
+    graph-defaults cadence published predictors datagrams";
 
 /// Every generated file of the golden vectors as it was published, with its name.
 pub fn files() -> Vec<(String, File)> {

@@ -50,7 +50,11 @@ pub(crate) fn integer(json: &Json) -> Option<i128> {
     }
 }
 
-fn difference(expected: &Json, got: &Json, tolerance: &dyn Fn(f64) -> f64) -> Option<Mismatch> {
+pub(crate) fn difference(
+    expected: &Json,
+    got: &Json,
+    tolerance: &dyn Fn(f64) -> f64,
+) -> Option<Mismatch> {
     let is_same = match (expected, got) {
         _ if expected == got => true,
         (Json::Object(ours), Json::Object(theirs)) => {

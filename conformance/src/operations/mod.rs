@@ -9,6 +9,7 @@ mod datagrams;
 mod decode;
 mod encode;
 mod graph;
+mod graph_scene;
 pub mod play;
 mod prediction;
 mod quantize;

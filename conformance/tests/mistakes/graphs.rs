@@ -1,5 +1,8 @@
 //! Wrong graphs. Most are a right one that has been told of a slightly different world.
 
+use std::collections::HashMap;
+
+use posewire_conformance::operations::types::merged;
 use serde_json::{Value as Json, json};
 
 use crate::assert_caught_in;
@@ -126,5 +129,93 @@ fn wrong_nodes() {
         ("a move files an actor afresh", "grid.refile", |r, right| right(&instead_of("move", r, |op| vec![op.clone(), also("reroute", &op)]))),
         ("the bias never moves", "grid.rebuild", |r, right| right(&setting_in(("name", "A"), "rebuilds_grid", json!(false), r))),
         ("no class is clamped", "grid.clamp", |r, right| right(&ignoring("rebuilds_grid", r))),
+    ]);
+}
+
+fn ops(request: &mut Json) -> impl Iterator<Item = &mut Json> {
+    let frames = request["frames"].as_array_mut().unwrap();
+    frames.iter_mut().flat_map(|frame| frame.as_array_mut().unwrap())
+}
+
+fn keeping_omitted_keys(mut request: Json) -> Json {
+    let mut clients = HashMap::new();
+    for op in ops(&mut request).filter(|op| op["op"] == "connect" || op["op"] == "set_client") {
+        if op["op"] == "set_client" {
+            *op = merged(clients.remove(&op["connection"]).unwrap(), op.take());
+        }
+        clients.insert(op["connection"].clone(), op.clone());
+    }
+    request
+}
+
+/// Connection 0 has no delay in each frame in which one of its actors becomes dormant.
+fn with_instant_dormant_closes(mut request: Json, right: &dyn Fn(&Json) -> Json) -> Json {
+    let closed = right(&merged(request.clone(), json!({ "report": ["closed"] })))["closed"].take();
+    let client = ops(&mut request).find(|op| op["op"] == "connect").unwrap().clone();
+    let mut was_instant = false;
+    for (number, frame) in request["frames"].as_array_mut().unwrap().iter_mut().enumerate() {
+        let is_instant = closed[number].as_array().unwrap().iter().any(|row| row[2] == "dormant");
+        let mut op = merged(client.clone(), json!({ "op": "set_client" }));
+        if is_instant {
+            op["ack_delay"] = json!(0);
+        }
+        frame.as_array_mut().unwrap().extend((is_instant || was_instant).then_some(op));
+        was_instant = is_instant;
+    }
+    request
+}
+
+fn with_no_temporary_sleepers(mut request: Json) -> Json {
+    let sleepers = ops(&mut request).filter(|op| op["dormancy"] == "dormant");
+    sleepers.for_each(|op| op["settings"]["temporary"] = json!(false));
+    request
+}
+
+fn with_classes_frozen_by_a_spawn(mut request: Json) -> Json {
+    let mut spawned = Vec::new();
+    for op in ops(&mut request) {
+        if op["op"] == "spawn" {
+            spawned.push(op["class"].clone());
+        } else if op["op"] == "set_class" && spawned.contains(&op["class"]) {
+            op["settings"] = json!({});
+        }
+    }
+    request
+}
+
+/// What went as a dependent goes again, if it would have gone by its score.
+fn with_dependents_sent_twice(request: Json, right: &dyn Fn(&Json) -> Json) -> Json {
+    let scores = |request: Json| right(&merged(request, json!({ "report": ["scores"] })));
+    let alone = scores(instead_of("add_dependent", request.clone(), |_| vec![]));
+    let (mut reply, scored) = (right(&request), scores(request));
+    let frames = reply.get_mut("order").and_then(Json::as_array_mut).into_iter().flatten();
+    for (number, rows) in frames.enumerate() {
+        let sent = |reply: &Json| -> Vec<Json> {
+            let rows = reply["scores"][number].as_array().unwrap();
+            rows.iter().map(|row| json!([row[0], row[1]])).collect()
+        };
+        let again = sent(&alone).into_iter().filter(|row| !sent(&scored).contains(row));
+        rows.as_array_mut().unwrap().extend(again);
+    }
+    reply
+}
+
+/// The full sends are those that would go if no fast send took any of the budget.
+fn with_full_sends_first(request: Json, right: &dyn Fn(&Json) -> Json) -> Json {
+    let mut reply = right(&request);
+    reply["sent"] = right(&ignoring("fast_period", request))["sent"].take();
+    reply
+}
+
+#[test]
+#[rustfmt::skip]
+fn wrong_where_rules_meet() {
+    assert_caught_in(&["graph"], &[
+        ("set_client keeps omitted keys", "layer.client", |r, right| right(&keeping_omitted_keys(r))),
+        ("a dormant close skips the closing state", "channel.closing", |r, right| right(&with_instant_dormant_closes(r, right))),
+        ("dormancy outranks temporary", "channel.temporary", |r, right| right(&with_no_temporary_sleepers(r))),
+        ("set_class misses later spawns", "layer.class", |r, right| right(&with_classes_frozen_by_a_spawn(r))),
+        ("a dependent goes twice in a frame", "send.once", with_dependents_sent_twice),
+        ("zones put full sends first", "zone.send", with_full_sends_first),
     ]);
 }

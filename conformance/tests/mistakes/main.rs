@@ -1,6 +1,7 @@
 //! Wrong implementations, each of which the vectors must fail under the right clause.
 
 mod framing;
+mod graph_defaults;
 mod graphs;
 mod layouts;
 mod quantizers;

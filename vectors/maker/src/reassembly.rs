@@ -1,14 +1,12 @@
 //! Vectors for `datagrams`. The interpreter writes each stream, and its answer is stated here.
 
-use posewire_spec::Precision;
 use posewire_vectors::{File, Vector};
 use serde_json::{Value as Json, json};
 
+use posewire_conformance::generate::datagram::{Profile, Words};
 use posewire_conformance::operations::Types;
-use posewire_conformance::operations::bits::BitString;
 
-/// A packet's sequence, and its bunches. A bunch is words: its flags, `#` and its reliable sequence,
-/// `@` and its channel if that is not 2, and `=` and its payload in hex.
+/// A packet's sequence, and its bunches in [`Words`].
 type Packet = (u16, &'static [&'static str]);
 
 /// An id, a clause, what it catches, the packets, and the bunches that they deliver.
@@ -65,12 +63,13 @@ const PROFILES: [(&str, u32, bool); 3] =
 pub(crate) fn file(types: &Types) -> File {
     let mut vectors = Vec::new();
     for (profile, version, session_ids) in PROFILES {
+        let layout = Profile { net_version: version, session_ids };
         for &(name, clause, why, packets, delivered) in
             STORIES.iter().chain((version >= 36).then_some(&SIDE_DATA))
         {
             let datagrams: Vec<String> = packets
                 .iter()
-                .map(|packet| datagram(types, version, session_ids, packet))
+                .map(|&(sequence, bunches)| layout.datagram(sequence, bunches, types).expect(name))
                 .collect();
             let input = json!({ "net_version": version, "session_ids": session_ids, "datagrams": datagrams });
             let output = json!({ "bunches": delivered.iter().map(|bunch| reply(bunch)).collect::<Vec<_>>() });
@@ -87,62 +86,10 @@ pub(crate) fn file(types: &Types) -> File {
     File::new("Datagrams from a server, and the bunches that they deliver.", vectors)
 }
 
-fn word(bunch: &str, mark: char) -> Option<&str> {
-    bunch.split(' ').find_map(|word| word.strip_prefix(mark))
-}
-
-fn has(bunch: &str, flag: &str) -> bool {
-    bunch.split(' ').any(|word| word == flag)
-}
-
-fn channel(bunch: &str) -> u32 {
-    word(bunch, '@').and_then(|index| index.parse().ok()).unwrap_or(2)
-}
-
 fn reply(bunch: &str) -> Json {
-    let hex = word(bunch, '=').unwrap_or_default();
-    json!({ "channel": channel(bunch), "open": has(bunch, "open"), "close": has(bunch, "close"), "hex": hex, "bits": 4 * hex.len() })
-}
-
-fn datagram(
-    types: &Types,
-    version: u32,
-    session_ids: bool,
-    &(sequence, bunches): &Packet,
-) -> String {
-    let write = |ty: &str, value: Json| {
-        let layout = types.layout(ty, version).expect("a framing type");
-        let written =
-            layout.write(&layout.quantize(&value, Precision::Double).expect(ty).value).expect(ty);
-        BitString::new(&written.bytes, written.bits).0
-    };
-    let id = session_ids.then_some(0);
-    let mut bits = write(
-        &format!("Prefix(0,{})", u8::from(session_ids)),
-        json!({ "session": id, "client": id }),
-    );
-    bits.extend(write(
-        "PacketHeader(1)",
-        json!({ "acked": 0, "sequence": sequence, "history": [0], "jitter_clock": 1023 }),
-    ));
-    for bunch in bunches {
-        let bytes = hex::decode(word(bunch, '=').unwrap_or_default()).expect("hex");
-        let payload = if has(bunch, "has_exports") {
-            write("ExportsHeader", json!(0))
-        } else {
-            BitString::new(&bytes, 8 * bytes.len()).0
-        };
-        let sequence: Option<u16> = word(bunch, '#').and_then(|number| number.parse().ok());
-        let name = (sequence.is_some() || has(bunch, "open")).then(|| json!({ "index": 102 }));
-        let partial = ["first", "partial", "side_data", "last"].iter().any(|flag| has(bunch, flag));
-        let mut header = json!({ "channel": channel(bunch), "reliable": sequence.is_some(), "sequence": sequence, "name": name,
-            "close_reason": has(bunch, "close").then_some(0), "length": payload.len(),
-            "partial": partial });
-        ["open", "has_exports", "first", "side_data", "last"]
-            .into_iter()
-            .for_each(|flag| header[flag] = has(bunch, flag).into());
-        bits.extend(write("BunchHeader(1024)", header).into_iter().chain(payload));
-    }
-    bits.extend([true, true]);
-    BitString(bits).hex(0, false)
+    let bunch = Words(bunch);
+    json!({
+        "channel": bunch.channel(), "open": bunch.has("open"), "close": bunch.has("close"),
+        "hex": bunch.hex(), "bits": 4 * bunch.hex().len(),
+    })
 }

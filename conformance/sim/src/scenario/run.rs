@@ -94,7 +94,9 @@ impl<'a> Run<'a> {
     /// Plays one frame.
     pub fn step(&mut self) -> Result<&Frame, Error> {
         self.prepare()?;
-        Ok(self.graph.step())
+        self.graph.step();
+        self.graph.check_size().map_err(|error| self.refused(None, error))?;
+        Ok(self.graph.last_frame())
     }
 
     /// Plays one frame, and says why an actor did or did not reach a connection in it.

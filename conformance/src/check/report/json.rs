@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{Cause, Failure, Outcome, Report, Rerun, Totals, Verdict};
+use crate::check::Scene;
 use crate::operations::types::merged;
 
 impl Report<'_> {
@@ -40,7 +41,11 @@ fn record(outcome: &Outcome<'_>, rerun: Rerun<'_>) -> Json {
 fn cause(failure: &Failure) -> Json {
     match &failure.cause {
         Cause::Wrong(reply, at) => {
-            json!({ "got": reply, "differs": at.key, "bit": at.bit, "field": at.field })
+            let wrong =
+                json!({ "got": reply, "differs": at.key, "bit": at.bit, "field": at.field });
+            let Some(scene) = &at.scene else { return wrong };
+            let Scene { frame, connection, actor, .. } = scene;
+            merged(wrong, json!({ "frame": frame, "connection": connection, "actor": actor }))
         }
         Cause::Breakdown(breakdown) => json!({ "message": breakdown.message }),
         Cause::Required(what) => json!({ "message": format!("required, but unsupported: {what}") }),

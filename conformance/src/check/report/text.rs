@@ -80,6 +80,8 @@ pub(super) fn details(case: &Case, failure: &Failure, rerun: Rerun<'_>) -> Vec<S
             ));
             let field = mismatch.field.as_ref().map(|f| format!(", in {f}")).unwrap_or_default();
             lines.extend(mismatch.bit.map(|bit| row("from", &format!("bit {bit}{field}"))));
+            let story = mismatch.scene.iter().flat_map(|scene| &scene.story);
+            lines.extend(story.map(|(label, text)| row(label, text)));
         }
         Cause::Breakdown(breakdown) => {
             let labels = ["no reply"].into_iter().chain(std::iter::repeat(""));

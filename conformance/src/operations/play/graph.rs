@@ -1,23 +1,56 @@
 //! Plays a `graph` request.
 
-use posewire_model::graph::{ActorId, Frame, Graph, Op, Path, Sent, Setup, Turn};
+use posewire_model::graph::{
+    ActorId, ConnectionId, Error, Frame, Graph, Op, Path, Reason, Sent, Setup, Turn,
+};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
+use super::unknown_keys;
+
+#[derive(Deserialize)]
+struct Request {
+    setup: Setup,
+    frames: Vec<Vec<Op>>,
+    report: Vec<String>,
+}
+
+impl Request {
+    fn read(input: &Json) -> Result<Self, String> {
+        let request = Self::deserialize(input);
+        let request = request.or_else(|_| Self::deserialize(&unknown_keys::dropped(input)));
+        request.map_err(|error| error.to_string())
+    }
+
+    /// Applies the operations of each frame, and leaves it to `step` to run the frame.
+    fn play(&self, mut step: impl FnMut(&mut Graph)) -> Result<(), Error> {
+        let mut graph = Graph::new(&self.setup)?;
+        for ops in &self.frames {
+            ops.iter().try_for_each(|op| graph.apply(op))?;
+            step(&mut graph);
+            graph.check_size()?;
+        }
+        Ok(())
+    }
+}
+
+/// The model's reason for what it did with an actor in a frame.
+pub(crate) fn explain(input: &Json, frame: usize, connection: u32, actor: u32) -> Option<Reason> {
+    let (request, mut reason) = (Request::read(input).ok()?, None);
+    let step = |graph: &mut Graph| {
+        if graph.world().frame() as usize != frame {
+            graph.step();
+        } else if let Ok(why) = graph.step_and_explain(ActorId(actor), ConnectionId(connection)) {
+            reason = why.reasons.into_iter().next();
+        }
+    };
+    request.play(step).ok()?;
+    reason
+}
+
 pub fn decide(input: &Json) -> Result<Json, String> {
-    #[derive(Deserialize)]
-    struct Request {
-        setup: Setup,
-        frames: Vec<Vec<Op>>,
-        report: Vec<String>,
-    }
-    let request = Request::deserialize(input).map_err(|error| error.to_string())?;
-    let mut graph = Graph::new(&request.setup).map_err(|error| error.to_string())?;
-    let mut frames = Vec::new();
-    for ops in &request.frames {
-        ops.iter().try_for_each(|op| graph.apply(op)).map_err(|error| error.to_string())?;
-        frames.push(graph.step().clone());
-    }
+    let (request, mut frames) = (Request::read(input)?, Vec::new());
+    request.play(|graph| frames.push(graph.step().clone())).map_err(|error| error.to_string())?;
     let column = |key: &String| {
         let rows =
             frames.iter().map(|frame| rows(key, frame).ok_or(format!("no such report as {key}")));

@@ -2,3 +2,4 @@
 
 pub mod graph;
 pub mod prediction;
+pub mod unknown_keys;

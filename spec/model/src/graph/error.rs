@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::{ActorId, ConnectionId};
-use crate::limits::CELLS;
+use crate::limits::{CELLS, LINKS};
 
 /// A refusal. The graph is as it was before the call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,6 +42,13 @@ pub enum Error {
     /// The grids have grown too large, and the graph takes no more changes.
     #[error("the grid is over the limit of {CELLS} cells: raise `cell_size`, or set `far_corner`")]
     TooManyCells,
+    /// Connections know of too many actors. The last frame was cut short, and the graph takes no
+    /// more changes.
+    #[error(
+        "the graph is over the limit of {LINKS} pairs of a connection and an actor in its range: \
+         route actors to a grid with a `cull_distance`, or use fewer connections"
+    )]
+    TooManyLinks,
 }
 
 /// NaN is within no range.

@@ -11,7 +11,7 @@ use super::{
     ActorId, Connection, ConnectionId, Error, Explanation, Frame, Gather, Grid, Node, Setup, Turn,
     World,
 };
-use crate::limits::{FRAMES, NODES};
+use crate::limits::{FRAMES, LINKS, NODES};
 
 /// A server's replication graph.
 pub struct Graph {
@@ -89,7 +89,14 @@ impl Graph {
         &self.last_frame
     }
 
-    /// Runs one frame. Frame numbers stop rising after four years at 30 Hz.
+    /// Refuses a graph that has outgrown [the limits](crate::limits) on cells or links. Frames make
+    /// both, so ask after each. Every operation asks too.
+    pub fn check_size(&self) -> Result<(), Error> {
+        self.world.check_size()
+    }
+
+    /// Runs one frame. Frame numbers stop rising after four years at 30 Hz. No connection gets a
+    /// turn once there are too many links, which [`check_size`](Self::check_size) tells.
     pub fn step(&mut self) -> &Frame {
         self.run(None);
         &self.last_frame
@@ -105,6 +112,7 @@ impl Graph {
         self.connection(connection).ok_or(Error::NoSuchConnection(connection))?;
         let mut watch = Watch::new(actor, connection);
         self.run(Some(&mut watch));
+        self.world.check_links()?;
         Ok(watch.finish(self.last_frame(), &self.world))
     }
 
@@ -120,9 +128,15 @@ impl Graph {
     fn run(&mut self, mut watch: Option<&mut Watch>) {
         let Self { world, nodes, offers, ranked, last_frame: frame, .. } = self;
         nodes.iter_mut().for_each(|node| node.prepare(world));
+        if world.links <= LINKS {
+            world.links = self.connections.iter().flatten().map(|c| c.links.stored()).sum();
+        }
         let mut turns = 0;
         for connection in self.connections.iter_mut().flatten().filter(|c| !c.viewers.is_empty()) {
-            let id = connection.client.connection;
+            if world.links > LINKS {
+                break;
+            }
+            let (id, stored) = (connection.client.connection, connection.links.stored());
             if turns == frame.turns.len() {
                 frame.turns.push(Turn::new(id));
             }
@@ -148,6 +162,7 @@ impl Graph {
             }
             connection.close_channels(world, turn);
             connection.send_notices(world, turn);
+            world.links = world.links + connection.links.stored() - stored;
         }
         frame.turns.truncate(turns);
         frame.number = world.frame;

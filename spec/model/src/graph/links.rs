@@ -17,6 +17,11 @@ pub(super) struct Links {
 }
 
 impl Links {
+    /// How many it stores, stale copies included.
+    pub fn stored(&self) -> usize {
+        self.busy.len() + self.resting.len()
+    }
+
     pub fn get(&self, actor: ActorId) -> Option<&Link> {
         match self.slots.get(&actor) {
             Some(&slot) => Some(&self.busy[slot as usize]),

@@ -13,7 +13,7 @@ type Result<T = ()> = std::result::Result<T, Error>;
 impl Graph {
     /// Changes the world or its connections.
     pub fn apply(&mut self, op: &Op) -> Result {
-        self.world.check_cells()?;
+        self.world.check_size()?;
         match *op {
             Op::Connect(ref client) => self.connect(client)?,
             Op::Disconnect { connection } => self.disconnect(connection)?,
@@ -67,14 +67,14 @@ impl Graph {
     /// [`Op::Move`], for a loop over many actors.
     #[inline]
     pub fn move_actor(&mut self, actor: ActorId, location: Vector) -> Result {
-        self.world.check_cells()?;
+        self.world.check_size()?;
         check_location("location", &location)?;
         self.world.move_to(actor, location)
     }
 
     /// [`Op::View`], with no allocation.
     pub fn set_viewers(&mut self, connection: ConnectionId, viewers: &[Viewer]) -> Result {
-        self.world.check_cells()?;
+        self.world.check_size()?;
         within("viewers", viewers.len(), 0..=VIEWERS)?;
         for viewer in viewers {
             check_location("location", &viewer.location)?;
@@ -236,7 +236,9 @@ impl Graph {
         let settings = self.changed(class, settings, changes)?;
         // Links are made late, so those that would copy the old settings must be made now.
         for connection in self.connections.iter_mut().flatten() {
+            let before = connection.links.stored();
             connection.links.touch(id, &self.world);
+            self.world.links += connection.links.stored() - before;
         }
         self.world.actors[id.index()].settings = settings.into();
         self.world.extend_reach(id, settings.cull_distance);

@@ -1,7 +1,7 @@
 //! What the graph does only to be fast or small, which no decision would show.
 
 use super::*;
-use crate::limits::CELLS;
+use crate::limits::{CELLS, LINKS};
 
 const CLIENT: ConnectionId = ConnectionId(0);
 
@@ -57,7 +57,7 @@ fn the_last_cell_within_the_limit_is_allowed() {
     let mut graph = crowd(0, Dormancy::Awake, 0);
     let checks = [CELLS, CELLS + 1].map(|cells| {
         graph.world.cells = cells;
-        graph.world.check_cells()
+        graph.world.check_size()
     });
     assert_eq!(checks, [Ok(()), Err(Error::TooManyCells)]);
 }
@@ -69,4 +69,17 @@ fn a_rebuild_counts_its_cells_afresh() {
     let mut graph = Graph::new(&setup).unwrap();
     graph.apply(&Op::Spawn(Spawn::new(ActorId(0), "A", [-1e6; 3]))).unwrap();
     assert_eq!((graph.step().work.rebuilds, graph.world.cells), (1, 1));
+}
+
+#[test]
+fn links_are_counted_and_one_too_many_ends_the_turns() {
+    let mut graph = crowd(3, Dormancy::Awake, 0);
+    graph.step();
+    assert_eq!(graph.world.links, 3);
+    let outcomes = [LINKS, LINKS + 1].map(|links| {
+        graph.world.links = links;
+        (graph.check_size(), graph.step().turns.len())
+    });
+    assert_eq!(outcomes, [(Ok(()), 1), (Err(Error::TooManyLinks), 0)]);
+    assert_eq!(graph.move_actor(ActorId(0), [0.0; 3]), Err(Error::TooManyLinks));
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::classes::Classes;
 use super::{ActorId, ActorSettings, ConnectionId, Error, Placement, Settings, Vector, Work};
-use crate::limits::CELLS;
+use crate::limits::{CELLS, LINKS};
 
 /// Whether an actor takes part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,6 +85,8 @@ pub struct World {
     pub(super) pre_replicated: Vec<ActorId>,
     /// How many cells the grids have.
     pub(super) cells: usize,
+    /// How many records the connections have of actors. It stops being counted once over the limit.
+    pub(super) links: usize,
 }
 
 impl World {
@@ -98,6 +100,7 @@ impl World {
             frame: 0,
             reach_revision: 0,
             cells: 0,
+            links: 0,
             work: Work::default(),
             pre_replicated,
         }
@@ -151,8 +154,13 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn check_cells(&self) -> Result<(), Error> {
-        if self.cells > CELLS { Err(Error::TooManyCells) } else { Ok(()) }
+    pub(super) fn check_size(&self) -> Result<(), Error> {
+        if self.cells > CELLS { Err(Error::TooManyCells) } else { self.check_links() }
+    }
+
+    #[inline]
+    pub(super) fn check_links(&self) -> Result<(), Error> {
+        if self.links > LINKS { Err(Error::TooManyLinks) } else { Ok(()) }
     }
 
     pub(super) fn alive(&mut self, id: ActorId) -> Result<&mut Actor, Error> {

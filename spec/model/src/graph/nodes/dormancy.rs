@@ -129,6 +129,7 @@ impl Node for Dormancy {
         let before = gather.offers.normal.len();
         gather.offers.normal.extend(own.waiting.in_reach(&connection.viewers));
         let left_out = (own.waiting.len() + before - gather.offers.normal.len()) as u64;
+        gather.sender.world.links += own.waiting.shortlisted();
         gather.sender.world.work.gathered += left_out;
         gather.sender.world.work.culled += left_out;
         gather.offer_unculled(&own.trickled);

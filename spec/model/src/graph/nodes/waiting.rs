@@ -43,6 +43,11 @@ impl Waiting {
         found.map(|at| self.near.remove(at)).is_ok() || self.far.remove(actor)
     }
 
+    /// The near ones, which count towards the limit on links since each is a copy of a spot.
+    pub fn shortlisted(&self) -> usize {
+        self.near.len()
+    }
+
     pub fn len(&self) -> usize {
         self.near.len() + self.far.len()
     }
