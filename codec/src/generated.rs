@@ -7,10 +7,40 @@
 
 use ::posewire::runtime as rt;
 
+/// The schema's `checksums_seen`.
+#[inline]
+pub const fn is_checksums_seen(net_version: i64) -> bool {
+    net_version == 11 || net_version >= 43
+}
+
+/// The schema's `declared_order`.
+#[inline]
+pub const fn is_declared_order(net_version: i64) -> bool {
+    net_version >= 14
+}
+
 /// The schema's `four_flags`.
 #[inline]
 pub const fn is_four_flags(net_version: i64) -> bool {
     net_version >= 25 && net_version != 26
+}
+
+/// The schema's `from_5_7`.
+#[inline]
+pub const fn is_from_5_7(net_version: i64) -> bool {
+    net_version >= 43
+}
+
+/// The schema's `hit_has_instance`.
+#[inline]
+pub const fn is_hit_has_instance(net_version: i64) -> bool {
+    net_version >= 37
+}
+
+/// The schema's `late_movement`.
+#[inline]
+pub const fn is_late_movement(net_version: i64) -> bool {
+    net_version >= 27
 }
 
 /// The schema's `spawns_doubles`.
@@ -23,6 +53,12 @@ pub const fn is_spawns_doubles(net_version: i64) -> bool {
 #[inline]
 pub const fn is_ue5(net_version: i64) -> bool {
     net_version >= 23 && net_version != 26
+}
+
+/// The schema's `up_to_5_3`.
+#[inline]
+pub const fn is_up_to_5_3(net_version: i64) -> bool {
+    net_version <= 32
 }
 
 /// Reads `BoundedInt(max)` (`int.bounded`). An integer from 0 to max - 1.
@@ -3179,6 +3215,590 @@ pub fn write_net_quantize_normal(w: &mut rt::Sink<'_>, value: [i16; 3]) -> rt::R
     for item in value {
         let item = i64::from(item);
         w.biased(item, 16, "vector.normal")?;
+    }
+    Ok(())
+}
+
+/// The low bits of a location, and a yaw.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct CompactLow {
+    pub x: u16,
+    pub y: u16,
+    pub z: u16,
+    pub yaw: u8,
+}
+
+/// The exact reader behind the fast one.
+#[cold]
+#[inline]
+fn read_compact_low__exactly<'a>(r: &mut rt::Source<'a>, shape: u8) -> rt::Result<CompactLow> {
+    let shape = r.argument(shape, 0..=15, "compact.low")?;
+    let across: i64 = if shape < 12 { 8 + (shape & 3) } else { 13 * (shape & 1) };
+    let up: i64 = if shape < 4 { 0i64 } else { if shape < 8 { 6 + (shape & 3) } else { across } };
+    let x: i64 = r.unsigned(across, "compact.low")? as i64;
+    let y: i64 = r.unsigned(across, "compact.low")? as i64;
+    let z: i64 = r.unsigned(up, "compact.low")? as i64;
+    let yaw: i64 = read_angle(r, 8)? as i64;
+    Ok(CompactLow { x: x as u16, y: y as u16, z: z as u16, yaw: yaw as u8 })
+}
+
+/// The exact writer behind the fast one.
+#[cold]
+#[inline]
+fn write_compact_low__exactly(
+    w: &mut rt::Sink<'_>, record: CompactLow, shape: u8
+) -> rt::Result<()> {
+    let shape = w.argument(shape, 0..=15, "compact.low")?;
+    let x = i64::from(record.x);
+    w.require(x <= 0x1fff, "compact.low")?;
+    let y = i64::from(record.y);
+    w.require(y <= 0x1fff, "compact.low")?;
+    let z = i64::from(record.z);
+    w.require(z <= 0x1fff, "compact.low")?;
+    let yaw = i64::from(record.yaw);
+    let across: i64 = if shape < 12 { 8 + (shape & 3) } else { 13 * (shape & 1) };
+    let up: i64 = if shape < 4 { 0i64 } else { if shape < 8 { 6 + (shape & 3) } else { across } };
+    w.unsigned(x, across, "compact.low")?;
+    w.unsigned(y, across, "compact.low")?;
+    w.unsigned(z, up, "compact.low")?;
+    write_angle(w, yaw as u16, 8)?;
+    Ok(())
+}
+
+/// Reads `CompactLow(shape)` (`compact.low`). The low bits of a location, and a yaw.
+#[inline]
+pub fn read_compact_low<'a>(r: &mut rt::Source<'a>, shape: u8) -> rt::Result<CompactLow> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_compact_low__v0(cursor, watch, shape),
+        |r| read_compact_low__exactly(r, shape)
+    )
+}
+
+/// The common case of `CompactLow` at network versions `0..`.
+#[inline(always)]
+fn read_compact_low__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, shape: u8
+) -> Option<CompactLow> {
+    let shape = i64::from(shape);
+    rt::common(shape <= 15)?;
+    let across: i64 = rt::select(shape < 12, 8 + (shape & 3), 13 * (shape & 1));
+    let up: i64 = rt::select(
+        shape < 12,
+        rt::select(shape < 4, 0i64, rt::select(shape < 8, 6 + (shape & 3), 8 + (shape & 3))),
+        rt::select(shape < 4, 0i64, rt::select(shape < 8, 6 + (shape & 3), 13 * (shape & 1)))
+    );
+    cursor.load()?;
+    let x = cursor.unsigned_or_empty(across) as i64;
+    cursor.skip(across);
+    let y = cursor.unsigned_or_empty(across) as i64;
+    cursor.skip(across);
+    let z = cursor.unsigned_or_empty(up) as i64;
+    cursor.skip(up);
+    let value = cursor.unsigned(8) as i64;
+    cursor.skip(8);
+    Some(CompactLow { x: x as u16, y: y as u16, z: z as u16, yaw: value as u8 })
+}
+
+/// Writes `CompactLow(shape)` (`compact.low`).
+#[inline]
+pub fn write_compact_low(w: &mut rt::Sink<'_>, record: CompactLow, shape: u8) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_compact_low__v0(out, record, shape));
+    _packed.map_or_else(|| write_compact_low__exactly(w, record, shape), Ok)
+}
+
+/// The common case of `CompactLow` at network versions `0..`.
+#[inline(always)]
+fn write_compact_low__v0(out: &mut rt::Packer<'_, 8>, record: CompactLow, shape: u8) -> Option<()> {
+    let shape = i64::from(shape);
+    rt::common(shape <= 15)?;
+    let x = i64::from(record.x);
+    let y = i64::from(record.y);
+    let z = i64::from(record.z);
+    let yaw = i64::from(record.yaw);
+    let across: i64 = rt::select(shape < 12, 8 + (shape & 3), 13 * (shape & 1));
+    let up: i64 = rt::select(
+        shape < 12,
+        rt::select(shape < 4, 0i64, rt::select(shape < 8, 6 + (shape & 3), 8 + (shape & 3))),
+        rt::select(shape < 4, 0i64, rt::select(shape < 8, 6 + (shape & 3), 13 * (shape & 1)))
+    );
+    out.put(
+        [
+            (rt::unsigned_bits(x, across)?, across),
+            (rt::unsigned_bits(y, across)?, across),
+            (rt::unsigned_bits(z, up)?, up),
+            (rt::known_unsigned_bits(yaw, 8), 8)
+        ]
+    )?;
+    Some(())
+}
+
+/// A player that a client can place with no earlier message.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct CompactFull {
+    pub uid: u64,
+    /// In whole centimetres.
+    pub location: [i32; 3],
+    pub yaw: u8,
+}
+
+impl CompactFull {
+    /// Reads one value.
+    #[inline]
+    pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
+        reader.read(read_compact_full)
+    }
+
+    /// Writes this value.
+    #[inline]
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_compact_full(w, *self))
+    }
+}
+
+pub const COMPACT_FULL__YAW_BITS: u8 = 8;
+
+/// The exact reader behind the fast one.
+#[cold]
+#[inline]
+fn read_compact_full__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<CompactFull> {
+    let uid: u64 = read_uid(r)?;
+    let _sign_bit_at = r.position();
+    let sign_bit: i64 = r.unsigned(5, "compact.full")? as i64;
+    // In whole centimetres.
+    let location: [i32; 3] = r.array::<_, 3>(
+        |r| Ok(r.signed(sign_bit + 1, "compact.full")? as i32)
+    )?;
+    let yaw: i64 = read_angle(r, 8)? as i64;
+    r.canonical_if(sign_bit == rt::signed_width(location) - 1, _sign_bit_at, "compact.full");
+    Ok(CompactFull { uid, location, yaw: yaw as u8 })
+}
+
+/// The exact writer behind the fast one.
+#[cold]
+#[inline]
+fn write_compact_full__exactly(w: &mut rt::Sink<'_>, record: CompactFull) -> rt::Result<()> {
+    let uid = u64::from(record.uid);
+    let location = record.location;
+    let yaw = i64::from(record.yaw);
+    write_uid(w, uid)?;
+    let sign_bit: i64 = rt::signed_width(location) - 1;
+    w.require(sign_bit >= 0 && sign_bit <= 31, "compact.full")?;
+    w.unsigned(sign_bit, 5, "compact.full")?;
+    for item in location {
+        let item = i64::from(item);
+        w.signed(item, sign_bit + 1, "compact.full")?;
+    }
+    write_angle(w, yaw as u16, 8)?;
+    Ok(())
+}
+
+/// Reads `CompactFull` (`compact.full`). A player that a client can place with no earlier
+/// message.
+#[inline]
+pub fn read_compact_full<'a>(r: &mut rt::Source<'a>) -> rt::Result<CompactFull> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_compact_full__v0(cursor, watch),
+        |r| read_compact_full__exactly(r)
+    )
+}
+
+/// The common case of `CompactFull` at network versions `0..`.
+#[inline(always)]
+fn read_compact_full__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<CompactFull> {
+    cursor.load()?;
+    let wide = cursor.flag();
+    cursor.skip(1);
+    let width: i64 = rt::select(wide, 64i64, 32);
+    cursor.extend(56)?;
+    let id = cursor.unsigned(width);
+    cursor.skip_either(wide, 64, 32);
+    cursor.load()?;
+    let sign_bit = cursor.unsigned(5) as i64;
+    cursor.skip(5);
+    let width2: i64 = sign_bit + 1;
+    rt::common(width2 <= 28)?;
+    let location_0 = cursor.signed32(width2) as i64;
+    cursor.skip(width2);
+    cursor.load()?;
+    let location_1 = cursor.signed32(width2) as i64;
+    cursor.skip(width2);
+    let location_2 = cursor.signed32(width2) as i64;
+    cursor.skip(width2);
+    cursor.load()?;
+    let value = cursor.unsigned(8) as i64;
+    cursor.skip(8);
+    if watch {
+        rt::common(wide == (id >= 0x100000000))?;
+        rt::common(
+            rt::has_signed_width(
+                [location_0 as i32, location_1 as i32, location_2 as i32], sign_bit + 1
+            )
+        )?;
+    }
+    Some(
+        CompactFull {
+            uid: id,
+            location: [location_0 as i32, location_1 as i32, location_2 as i32],
+            yaw: value as u8
+        }
+    )
+}
+
+/// Writes `CompactFull` (`compact.full`).
+#[inline]
+pub fn write_compact_full(w: &mut rt::Sink<'_>, record: CompactFull) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_compact_full__v0(out, record));
+    _packed.map_or_else(|| write_compact_full__exactly(w, record), Ok)
+}
+
+/// The common case of `CompactFull` at network versions `0..`.
+#[inline(always)]
+fn write_compact_full__v0(out: &mut rt::Packer<'_, 29>, record: CompactFull) -> Option<()> {
+    let uid = u64::from(record.uid);
+    let location = record.location;
+    let location_0 = i64::from(location[0]);
+    let location_1 = i64::from(location[1]);
+    let location_2 = i64::from(location[2]);
+    let yaw = i64::from(record.yaw);
+    let wide: bool = uid >= 0x100000000;
+    let width: i64 = rt::select(wide, 64i64, 32);
+    let sign_bit: i64 = rt::signed_width(
+        [location_0 as i32, location_1 as i32, location_2 as i32]
+    ) - 1;
+    let width2: i64 = sign_bit + 1;
+    rt::common(width2 <= 28)?;
+    out.put(
+        [
+            (rt::known_unsigned_bits(wide, 1), 1),
+            rt::low_part(rt::known_unsigned_bits(uid, width), rt::select(wide, 64i64, 32), 32)
+        ]
+    )?;
+    out.put(
+        [
+            rt::high_part(rt::known_unsigned_bits(uid, width), rt::select(wide, 64i64, 32), 32),
+            (rt::known_unsigned_bits(sign_bit, 5), 5)
+        ]
+    )?;
+    out.put(
+        [
+            (rt::known_signed_bits(location_0, width2), width2),
+            (rt::known_signed_bits(location_1, width2), width2)
+        ]
+    )?;
+    out.put(
+        [(rt::known_signed_bits(location_2, width2), width2), (rt::known_unsigned_bits(yaw, 8), 8)]
+    )?;
+    Some(())
+}
+
+/// What a message says about one slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct CompactEntry {
+    pub shape: u8,
+    pub low: Option<CompactLow>,
+    pub full: Option<CompactFull>,
+}
+
+impl CompactEntry {
+    /// Reads one value.
+    #[inline]
+    pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
+        reader.read(read_compact_entry)
+    }
+
+    /// Writes this value.
+    #[inline]
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_compact_entry(w, *self))
+    }
+}
+
+/// The exact reader behind the fast one.
+#[cold]
+#[inline]
+fn read_compact_entry__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<CompactEntry> {
+    let shape: i64 = r.unsigned(4, "compact.entry")? as i64;
+    let low: Option<CompactLow> = if shape < 14 {
+        Some(read_compact_low(r, shape as u8)?)
+    } else { None };
+    let full: Option<CompactFull> = if shape == 14 { Some(read_compact_full(r)?) } else { None };
+    Ok(CompactEntry { shape: shape as u8, low, full })
+}
+
+/// The exact writer behind the fast one.
+#[cold]
+#[inline]
+fn write_compact_entry__exactly(w: &mut rt::Sink<'_>, record: CompactEntry) -> rt::Result<()> {
+    let shape = i64::from(record.shape);
+    w.require(shape <= 15, "compact.entry")?;
+    let low = record.low;
+    let full = record.full;
+    w.unsigned(shape, 4, "compact.entry")?;
+    if shape < 14 {
+        let Some(low_value) = low else { return Err(w.refusal("compact.entry")) };
+        write_compact_low(w, low_value, shape as u8)?;
+    } else {
+        w.require(!low.is_some(), "compact.entry")?;
+    }
+    if shape == 14 {
+        let Some(full_value) = full else { return Err(w.refusal("compact.entry")) };
+        write_compact_full(w, full_value)?;
+    } else {
+        w.require(!full.is_some(), "compact.entry")?;
+    }
+    Ok(())
+}
+
+/// Reads `CompactEntry` (`compact.entry`). What a message says about one slot.
+#[inline]
+pub fn read_compact_entry<'a>(r: &mut rt::Source<'a>) -> rt::Result<CompactEntry> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_compact_entry__v0(cursor, watch),
+        |r| read_compact_entry__exactly(r)
+    )
+}
+
+/// The common case of `CompactEntry` at network versions `0..`.
+#[inline(always)]
+fn read_compact_entry__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<CompactEntry> {
+    cursor.load()?;
+    let shape = cursor.unsigned(4) as i64;
+    cursor.skip(4);
+    let low: Option<CompactLow> = if shape < 14 {
+        let across: i64 = rt::select(shape < 12, 8 + (shape & 3), 13 * (shape & 1));
+        let up: i64 = rt::select(
+            shape < 12,
+            rt::select(shape < 4, 0i64, rt::select(shape < 8, 6 + (shape & 3), 8 + (shape & 3))),
+            rt::select(shape < 4, 0i64, rt::select(shape < 8, 6 + (shape & 3), 13 * (shape & 1)))
+        );
+        let x = cursor.unsigned_or_empty(across) as i64;
+        cursor.skip(across);
+        let y = cursor.unsigned_or_empty(across) as i64;
+        cursor.skip(across);
+        let z = cursor.unsigned_or_empty(up) as i64;
+        cursor.skip(up);
+        let value = cursor.unsigned(8) as i64;
+        cursor.skip(8);
+        Some(CompactLow { x: x as u16, y: y as u16, z: z as u16, yaw: value as u8 })
+    } else {
+        None
+    };
+    let full: Option<CompactFull> = if shape == 14 {
+        let wide = cursor.flag();
+        cursor.skip(1);
+        let width: i64 = rt::select(wide, 64i64, 32);
+        cursor.load()?;
+        cursor.extend(57)?;
+        let id = cursor.unsigned(width);
+        cursor.skip_either(wide, 64, 32);
+        cursor.load()?;
+        let sign_bit = cursor.unsigned(5) as i64;
+        cursor.skip(5);
+        let width2: i64 = sign_bit + 1;
+        rt::common(width2 <= 28)?;
+        let location_0 = cursor.signed32(width2) as i64;
+        cursor.skip(width2);
+        cursor.load()?;
+        let location_1 = cursor.signed32(width2) as i64;
+        cursor.skip(width2);
+        let location_2 = cursor.signed32(width2) as i64;
+        cursor.skip(width2);
+        cursor.load()?;
+        let value2 = cursor.unsigned(8) as i64;
+        cursor.skip(8);
+        if watch {
+            rt::common(wide == (id >= 0x100000000))?;
+            rt::common(
+                rt::has_signed_width(
+                    [location_0 as i32, location_1 as i32, location_2 as i32], sign_bit + 1
+                )
+            )?;
+        }
+        Some(
+            CompactFull {
+                uid: id,
+                location: [location_0 as i32, location_1 as i32, location_2 as i32],
+                yaw: value2 as u8
+            }
+        )
+    } else {
+        None
+    };
+    Some(CompactEntry { shape: shape as u8, low, full })
+}
+
+/// Writes `CompactEntry` (`compact.entry`).
+#[inline]
+pub fn write_compact_entry(w: &mut rt::Sink<'_>, record: CompactEntry) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_compact_entry__v0(out, record));
+    _packed.map_or_else(|| write_compact_entry__exactly(w, record), Ok)
+}
+
+/// The common case of `CompactEntry` at network versions `0..`.
+#[inline(always)]
+fn write_compact_entry__v0(out: &mut rt::Packer<'_, 43>, record: CompactEntry) -> Option<()> {
+    let shape = i64::from(record.shape);
+    let low = record.low;
+    let full = record.full;
+    out.put([(rt::unsigned_bits(shape, 4)?, 4)])?;
+    if shape < 14 {
+        let Some(low2) = low else { return None };
+        let x = i64::from(low2.x);
+        let y = i64::from(low2.y);
+        let z = i64::from(low2.z);
+        let yaw = i64::from(low2.yaw);
+        let across: i64 = rt::select(shape < 12, 8 + (shape & 3), 13 * (shape & 1));
+        let up: i64 = rt::select(
+            shape < 12,
+            rt::select(shape < 4, 0i64, rt::select(shape < 8, 6 + (shape & 3), 8 + (shape & 3))),
+            rt::select(shape < 4, 0i64, rt::select(shape < 8, 6 + (shape & 3), 13 * (shape & 1)))
+        );
+        out.put(
+            [
+                (rt::unsigned_bits(x, across)?, across),
+                (rt::unsigned_bits(y, across)?, across),
+                (rt::unsigned_bits(z, up)?, up),
+                (rt::known_unsigned_bits(yaw, 8), 8)
+            ]
+        )?;
+    } else {
+        rt::common(!low.is_some())?;
+    }
+    if shape == 14 {
+        let Some(full2) = full else { return None };
+        let uid = u64::from(full2.uid);
+        let location = full2.location;
+        let location_0 = i64::from(location[0]);
+        let location_1 = i64::from(location[1]);
+        let location_2 = i64::from(location[2]);
+        let yaw2 = i64::from(full2.yaw);
+        let wide: bool = uid >= 0x100000000;
+        let width: i64 = rt::select(wide, 64i64, 32);
+        let sign_bit: i64 = rt::signed_width(
+            [location_0 as i32, location_1 as i32, location_2 as i32]
+        ) - 1;
+        let width2: i64 = sign_bit + 1;
+        rt::common(width2 <= 24)?;
+        out.put(
+            [
+                (rt::known_unsigned_bits(wide, 1), 1),
+                rt::low_part(rt::known_unsigned_bits(uid, width), rt::select(wide, 64i64, 32), 32)
+            ]
+        )?;
+        out.put(
+            [
+                rt::high_part(rt::known_unsigned_bits(uid, width), rt::select(wide, 64i64, 32), 32),
+                (rt::known_unsigned_bits(sign_bit, 5), 5)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(location_0, width2), width2),
+                (rt::known_signed_bits(location_1, width2), width2)
+            ]
+        )?;
+        out.put(
+            [
+                (rt::known_signed_bits(location_2, width2), width2),
+                (rt::known_unsigned_bits(yaw2, 8), 8)
+            ]
+        )?;
+    } else {
+        rt::common(!full.is_some())?;
+    }
+    Some(())
+}
+
+/// Where everyone is, for a client that has had a recent message.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct CompactSync<'a> {
+    /// One more than the message before.
+    pub number: u32,
+    /// How many messages in a row may have been missed.
+    pub losses: u8,
+    pub slots: rt::List<'a, CompactEntry>,
+}
+
+impl<'a> CompactSync<'a> {
+    /// Reads one value.
+    #[inline]
+    pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
+        reader.read(read_compact_sync)
+    }
+
+    /// Writes this value.
+    #[inline]
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_compact_sync(w, *self))
+    }
+}
+
+/// Reads `CompactSync` (`compact.message`). Where everyone is, for a client that has had a
+/// recent message.
+#[inline]
+pub fn read_compact_sync<'a>(r: &mut rt::Source<'a>) -> rt::Result<CompactSync<'a>> {
+    read_compact_sync__each(r, |_, _| Ok(()))
+}
+
+/// The same, handing each item of its list to `each` as it is read.
+#[inline]
+pub fn read_compact_sync__each<'a>(
+    r: &mut rt::Source<'a>, each: impl FnMut(usize, CompactEntry) -> rt::Accepted
+) -> rt::Result<CompactSync<'a>> {
+    // One more than the message before.
+    let number: i64 = read_packed_int(r)? as i64;
+    let _unusual_at = r.position();
+    let unusual: bool = r.flag("compact.message")?;
+    // How many messages in a row may have been missed.
+    let losses: i64 = if unusual { r.unsigned(4, "compact.message")? as i64 } else { 2 };
+    let _many_at = r.position();
+    let many: bool = r.flag("compact.message")?;
+    let _count_at = r.position();
+    let count: i64 = r.unsigned(if many { 10i64 } else { 4 }, "compact.message")? as i64;
+    let slots: rt::List<'a, CompactEntry> = r.list(
+        Some(r.count(count as i128, 4, "compact.message")?),
+        [0, 0, 0, 0],
+        |r, [..]| read_compact_entry(r),
+        each
+    )?;
+    r.canonical_if(unusual == (losses != 2), _unusual_at, "compact.message");
+    r.canonical_if(many == (rt::count(slots.len()) > 15), _many_at, "compact.message");
+    r.canonical_if(count == rt::count(slots.len()), _count_at, "compact.message");
+    Ok(CompactSync { number: number as u32, losses: losses as u8, slots })
+}
+
+/// Writes `CompactSync` (`compact.message`).
+#[inline]
+pub fn write_compact_sync<'a>(w: &mut rt::Sink<'_>, record: CompactSync<'a>) -> rt::Result<()> {
+    let number = i64::from(record.number);
+    let losses = i64::from(record.losses);
+    w.require(losses <= 15, "compact.message")?;
+    let slots = record.slots;
+    write_packed_int(w, number as u32)?;
+    let unusual: bool = losses != 2;
+    w.flag(unusual, "compact.message")?;
+    if unusual {
+        w.unsigned(losses, 4, "compact.message")?;
+    } else {
+        w.require(losses == 2, "compact.message")?;
+    }
+    let many: bool = rt::count(slots.len()) > 15;
+    w.flag(many, "compact.message")?;
+    let count: i64 = rt::count(slots.len());
+    w.require(count <= 0x3ff, "compact.message")?;
+    w.unsigned(count, if many { 10i64 } else { 4 }, "compact.message")?;
+    w.has_items(slots.len(), count as i128, "compact.message")?;
+    for item in slots {
+        write_compact_entry(w, item)?;
     }
     Ok(())
 }

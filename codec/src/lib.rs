@@ -30,6 +30,7 @@
 //! | copy its players out, in one pass and fastest | [`decode_into`] |
 //! | make a message, or learn its size first | [`encode`], [`encoded_bits`] |
 //! | read strictly, at any bit, or other types | [`Reader`] |
+//! | send the same players in under half the bits | [`compact`] |
 //! | saturate as the engine does, splice, or write other types | [`Writer`] |
 //!
 //! A player is a [`Pose`] in floats or a [`Player`] in the wire's own integers, and every function
@@ -48,6 +49,7 @@ extern crate self as posewire;
 extern crate std;
 
 mod bits;
+pub mod compact;
 mod error;
 #[rustfmt::skip]
 #[allow(clippy::indexing_slicing)]

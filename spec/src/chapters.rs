@@ -15,6 +15,7 @@ pub const CHAPTERS: &[(&str, &str)] = chapters![
     "wire/07-movement.md",
     "wire/08-quantization.md",
     "wire/09-your-structs.md",
+    "wire/10-compact.md",
     "graph/01-frame.md",
     "graph/02-priority.md",
     "graph/03-channels.md",

@@ -7,7 +7,7 @@ use std::path::Path;
 use posewire_spec::Schema;
 
 /// These bring with them the types that they use.
-const TYPES: &str = "Angle Sync Players SteppedUid Movement NetQuantizeNormal \
+const TYPES: &str = "Angle Sync CompactSync Players SteppedUid Movement NetQuantizeNormal \
     Prefix HandshakeStart PacketHeader BunchHeader Hello ExportsHeader MappedIds \
     ObjectHead ObjectPath Spawn BlockHeader";
 

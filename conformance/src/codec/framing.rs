@@ -64,6 +64,13 @@ impl<'read> Transfer<'_, 'read, '_> {
                 |r| read_bunch_header(r, max_packet as u16),
                 |w, header| write_bunch_header(w, header, max_packet as u16),
             ),
+            ("CompactSync", []) => self.json(read_compact_sync, write_compact_sync),
+            ("CompactEntry", []) => self.json(read_compact_entry, write_compact_entry),
+            ("CompactFull", []) => self.json(read_compact_full, write_compact_full),
+            ("CompactLow", &[shape]) => self.json(
+                |r| read_compact_low(r, shape as u8),
+                |w, low| write_compact_low(w, low, shape as u8),
+            ),
             ("Hello", []) => self.json(read_hello, write_hello),
             ("ExportsHeader", []) => self.json(read_exports_header, write_exports_header),
             ("MappedIds", []) => self.json(read_mapped_ids, write_mapped_ids),

@@ -4,6 +4,7 @@
 //! Its vectors are made in `vectors/maker`.
 
 pub mod bits;
+mod compact;
 pub(crate) mod compare;
 mod datagrams;
 mod decode;
@@ -27,6 +28,8 @@ pub(crate) const ALL: &[&dyn Operation] = &[
     &encode::Encode,
     &quantize::Quantize,
     &quantize::Dequantize,
+    &compact::Send,
+    &compact::Receive,
     // The replication graph.
     &graph::Replicate,
     // Sending and showing.

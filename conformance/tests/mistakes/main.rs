@@ -1,5 +1,6 @@
 //! Wrong implementations, each of which the vectors must fail under the right clause.
 
+mod compact;
 mod framing;
 mod graph_defaults;
 mod graphs;

@@ -3,6 +3,7 @@
 //! Nothing here touches a file, a clock or global state: the caller supplies frames and times.
 
 pub mod cadence;
+pub mod compact;
 pub mod graph;
 #[doc(hidden)]
 pub mod limits;

@@ -2,6 +2,7 @@
 
 mod actors;
 mod builder;
+mod compact;
 mod framing;
 mod graph;
 mod messages;
@@ -23,6 +24,7 @@ use posewire_conformance::operations::Types;
 pub fn files() -> Vec<(String, File)> {
     let types = Types::new(Schema::standard());
     let mut files = wire_files(&types);
+    files.push(("compact-streams", compact::streams(&types)));
     files.extend(graph::files());
     files.extend(prediction::files());
     files.push(("datagrams", reassembly::file(&types)));
@@ -38,6 +40,7 @@ const WIRE_FILES: &[(&str, &str, Fill)] = &[
     ("uids", "Split and stepped UIDs.", scalars::uids),
     ("packed-vectors", "Packed vectors in both dialects.", packed_vectors::all),
     ("messages", "Players, the sync message and the shared buffer.", messages::all),
+    ("compact", "The layout of the compact message.", compact::layouts),
     ("framing", "The fixed layouts of packets, bunches and actors.", framing::all),
     ("movement", "Replicated movement.", movement::all),
     ("quantization", "Floats to wire values, and back.", quantization::all),

@@ -1,5 +1,6 @@
 //! Requests played on the model.
 
+pub mod compact;
 pub mod graph;
 pub mod prediction;
 pub mod unknown_keys;
