@@ -85,6 +85,14 @@ impl Schema {
         !self.classes.is_empty()
     }
 
+    /// Whether the user's files neither declare nor replace anything but their own constants.
+    #[doc(hidden)]
+    pub fn adds_nothing(&self) -> bool {
+        let describes = !self.classes.is_empty() || !self.structs.is_empty();
+        let changes = !self.tags.is_empty() || !self.standard_part().replaced.is_empty();
+        self.own().next().is_none() && !describes && !changes
+    }
+
     /// The game's tags, by their index on the wire.
     #[doc(hidden)]
     pub fn tag_names(&self) -> &[String] {

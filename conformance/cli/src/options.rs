@@ -76,9 +76,9 @@ impl Schemas {
             texts.iter().map(|(name, text)| (&**name, &**text)).collect();
         let schema = Schema::standard().with_files(&files).map_err(Failure::wrong)?;
         match files.first() {
-            Some((name, _)) if schema.own_signatures().next().is_none() => Err(Failure::wrong(
-                format!("{name} declares no type; in Markdown, only ```wire blocks count"),
-            )),
+            Some((name, _)) if schema.adds_nothing() => Err(Failure::wrong(format!(
+                "{name} declares no type; in Markdown, only ```wire blocks count"
+            ))),
             _ => Ok(schema),
         }
     }

@@ -110,11 +110,7 @@ impl Notes {
             field.path = format!("{root}{dot}{}", field.path);
             field.name = if field.depth == 0 { name.to_owned() } else { field.name };
             field.depth += self.open.len();
-            if field.bits.end > shown.len() {
-                field.bits.end = shown.len();
-                field.raw.truncate(field.bits.len());
-                field.meaning = None;
-            }
+            field.bits.end = field.bits.end.min(shown.len());
             field.bits = shown.start + field.bits.start..shown.start + field.bits.end;
             field.meaning = field.meaning.take().or_else(|| name_of(&field, names));
             self.fields.push(field);

@@ -133,7 +133,7 @@ impl<'a> Entry<'a> {
 
     /// The length of something of which nothing else is known.
     fn size(self, bits: usize) -> Self {
-        self.bits(bits).remark(format!("{bits} bits").into())
+        self.bits(bits).remark(format!("({bits} bits)").into())
     }
 
     fn sender(self) -> Self {
@@ -162,12 +162,12 @@ impl<'a> Entry<'a> {
     /// Which property or call it is, as in `HealthSet.Health.BaseValue` or `handle 28`.
     pub(super) fn member(&self) -> Option<String> {
         let numbered = |key| Some(format!("{key} {}", self.number_at(key)?));
-        let name = self.record.name.as_deref().map(str::to_owned);
-        match (self.subobject(), name.or_else(|| numbered("handle")).or_else(|| numbered("index")))
-        {
-            (Some(subobject), Some(name)) => Some(format!("{subobject}.{name}")),
-            (subobject, name) => subobject.or(name),
+        let subobject = self.subobject();
+        if let Some(name) = &self.record.name {
+            return Some(subobject.map_or_else(|| name.to_string(), |it| format!("{it}.{name}")));
         }
+        let number = numbered("handle").or_else(|| numbered("index"));
+        subobject.into_iter().chain(number).reduce(|subobject, it| format!("{subobject} {it}"))
     }
 
     /// The record's `type`.

@@ -95,7 +95,8 @@ impl<'a> BunchReader<'a, '_> {
             None => "block".to_owned(),
         };
         self.group(name, "actor.block", bits.clone(), |reader| {
-            reader.note_until("header", reader.block_program().layout(), bits, head.body.start);
+            reader.note_until("header", reader.block_program().layout(), bits, head.length_start);
+            reader.note_type("length", "PackedInt", head.length_start..head.body.start);
             reader.overhead(head.start..head.body.start, Part::BlockHeader);
             if head.subobject.as_ref().is_some_and(|subobject| subobject.is_destroyed) {
                 return reader.detail(Event::Close(0), None, None, None);

@@ -62,8 +62,9 @@ impl<'a> BunchReader<'a, '_> {
         doubt: Option<&'static str>,
         tape: &mut Tape,
     ) {
-        let FieldHead { index, start, ref payload } = *head;
-        self.note_until("field", program.layout(), start..payload.end, payload.start);
+        let FieldHead { index, start, length_start, ref payload } = *head;
+        self.note_until("field", program.layout(), start..payload.end, length_start);
+        self.note_type("length", "PackedInt", length_start..payload.start);
         let class = self.class(object);
         let slot = class.and_then(|class| class.field(index));
         if let Some((class, slot)) = class.zip(slot)
@@ -103,7 +104,7 @@ impl<'a> BunchReader<'a, '_> {
         doubt: Option<&'static str>,
         tape: &mut Tape,
     ) -> bool {
-        let FieldHead { index, start, ref payload } = *head;
+        let FieldHead { index, start, ref payload, .. } = *head;
         let is_right_way = slot.is_from_server == self.bunch.packet.from_server;
         let Some(program) = self.tables.payload(class, slot).filter(|_| is_right_way) else {
             return false;

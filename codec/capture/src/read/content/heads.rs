@@ -10,6 +10,7 @@ pub(super) struct BlockHead {
     pub start: usize,
     pub has_properties: bool,
     pub subobject: Option<SubobjectHead>,
+    pub length_start: usize,
     /// It ends the block, and is empty if the block has none.
     pub body: Range<usize>,
 }
@@ -24,6 +25,7 @@ pub(super) struct SubobjectHead {
 pub(super) struct FieldHead {
     pub index: u32,
     pub start: usize,
+    pub length_start: usize,
     pub payload: Range<usize>,
 }
 
@@ -47,6 +49,7 @@ pub(super) fn read_blocks(
             start: block.first_bit(),
             has_properties: block.get("has_properties")?.is_set(),
             subobject,
+            length_start: body.map_or(block.end(), Node::first_bit),
             body: body.map_or(Some(block.end()..block.end()), inside)?,
         })
     })
@@ -61,10 +64,12 @@ pub(super) fn read_fields(
     heads: &mut Vec<FieldHead>,
 ) -> Option<()> {
     read_all(program, payload, bits, tape, heads, |field| {
+        let payload = field.get("payload")?;
         Some(FieldHead {
             index: field.get("index")?.unsigned()?.try_into().ok()?,
             start: field.first_bit(),
-            payload: inside(field.get("payload")?)?,
+            length_start: payload.first_bit(),
+            payload: inside(payload)?,
         })
     })
 }

@@ -1,6 +1,7 @@
 //! Which description an object is read with, going by its class's name and checksum.
 
 use crate::catalog::{Class, ClassId, Tables};
+use crate::limits;
 use crate::options::is_class;
 use crate::summary::Verdict;
 
@@ -73,8 +74,10 @@ impl Match {
         if let Some(class) = alike.min_by_key(|class| class.description.ancestors.len()) {
             return settled(class, Basis::Checksum);
         }
-        let engines =
-            || tables.classes().filter(is_of_kind).filter(|it| it.description.is_standard);
+        // That an actor derives from `AActor` needs no trial.
+        let is_root = |class: &Class| tables.actor().is_some_and(|actor| actor.id == class.id);
+        let is_candidate = |class: &&Class| class.description.is_standard && !is_root(class);
+        let engines = || tables.classes().filter(is_of_kind).filter(is_candidate);
         let hinted: Vec<&Class> = engines().filter(|class| is_hinted(class, name)).collect();
         let candidate = |class: &Class| {
             let mut heirs = hinted.iter().filter(|heir| heir.is_a(&class.name));
@@ -114,6 +117,14 @@ impl Match {
     /// Whether a user has said what the class is, so that bits which do not fit are a fault.
     pub fn is_described(&self) -> bool {
         matches!(self.basis, Basis::Name | Basis::Differs { .. })
+    }
+
+    /// The highest handle that the object can have.
+    #[inline]
+    pub fn last_handle(&self, tables: &Tables) -> u32 {
+        let sure = self.class.filter(|_| matches!(self.basis, Basis::Name | Basis::Checksum));
+        let complete = sure.and_then(|id| tables.class(id)).filter(|it| it.description.is_complete);
+        complete.map_or(limits::HANDLE, Class::last_handle)
     }
 
     /// Why the names of its properties are a guess.

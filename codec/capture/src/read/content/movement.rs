@@ -26,7 +26,7 @@ impl BunchReader<'_, '_> {
             self.movement_with(settings, entry).ok_or(Stop::Fault(Cause::Movement))?;
         let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
         let ty = format_args!("Movement({location_scale},{angle_bits},{velocity_scale})");
-        self.note_type(&slot.name, ty, entry.rest.start..end);
+        self.note_type("movement", ty, entry.rest.start..end);
         self.property_span(entry, end, Some(slot), false);
         let bits = end - entry.rest.start;
         let handle = self.wants_details().then_some(entry.handle);

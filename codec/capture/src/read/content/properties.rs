@@ -132,10 +132,7 @@ impl<'a> BunchReader<'a, '_> {
         tape: &mut Tape,
     ) -> Result<usize, Stop> {
         let is_inherited = self.base().is_some_and(|base| slot.handle <= base.last_handle());
-        let last = match object.matched.basis {
-            Basis::Name | Basis::Checksum if class.description.is_complete => class.last_handle(),
-            _ => limits::HANDLE,
-        };
+        let last = object.matched.last_handle(self.tables);
         self.content.evidence.depends_on_version |= slot.role != Role::Flag;
         self.content.evidence.attachments += u32::from(slot.role == Role::Attachment);
         match slot.role {
@@ -210,8 +207,8 @@ impl<'a> BunchReader<'a, '_> {
             if self.known.options.show_private { layout.showing_private() } else { layout };
         let decoded = layout.read(self.payload.from(entry.rest.clone()));
         let end = entry.rest.start + decoded.as_ref().map_or(0, |decoded| decoded.bits);
-        let Some(decoded) = decoded.ok().filter(|_| self.can_follow(entry, end, limits::HANDLE))
-        else {
+        let last = object.matched.last_handle(self.tables);
+        let Some(decoded) = decoded.ok().filter(|_| self.can_follow(entry, end, last)) else {
             // Even a type that does not fit is shown, since trying one is how people find the right one.
             self.note_until(layout.name(), &layout, entry.rest.clone(), entry.rest.end);
             return Err(Stop::Misfit);

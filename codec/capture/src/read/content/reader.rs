@@ -162,7 +162,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     /// The same for a type that is not otherwise run, by its name in the schema.
     #[inline]
     pub fn note_type(&mut self, name: &str, ty: impl std::fmt::Display, bits: Range<usize>) {
-        if self.is_explaining() {
+        if self.is_explaining() && !bits.is_empty() {
             let schema = self.known.options.catalog.schema();
             if let Ok(layout) =
                 schema.standard_part().layout(&ty.to_string(), self.known.framing.version.0)

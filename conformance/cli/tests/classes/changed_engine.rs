@@ -1,0 +1,99 @@
+//! Traffic that the sample does not hold: other scales, account ids, and an engine that was changed.
+
+use posewire::NetVersion;
+use posewire_capture::CaptureWriter;
+use posewire_properties::game::{Sender, Update};
+use posewire_spec::Schema;
+use serde_json::{Value as Json, json};
+
+use crate::common::stdout;
+use crate::decode;
+
+const PLACE: [f64; 3] = [1200.0, -3400.0, 90.0];
+
+/// A capture in which one actor spawns with these properties.
+fn spawning(
+    description: &str,
+    version: NetVersion,
+    class: &str,
+    properties: &[(&str, Json)],
+) -> Vec<u8> {
+    let schema = Schema::standard().with_files(&[("game.wire", description)]).unwrap();
+    let mut sender = Sender::new(&schema, version);
+    let properties = properties.iter().map(|(name, value)| ((*name).to_owned(), value.clone()));
+    sender.open(
+        3,
+        40,
+        class,
+        PLACE,
+        &[Update { properties: properties.collect(), ..Update::default() }],
+    );
+    sender.flush();
+    let mut file = CaptureWriter::new(Vec::new()).unwrap();
+    let (server, client) = ("10.0.0.1:7777".parse().unwrap(), "10.0.0.2:50000".parse().unwrap());
+    for (from_server, bytes) in &sender.datagrams {
+        let (from, to) = if *from_server { (server, client) } else { (client, server) };
+        file.write(Default::default(), from, to, bytes).unwrap();
+    }
+    file.into_inner()
+}
+
+fn movement() -> (&'static str, Json) {
+    (
+        "ReplicatedMovement",
+        json!({ "location": PLACE, "rotation": [0, 0, 0], "velocity": [0, 0, 0] }),
+    )
+}
+
+#[test]
+fn an_opening_gives_away_the_scale_of_movement() {
+    for (version, engine) in [(NetVersion::UE4_27, "4.27"), (NetVersion::UE5_7, "5.7")] {
+        for scale in [1, 10, 100] {
+            let sent = format!("replace struct FRepMovement sent as Movement({scale}, 8, 1)");
+            let capture = spawning(&sent, version, "Actor", &[movement()]);
+            let decoded = decode(&capture, None, &format!("--engine {engine}"));
+            let found = decoded.of_type("Movement").next().unwrap();
+            assert_eq!(found["value"]["location"], json!([1200, -3400, 90]));
+            assert_eq!(found["settings"][0], scale);
+            assert!(!decoded.notes.contains("assumed"), "{}", decoded.notes);
+        }
+    }
+}
+
+#[test]
+fn replaced_ids_and_handles_are_read_as_described() {
+    let changed = "
+        replace NetGuid = id { id : u64  server : u32 <- 0  salt : u32 <- 0 }
+        replace class Actor {
+            Flags : u32
+            7 ReplicatedMovement : FRepMovement
+            9 Owner : Object<AActor>
+            ...
+        }
+        class Crate_C : Actor {}";
+    let properties =
+        [("Flags", json!(5)), movement(), ("Owner", json!({ "id": "9007199254740994" }))];
+    let capture = spawning(changed, NetVersion::UE5_7, "Crate_C", &properties);
+    let decoded = decode(&capture, Some(changed), "--engine 5.7 --class Crate");
+    assert!(decoded.is_exact, "{}", decoded.notes);
+    let [open, flags, movement, owner] = &decoded.records[..] else {
+        panic!("{:?}", decoded.records)
+    };
+    assert_eq!((&open["actor"], &open["class"]), (&json!(40), &json!("Crate_C")));
+    assert_eq!((&flags["value"], &owner["value"]), (&properties[0].1, &properties[2].1));
+    assert_eq!((&movement["type"], &movement["handle"]), (&json!("Movement"), &json!(7)));
+}
+
+#[test]
+fn an_account_id_is_hidden_unless_asked_for() {
+    let account = [("UniqueID", json!({ "service": 1, "text": "hunter22" }))];
+    let capture = spawning("", NetVersion::UE5_7, "PlayerState", &account);
+    for command in ["decode --all", "decode --property PlayerState:25=NetId", "explain"] {
+        for format in ["table", "json", "csv"] {
+            let command = format!("{command} --engine 5.7 -f {format}");
+            let hidden = stdout(&command, &capture);
+            assert!(hidden.contains("(hidden)") && !hidden.contains("hunter"), "{command}");
+            assert!(stdout(&format!("{command} --show-private"), &capture).contains("hunter22"));
+        }
+    }
+}
