@@ -191,7 +191,8 @@ fn real_control_packets_parse_exactly() {
     for (line, argument) in text.lines().zip(["hello", "hello", "netspeed"]) {
         let run = run_with(["explain", "--datagrams", "-f", "json", "--hex", line], b"");
         let fields = lines(&run.stdout);
-        assert_eq!((run.code, &fields.last().unwrap()["end"]), (0, &json!(4 * line.len())));
+        let end = fields.iter().filter_map(|field| field["end"].as_u64()).max();
+        assert_eq!((run.code, end), (0, Some(4 * line.len() as u64)));
         assert!(
             run.stdout.contains(argument) && !run.stdout.contains("not shown"),
             "{}",

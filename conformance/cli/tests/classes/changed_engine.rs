@@ -18,16 +18,18 @@ fn spawning(
     class: &str,
     properties: &[(&str, Json)],
 ) -> Vec<u8> {
+    capture_of(description, version, class, update(properties))
+}
+
+fn update(properties: &[(&str, Json)]) -> Update {
+    let properties = properties.iter().map(|(name, value)| ((*name).to_owned(), value.clone()));
+    Update { properties: properties.collect(), ..Update::default() }
+}
+
+fn capture_of(description: &str, version: NetVersion, class: &str, first: Update) -> Vec<u8> {
     let schema = Schema::standard().with_files(&[("game.wire", description)]).unwrap();
     let mut sender = Sender::new(&schema, version);
-    let properties = properties.iter().map(|(name, value)| ((*name).to_owned(), value.clone()));
-    sender.open(
-        3,
-        40,
-        class,
-        PLACE,
-        &[Update { properties: properties.collect(), ..Update::default() }],
-    );
+    sender.open(3, 40, class, PLACE, &[first]);
     sender.flush();
     let mut file = CaptureWriter::new(Vec::new()).unwrap();
     let (server, client) = ("10.0.0.1:7777".parse().unwrap(), "10.0.0.2:50000".parse().unwrap());
@@ -86,7 +88,7 @@ fn replaced_ids_and_handles_are_read_as_described() {
 
 #[test]
 fn an_account_id_is_hidden_unless_asked_for() {
-    let account = [("UniqueID", json!({ "service": 1, "text": "hunter22" }))];
+    let account = [("UniqueID", json!({ "service": 1, "bytes": "", "text": "hunter22" }))];
     let capture = spawning("", NetVersion::UE5_7, "PlayerState", &account);
     for command in ["decode --all", "decode --property PlayerState:25=NetId", "explain"] {
         for format in ["table", "json", "csv"] {
@@ -96,4 +98,16 @@ fn an_account_id_is_hidden_unless_asked_for() {
             assert!(stdout(&format!("{command} --show-private"), &capture).contains("hunter22"));
         }
     }
+}
+
+#[test]
+fn a_subobjects_handle_can_be_given_a_type() {
+    let fuel = update(&[("bIsActive", json!(true)), ("Litres", json!(-7))]);
+    let tank = Update { subobject: Some((42, "TankComponent".into())), ..fuel };
+    let description = "class TankComponent : ActorComponent { Litres : i32 }";
+    let capture = capture_of(description, NetVersion::UE5_7, "Actor", tank);
+    let command = "decode --engine 5.7 --strict --property TankComponent:3=i32";
+    assert!(stdout(command, &capture).contains("Actor  TankComponent handle 3 -7"));
+    let rows = stdout(&format!("{command} -f csv"), &capture);
+    assert!(rows.contains(",server,TankComponent,,3,,32,"), "{rows}");
 }
