@@ -58,7 +58,9 @@ impl Implementation for Codec {
 }
 
 fn is_compiled(layout: &Layout) -> bool {
-    standard(layout).is_some() && read(&mut Reader::new(&[], NetVersion(0)), layout).is_none()
+    let is_of_a_class = layout.declared().is_some_and(|(name, _)| name.contains(['<', '.']));
+    let has_no_code = || read(&mut Reader::new(&[], NetVersion(0)), layout).is_none();
+    is_of_a_class || standard(layout).is_some() && has_no_code()
 }
 
 /// A stream as the codec takes it.

@@ -49,6 +49,10 @@ impl Layout {
     /// The declared type's bare name and its arguments, unless this is something like `u8[3]`.
     #[doc(hidden)]
     pub fn declared(&self) -> Option<(&str, Vec<i64>)> {
+        // What a class gives is declared nowhere, and can be asked for only by its whole name.
+        if self.root.written == self.root.name {
+            return Some((&self.root.name, Vec::new()));
+        }
         let Kind::Named(decl, arguments) = &self.root.types().next()?.kind else { return None };
         let frame = Frame::outermost(self.net_version);
         Some((

@@ -25,6 +25,7 @@ impl Schema {
         Ok(Self {
             decls: standard.decls.clone(),
             constants: standard.constants.clone(),
+            engine_constants: standard.engine_constants.clone(),
             standard: Some(standard.into()),
             renamed,
             ..Self::default()

@@ -19,6 +19,8 @@ pub struct Schema {
     /// The names of added types and choices, by their folded form.
     pub(crate) claimed: BTreeMap<String, String>,
     pub(crate) own_constants: BTreeSet<String>,
+    /// Those of the engine chapters. They choose among classes, so generated code leaves them out.
+    pub(crate) engine_constants: BTreeSet<String>,
     /// The standard types that have another name in generated code, by their own.
     pub(crate) renamed: BTreeMap<String, String>,
     /// The files of each call that added types.

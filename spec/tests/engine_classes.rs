@@ -4,8 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use posewire_spec::Schema;
 use posewire_spec::class::Class;
+use posewire_spec::{Schema, Stream};
 
 const LYRA: &str = include_str!("../../conformance/cli/samples/lyra-5.7.wire");
 const EXPECTED: &str = include_str!("engine_classes.txt");
@@ -81,4 +81,31 @@ fn every_field_has_a_layout_in_5_7() {
         }
     }
     assert!(seen.len() > 150);
+}
+
+/// How these bits of a type are shown, in a game with these lines.
+fn shown(game: &str, ty: &str, bytes: &[u8], bits: usize) -> String {
+    let schema = Schema::standard().with_files(&[("game.wire", game)]).unwrap();
+    let layout = schema.layout(ty, 17).unwrap();
+    let decoded = layout.read(Stream::new(bytes, 0, Some(bits)).unwrap()).unwrap();
+    layout.show(&decoded.value).to_string()
+}
+
+#[test]
+fn a_game_sets_how_its_tags_are_sent() {
+    let split = "replace tag_bits = 10  replace tag_first_bits = 4";
+    assert_eq!(shown(split, "GameplayTag", &[0b0000_0101], 5), "5");
+    assert_eq!(shown(split, "GameplayTag", &[0b0111_0101, 0b100], 11), (5 + 35 * 16).to_string());
+    let narrow = "replace tag_bits = 3  replace tag_count_bits = 2";
+    assert_eq!(shown(narrow, "GameplayTags", &[0b0011_0010], 6), "[6]");
+    let named = "replace GameplayTag = NamedTag";
+    assert_eq!(shown(named, "GameplayTags", &[0b1000_0010, 2 * 102], 16), r#"[{"index":102}]"#);
+}
+
+#[test]
+fn a_group_needs_both_conditions_and_when_is_still_a_name() {
+    let text =
+        "class Door { when : u8  when net_version >= 17 { A : u8  B : u8 if net_version < 20 } }";
+    let schema = Schema::standard().with_files(&[("game.wire", text)]).unwrap();
+    assert_eq!([16, 17, 20].map(|at| class(&schema, "Door", at).properties.len()), [1, 3, 2]);
 }

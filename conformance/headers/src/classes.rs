@@ -28,6 +28,9 @@ const STAND_INS: [(&str, Option<&str>); 13] = [
     ("UGameStateComponent", Some("UActorComponent")),
 ];
 
+/// A longer RPC takes a line for each parameter.
+const LONGEST_CALL: usize = 112;
+
 /// The game's classes by name, then any missing parents, and then the structs and enums.
 pub(crate) fn describe(all: &Declarations, engine: &Schema) -> Vec<Description> {
     let classes = Classes { all, engine: engine.class_names().map(str::to_owned).collect() };
@@ -50,6 +53,7 @@ pub(crate) fn describe(all: &Declarations, engine: &Schema) -> Vec<Description> 
             classes.parent(name).filter(|it| classes.is_missing(it)).map(|it| (it, record)),
         );
     }
+    descriptions.sort_by(|a, b| a.name.cmp(&b.name));
     for (parent, child) in missing.into_iter().filter(|(it, _)| taken.insert(wire_name(it))) {
         let why =
             format!("the parent `{parent}` is in neither these headers nor the specification");
@@ -156,6 +160,9 @@ fn call(function: &Function, types: &mut Types<'_>) -> Vec<Entry> {
         entries.extend(ty.doubt.as_deref().map(unknown));
         list.push(format!("{} : {}", label(&parameter.name), ty.text));
     }
-    entries.push(Entry::Call(format!("{} {}({})", function.kind, label(name), list.join(", "))));
+    let head = format!("{} {}", function.kind, label(name));
+    let line = format!("{head}({})", list.join(", "));
+    let tall = || format!("{head}(\n        {}\n    )", list.join(",\n        "));
+    entries.push(Entry::Call(if line.len() <= LONGEST_CALL { line } else { tall() }));
     entries
 }

@@ -11,9 +11,10 @@ use posewire_vectors::File;
 pub use search::covering;
 
 /// The files that `vectors/maker` makes, in its order.
-const GENERATED: &str = "integers angles uids packed-vectors messages framing movement \
-    quantization pieces actors graph-frame graph-channels graph-nodes graph-grid graph-corners \
-    graph-defaults cadence published predictors datagrams";
+const GENERATED: &str = "integers angles uids packed-vectors messages compact framing \
+    movement quantization pieces actors classes engine compact-streams graph-frame \
+    graph-channels graph-nodes graph-grid graph-corners graph-defaults cadence published \
+    predictors datagrams";
 
 /// Every generated file of the golden vectors as it was published, with its name.
 pub fn files() -> Vec<(String, File)> {

@@ -78,10 +78,13 @@ impl Operation for Decode {
             same(json!({ "hex": bits.hex(offset, true), "offset": offset, "bits": len }))
         };
         let padded = same(json!({ "hex": bits.hex(0, true), "offset": 0 }));
-        let mut cases = vec![
-            Case::derived(vector, "offsets", Some("bits.field"), offsets.iter().map(shifted)),
-            Case::derived(vector, "padding", Some("bits.length"), [padded]),
-        ];
+        let mut cases =
+            vec![Case::derived(vector, "offsets", Some("bits.field"), offsets.iter().map(shifted))];
+        // A value that ends with all the bits that remain cannot tell padding from its own.
+        let unbounded = self.answer(&padded.input, Own::Interpreter, types).unwrap_or_default();
+        if unbounded["bits"].as_u64() <= Some(len as u64) {
+            cases.push(Case::derived(vector, "padding", Some("bits.length"), [padded]));
+        }
         if vector.result == Validity::Valid {
             let cut = |len: usize| {
                 // The rest of the last byte stays, for a reader that looks past its end to find.

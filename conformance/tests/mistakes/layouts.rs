@@ -56,8 +56,15 @@ const MISREADINGS: &[[&str; 4]] = &[
     ["the destroyed flag a version late", "actor.block", "not is_stable and net_version >= 30", "not is_stable and net_version > 30"],
     ["the outer's flag a version early", "actor.block", "!= 0 and net_version >= 18", "!= 0 and net_version >= 17"],
     ["a body after a null class", "actor.block", "if is_stable or class.id != 0", "if not is_destroyed"],
-    ["a length in a plain byte", "bits.region", "flag[all] sized by PackedInt", "flag[all] sized by u8"],
+    ["a length in a plain byte", "actor.block", "flag[all] sized by PackedInt", "flag[all] sized by u8"],
     ["an index bounded by the count", "actor.field", "BoundedInt(count + 1)", "BoundedInt(max(count, 1))"],
+    ["movement at 12 in UE4", "actor.handles", "late_movement = net_version >= 27", "late_movement = 1"],
+    ["an enum's width a version late", "class.enum", "bit_length(most) if net_version >= 17", "bit_length(most) if net_version > 17"],
+    ["an array's length as a packed integer", "class.array", "length  : u16\n    changes", "length  : PackedInt where length < 65536\n    changes"],
+    ["a parameter with no flag", "class.call", "Parameter<T> = optional T", "Parameter<T> = T"],
+    ["a tag's flag a version early", "ability.tag", "flag if net_version >= 36 else 1", "flag if net_version >= 35 else 1"],
+    ["a key's base kept too long", "ability.key", "valid and net_version < 34", "valid and net_version < 35"],
+    ["an archive's boolean in one byte", "engine.text", "has_source : u32", "has_source : u8"],
 ];
 
 #[test]

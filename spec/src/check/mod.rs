@@ -76,6 +76,11 @@ pub(crate) fn extend(
                 let value = constant(schema, &name, &value);
                 let value = value.map_err(|message| source.error(place, message))?;
                 schema.own_constants.insert(name.clone());
+                if matches!(origin, Origin::Standard { .. }) && source.is_in("engine/") {
+                    schema.engine_constants.insert(name.clone());
+                } else {
+                    schema.engine_constants.remove(&name);
+                }
                 schema.constants.insert(name, value);
             }
             Item::Type(decl) if decl.subject.is_none() => waiting.push((source, decl)),

@@ -24,7 +24,8 @@ pub(crate) struct Setting {
 /// Each named comparison of the network version, which is slot 0.
 pub(crate) fn conditions(schema: &Schema) -> Vec<(&str, Term)> {
     let scope = Scope::new(None);
-    let terms = schema.constants.iter().map(|(name, value)| (name.as_str(), scope.term(value)));
+    let constants = schema.constants.iter().filter(|it| !schema.engine_constants.contains(it.0));
+    let terms = constants.map(|(name, value)| (name.as_str(), scope.term(value)));
     terms.filter(|(_, term)| term.machine == Machine::Bool && is_comparison(term)).collect()
 }
 

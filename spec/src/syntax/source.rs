@@ -15,6 +15,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub fn is_in(&self, folder: &str) -> bool {
+        self.file.starts_with(folder)
+    }
+
     pub fn new(file: &str, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}');
         let markdown = file.to_ascii_lowercase().ends_with(".md")

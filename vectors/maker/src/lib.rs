@@ -2,7 +2,9 @@
 
 mod actors;
 mod builder;
+mod classes;
 mod compact;
+mod engine;
 mod framing;
 mod graph;
 mod messages;
@@ -46,6 +48,8 @@ const WIRE_FILES: &[(&str, &str, Fill)] = &[
     ("quantization", "Floats to wire values, and back.", quantization::all),
     ("pieces", "What users' structs are made of: named vectors, strings and ids.", pieces::all),
     ("actors", "References, exports, openings, content blocks and fields.", actors::all),
+    ("classes", "Properties, arrays and calls of the engine's classes.", classes::all),
+    ("engine", "The engine's structs, moves and control messages.", engine::all),
 ];
 
 fn wire_files(types: &Types) -> Vec<(&'static str, File)> {
