@@ -23,7 +23,7 @@ pub const CELLS_IN_CULL_DISTANCE: f64 = 100.0;
 /// Cells that actors and viewers have been in, over all of a graph's grids. Each takes about 400 bytes.
 pub const CELLS: usize = 1_000_000;
 /// Records that connections keep of actors, over all connections. One is kept for each actor that a
-/// connection has had in range, and takes about 140 bytes.
+/// connection has had in range, and takes about 130 bytes.
 pub const LINKS: usize = 10_000_000;
 /// A coordinate or a distance in a graph, in centimetres.
 pub const DISTANCE: f64 = 1e9;

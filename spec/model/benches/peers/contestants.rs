@@ -1,10 +1,9 @@
-//! What each contestant does in a frame.
+//! What the model and its twin do in a frame.
 
-use flat_spatial::grid::GridHandle;
+use std::collections::BTreeSet;
+
 use posewire_model::graph::*;
 use posewire_properties::twin::Twin;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
 use crate::world::{CULL_DISTANCE, World};
 
@@ -37,6 +36,34 @@ fn setup() -> Setup {
     setup
 }
 
+/// One bucket, no dormancy and no budget, so that every actor in range is sent in every frame.
+fn gathering_everything(world: &World) -> Graph {
+    let mut setup = setup();
+    if let NodeKind::Grid(grid) = &mut setup.nodes[0].kind {
+        grid.moving.buckets = 1;
+    }
+    let mut still = Class::new("Still", &["world"]);
+    still.parent = Some("Actor".to_owned());
+    still.placement = Some(Placement::Static);
+    setup.classes.push(still);
+    let mut graph = Graph::new(&setup).unwrap();
+    for mut op in arrivals(world) {
+        match &mut op {
+            Op::Spawn(spawn) if spawn.dormancy == Dormancy::Dormant => {
+                spawn.class = "Still".to_owned();
+                spawn.dormancy = Dormancy::Awake;
+            }
+            Op::Connect(client) => {
+                client.bytes_per_second = 0;
+                client.ack_delay = 0;
+            }
+            _ => {}
+        }
+        graph.apply(&op).unwrap();
+    }
+    graph
+}
+
 fn arrivals(world: &World) -> impl Iterator<Item = Op> {
     let spawn = |(index, &at): (usize, _)| {
         let mut spawn = Spawn::new(ActorId(index as u32), "Actor", vector(at));
@@ -59,14 +86,25 @@ impl Ours {
         Self { graph }
     }
 
+    /// Gives the answer that the peers do, in every frame.
+    pub fn like_the_peers(world: &World) -> Self {
+        Self { graph: gathering_everything(world) }
+    }
+
+    /// We have just sent exactly a peer's answer, but for what its 32-bit floats cannot place.
+    pub fn check_equals(&self, viewer: usize, in_range: &[u32], world: &World) {
+        let turn = self.graph.last_frame().turn(ConnectionId(viewer as u32)).unwrap();
+        let ours: BTreeSet<u32> = turn.sent.iter().map(|sent| sent.actor.0).collect();
+        for &actor in ours.symmetric_difference(&in_range.iter().copied().collect()) {
+            assert!((world.distance(viewer, actor as usize) - CULL_DISTANCE).abs() < 1.0);
+        }
+    }
+
     /// The movers that we have just sent are in a peer's answer, and the client holds all of that
     /// answer, bar what has come in range within the few frames that buckets and closing take.
     pub fn check_against(&self, viewer: usize, in_range: &[u32], world: &World) {
         let id = ConnectionId(viewer as u32);
-        let distance = |actor: usize| {
-            let ([x, y], [from_x, from_y]) = (world.locations[actor], world.locations[viewer]);
-            (x - from_x).hypot(y - from_y)
-        };
+        let distance = |actor| world.distance(viewer, actor);
         for sent in &self.graph.last_frame().turn(id).unwrap().sent {
             let is_borderline = (distance(sent.actor.index()) - CULL_DISTANCE).abs() < 1.0;
             assert!(
@@ -126,87 +164,5 @@ impl Contestant for WithTwin {
             });
         }
         self.last_frame = self.twin.step();
-    }
-}
-
-pub struct FlatSpatial {
-    grid: flat_spatial::Grid<u32, [f32; 2]>,
-    handles: Vec<GridHandle>,
-    pub in_range: Vec<Vec<u32>>,
-}
-
-impl FlatSpatial {
-    /// With the cell size at which it is fastest in this world.
-    pub fn new(world: &World) -> Self {
-        let time = |&cell_size: &i32| {
-            let (mut trial, mut world) = (Self::with_cells(world, cell_size), world.clone());
-            let frame = |_| {
-                world.advance();
-                let start = cpu_time::ThreadTime::now();
-                trial.frame(&world);
-                start.elapsed()
-            };
-            (0..60).map(frame).min()
-        };
-        Self::with_cells(
-            world,
-            [2_500, 5_000, 10_000, 15_000, 30_000].into_iter().min_by_key(time).unwrap(),
-        )
-    }
-
-    fn with_cells(world: &World, cell_size: i32) -> Self {
-        let mut grid = flat_spatial::Grid::new(cell_size);
-        let handles =
-            (0..).zip(&world.locations).map(|(actor, &at)| grid.insert(at, actor)).collect();
-        Self { grid, handles, in_range: vec![Vec::new(); world.viewers] }
-    }
-}
-
-impl Contestant for FlatSpatial {
-    fn frame(&mut self, world: &World) {
-        self.handles
-            .iter()
-            .zip(world.movers())
-            .for_each(|(&handle, &at)| self.grid.set_position(handle, at));
-        self.grid.maintain();
-        for (found, &at) in self.in_range.iter_mut().zip(&world.locations) {
-            found.clear();
-            let near = self.grid.query_around(at, CULL_DISTANCE);
-            near.for_each(|(handle, _)| found.push(*self.grid.get(handle).unwrap().1));
-        }
-    }
-}
-
-type Point = GeomWithData<[f32; 2], u32>;
-
-/// One tree of the still actors, and one of the movers that is loaded afresh in each frame.
-pub struct RStar {
-    still: RTree<Point>,
-    pub in_range: Vec<Vec<u32>>,
-}
-
-fn points(locations: &[[f32; 2]]) -> impl Iterator<Item = Point> {
-    locations.iter().zip(0..).map(|(&at, actor)| Point::new(at, actor))
-}
-
-impl RStar {
-    pub fn new(world: &World) -> Self {
-        let still = RTree::bulk_load(points(&world.locations).skip(world.movers().len()).collect());
-        Self { still, in_range: vec![Vec::new(); world.viewers] }
-    }
-}
-
-impl Contestant for RStar {
-    fn frame(&mut self, world: &World) {
-        let movers = RTree::bulk_load(points(world.movers()).collect());
-        for (found, &at) in self.in_range.iter_mut().zip(&world.locations) {
-            found.clear();
-            for tree in [&self.still, &movers] {
-                found.extend(
-                    tree.locate_within_distance(at, CULL_DISTANCE * CULL_DISTANCE)
-                        .map(|point| point.data),
-                );
-            }
-        }
     }
 }

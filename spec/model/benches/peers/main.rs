@@ -1,11 +1,13 @@
-//! Our whole frame, against spatial indexes that only move the actors and answer range queries.
+//! The model against spatial indexes. `graph.md` says what each row compares.
 
 mod contestants;
+mod indexes;
 mod world;
 
 use cpu_time::ThreadTime;
 
-use contestants::{Contestant, FlatSpatial, Ours, RStar, WithTwin};
+use contestants::{Contestant, Ours, WithTwin};
+use indexes::{FlatSpatial, RStar};
 use world::World;
 
 /// By now the first sends are over, and viewers are meeting new actors at a steady rate.
@@ -61,30 +63,35 @@ fn memory(world: &World) -> f64 {
     heap.bytes_max as f64 / 1e6
 }
 
-fn against_peers(name: &str, world: &World) {
+/// The twin is too slow to warm up, so both are timed on the same first frames.
+fn against_twin(name: &str, world: &World) {
     let (mut ours, mut twin) = (Ours::new(world), WithTwin::new(world));
-    let first = Entry { world: world.clone(), contestant: &mut Ours::new(world) }.play(1);
-    Entry { world: world.clone(), contestant: &mut ours }.play(TWIN_FRAMES);
+    let our_time = Entry { world: world.clone(), contestant: &mut ours }.play(TWIN_FRAMES);
     let twin_time = Entry { world: world.clone(), contestant: &mut twin }.play(TWIN_FRAMES);
     assert!(ours.graph.last_frame().turns == twin.last_frame.turns, "the twin decides otherwise");
-    drop(twin);
+    println!("{name}, ms in each of the first frames: ours {our_time:.2}, twin {twin_time:.0}");
+    println!("ratio frame-{name}-twin {:.2}", twin_time / our_time);
+}
 
-    let (mut ours, mut flat, mut rstar) =
-        (Ours::new(world), FlatSpatial::new(world), RStar::new(world));
-    let mut entries = [&mut ours as &mut dyn Contestant, &mut flat, &mut rstar]
+fn against_peers(name: &str, world: &World) {
+    let (mut stock, mut alike) = (Ours::new(world), Ours::like_the_peers(world));
+    let (mut flat, mut rstar) = (FlatSpatial::new(world), RStar::new(world));
+    let mut entries = [&mut stock as &mut dyn Contestant, &mut alike, &mut flat, &mut rstar]
         .map(|contestant| Entry { world: world.clone(), contestant });
-    let [our_time, flat_time, rstar_time] = race(&mut entries);
+    let [stock_time, alike_time, flat_time, rstar_time] = race(&mut entries);
     let [Entry { world: last, .. }, ..] = entries;
     for viewer in 0..last.viewers {
-        ours.check_against(viewer, &flat.in_range[viewer], &last);
-        ours.check_against(viewer, &rstar.in_range[viewer], &last);
+        for in_range in [&flat.in_range(viewer), &rstar.in_range[viewer]] {
+            stock.check_against(viewer, in_range, &last);
+            alike.check_equals(viewer, in_range, &last);
+        }
     }
-    let sends: usize = ours.graph.last_frame().turns.iter().map(|turn| turn.sent.len()).sum();
-    println!(
-        "{name}, ms a frame: ours {our_time:.3} ({sends} sends), flat_spatial {flat_time:.3}, rstar {rstar_time:.3}, twin {twin_time:.0}, our first frame {first:.2}"
-    );
-    for (peer, time) in [("flat_spatial", flat_time), ("rstar", rstar_time), ("twin", twin_time)] {
-        println!("ratio frame-{name}-{peer} {:.2}", time / our_time);
+    println!("{name}, ms a frame: flat_spatial {flat_time:.3}, rstar {rstar_time:.3}");
+    for (row, ours, time) in [("frame", stock, stock_time), ("gather", alike, alike_time)] {
+        let sends: usize = ours.graph.last_frame().turns.iter().map(|turn| turn.sent.len()).sum();
+        println!("{name}, ms a frame: our {row} {time:.3}, with {sends} sends");
+        println!("ratio {row}-{name}-flat_spatial {:.2}", flat_time / time);
+        println!("ratio {row}-{name}-rstar {:.2}", rstar_time / time);
     }
 }
 
@@ -105,6 +112,7 @@ fn at_scale(name: &str, small: &World, large: &World) {
 fn main() {
     for (name, side) in [("8km", 800_000.0), ("2km", 200_000.0)] {
         let world = World::new(side, 1);
+        against_twin(name, &world);
         against_peers(name, &world);
         at_scale(name, &world, &World::new(side, 10));
     }

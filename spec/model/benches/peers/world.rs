@@ -40,6 +40,11 @@ impl World {
         &self.locations[..self.velocities.len()]
     }
 
+    pub fn distance(&self, from: usize, to: usize) -> f32 {
+        let ([from_x, from_y], [x, y]) = (self.locations[from], self.locations[to]);
+        (x - from_x).hypot(y - from_y)
+    }
+
     pub fn advance(&mut self) {
         let axes =
             self.locations.as_flattened_mut().iter_mut().zip(self.velocities.as_flattened_mut());
