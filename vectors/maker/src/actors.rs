@@ -97,7 +97,7 @@ fn blocks(builder: &mut Builder<'_>) {
         "differs_from_writer",
         &fields(&[(2, 2), (3, 8), (0, 8), (1, 1)]),
     );
-    builder.about(&["actor.block", "bits.region"], "A body may not be longer than what remains.");
+    builder.about(&["bits.region", "actor.block"], "A body may not be longer than what remains.");
     builder.invalid("a-bit-short", "count_too_large", &fields(&[(2, 2), (18, 8), (0, 8)]));
     builder.invalid("huge", "count_too_large", &fields(&[(2, 2), (0xffff_ffff, 32), (30, 8)]));
 }
@@ -141,7 +141,7 @@ fn calls(builder: &mut Builder<'_>) {
         .of("field/count-2", "Field(2)", UE5)
         .shown("index-0", json!({ "index": 0, "payload": "/0" }));
     builder
-        .about(&["actor.field", "bits.region"], "The length counts bits, and all must be there.");
+        .about(&["bits.region", "actor.field"], "The length counts bits, and all must be there.");
     builder.shown("a-byte", json!({ "index": 1, "payload": "ff/8" }));
     builder.invalid("a-bit-short", "count_too_large", &fields(&[(1, 1), (16, 8), (0, 7)]));
 }
