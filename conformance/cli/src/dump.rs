@@ -156,6 +156,7 @@ impl Options {
         let layout = self
             .ty
             .layout(&self.ty.schema()?, self.version.given().unwrap_or(NetVersion::UE5_7))?;
+        let layout = if self.capture.show_private { layout.showing_private() } else { layout };
         let versions = layout.distinct_versions();
         if self.version.given().is_some() || versions.len() == 1 {
             return Ok(layout);

@@ -49,7 +49,7 @@ pub struct Options {
 
     /// Show logins and account ids, which are otherwise hidden
     #[arg(long)]
-    show_private: bool,
+    pub show_private: bool,
 }
 
 impl Options {
