@@ -176,6 +176,13 @@ impl Layout {
         }
     }
 
+    /// A random value that can be written, or `None` if this try found none.
+    #[doc(hidden)]
+    pub fn sample_valid(&self, entropy: &mut dyn FnMut() -> u64) -> Option<Value> {
+        let value = Value(interpret::build(&self.root, self.net_version, entropy)?);
+        self.write(&value).is_ok().then_some(value)
+    }
+
     /// A random value, most likely near a boundary, and not always one that can be written.
     #[doc(hidden)]
     pub fn sample(&self, entropy: &mut dyn FnMut() -> u64) -> Value {

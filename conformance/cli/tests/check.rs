@@ -27,6 +27,57 @@ fn graded(options: &str, replies: &str) -> Run {
     run(&format!("check {FEW} --replies -{options}"), replies)
 }
 
+/// JUnit's XML with each `time`, which must be a number, left blank.
+fn without_times(xml: &str) -> String {
+    let (first, rest) = xml.split_once("time=\"").unwrap();
+    let blank = |part: &str| {
+        let (seconds, rest) = part.split_once('"').unwrap();
+        assert!(seconds.parse::<f64>().unwrap() > 0.0);
+        format!("time=\"\"{rest}")
+    };
+    first.to_owned() + &rest.split("time=\"").map(blank).collect::<String>()
+}
+
+fn with_schema(schema: &str, arguments: &str, stdin: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("own.wire");
+    fs::write(&path, schema).unwrap();
+    let arguments = arguments.split(' ').chain(["--schema", path.to_str().unwrap()]);
+    run_with(arguments, stdin.as_bytes())
+}
+
+#[test]
+fn refusing_everything_passes_for_no_type() {
+    for schema in [
+        "Ticket = { key : u16[40] }",
+        "Tagged = { magic : u32 where magic == 0xfeedbeef  size : u16 where size == 41  body : u8[size] }",
+        "Pair = { a : u32  b : u32 where b == a + 1 }",
+    ] {
+        let refusal = |request: &str| {
+            let id = serde_json::from_str::<Json>(request).unwrap()["id"].take();
+            format!("{{\"id\":{id},\"error\":\"truncated\",\"fault_kinds\":false}}\n")
+        };
+        let requests = with_schema(schema, "check --write-requests -", "").stdout;
+        let replies: String = requests.lines().map(refusal).collect();
+        let run = with_schema(schema, "check --replies -", &replies);
+        assert!(run.code == 1 && run.stdout.contains("/valid-"), "{schema}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_type_with_no_valid_value_is_not_checked() {
+    let run = with_schema("Never = { a : u8  b : u8 where b > a and b < a }", "check", "");
+    assert!(run.code == 2 && run.stderr.contains("no valid value of `Never`"), "{}", run.stderr);
+}
+
+#[test]
+fn nested_lists_get_vectors_down_to_the_last() {
+    let level = |n: usize| format!("T{n} = {{ n : u8 <- len(a)  a : T{}[n] }}\n", n + 1);
+    let schema = (0..7).map(level).collect::<String>() + "T7 = { n : u8 <- len(a)  a : u1[n] }";
+    let run = with_schema(&schema, "check --write-requests -", "");
+    assert_eq!((run.code, run.stderr.contains("branch")), (0, false), "{}", run.stderr);
+}
+
 #[test]
 fn our_own_pass_in_process_and_through_a_pipe() {
     let direct = run("check --require -f json", "");
@@ -44,7 +95,8 @@ fn a_failure_names_its_clause_bit_and_field_in_each_format() {
     let totals = totals(&json);
     insta::assert_snapshot!(format!(
         "{}\n{}\n{first_failure}\n{totals}",
-        text.stdout, junit.stdout
+        text.stdout,
+        without_times(&junit.stdout)
     ));
 }
 
@@ -160,7 +212,11 @@ mod misbehaving {
     #[test]
     fn no_breakdown_is_a_refusal_and_the_run_soon_ends() {
         for (script, complaint, failed) in [
-            ("echo 'out of cheese' >&2; exit 3", "3)\nIts standard error ends:\nout of cheese", 8),
+            (
+                "echo 'out of cheese' >&2; exit 3",
+                "with 3\nIts standard error ends:\nout of cheese",
+                8,
+            ),
             ("read a", "no reply in 500ms", 3),
             ("echo error", "not JSON: error", 8),
             (r#"echo '{"id":"x","error":"truncated"}'"#, "without the request's id", 8),
@@ -176,6 +232,18 @@ mod misbehaving {
     }
 
     /// Our own adapter, behind or before a stream editor.
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn an_exit_is_told_from_silence_and_leaves_no_child() {
+        let run = after_hello("sleep 60 & echo child $! >&2; exit 3");
+        let output = run.stdout + &run.stderr;
+        assert!(output.contains("the program exited with 3"), "{output}");
+        let child = output.split("child ").filter_map(|it| it.lines().next()?.parse::<u32>().ok());
+        // One that has been killed and not yet reaped has no command line.
+        let left = child.map(|id| fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default());
+        assert_eq!(left.reduce(|a, b| [a, b].concat()), Some(Vec::new()));
+    }
+
     fn edited(options: &str, before: &str, after: &str) -> Run {
         let script = format!("sed -u '{before}' | \"$0\" check --serve | sed -u '{after}'");
         run_with(options.split(' ').chain(["--", "sh", "-c", &script, POSEWIRE]), b"")

@@ -1,5 +1,7 @@
 //! Compares an implementation with ours on random cases, and shrinks a disagreement.
 
+use std::time::Instant;
+
 use posewire_vectors::Vector;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -26,6 +28,7 @@ impl Suite {
         count: usize,
         seed: u64,
     ) -> Result<(Report<'_>, Option<Vector>), String> {
+        let start = Instant::now();
         let declared = Declaration::of(adapter)?;
         let is_wanted = |case: &&Case| declared.lacks(case).is_none() || self.requires(case);
         let operations = target::by_operation(self.cases.iter().filter(is_wanted), &self.types);
@@ -54,8 +57,11 @@ impl Suite {
         let mut report = self.empty_report(&declared.name);
         report.unlisted.passed = passed;
         report.unlisted.unsupported = unsupported;
-        let outcomes =
-            self.cases.iter().zip(verdict).map(|(case, verdict)| Outcome { case, verdict });
+        let outcomes = self.cases.iter().zip(verdict).map(|(case, verdict)| Outcome {
+            case,
+            verdict,
+            time: start.elapsed(),
+        });
         report.outcomes = outcomes.collect();
         Ok((report, vector))
     }

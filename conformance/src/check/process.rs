@@ -1,13 +1,14 @@
 //! An adapter that is another program, which may crash, hang or say anything.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde_json::Value as Json;
 
 use super::report::clipped;
@@ -31,7 +32,8 @@ pub struct Process {
 /// Each pipe has a thread, since any of them can block for ever.
 #[derive(Debug)]
 struct Running {
-    child: Child,
+    /// It stands for all the processes that it starts.
+    child: Box<dyn ChildWrapper>,
     requests: Option<Sender<String>>,
     replies: Receiver<Vec<u8>>,
     stderr: Arc<Mutex<Vec<u8>>>,
@@ -53,7 +55,7 @@ impl Process {
     }
 
     fn exchange(&mut self, request: &Json) -> Result<Json, Mishap> {
-        if let Some(running) = &self.running {
+        if let Some(running) = &mut self.running {
             return running.exchange(request, self.timeout);
         }
         let started = Running::start(&self.command);
@@ -74,7 +76,10 @@ impl Process {
                 )
             }
             Mishap::Closed => match running.as_mut().and_then(Running::exit_status) {
-                Some(status) => format!("the program ended ({status})"),
+                Some(status) => match status.code() {
+                    Some(code) => format!("the program exited with {code}"),
+                    None => format!("the program ended ({status})"),
+                },
                 None => "the program closed its output".to_owned(),
             },
             Mishap::Other(what) => format!("the program {what}"),
@@ -113,12 +118,9 @@ impl Drop for Process {
 impl Running {
     fn start(command: &[OsString]) -> io::Result<Self> {
         let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let piped = Stdio::piped;
-        let mut command = Command::new(program);
-        let mut child =
-            command.args(arguments).stdin(piped()).stdout(piped()).stderr(piped()).spawn()?;
+        let mut child = spawn(program, arguments)?;
         let (Some(mut stdin), Some(stdout), Some(stderr_pipe)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+            (child.stdin().take(), child.stdout().take(), child.stderr().take())
         else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
@@ -137,13 +139,10 @@ impl Running {
         Ok(Self { child, requests: Some(requests), replies, stderr, stderr_reader })
     }
 
-    fn exchange(&self, request: &Json, timeout: Duration) -> Result<Json, Mishap> {
+    fn exchange(&mut self, request: &Json, timeout: Duration) -> Result<Json, Mishap> {
         // If the program has gone, the lack of a reply says so.
         let _ = self.requests.as_ref().map(|requests| requests.send(format!("{request}\n")));
-        let line = self.replies.recv_timeout(timeout).map_err(|error| match error {
-            RecvTimeoutError::Timeout => Mishap::Hung,
-            RecvTimeoutError::Disconnected => Mishap::Closed,
-        })?;
+        let line = self.next_reply(timeout)?;
         if line.len() > REPLY_BYTES {
             return Err(Mishap::Other(format!(
                 "wrote past the limit of {} MiB",
@@ -162,12 +161,31 @@ impl Running {
         }
     }
 
-    fn exit_status(&mut self) -> Option<std::process::ExitStatus> {
-        briefly(|| self.child.try_wait().ok().flatten())
+    /// A program's child can hold its output open after it has exited, so that is watched for too.
+    fn next_reply(&mut self, timeout: Duration) -> Result<Vec<u8>, Mishap> {
+        let start = Instant::now();
+        loop {
+            match self.replies.recv_timeout(timeout.min(GRACE)) {
+                Ok(line) => return Ok(line),
+                Err(RecvTimeoutError::Disconnected) => return Err(Mishap::Closed),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            let is_late = start.elapsed() >= timeout;
+            match self.child.inner_mut().try_wait().ok().flatten() {
+                // A launcher may exit well, and leave the answers to its child.
+                Some(status) if is_late || !status.success() => return Err(Mishap::Closed),
+                None if is_late => return Err(Mishap::Hung),
+                _ => {}
+            }
+        }
+    }
+
+    fn exit_status(&mut self) -> Option<ExitStatus> {
+        briefly(|| self.child.inner_mut().try_wait().ok().flatten())
     }
 
     fn last_words(mut self) -> String {
-        let _ = self.child.kill();
+        let _ = self.child.start_kill();
         briefly(|| self.stderr_reader.is_finished().then_some(()));
         let tail = self.stderr.lock().map(|tail| tail.clone()).unwrap_or_default();
         String::from_utf8_lossy(&tail).trim_end().to_owned()
@@ -177,9 +195,24 @@ impl Running {
 impl Drop for Running {
     fn drop(&mut self) {
         // Both fail only if it has gone already.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        let _ = self.child.start_kill();
+        let _ = self.child.inner_mut().wait();
     }
+}
+
+/// Starts a program so that all that it starts can be ended with it.
+fn spawn(program: &OsStr, arguments: &[OsString]) -> io::Result<Box<dyn ChildWrapper>> {
+    // Windows itself tries only `.exe`, and `npm` and `npx` are `.cmd` files.
+    #[cfg(windows)]
+    let program = which::which(program).unwrap_or_else(|_| program.into());
+    let mut command = CommandWrap::with_new(program, |command| {
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    });
+    #[cfg(unix)]
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    command.wrap(process_wrap::std::JobObject);
+    command.spawn()
 }
 
 /// A line, cut off just past the limit.

@@ -23,12 +23,11 @@ pub(super) fn smaller<'a>(layout: &'a Layout, vector: &'a Vector) -> Candidates<
         return Box::new(aligned.into_iter().chain(values));
     };
     let aligned = Some(with(request::stream(&bits))).filter(|aligned| aligned != input);
-    let streams: Candidates<'a, BitString> = if vector.result == Validity::Valid {
-        let write = |value: Json| random::written(layout, &layout.from_wire_json(&value).ok()?);
-        Box::new(simpler(&vector.output["value"], &[]).filter_map(write))
-    } else {
-        fewer_bits(bits)
-    };
+    // A non-canonical stream has a value too, and the disagreement may lie in that.
+    let write = |value: Json| random::written(layout, &layout.from_wire_json(&value).ok()?);
+    let values = simpler(&vector.output["value"], &[]).filter_map(write);
+    let streams = values
+        .chain((vector.result != Validity::Valid).then(|| fewer_bits(bits)).into_iter().flatten());
     let placed =
         move |bits: BitString| with(json!({ "hex": bits.hex(offset, false), "bits": bits.len() }));
     Box::new(aligned.into_iter().chain(streams.map(placed)))

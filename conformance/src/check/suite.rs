@@ -1,6 +1,7 @@
 //! The cases that a set of vectors gives, and the running of them.
 
 use std::collections::HashSet;
+use std::time::Instant;
 
 use posewire_spec::{Clause, Schema};
 use posewire_vectors::Vector;
@@ -65,6 +66,7 @@ impl Suite {
         let mut report = self.empty_report(&declared.name);
         let mut failed_vector = None;
         for case in &self.cases {
+            let start = Instant::now();
             let mut verdict = self.judge(case, adapter, &declared);
             if let Verdict::Failed(failure) = &mut verdict {
                 // A variation is to blame only if the vector itself was right.
@@ -79,7 +81,7 @@ impl Suite {
                     report.abandoned = breakdown.is_final.then(|| breakdown.message.clone());
                 }
             }
-            report.outcomes.push(Outcome { case, verdict });
+            report.outcomes.push(Outcome { case, verdict, time: start.elapsed() });
             if report.abandoned.is_some() {
                 break;
             }

@@ -6,8 +6,14 @@ use rand_pcg::Pcg64;
 
 use crate::operations::bits::BitString;
 
+/// Most crowd the type's edges, and may break its rules. Of those that do, half are built again so
+/// that they obey them.
 pub fn value(layout: &Layout, random: &mut Pcg64) -> Value {
-    layout.sample(&mut || random.next_u64())
+    let sampled = layout.sample(&mut || random.next_u64());
+    if layout.write(&sampled).is_ok() || random.random() {
+        return sampled;
+    }
+    layout.sample_valid(&mut || random.next_u64()).unwrap_or(sampled)
 }
 
 pub fn written(layout: &Layout, value: &Value) -> Option<BitString> {

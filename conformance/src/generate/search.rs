@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use posewire_spec::{Branches, Field, Layout, Schema, Stream};
 use posewire_vectors::Vector;
-use rand::{Rng, SeedableRng};
+use rand::{Rng, RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::{random, request};
@@ -13,6 +13,8 @@ use crate::operations::{Types, types};
 
 const SAMPLES: usize = 600;
 const MUTANTS: usize = 3000;
+/// The search also ends once it has looked at this many bits, so a long type takes no longer.
+const BITS_LOOKED_AT: usize = 400_000;
 
 /// What a stream shows: its branches, its fields' widths and extremes, and its fault.
 struct Shown {
@@ -29,8 +31,18 @@ pub fn covering(schema: &Schema, layout: &Layout) -> Result<(Vec<Vector>, Vec<St
     let layout = &layout.clone().showing_private();
     let (branches, types) = (Branches::of(layout), Types::new(schema.clone()));
     let mut random = Pcg64::seed_from_u64(0);
-    let mut pool: Vec<BitString> =
-        (0..SAMPLES).map(|_| random::stream(layout, &mut random)).collect();
+    let mut pool: Vec<BitString> = Vec::new();
+    let mut bits_left = BITS_LOOKED_AT / 4;
+    while pool.len() < SAMPLES && bits_left > 0 {
+        // Values that are built are short, and those that are sampled reach the edges.
+        let built = layout.sample_valid(&mut || random.next_u64());
+        let built = built.and_then(|value| random::written(layout, &value));
+        for bits in built.into_iter().chain([random::stream(layout, &mut random)]) {
+            bits_left = bits_left.saturating_sub(bits.len());
+            pool.push(bits);
+        }
+    }
+    bits_left = BITS_LOOKED_AT;
     let mut kept = novel(&pool, layout, &branches);
     let mut seen: HashSet<String> = kept.iter().flat_map(|shown| shown.features.clone()).collect();
     pool = kept.iter().map(|shown| shown.bits.clone()).collect();
@@ -38,11 +50,20 @@ pub fn covering(schema: &Schema, layout: &Layout) -> Result<(Vec<Vector>, Vec<St
         // The smaller of two keeps the vectors short, and a find is a parent in its turn.
         let [a, b] = [(); 2].map(|()| &pool[random.random_range(0..pool.len())]);
         let mutant = random::damaged(layout, if a.len() < b.len() { a } else { b }, &mut random);
+        let Some(left) = bits_left.checked_sub(mutant.len()) else { break };
+        bits_left = left;
         let before = seen.len();
         seen.extend(show(&mutant, layout, &branches).features);
         pool.extend((seen.len() > before).then_some(mutant));
     }
     kept = novel(&pool, layout, &branches);
+    // With only refusals to check, an implementation that refuses everything would pass.
+    if kept.iter().all(|shown| shown.kind != "valid") {
+        let (name, version) = (layout.name(), layout.net_version());
+        return Err(format!(
+            "found no valid value of `{name}` at network version {version}; can its `where` rules hold?"
+        ));
+    }
     let name = layout.name().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     let vector = |(index, shown): (usize, &Shown)| {
         let (name, version) = (name.trim_end_matches('-'), layout.net_version());

@@ -66,6 +66,7 @@ pub const TARGETS: &[Target] = targets! {
     datagram_sequences: capture::seeds,
     capture_files: capture_file::seeds,
     lossy_links: |_| choices(8, 200),
+    game_classes: |_| choices(8, 1_500),
     graph_operations: graph::seeds,
     predicted_paths: prediction::seeds,
     text_inputs: text::seeds,

@@ -3,6 +3,7 @@
 //! This is the oracle that generated code is tested against, so it is written to be read.
 
 mod branches;
+mod build;
 mod explain;
 mod fault;
 mod read;
@@ -10,6 +11,7 @@ mod way;
 mod write;
 
 pub use branches::Branches;
+pub(crate) use build::build;
 pub(crate) use explain::Explanation;
 pub use explain::Field;
 pub use fault::{Fault, FaultKind};

@@ -5,6 +5,7 @@ mod junit;
 mod text;
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use posewire_spec::Clause;
 use serde_json::Value as Json;
@@ -51,6 +52,7 @@ pub struct Totals {
 pub(super) struct Outcome<'a> {
     pub case: &'a Case,
     pub verdict: Verdict,
+    pub time: Duration,
 }
 
 #[derive(Debug)]
@@ -132,7 +134,7 @@ impl<'a> Report<'a> {
         keep: fn(&Failure) -> bool,
     ) -> Vec<(&str, Failures<'_>)> {
         let mut groups: Vec<(&str, Failures<'_>)> = Vec::new();
-        for Outcome { case, verdict } in &self.outcomes {
+        for Outcome { case, verdict, .. } in &self.outcomes {
             if let Verdict::Failed(failure) = verdict
                 && keep(failure)
             {
