@@ -172,3 +172,8 @@ fn every_width_of_a_player_at_every_offset() {
         }
     }
 }
+
+#[test]
+fn arbitrary_classes() {
+    on_seeded_bytes(properties::game_classes, 60, 3_000);
+}
