@@ -21,6 +21,7 @@ mod bits;
 mod calculation;
 mod code;
 mod compile;
+mod execute;
 mod machine;
 mod node;
 mod program;

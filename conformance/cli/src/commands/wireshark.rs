@@ -37,6 +37,7 @@ pub fn run(arguments: &Arguments, schema: &Schema) -> Result {
     dissector.magic_bits = settings.magic_bits;
     dissector.handler_bits = settings.handler_bits;
     dissector.max_packet = settings.max_packet;
+    dissector.show_private = settings.show_private;
     dissector.class = settings.class;
     dissector.handle = settings.handle;
     for (class, MovementSettings { location_scale, angle_bits, velocity_scale }) in

@@ -52,8 +52,9 @@ local function ignore() end
 local function itself(_, key) return key end
 api.expert = { group = setmetatable({}, { __index = itself }), severity = setmetatable({}, { __index = itself }) }
 api.ProtoExpert = { new = function(name) return { name = name, show = SHOWN.none, names = {} } end }
-api.Pref = { uint = itself, string = itself }
-api.DissectorTable = { get = function() return { add = ignore, add_for_decode_as = ignore } end }
+api.Pref = { uint = itself, string = itself, bool = itself }
+local ports = { add = ignore, add_for_decode_as = ignore, get_dissector = function() return nil end }
+api.DissectorTable = { get = function() return ports end }
 function api.Proto(name)
     protocol = { name = name, prefs = {}, show = SHOWN.none, names = {} }
     return protocol

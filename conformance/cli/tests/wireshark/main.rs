@@ -1,9 +1,11 @@
 //! The generated dissector, in tshark (Lua 5.2) and under Lua 5.4.
 
+mod classes;
 #[path = "../common/mod.rs"]
 mod common;
 mod dissection;
 mod guide;
+mod pdml;
 mod traffic;
 
 use std::process::Command;
@@ -37,7 +39,8 @@ fn settings_that_cannot_work_are_refused() {
 #[test]
 #[ignore = "needs luacheck"]
 fn the_lua_passes_luacheck() {
-    let own = "--schema tests/wireshark/awkward.wire --schema samples/inventory.wire";
+    let own = ["tests/wireshark/awkward.wire", "samples/inventory.wire", "samples/arena.wire"];
+    let own = own.map(|file| format!("--schema {file}")).join(" ");
     for engine in ["4.27", "5.0", "5.4", "5.7"] {
         let dissection =
             Dissection::new(&[], &format!("--engine {engine} {own} --sync-class \"]]\n\\é"));
@@ -74,7 +77,7 @@ fn a_capture_that_starts_in_mid_match_agrees() {
 fn real_lyra_traffic_agrees() {
     let capture = std::fs::read(common::real("lyra-5.7.pcapng")).unwrap();
     let dissection = Dissection::new(&capture, "--engine 5.7");
-    assert!(count(&dissection.agreed_records(), "Movement") > 100);
+    assert_eq!(count(&dissection.agreed_records(), "Movement"), 234);
     assert_eq!(
         dissection.tshark("-Y 'posewire.expert.malformed or posewire.expert.noncanonical'"),
         ""
@@ -205,6 +208,24 @@ fn players_can_be_filtered_on_any_port_and_framing() {
         let expected =
             "18446744073709551615,18446744073709551614\t0,1\t-200,-200\t300,300\t90,90\n";
         assert_eq!(dissection.tshark(&format!("{way} {query}")), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs tshark"]
+fn the_port_preference_leaves_decode_as_alone() {
+    let dissection = Dissection::new(&replicator().file(7777), "--engine 5.7");
+    let (elsewhere, decode_as) = ("-o posewire.port:9000", "-d udp.port==7777,posewire");
+    for (flags, is_dissected) in [
+        (String::new(), true),
+        (elsewhere.to_owned(), false),
+        ("-o posewire.port:0".to_owned(), false),
+        ("-d udp.port==7777,echo".to_owned(), false),
+        (format!("{elsewhere} {decode_as}"), true),
+        (format!("{decode_as} {elsewhere}"), true),
+    ] {
+        let packets = dissection.tshark(&format!("{flags} -Y posewire"));
+        assert_eq!(!packets.is_empty(), is_dissected, "{flags}");
     }
 }
 

@@ -26,8 +26,10 @@ pub struct Dissector {
     pub movement: Vec<(String, String)>,
     /// Classes, each with a property handle and the type that it holds.
     pub properties: Vec<(String, u32, String)>,
-    /// More types, which a preference can then give to a property.
+    /// More types, which a preference can then give to a property. Plain numbers need no mention.
     pub types: Vec<String>,
+    /// The default of the preference that shows what is marked `private`.
+    pub show_private: bool,
 }
 
 impl Dissector {
@@ -45,7 +47,15 @@ impl Dissector {
             movement: Vec::new(),
             properties: Vec::new(),
             types: Vec::new(),
+            show_private: false,
         }
+    }
+
+    /// The types that a preference can name.
+    pub(super) fn nameable_types(&self) -> impl Iterator<Item = String> {
+        let integers = (1..=64).flat_map(|width| [format!("u{width}"), format!("i{width}")]);
+        let others = ["flag", "f32", "f64"].map(str::to_owned);
+        self.types.iter().cloned().chain(others).chain(integers)
     }
 
     /// The types that the framing's prose names, each under its key in `Schema.framing`.
@@ -61,19 +71,16 @@ impl Dissector {
             ("client_header", "PacketHeader(0)"),
             ("server_header", "PacketHeader(1)"),
             ("hello", "Hello"),
-            ("exports_header", "ExportsHeader"),
-            ("object_head", "ObjectHead(0)"),
-            ("exported_head", "ObjectHead(1)"),
-            ("object_path", "ObjectPath(0)"),
-            ("checked_path", "ObjectPath(1)"),
+            ("exports", "Exports"),
             ("mapped_ids", "MappedIds"),
-            ("spawn", "Spawn"),
-            ("block_header", "BlockHeader"),
+            ("object", "Object"),
+            ("opening", "Opening"),
+            ("client_block", "Block(0)"),
+            ("server_block", "Block(1)"),
             ("packed_int", "PackedInt"),
             ("attachment_vector", "PackedVector(100,30)"),
             ("attachment_rotation", "Rotator(16)"),
             ("attachment_socket", "FName"),
-            ("movement", "Movement(100,8,1)"),
             ("sync", "Sync"),
         ];
         with_settings.into_iter().chain(fixed.map(|(key, ty)| (key, ty.to_owned()))).collect()

@@ -3,38 +3,48 @@
 //! What `wire` blocks describe is generated, with the network version folded in. What the framing
 //! chapters describe in prose is in `runtime/`, whose modules are copied around the generated one.
 
+mod classes;
 mod dissector;
-
+mod module;
 mod read;
 mod syntax;
 mod term;
+mod types;
 mod view;
 
 use std::fmt::Write;
 
 use crate::{Schema, SchemaError};
 pub use dissector::Dissector;
-use read::Readers;
-use syntax::{filter_name, quoted};
-use view::Views;
 
 /// Each module follows those that it requires, and has the name that they all give it.
-const BEFORE_SCHEMA: [(&str, &str); 5] = [
+const BEFORE_SCHEMA: [(&str, &str); 7] = [
     ("Limits", include_str!("runtime/limits.lua")),
     ("Int", include_str!("runtime/int.lua")),
     ("Reader", include_str!("runtime/reader.lua")),
     ("Query", include_str!("runtime/query.lua")),
     ("Text", include_str!("runtime/text.lua")),
+    ("Real", include_str!("runtime/real.lua")),
+    ("Memory", include_str!("runtime/memory.lua")),
 ];
-const AFTER_SCHEMA: [(&str, &str); 9] = [
+const AFTER_SCHEMA: [(&str, &str); 18] = [
     ("Cursor", include_str!("runtime/cursor.lua")),
+    ("Released", include_str!("runtime/released.lua")),
     ("Packet", include_str!("runtime/packet.lua")),
     ("Assembly", include_str!("runtime/assembly.lua")),
+    ("Objects", include_str!("runtime/objects.lua")),
+    ("Classes", include_str!("runtime/classes.lua")),
+    ("Handles", include_str!("runtime/handles.lua")),
+    ("Movement", include_str!("runtime/movement.lua")),
+    ("Sync", include_str!("runtime/sync.lua")),
     ("Properties", include_str!("runtime/properties.lua")),
+    ("Calls", include_str!("runtime/calls.lua")),
+    ("Blocks", include_str!("runtime/blocks.lua")),
     ("Walk", include_str!("runtime/walk.lua")),
     ("Connection", include_str!("runtime/connection.lua")),
     ("Frame", include_str!("runtime/frame.lua")),
     ("Fields", include_str!("runtime/fields.lua")),
+    ("Values", include_str!("runtime/values.lua")),
     ("Tree", include_str!("runtime/tree.lua")),
 ];
 const PLUGIN: &str = include_str!("runtime/plugin.lua");
@@ -49,7 +59,7 @@ impl Schema {
              -- Help > About > Folders > Personal Lua Plugins.\n",
             dissector.net_version
         );
-        let schema = self.lua_module(dissector)?;
+        let schema = module::schema_module(self, dissector)?;
         for (name, source) in
             BEFORE_SCHEMA.into_iter().chain([("Schema", &*schema)]).chain(AFTER_SCHEMA)
         {
@@ -57,82 +67,6 @@ impl Schema {
         }
         Ok(plugin + "\n" + &inlined(PLUGIN))
     }
-
-    fn lua_module(&self, dissector: &Dissector) -> Result<String, SchemaError> {
-        let (mut readers, mut views) = (Readers::new(dissector.net_version), Views::new(self));
-        let (mut names, mut types) = (Vec::new(), String::new());
-        // The framing is the specification's, even where one of the user's names hides a part of it.
-        let mut standard = self.clone();
-        standard.decls.retain(|decl| decl.is_standard);
-        let mut entry = |schema: &Self, ty: &str| -> Result<String, SchemaError> {
-            let layout = schema.layout(ty, dissector.net_version)?;
-            let name = layout.name().to_owned();
-            let key = (name.clone(), layout.root().used().all(|decl| decl.is_standard));
-            let index = names.iter().position(|known| *known == key).unwrap_or_else(|| {
-                let filter =
-                    quoted(&filter_name(layout.declared().map_or(&name, |(name, _)| name)));
-                let (read, view) = (readers.root(layout.root()), views.of(layout.shape()));
-                let _ = writeln!(
-                    types,
-                    "    {{ name = {}, filter = {filter}, read = {read}, view = {view} }},",
-                    quoted(&name)
-                );
-                names.push(key);
-                names.len() - 1
-            });
-            Ok(format!("types[{}]", index + 1))
-        };
-        let (mut framing, mut movement, mut properties) =
-            (String::new(), String::new(), String::new());
-        for (key, ty) in dissector.framing_types() {
-            let _ = writeln!(framing, "    {key} = {},", entry(&standard, &ty)?);
-        }
-        for (class, ty) in &dissector.movement {
-            let _ = write!(
-                movement,
-                "\n        {{ class = {}, type = {} }},",
-                quoted(class),
-                entry(&standard, ty)?
-            );
-        }
-        for (class, handle, ty) in &dissector.properties {
-            let (class, ty) = (quoted(class), entry(self, ty)?);
-            let _ = write!(
-                properties,
-                "\n        {{ class = {class}, handle = {handle}, type = {ty} }},"
-            );
-        }
-        dissector.types.iter().try_for_each(|ty| entry(self, ty).map(drop))?;
-        let Dissector { net_version, port, handler_bits, .. } = dissector;
-        Ok(format!(
-            "-- The schema's types: how to read each, and how to show it.\n\
-             -- luacheck: push no max line length\n\
-             local read, views = {{}}, {{}}\n{readers}{views}\n\
-             local types = {{\n{types}}}\n\n\
-             local framing = {{\n{framing}}}\n\n\
-             local settings = {{\n    \
-                 net_version = {net_version},\n    \
-                 port = {port},\n    \
-                 session_ids = {session_ids},\n    \
-                 handler_bits = {handler_bits},\n    \
-                 class = {class},\n    \
-                 handle = {handle},\n    \
-                 movement = {{{movement}\n    }},\n    \
-                 properties = {{{properties}\n    }},\n\
-             }}\n\
-             -- luacheck: pop\n\n\
-             return {{ types = types, framing = framing, settings = settings }}\n",
-            readers = readers.code,
-            views = views.code(),
-            session_ids = or_nil(dissector.session_ids),
-            class = quoted(&dissector.class),
-            handle = or_nil(dissector.handle),
-        ))
-    }
-}
-
-fn or_nil(value: Option<impl ToString>) -> String {
-    value.map_or("nil".to_owned(), |value| value.to_string())
 }
 
 /// A module's source without its `require` lines: what they name is already in scope.

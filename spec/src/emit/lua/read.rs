@@ -1,8 +1,9 @@
 //! Prints each type's exact reader, with the network version settled.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::syntax::{comment, quoted};
+use super::syntax::{comment, indexed, key, quoted};
 use super::term::{Names, literal};
 use crate::decl::Decl;
 use crate::lower::{End, List, Read, ReadKind, ReadStep, Reader};
@@ -11,31 +12,55 @@ use crate::shape::Shape;
 /// The readers that have been needed so far, each after those that it calls.
 pub(super) struct Readers {
     net_version: u32,
-    printed: HashSet<String>,
+    /// By the type's address. The type is kept, so that no other can come to have that.
+    by_type: HashMap<usize, (Arc<Decl>, String)>,
+    /// The functions of each name. Types that are made from classes need not have one to themselves.
+    by_name: HashMap<String, Vec<String>>,
     pub code: String,
 }
 
 impl Readers {
     pub fn new(net_version: u32) -> Self {
-        Self { net_version, printed: HashSet::new(), code: String::new() }
+        Self { net_version, by_type: HashMap::new(), by_name: HashMap::new(), code: String::new() }
     }
 
     /// A function that reads the type of a layout.
     pub fn root(&mut self, root: &Decl) -> String {
         let reader = Reader::of(root, Some(self.net_version));
         let names = Names(&reader.variables);
-        let reads = reader.steps.iter().filter_map(|step| match step {
-            ReadStep::Read { read, .. } => Some(self.read(read, names)),
-            _ => None,
-        });
-        format!("function(r) return {} end", reads.collect::<String>())
+        let reads =
+            reader.steps.iter().filter_map(|step| match step {
+                ReadStep::Read {
+                    read: Read { kind: ReadKind::Call(decl, arguments), .. }, ..
+                } if arguments.is_empty() => Some(self.named(decl)),
+                ReadStep::Read { read, .. } => {
+                    Some(format!("function(r) return {} end", self.read(read, names)))
+                }
+                _ => None,
+            });
+        reads.collect()
     }
 
-    fn need(&mut self, decl: &Decl) {
-        if self.printed.insert(decl.name.clone()) {
-            let function = self.function(decl);
-            self.code += &function;
+    /// The function that reads a declared type. It takes the type's arguments after the reader.
+    pub fn named(&mut self, decl: &Arc<Decl>) -> String {
+        let address = Arc::as_ptr(decl).addr();
+        if let Some((_, name)) = self.by_type.get(&address) {
+            return name.clone();
         }
+        let function = self.function(decl);
+        let namesakes = self.by_name.entry(decl.name.clone()).or_default();
+        let known = namesakes.iter().position(|known| *known == function);
+        let name = match known.unwrap_or(namesakes.len()) {
+            0 => indexed("read", &decl.name),
+            place => indexed("read", &format!("{} {}", decl.name, place + 1)),
+        };
+        if known.is_none() {
+            let heading: String = comment(&decl.comment).map(|line| line + "\n").collect();
+            self.code += &format!("\n{heading}{name} = {function}");
+            namesakes.push(function);
+        }
+        self.by_type.insert(address, (decl.clone(), name.clone()));
+        name
     }
 
     fn function(&mut self, decl: &Decl) -> String {
@@ -43,20 +68,27 @@ impl Readers {
         let names = Names(&reader.variables);
         let places = 1..=decl.params.len();
         let parameters: String = places.clone().map(|place| format!(", p{place}")).collect();
-        // The tree shows where each field of a record starts.
+        // The tree shows where each field of a record starts and ends.
         let is_record = decl.result.is_none();
-        let has_marks = is_record || reader.steps.iter().any(|s| matches!(s, ReadStep::Mark(_)));
-        let mut lines =
-            vec![if has_marks { "local v, at = {}, {}" } else { "local v = {}" }.into()];
+        let fields = if is_record { decl.given() } else { Vec::new() };
+        let is_field = |slot: &usize| fields.iter().any(|&field| decl.slot(field) == *slot);
+        let has_marks = reader.steps.iter().any(|step| matches!(step, ReadStep::Mark(_)));
+        let mut lines = vec![String::from(match (is_record, has_marks) {
+            (true, false) if fields.is_empty() => "local v = r:begin_record()",
+            (true, true) if fields.is_empty() => "local v, at = r:begin_record()",
+            (true, _) => "local v, at, to = r:begin_record()",
+            (false, true) => "local v, at = {}, {}",
+            (false, false) => "local v = {}",
+        })];
         lines.extend(places.map(|place| format!("{} = p{place}", names.variable(place))));
         for step in &reader.steps {
-            let start = |slot: &usize| format!("at[{}]", slot - decl.params.len());
+            let start = |slot: &usize| indexed("at", &key(&reader.variables[*slot].name));
             let field = |slot: &usize| format!("{}.{}", decl.name, reader.variables[*slot].name);
             let (slot, value) = match step {
                 ReadStep::Read { slot, read, .. } => (slot, self.read(read, names)),
                 ReadStep::Let(slot, value) => (slot, names.number(value)),
                 ReadStep::Mark(slot) => {
-                    lines.extend((!is_record).then(|| format!("{} = r.at", start(slot))));
+                    lines.extend((!is_field(slot)).then(|| format!("{} = r.at", start(slot))));
                     continue;
                 }
                 ReadStep::Rule { slot, holds, clause } => {
@@ -76,16 +108,17 @@ impl Readers {
                 }
             };
             lines.extend(comment(&reader.variables[*slot].comment));
-            lines.extend(is_record.then(|| format!("{} = r.at", start(slot))));
+            lines.extend(is_field(slot).then(|| format!("{} = r.at", start(slot))));
             lines.push(format!("{} = {value}", names.variable(*slot)));
+            let end = indexed("to", &key(&reader.variables[*slot].name));
+            lines.extend(is_field(slot).then(|| format!("{end} = r.at")));
         }
         lines.push(match decl.result {
             Some(result) => format!("return {}", names.variable(decl.slot(result))),
-            None => "return r:record(v, at)".to_owned(),
+            None => "return r:finish(v)".to_owned(),
         });
-        let heading: String = comment(&decl.comment).map(|line| line + "\n").collect();
         let body: String = lines.iter().map(|line| format!("    {line}\n")).collect();
-        format!("\n{heading}read.{} = function(r{parameters})\n{body}end\n", decl.name)
+        format!("function(r{parameters})\n{body}end\n")
     }
 
     /// An expression that reads a value. Nothing that it gives is `false`.
@@ -95,9 +128,8 @@ impl Readers {
             ReadKind::Int(coding, width) => format!("r:{}({})", coding.name(), names.number(width)),
             ReadKind::Float(precision) => format!("r:float({})", precision.bits()),
             ReadKind::Call(decl, arguments) => {
-                self.need(decl);
                 let arguments = arguments.iter().map(|term| format!(", {}", names.number(term)));
-                format!("read.{}(r{})", decl.name, arguments.collect::<String>())
+                format!("{}(r{})", self.named(decl), arguments.collect::<String>())
             }
             ReadKind::Array(item, len) => format!("r:items({len}, {})", self.closure(item, names)),
             ReadKind::List(list) => self.list(list, names),

@@ -44,3 +44,7 @@ pub(super) fn filter_name(name: &str) -> String {
     let words = snake.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }
+
+pub(super) fn or_nil(value: Option<impl ToString>) -> String {
+    value.map_or("nil".to_owned(), |value| value.to_string())
+}

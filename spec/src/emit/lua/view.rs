@@ -1,7 +1,8 @@
 //! Views: tables that tell the runtime how to show a value. They come from shapes and meanings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
+use std::sync::Arc;
 
 use super::syntax::{filter_name, key, quoted};
 use crate::Schema;
@@ -12,11 +13,13 @@ use crate::shape::{Group, Meaning, Part, Shape};
 pub(super) struct Views<'a> {
     schema: &'a Schema,
     records: Vec<String>,
+    /// The place of each record's view, by the record's address. The record is kept with it.
+    places: HashMap<usize, (Arc<Group>, usize)>,
 }
 
 impl<'a> Views<'a> {
     pub fn new(schema: &'a Schema) -> Self {
-        Self { schema, records: Vec::new() }
+        Self { schema, records: Vec::new(), places: HashMap::new() }
     }
 
     pub fn code(&self) -> String {
@@ -50,8 +53,11 @@ impl<'a> Views<'a> {
 
     fn meant(&mut self, meaning: &Meaning<i128>, inner: &Shape) -> String {
         match meaning {
-            Meaning::Id | Meaning::Object | Meaning::Tag => self.of(inner),
-            Meaning::Private => view("private", ""),
+            Meaning::Id => self.of(inner),
+            Meaning::Tag if self.schema.tag_names().is_empty() => self.of(inner),
+            Meaning::Tag => integer(inner.range().unwrap_or(Range::U32), ", names = tags"),
+            Meaning::Object => view("object", &format!(", inner = {}", self.of(inner))),
+            Meaning::Private => view("private", &format!(", inner = {}", self.of(inner))),
             Meaning::Hex if inner.children() == [&Shape::Flag] => {
                 view("hex", ", holds_bits = true")
             }
@@ -96,28 +102,35 @@ impl<'a> Views<'a> {
         format!("{entry}, view = {} }}", self.of(&part.shape))
     }
 
-    fn record(&mut self, record: &Group) -> String {
-        let decl = self.schema.decls.iter().find(|decl| decl.name == record.name);
-        let members = decl.map_or(Vec::new(), |decl| decl.given());
-        let mut parts: Vec<(&Part, usize)> = record.parts.iter().zip(members).collect();
-        parts.sort_by_key(|(part, _)| !matches!(part.shape, Shape::Meant(Meaning::Id, _)));
+    fn record(&mut self, record: &Arc<Group>) -> String {
+        let address = Arc::as_ptr(record).addr();
+        if !self.places.contains_key(&address) {
+            let code = self.record_code(record);
+            let known = self.records.iter().position(|known| *known == code);
+            let place = known.unwrap_or(self.records.len());
+            self.records.extend(known.is_none().then_some(code));
+            self.places.insert(address, (record.clone(), place));
+        }
+        format!("views[{}]", self.places[&address].1 + 1)
+    }
+
+    fn record_code(&mut self, record: &Group) -> String {
+        let mut parts: Vec<&Part> = record.parts.iter().collect();
+        parts.sort_by_key(|part| !matches!(part.shape, Shape::Meant(Meaning::Id, _)));
         // A record's only vector is where it is, so its axes also stand directly under the record.
         let has_position = record.parts.iter().filter(|part| is_vector(&part.shape)).count() == 1
             && !record.parts.iter().any(|part| ["x", "y", "z"].contains(&part.name.as_str()));
         let mut lines = String::new();
-        for (part, member) in parts {
+        for part in parts {
             let is_position = has_position && is_vector(&part.shape);
             let position = if is_position { ", is_position = true" } else { "" };
-            let part = self.part(part, &format!(", at = {}{position}", member + 1));
+            let part = self.part(part, position);
             let _ = writeln!(lines, "    {part},");
         }
-        let name = quoted(&filter_name(decl.map_or(&record.name, |decl| &decl.written)));
-        let code = view("record", &format!(", name = {name}, parts = {{\n{lines}}}"));
-        let index = self.records.iter().position(|known| *known == code).unwrap_or_else(|| {
-            self.records.push(code);
-            self.records.len() - 1
-        });
-        format!("views[{}]", index + 1)
+        // One that is made from a class has no name of its own, and is named for where it is used.
+        let decl = self.schema.decls.iter().find(|decl| decl.name == record.name);
+        let name = decl.map(|decl| format!(", name = {}", quoted(&filter_name(&decl.written))));
+        view("record", &format!("{}, parts = {{\n{lines}}}", name.unwrap_or_default()))
     }
 }
 

@@ -5,6 +5,8 @@
 -- with the `fates` of its bunches and the `deliveries` that it completes.
 local Assembly = require("assembly")
 local Limits = require("limits")
+local Memory = require("memory")
+local Objects = require("objects")
 local Packet = require("packet")
 local Schema = require("schema")
 local Walk = require("walk")
@@ -52,7 +54,7 @@ end
 function Connection:restart()
     self.server = { seen = {}, count = 0, assembly = Assembly.new() }
     self.client = { seen = {}, count = 0, assembly = Assembly.new() }
-    self.channels, self.names = {}, {}
+    self.channels, self.memory = {}, Memory.new()
 end
 
 local function ahead_of(side, sequence)
@@ -90,24 +92,31 @@ local function acknowledge(seen, header)
     end
 end
 
--- Reads a bunch from the server, and keeps in the delivery what that reading rested on.
-function Connection:walk(bunch, actor, delivery)
+-- Reads an actor's bunch, and keeps in the delivery what that reading rested on.
+function Connection:walk(bunch, actor, from_server, delivery)
     local function walk_with(movement_handle)
-        local known = { actor = actor, names = self.names, properties = self.properties }
-        known.movement_handle = movement_handle
+        local known = {
+            actor = actor,
+            from_server = from_server,
+            memory = self.memory,
+            time = self.memory.time,
+            properties = self.properties,
+            movement_handle = movement_handle,
+        }
         return Walk.over(bunch.head, bunch.payload, known), known
     end
     local ballot = self.movement_handle
     local walk, known = walk_with(ballot.leader)
     if walk.is_sensitive then
         vote(ballot, function(handle)
-            return (handle == walk.movement_handle and walk or walk_with(handle)).score
+            return (handle == known.movement_handle and walk or walk_with(handle)).score
         end)
     end
-    if ballot.leader ~= walk.movement_handle then
+    if ballot.leader ~= known.movement_handle then
         walk, known = walk_with(ballot.leader)
     end
-    known.names, delivery.known = walk.names_used, known
+    delivery.known = known
+    self.memory:keep(walk.lessons)
     return walk
 end
 
@@ -117,8 +126,9 @@ function Connection:deliver(bunch, after, history, walks)
     local channel = not head.open and self.channels[head.channel] or { is_actor = true, actor = NO_ACTOR }
     local is_actor = head.channel ~= 0 and (head.is_actor or head.is_actor == nil and channel.is_actor)
     local actor = channel.actor
-    if is_actor and history.from_server then
-        walks[delivery] = self:walk(bunch, actor, delivery)
+    -- A client also sends on channels that are no actor's, so its bunch is read only if one is known.
+    if is_actor and (history.from_server or actor.id) then
+        walks[delivery] = self:walk(bunch, actor, history.from_server, delivery)
         actor = walks[delivery].actor
     end
     if history.from_server or not is_actor then
@@ -167,8 +177,8 @@ function Connection:data(packet, history, walks)
         if piece.is_hello and not history.from_server then
             self.server.assembly.saw_start = true
         end
-        for id, name in pairs(piece.exports or {}) do
-            self.names[id] = name
+        for _, reference in ipairs(piece.exports or {}) do
+            Objects.export(self.memory, reference)
         end
         if not piece.fault then
             local bunch = { head = piece.head, payload = piece.payload, fate = fate }

@@ -4,8 +4,7 @@
 --   { type, value, label }    a value of one of the schema's types
 --   { field, value, text }    one of the framing's own fields
 --   { expert, text }          a remark
-local Int = require("int")
-local Limits = require("limits")
+-- With `is_hidden`, only filters see it.
 local Reader = require("reader")
 local Schema = require("schema")
 local Text = require("text")
@@ -37,14 +36,20 @@ function Cursor:note(node)
     return node
 end
 
--- Gives the value, and its node.
+-- Gives the value, and its node. After a fault, the node has the fields or items that were read.
 function Cursor:read(wire_type, label)
-    local reader, from = self.reader, self.reader.at
-    reader.noncanonical = nil
-    local value = wire_type.read(reader)
-    local node = { type = wire_type, value = value, label = label, from = from, to = reader.at }
-    node.noncanonical = reader.noncanonical
-    return value, self:note(node)
+    local reader = self.reader
+    local node = { type = wire_type, label = label, from = reader.at }
+    reader.noncanonical, reader.unfinished = nil, nil
+    local value, fault = Reader.try(wire_type.read, reader)
+    node.value, node.to, node.noncanonical = value, reader.at, reader.noncanonical
+    if not fault then
+        return value, self:note(node)
+    elseif reader.unfinished and (wire_type.view.kind == "record" or wire_type.view.kind == "list") then
+        node.value = reader.unfinished
+        fault.unfinished = self:note(node).value
+    end
+    error(fault)
 end
 
 function Cursor:unsigned(field, width)
@@ -78,30 +83,6 @@ function Cursor:under(node, read)
     local result, fault = Reader.try(read, Cursor.new(self.reader, node))
     node.to = self.reader.at
     return fault and error(fault) or result
-end
-
--- `name.reference`. Gives the id in decimal, the name if one came with it, and the node.
--- With a table of `exports`, every name is also put there.
-function Cursor:reference(label, exports, depth)
-    local node = self:note({ field = "object", text = label })
-    local path
-    local id = self:under(node, function(inner)
-        local head = inner:read(exports and types.exported_head or types.object_head)
-        local decimal = Int.decimal(head.id)
-        if head.has_path == 1 then
-            if depth == Limits.reference_depth then
-                self:fail("payload", "outers nest past the limit of " .. Limits.reference_depth)
-            end
-            inner:reference("Outer", exports, (depth or 0) + 1)
-            path = Text.name(inner:read(head.has_checksum == 1 and types.checked_path or types.object_path).path)
-            if exports then
-                exports[decimal] = path
-            end
-        end
-        return decimal
-    end)
-    node.text = label .. ": " .. id .. (path and " " .. path or "")
-    return id, path, node
 end
 
 return Cursor

@@ -51,6 +51,7 @@ function Frame:delivery(node, delivery, payload)
     local head = delivery.head
     if delivery.known then
         local walk = self.walks[delivery] or Walk.over(head, payload, delivery.known)
+        node.path_of = walk.node.path_of
         for _, child in ipairs(walk.node) do
             add(node, child)
         end

@@ -8,8 +8,12 @@ return {
     reach = 1024,
     -- After a handshake, a jump of more than this many packets is a new connection.
     reconnection = 64,
-    -- Outers within outers, as in the engine.
-    reference_depth = 16,
+    -- A larger handle is taken for a misreading.
+    handle = 4096,
+    -- The number of a class's fields is looked for up to this.
+    guessed_fields = 512,
+    -- An outer's path that is longer is left out.
+    path_bytes = 1000,
     -- Longer names are cut.
     name_units = 200,
     -- How many of the bits after an unknown handle are shown.

@@ -2,6 +2,7 @@
 local Cursor = require("cursor")
 local Int = require("int")
 local Reader = require("reader")
+local Released = require("released")
 local Schema = require("schema")
 local Text = require("text")
 
@@ -52,13 +53,12 @@ local function control(cursor)
     return first
 end
 
--- `actor.exports`
-local function exports(cursor, names)
-    cursor:under(cursor:note({ field = "exports" }), function(inner)
-        for _ = 1, inner:read(types.exports_header, "Count") do
-            inner:reference("Object", names)
-        end
-    end)
+-- `actor.exports`. Gives the references, or those before a fault, and that fault.
+local function exports(cursor)
+    local references, fault = Reader.try(cursor.read, cursor, types.exports)
+    references = references or fault.unfinished or {}
+    Released.exports(cursor, references)
+    return references, fault
 end
 
 local function names_an_actor_channel(name)
@@ -90,10 +90,9 @@ local function piece_at(cursor)
         piece.is_hello = head.open and piece.control == HELLO
     end
     if header.has_exports == 1 then
-        piece.exports = {}
         -- Whatever the control channel claims to hold stays out of the tree.
         local shown_in = head.channel ~= 0 and piece.node or nil
-        piece.fault = select(2, Reader.try(exports, Cursor.new(piece.payload, shown_in), piece.exports))
+        piece.exports, piece.fault = exports(Cursor.new(piece.payload, shown_in))
         if head.partial then
             piece.payload.at = piece.payload.stop
         end

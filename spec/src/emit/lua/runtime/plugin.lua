@@ -13,12 +13,25 @@ local protocol = Proto("posewire", "Unreal Engine replication (posewire)")
 for _, wire_type in ipairs(Schema.types) do
     Fields.bind(wire_type)
 end
+for _, class in ipairs(Schema.classes) do
+    for _, members in ipairs({ class.properties, class.fields }) do
+        local numbers = {}
+        for number, member in pairs(members) do
+            numbers[#numbers + 1] = member.type and number
+        end
+        table.sort(numbers)
+        for _, number in ipairs(numbers) do
+            Fields.bind(members[number].type, members[number].name)
+        end
+    end
+end
 protocol.fields, protocol.experts = Fields.all, Tree.experts
 
 protocol.prefs.port = Pref.uint("Server's UDP port", settings.port, "0 leaves the choice to Decode As")
 protocol.prefs.properties = Pref.string("Properties", "", "More of CLASS:HANDLE=TYPE, with spaces between")
+protocol.prefs.show_private = Pref.bool("Show what is private", settings.show_private, "Such as account ids")
 
-local connections, histories, properties, port = {}, {}, settings.properties, 0
+local connections, histories, properties = {}, {}, settings.properties
 
 -- A user's type comes after the standard one whose name it hides.
 local function type_named(name)
@@ -36,8 +49,8 @@ local function declared_properties(preference)
     end
     for entry in preference:gmatch("%S+") do
         local class, handle, name = entry:match("^(.+):(%d+)=(.+)$")
-        if not class or tonumber(handle) < 16 then
-            report_failure("posewire: write a property as CLASS:HANDLE=TYPE, with a handle from 16 on: " .. entry)
+        if not class or tonumber(handle) < 1 then
+            report_failure("posewire: write a property as CLASS:HANDLE=TYPE, with a handle from 1 on: " .. entry)
         elseif not type_named(name) then
             report_failure("posewire: the type " .. name .. " is not in this plugin; generate it with --schema")
         else
@@ -47,18 +60,26 @@ local function declared_properties(preference)
     return rules
 end
 
+local ports = DissectorTable.get("udp.port")
+-- The preference's port, and whether that is why the port leads here.
+local port, is_listening = nil, false
+local on_default_port = tostring(ports:get_dissector(settings.port))
+
+-- The default port is not taken until the preferences have been read, since giving it up again
+-- would also undo a choice made with Decode As.
 local function listen_on(new_port)
-    local ports = DissectorTable.get("udp.port")
     if new_port > 65535 then
         report_failure("posewire: a port is at most 65535")
     elseif new_port ~= port then
-        if port ~= 0 then
+        if is_listening then
             ports:remove(port, protocol)
         end
-        if new_port ~= 0 then
-            ports:add(new_port, protocol)
+        local is_first_default = not port and new_port == settings.port
+        local is_decoded_as = is_first_default and tostring(ports:get_dissector(new_port)) ~= on_default_port
+        port, is_listening = new_port, new_port ~= 0 and not is_decoded_as
+        if is_listening then
+            ports:add(port, protocol)
         end
-        port = new_port
     end
 end
 
@@ -69,6 +90,7 @@ end
 
 function protocol.init()
     connections, histories = {}, {}
+    listen_on(port or protocol.prefs.port)
 end
 
 local function first_visit(bytes, pinfo)
@@ -95,9 +117,8 @@ function protocol.dissector(tvb, pinfo, tree)
         root, info = Frame.describe(bytes, histories[pinfo.number], packet, walks)
     end
     pinfo.cols.protocol, pinfo.cols.info = "posewire", info
-    Tree.add(tree:add(protocol, tvb:range()), tvb, root)
+    Tree.add(tree:add(protocol, tvb:range()), { tvb = tvb, shows_private = protocol.prefs.show_private }, root)
     return tvb:len()
 end
 
-DissectorTable.get("udp.port"):add_for_decode_as(protocol)
-listen_on(settings.port)
+ports:add_for_decode_as(protocol)

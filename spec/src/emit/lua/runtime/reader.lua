@@ -94,15 +94,34 @@ function Reader:float(width)
     return sign * significand * 2 ^ (math.max(exponent, 1) - bias)
 end
 
+-- The outermost list or record that is being read is `unfinished`, so that a fault does not lose it.
+function Reader:begin(value)
+    self.unfinished = self.unfinished or value
+    return value
+end
+
+function Reader:finish(value)
+    if self.unfinished == value then
+        self.unfinished = nil
+    end
+    return value
+end
+
+-- Gives a record, and the tables for where each of its fields starts and ends.
+function Reader:begin_record()
+    local record = self:begin({ At = {}, To = {} })
+    return record, record.At, record.To
+end
+
 -- `goes_on` is told how many have been read. `At` has where each item starts, and the end.
 local function items_while(reader, goes_on, read_item)
-    local items, index = { At = { reader.at } }, 0
+    local items, index = reader:begin({ At = { reader.at } }), 0
     while goes_on(index) do
         index = index + 1
         items[index] = read_item()
         items.At[index + 1] = reader.at
     end
-    return items
+    return reader:finish(items)
 end
 
 -- With no count, items follow while a byte remains.
@@ -170,12 +189,6 @@ function Reader:region(length, read_value)
         self:fail("trailing_bits", string.format("this ends with %d bits of its length left over", left))
     end
     return value
-end
-
-function Reader:record(fields, at)
-    at[#at + 1] = self.at
-    fields.At = at
-    return fields
 end
 
 -- A reader of all that is left in several others.

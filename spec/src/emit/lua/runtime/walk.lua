@@ -1,8 +1,13 @@
 -- What one delivered bunch says about an actor. A walk changes nothing, so it can be made again.
+local Blocks = require("blocks")
+local Classes = require("classes")
 local Cursor = require("cursor")
-local Properties = require("properties")
+local Int = require("int")
+local Objects = require("objects")
 local Reader = require("reader")
+local Real = require("real")
 local Schema = require("schema")
+local Text = require("text")
 
 local Walk = {}
 Walk.__index = Walk
@@ -11,13 +16,6 @@ local settings, types = Schema.settings, Schema.framing
 
 -- The lengths that a class's own bits can have in an opening bunch (`actor.open`).
 local CLASS_BITS = { 0, 8, 40, 72 }
-
--- An archetype is named for its class. An actor placed in a level has a number after that name.
-local function class_of(name)
-    local placed = name:match("^(.-)_UAID_") or name
-    local class, number = placed:match("^(.*)_(%d+)$")
-    return name:match("^Default__(.*)") or class and tonumber(number .. ".0") < 2 ^ 32 and class or placed
-end
 
 -- Earlier frames keep the actor as it was, so a change makes a new one.
 function Walk:learn(key, value)
@@ -31,6 +29,10 @@ function Walk:learn(key, value)
     end
 end
 
+function Walk:recall(key)
+    return self.lessons[key] or self.known.memory:recall(key, self.known.time)
+end
+
 function Walk:fail(cursor, fault)
     self.faults[#self.faults + 1] = fault
     -- Movement that does not fit says more about the class's settings than about the engine.
@@ -38,78 +40,59 @@ function Walk:fail(cursor, fault)
     cursor:note({ expert = "malformed", fault = fault, cause = "payload" })
 end
 
--- Gives the id, and the name that came with it or was exported before.
-function Walk:reference(cursor, label)
-    local id, path, node = cursor:reference(label)
-    local exported = not path and self.names[id]
-    if exported then
-        self.names_used = self.names_used or {}
-        self.names_used[id], node.text = exported, node.text .. " " .. exported
+-- Takes a value that `decode` gives a record of its type to, and names it in the Info column.
+function Walk:accept(cursor, node, is_guess, summary)
+    local name = node.type.name:match("^[%w_]+") or node.type.name
+    cursor.node.suffix = node.type.name
+    cursor:note({ field = "type", value = name, is_generated = true })
+    cursor:note(node)
+    if is_guess then
+        cursor:note({ expert = "guessed" })
     end
-    return id, path or exported or nil
+    cursor.reader.at = node.to
+    self.events[#self.events + 1] = summary or name .. (self.actor.class and " " .. self.actor.class or "")
 end
 
--- Says whether a length and a body follow.
-function Walk:subobject(cursor)
-    if self:reference(cursor, "Subobject") == "0" then
-        cursor:fail("payload", "a subobject has the id 0")
-    elseif cursor:flag("stable_name") then
-        return true
-    end
-    self.is_sensitive = true
-    if settings.net_version >= 30 and cursor:flag("destroyed") then
-        cursor:skip(8, "How")
-        return false
-    elseif self:reference(cursor, "Class") == "0" then
-        return false
-    elseif settings.net_version >= 18 and not cursor:flag("outer_is_actor") then
-        self:reference(cursor, "Outer")
-    end
-    return true
+function Walk:name_actor(opening)
+    local named = opening.archetype or opening.actor
+    local exported = self:recall(Objects.key(named)) or {}
+    local name = named.path and Text.name(named.path) or exported.name
+    local class = name and Classes.name_from(name)
+    self.actor = {
+        id = Int.decimal(opening.actor.id),
+        class = class,
+        checksum = exported.checksum,
+        is_replicator = class and Classes.is_class(settings.class, class),
+        spawned_at = opening.spawn and Real.vector(types.opening.view, opening, "spawn", "location"),
+    }
+    self.events[#self.events + 1] = "Open " .. (class or "actor " .. self.actor.id)
 end
 
-function Walk:blocks(cursor, reads_bodies)
-    local function block(inner)
-        local header = inner:read(types.block_header)
-        if header.is_actor == 0 and not self:subobject(inner) then
-            return
-        end
-        local length = inner:packed("length")
-        if reads_bodies and header.is_actor == 1 and header.has_properties == 1 then
-            local body = Cursor.new(inner.reader:take(length), inner.node)
-            local _, fault = Reader.try(Properties.read, self, body)
-            if fault then
-                self:fail(body, fault)
-            end
-        else
-            inner:skip(length, header.is_actor == 1 and "RPCs, skipped" or "A subobject's body, skipped")
-        end
-    end
-    while cursor:left() > 0 do
-        cursor:under(cursor:note({ field = "block" }), block)
-    end
-    return true
-end
-
+-- Says whether the actor was spawned.
 function Walk:open(cursor)
-    local id, name = self:reference(cursor, "Actor")
-    local is_spawned = id:byte(-1) % 2 == 0 and cursor:left() > 0
-    if is_spawned then
-        name = select(2, self:reference(cursor, "Archetype"))
+    -- The bunch that tells of an actor's destruction ends after the actor.
+    local ahead = cursor.reader:copy()
+    if Reader.try(types.object.read, ahead) and ahead:left() == 0 then
+        self:name_actor({ actor = cursor:read(types.object, "Actor") })
+        return false
     end
-    local class = name and class_of(name)
-    self.actor = { id = id, class = class, is_replicator = class and Properties.is_class(settings.class, class) }
-    self.events[#self.events + 1] = "Open " .. (class or "actor " .. id)
-    if not is_spawned then
-        return
+    local opening, fault = Reader.try(cursor.read, cursor, types.opening)
+    local read = opening or fault.unfinished
+    if opening or read and read.archetype then
+        self:name_actor(read)
     end
-    self:reference(cursor, "Level")
-    cursor:read(types.spawn)
+    return fault and error(fault) or opening.archetype ~= nil
+end
+
+-- The class's own bits have no length, so each that they can have is tried.
+function Walk:blocks_after_spawn(cursor)
     for _, bits in ipairs(CLASS_BITS) do
-        local trial = cursor:trial()
-        if Reader.try(trial.reader.skip, trial.reader, bits) and Reader.try(self.blocks, self, trial) then
+        local reader = cursor.reader:copy()
+        local blocks = Reader.try(reader.skip, reader, bits) and Reader.try(Blocks.split, self, reader)
+        if blocks then
             self.score = self.score + 2
-            return cursor:skip(bits, "The class's own, skipped")
+            cursor:skip(bits, "The class's own, skipped")
+            return blocks
         end
     end
     cursor:fail("payload", "no blocks fit after the spawn")
@@ -119,19 +102,18 @@ function Walk:payload(cursor, head)
     if head.has_mapped then
         cursor:read(types.mapped_ids, "Must be mapped")
     end
-    if head.open then
-        self:open(cursor)
-    end
-    -- No block is believed unless all of them add up.
-    self:blocks(cursor:trial())
-    self:blocks(cursor, true)
+    local is_spawned = head.open and self:open(cursor)
+    Blocks.show(self, cursor, is_spawned and self:blocks_after_spawn(cursor) or Blocks.split(self, cursor.reader))
 end
 
--- `known` has the `actor` so far, exported `names`, the `movement_handle` and declared `properties`.
+-- `known` has the `actor` so far, who sent the bunch, the connection's `memory` and the `time` to recall
+-- it at, the `movement_handle` and declared `properties`. What is to be remembered goes in `lessons`.
 function Walk.over(head, payload, known)
-    local walk = setmetatable({ node = {}, events = {}, faults = {}, score = 0 }, Walk)
-    walk.actor, walk.names = known.actor, known.names or {}
-    walk.movement_handle, walk.properties = known.movement_handle, known.properties
+    local walk = { known = known, actor = known.actor, node = {}, events = {}, faults = {}, lessons = {}, score = 0 }
+    setmetatable(walk, Walk)
+    function walk.node.path_of(reference)
+        return (walk:recall(Objects.key(reference)) or {}).path
+    end
     local cursor = Cursor.new(payload:copy(), walk.node)
     local _, fault = Reader.try(walk.payload, walk, cursor, head)
     if fault then

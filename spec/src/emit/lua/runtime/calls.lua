@@ -1,0 +1,95 @@
+-- The fields that follow a block's properties: calls, and the changes to arrays that send their own.
+local Classes = require("classes")
+local Cursor = require("cursor")
+local Limits = require("limits")
+local Reader = require("reader")
+local Schema = require("schema")
+
+local Calls = {}
+
+-- The fields of a class that has `count` of them, if they add up.
+local function split(reader, count)
+    local fields = {}
+    while reader:left() > 0 do
+        local from = reader.at
+        local field = Reader.try(Schema.read_field, reader, count)
+        if not field or field.index >= count or reader.at == from then
+            return nil
+        end
+        fields[#fields + 1] = { index = field.index, payload = field.payload.Bits, from = from, to = reader.at }
+    end
+    return fields
+end
+
+-- The width of an index depends on the count, so with none given the least that fits is taken.
+local function split_by_trial(reader, object)
+    local class = object.match.class or object.base
+    local least = class and class.least_fields or 1
+    for count = least, math.max(least, Limits.guessed_fields) do
+        local fields = split(reader:copy(), count)
+        if fields then
+            return fields
+        end
+    end
+end
+
+-- Gives the node of a payload, or nil and why it is not what the class has at its index.
+local function attempt(walk, member, payload)
+    local trial = Cursor.new(payload:copy())
+    if member.from_server ~= walk.known.from_server then
+        return nil, { detail = "it is sent by the other side", at = payload.at }
+    end
+    local _, fault = Reader.try(trial.read, trial, member.type, member.name)
+    if not fault and trial:left() > 0 then
+        fault = { detail = "bits are left over", at = trial.reader.at }
+    end
+    return not fault and trial.node[1] or nil, fault
+end
+
+local function show(walk, cursor, object, field, is_guess)
+    local class = object.match.class
+    local member = Classes.member(class, "fields", field.index)
+    local header = cursor:note({ field = "field_index", value = field.index, from = field.from, to = field.to })
+    local inner = Cursor.new(field.payload:copy(), header)
+    local node, fault
+    if member and member.type then
+        node, fault = attempt(walk, member, field.payload)
+    elseif not member and class and class.field_count then
+        fault = { detail = "the class has no call or array there", at = field.from }
+    end
+    if node then
+        header.suffix = member.name
+        inner:note({ field = member.kind, value = member.name, is_generated = true })
+        inner:note(node)
+        walk.events[#walk.events + 1] = member.kind == "call" and member.name or nil
+    else
+        inner:skip(inner:left(), "A payload of unknown type")
+    end
+    -- The engine's RPCs change between releases, so only a user's description can be at fault.
+    if fault and object.match.is_described then
+        fault.cause, fault.detail = "property", (member and member.name or class.name) .. ": " .. fault.detail
+        walk:fail(inner, fault)
+    elseif is_guess then
+        inner:note({ expert = "guessed" })
+    end
+end
+
+function Calls.read(walk, cursor, object)
+    local count = object.match.is_described and object.match.class.field_count
+    local fields
+    if count then
+        fields = split(cursor.reader:copy(), count)
+    else
+        fields = split_by_trial(cursor.reader, object)
+    end
+    if count and not fields then
+        cursor:fail("property", "the fields do not add up with the class's number of properties and RPCs")
+    elseif not fields then
+        cursor:skip(cursor:left(), "Fields that do not add up")
+    end
+    for _, field in ipairs(fields or {}) do
+        show(walk, cursor, object, field, not count)
+    end
+end
+
+return Calls
