@@ -56,9 +56,13 @@ fn package_and_unpack(repository: &Path, into: &Path) -> String {
         tar::Archive::new(archive).unpack(into).unwrap();
         let folder = into.join(format!("{name}-{VERSION}"));
         assert!(folder.join("README.md").is_file(), "{name} has no README");
+        for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
+            let text = |folder: &Path| fs::read(folder.join(licence)).ok();
+            assert!(text(&folder) == text(repository), "{name} lacks {licence}");
+        }
         patches += &format!("{name}.path = {folder:?}\n");
     }
-    assert_eq!(patches.lines().count(), 1 + 9);
+    assert_eq!(patches.lines().count(), 1 + 10);
     patches
 }
 
