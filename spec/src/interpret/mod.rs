@@ -4,9 +4,11 @@
 
 mod branches;
 mod build;
+mod containers;
 mod explain;
 mod fault;
 mod read;
+mod stream;
 mod way;
 mod write;
 
@@ -15,8 +17,9 @@ pub(crate) use build::build;
 pub(crate) use explain::Explanation;
 pub use explain::Field;
 pub use fault::{Fault, FaultKind};
+pub use read::Decoded;
 pub(crate) use read::read;
-pub use read::{Decoded, Stream};
+pub use stream::Stream;
 pub use write::Encoded;
 pub(crate) use write::write;
 

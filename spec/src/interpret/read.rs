@@ -7,43 +7,11 @@ use bitstream_io::{BitRead, BitReader, LittleEndian};
 use super::explain::{Explanation, Field};
 use super::fault::bits;
 use super::way::{self, Way};
-use super::{Fault, FaultKind, Frame};
-use crate::decl::{Coding, Decl, End, Kind, Otherwise, Role, Type};
+use super::{Fault, FaultKind, Frame, Stream};
+use crate::decl::{Coding, Decl, Kind, Otherwise, Role, Type};
 use crate::expr::Expr;
-use crate::shape::{Meaning, Shape};
+use crate::shape::Meaning;
 use crate::value::{Datum, Path, Step, Value};
-
-/// The bits to be read: where in some bytes they start, and what may follow the value.
-#[derive(Clone, Copy, Debug)]
-pub struct Stream<'a> {
-    pub(crate) bytes: &'a [u8],
-    pub(crate) start: usize,
-    pub(crate) len: usize,
-    pub(crate) spare: usize,
-}
-
-impl<'a> Stream<'a> {
-    /// The bits from `start` on. With a `len`, the value must fill exactly that many. Without
-    /// one, up to seven bits of padding may follow it. `None` if the bytes are too few.
-    pub fn new(bytes: &'a [u8], start: usize, len: Option<usize>) -> Option<Self> {
-        let available = bytes.len().checked_mul(8)?.checked_sub(start)?;
-        match len {
-            Some(len) => (len <= available).then_some(Self { bytes, start, len, spare: 0 }),
-            None => Some(Self { bytes, start, len: available, spare: 7 }),
-        }
-    }
-
-    /// What [`Stream::new`] was given, so that another reader can be given the same.
-    #[doc(hidden)]
-    pub fn parts(self) -> (&'a [u8], usize, Option<usize>) {
-        (self.bytes, self.start, (self.spare == 0).then_some(self.len))
-    }
-
-    /// The same bits, where anything may follow the value.
-    pub fn open_ended(self) -> Self {
-        Self { spare: usize::MAX, ..self }
-    }
-}
 
 /// A value that was read whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,13 +46,11 @@ pub(super) fn ways(root: &Decl, net_version: u32, stream: Stream<'_>) -> HashSet
     reader.ways.unwrap_or_default()
 }
 
-/// What an `optional` starts with.
-static FLAG: Type = Type { kind: Kind::Flag, shape: Shape::Flag };
-
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     source: BitReader<&'a [u8], LittleEndian>,
-    position: usize,
-    len: usize,
+    pub position: usize,
+    /// Where the bits end, or the region that is being read.
+    pub len: usize,
     path: Path<'a>,
     noncanonical: Option<Fault>,
     explanation: Option<Explanation>,
@@ -163,7 +129,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn ty(&mut self, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
+    pub fn ty(&mut self, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
         let datum = self.kind(ty, frame, clause);
         if let Some(ways) = &mut self.ways {
             way::record(ways, ty, frame, datum.as_ref().ok());
@@ -192,12 +158,7 @@ impl<'a> Reader<'a> {
                 self.list(item, end, *least_bits, frame, clause)?
             }
             Kind::Sized { length, inner } => self.region(length, inner, frame, clause)?,
-            Kind::Optional(inner) => {
-                match self.part(Step::Name("present"), &FLAG, frame, clause)? {
-                    Datum::Int(0) => Datum::Absent,
-                    _ => self.after_prefix(inner, frame, clause)?,
-                }
-            }
+            Kind::Optional(inner) => self.optional(inner, frame, clause)?,
             Kind::If(condition, then, _) if frame.holds(condition) => {
                 self.ty(then, frame, clause)?
             }
@@ -221,105 +182,19 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn count(&self, count: i128, least_bits: usize, clause: &str) -> Result<usize, Fault> {
-        let left = self.left();
-        let (kind, message) = match usize::try_from(count) {
-            Ok(count) if count <= left / least_bits => return Ok(count),
-            _ if count < 0 => (FaultKind::Forbidden, format!("a list cannot have {count} items")),
-            _ => {
-                let (each, left) = (bits(least_bits), bits(left));
-                (
-                    FaultKind::CountTooLarge,
-                    format!("{count} of at least {each} cannot fit in the {left} left"),
-                )
-            }
-        };
-        Err(self.fault(kind, self.position, clause, message))
-    }
-
-    fn list(
-        &mut self,
-        item: &'a Type,
-        end: &End,
-        least_bits: usize,
-        frame: &Frame,
-        clause: &str,
-    ) -> Result<Datum, Fault> {
-        match (end, item.first_field()) {
-            (End::Count(count), _) => {
-                let count = self.count(frame.eval(count), least_bits, clause)?;
-                self.items(item, frame, clause, |_, read| read < count)
-            }
-            (End::Until(last), Some((field, ty))) => {
-                let goes_on = |reader: &Self, _| reader.peek(ty, frame) != Some(Datum::Int(*last));
-                let items = self.items(item, frame, clause, goes_on)?;
-                self.part(Step::Name(&field.name), ty, frame, &field.clause)?;
-                Ok(items)
-            }
-            (End::Rest, _) => self.items(item, frame, clause, |reader, _| reader.left() >= 8),
-            _ => self.items(item, frame, clause, |reader, _| reader.left() > 0),
-        }
-    }
-
-    /// `goes_on` is told how many have been read.
-    fn items(
-        &mut self,
-        item: &'a Type,
-        frame: &Frame,
-        clause: &str,
-        goes_on: impl Fn(&Self, usize) -> bool,
-    ) -> Result<Datum, Fault> {
-        let mut items = Vec::new();
-        while goes_on(self, items.len()) {
-            items.push(self.part(Step::Index(items.len()), item, frame, clause)?);
-        }
-        Ok(Datum::Items(items))
-    }
-
     /// What reading a type would give, without moving on.
-    fn peek(&self, ty: &'a Type, frame: &Frame) -> Option<Datum> {
+    pub fn peek(&self, ty: &'a Type, frame: &Frame) -> Option<Datum> {
         let (source, position, len) = (self.source.clone(), self.position, self.len);
         let (path, noncanonical, explanation, ways) = Default::default();
         Self { source, position, len, path, noncanonical, explanation, ways }.ty(ty, frame, "").ok()
     }
 
-    fn region(
-        &mut self,
-        length: &'a Type,
-        inner: &'a Type,
-        frame: &Frame,
-        clause: &str,
-    ) -> Result<Datum, Fault> {
-        let length = self.part(Step::Name("length"), length, frame, clause)?.int().unwrap_or(0);
-        if length > self.left() as i128 {
-            let message =
-                format!("a length of {length} cannot fit in the {} left", bits(self.left()));
-            return Err(self.fault(FaultKind::CountTooLarge, self.position, clause, message));
-        }
-        let outer_len = std::mem::replace(&mut self.len, self.position + length as usize);
-        let datum = self.after_prefix(inner, frame, clause)?;
-        if self.left() > 0 {
-            let message = format!("this ends with {} of its length left over", bits(self.left()));
-            return Err(self.fault(FaultKind::TrailingBits, self.position, clause, message));
-        }
-        self.len = outer_len;
-        Ok(datum)
-    }
-
-    /// Reads what follows a flag or a length. It is explained beside that, but adds to no path.
-    fn after_prefix(&mut self, ty: &'a Type, frame: &Frame, clause: &str) -> Result<Datum, Fault> {
-        if matches!(ty.kind, Kind::Array(..) | Kind::List { .. }) {
-            return self.ty(ty, frame, clause);
-        }
-        self.explained(Step::Name("value"), ty, frame, clause)
-    }
-
-    fn left(&self) -> usize {
+    pub fn left(&self) -> usize {
         self.len - self.position
     }
 
     /// Reads something that has a name or an index of its own.
-    fn part(
+    pub fn part(
         &mut self,
         step: Step<'a>,
         ty: &'a Type,
@@ -332,7 +207,7 @@ impl<'a> Reader<'a> {
         Ok(datum)
     }
 
-    fn explained(
+    pub fn explained(
         &mut self,
         step: Step<'a>,
         ty: &'a Type,
@@ -366,7 +241,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn fault(&self, kind: FaultKind, bit_offset: usize, clause: &str, message: String) -> Fault {
+    pub fn fault(
+        &self,
+        kind: FaultKind,
+        bit_offset: usize,
+        clause: &str,
+        message: String,
+    ) -> Fault {
         Fault { kind, bit_offset, clause: clause.to_owned(), field: self.path.to_string(), message }
     }
 }
