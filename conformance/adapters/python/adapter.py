@@ -8,11 +8,21 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from typing import Callable
 
+from compact_steps import compact_receive, compact_send
 from prediction_steps import cadence, predict
 from wire.bits import Fault, Reader, Writer
 from wire_json import Json
 from wire_types import TYPES, WireType
+
+# The operations that name no type.
+STREAMS: dict[str, Callable[[Json], Json]] = {
+    "cadence": cadence,
+    "predict": predict,
+    "compact_send": compact_send,
+    "compact_receive": compact_receive,
+}
 
 
 def decode(wire_type: WireType, request: Json, strict: bool) -> Json:
@@ -46,15 +56,13 @@ def answer(request: Json, strict: bool) -> Json:
         return {
             "protocol": 1,
             "name": "python",
-            "operations": ["decode", "encode", "quantize", "dequantize", "cadence", "predict"],
+            "operations": ["decode", "encode", "quantize", "dequantize", *STREAMS],
             "types": list(TYPES),
             "dialects": ["ue4", "ue5"],
             "strict": strict,
         }
-    if operation == "cadence":
-        return cadence(request)
-    if operation == "predict":
-        return predict(request)
+    if operation in STREAMS:
+        return STREAMS[operation](request)
     if request.get("type") not in TYPES:
         return {"unsupported": "no such type"}
 

@@ -5,7 +5,18 @@ from __future__ import annotations
 from inspect import signature
 from typing import Any, Callable, NamedTuple
 
-from wire import actors, blocks, bunches, movement, names, packets, quantize, references, sync
+from wire import (
+    actors,
+    blocks,
+    bunches,
+    compact,
+    movement,
+    names,
+    packets,
+    quantize,
+    references,
+    sync,
+)
 from wire.vectors import FLOAT_WIDTH, Vector
 
 Json = Any
@@ -85,6 +96,10 @@ MOVEMENT = record(
     angular_velocity=VECTOR,
     acceleration=VECTOR,
 )
+COMPACT_LOW = record(compact.Low)
+COMPACT_FULL = record(compact.Full, uid=DIGITS, location=list_of(Shape(int, int)))
+COMPACT_ENTRY = record(compact.Entry, low=COMPACT_LOW, full=COMPACT_FULL)
+COMPACT_SYNC = record(compact.Message, slots=list_of(COMPACT_ENTRY))
 
 STRING = Shape(_parse_string, lambda string: {"wide" if string.wide else "narrow": string.units})
 SPELLED = record(names.SpelledName, text=STRING)

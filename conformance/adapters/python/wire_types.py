@@ -10,6 +10,7 @@ from wire import (
     angles,
     blocks,
     bunches,
+    compact,
     integers,
     movement,
     names,
@@ -141,6 +142,10 @@ TYPES: dict[str, Callable[..., WireType]] = {
     "NetQuantize10": lambda: packed_vector(10, 24),
     "NetQuantize100": lambda: packed_vector(100, 30),
     "NetQuantizeNormal": normal,
+    "CompactSync": layout(compact.read_message, compact.write_message, shapes.COMPACT_SYNC),
+    "CompactEntry": layout(compact.read_entry, compact.write_entry, shapes.COMPACT_ENTRY),
+    "CompactLow": layout(compact.read_low, compact.write_low, shapes.COMPACT_LOW),
+    "CompactFull": layout(compact.read_full, compact.write_full, shapes.COMPACT_FULL),
     # The framing chapters.
     "FString": layout(names.read_string, names.write_string, shapes.STRING),
     "FName": layout(names.read_name, names.write_name, shapes.NAME),
