@@ -11,6 +11,8 @@ import sys
 from typing import Callable
 
 from compact_steps import compact_receive, compact_send
+from datagram_steps import datagrams
+from graph_steps import run_graph
 from prediction_steps import cadence, predict
 from wire.bits import Fault, Reader, Writer
 from wire_json import Json
@@ -22,6 +24,8 @@ STREAMS: dict[str, Callable[[Json], Json]] = {
     "predict": predict,
     "compact_send": compact_send,
     "compact_receive": compact_receive,
+    "graph": run_graph,
+    "datagrams": datagrams,
 }
 
 
