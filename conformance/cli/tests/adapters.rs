@@ -11,6 +11,12 @@ use serde_json::Value as Json;
 const WIRE_TYPES: &str = "BoundedInt,PackedInt,PackedVector,Ue4Vector,Ue5Vector,Angle,Axis,Yaw,\
                           Rotator,Uid,SteppedUid,Player,Players,Sync,Movement,MovementVector";
 
+/// The Python adapter has these as well.
+const COMPACT_TYPES: &str = "CompactSync,CompactEntry,CompactLow,CompactFull";
+const STREAM_OPERATIONS: &str = "compact_send,compact_receive,datagrams,graph";
+
+const PYTHON: &[&str] = &["python3", "../adapters/python/adapter.py"];
+
 /// The totals of a check that must succeed.
 fn check(options: &[&str], command: &[&str]) -> Json {
     let run = run_with([&["check", "-f", "json"], options, &["--"], command].concat(), b"");
@@ -30,7 +36,18 @@ fn assert_complete(command: &[&str]) {
 #[test]
 #[ignore = "needs python3"]
 fn python_passes() {
-    assert_complete(&["python3", "../adapters/python/adapter.py"]);
+    assert_complete(PYTHON);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_has_the_compact_message_reassembly_and_the_graph() {
+    for (filter, names) in [("--type", COMPACT_TYPES), ("--op", STREAM_OPERATIONS)] {
+        let totals = check(&[filter, names, "--require", names], PYTHON);
+        assert!(totals["passed"].as_u64() > Some(100));
+    }
+    let fuzzed = check(&["--op", "datagrams,graph", "--fuzz", "600", "--seed", "1"], PYTHON);
+    assert_eq!(fuzzed["passed"], 600);
 }
 
 #[test]

@@ -49,7 +49,9 @@ class _Holder(NamedTuple):
 
 
 class Sender:
-    def __init__(self, losses: int = USUAL_LOSSES, refresh: int = 25, first_number: int = 0):
+    def __init__(
+        self, losses: int = USUAL_LOSSES, refresh: int = 25, first_number: int = 0
+    ) -> None:
         self._losses = losses
         self._refresh = refresh
         self._first_number = first_number

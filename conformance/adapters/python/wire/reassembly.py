@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from typing import NamedTuple
 
 from .bits import Fault, Reader
@@ -12,6 +12,7 @@ from .references import read_exports
 
 PACKET_SEQUENCES = 1 << 14
 BUNCH_SEQUENCES = 1 << 10
+REMEMBERED_PACKETS = 1024
 MAX_JOINED_BITS = 8 * 64 * 1024
 
 
@@ -29,20 +30,30 @@ def _distance(sequence: int, last: int, modulus: int) -> int:
     return (sequence - last + modulus // 2) % modulus - modulus // 2
 
 
-def _before_stop_bit(data: bytes, length: int) -> int:
-    """How many of the first `length` bits come before the last 1 among them (`packet.stop`)."""
-    bits = int.from_bytes(data, "little") % (1 << length)
-    if bits == 0:
-        raise Fault("truncated", length, "packet.stop")
-    return bits.bit_length() - 1
+def _open_data_packet(datagram: bytes, net_version: int, session_ids: bool) -> Reader | None:
+    """The bits between the prefix and the stop bits, unless it is a handshake (`packet.stop`)."""
+    if not datagram or datagram[-1] == 0:
+        raise Fault("truncated", 8 * len(datagram), "packet.stop")
+    bits = int.from_bytes(datagram, "little")
+    last_stop = bits.bit_length() - 1
+    prefix = Reader(datagram, net_version, last_stop)
+    if read_prefix(prefix, 0, session_ids).handshake:
+        return None
+    if prefix.remaining == 0 or bits >> (last_stop - 1) != 0b11:
+        raise Fault("truncated", last_stop, "packet.stop")
+    return Reader(datagram, net_version, prefix.remaining - 1, prefix.position)
 
 
-def _read_bunch(reader: Reader, packet: int, max_packet: int) -> Bunch:
+def _read_bunch(reader: Reader, packet: int, max_packet: int) -> Bunch | None:
+    """A bunch whose exports cannot be read is dropped, and the next one is still read."""
     header = read_bunch_header(reader, max_packet)
     data = reader.unsigned(header.length).to_bytes((header.length + 7) // 8, "little")
     payload = Reader(data, reader.net_version, header.length)
     if header.has_exports:
-        read_exports(payload)
+        try:
+            read_exports(payload)
+        except Fault:
+            return None
     length = 0 if header.has_exports and header.partial else payload.remaining  # `bunch.join`
     return Bunch(header, packet, payload.unsigned(length), length)
 
@@ -119,27 +130,23 @@ class Reassembler:
         self._net_version = net_version
         self._session_ids = session_ids
         self._max_packet = max_packet
-        self._newest: int | None = None
+        self._seen: deque[int] = deque(maxlen=REMEMBERED_PACKETS)
         self._channels: dict[int, _Channel] = defaultdict(_Channel)
 
     def receive(self, datagram: bytes) -> list[Bunch]:
         """Gives the bunches that this datagram delivers. One with a `Fault` changes nothing."""
-        length = _before_stop_bit(datagram, 8 * len(datagram))
-        reader = Reader(datagram, self._net_version, length)
-        if read_prefix(reader, 0, self._session_ids).handshake:
+        reader = _open_data_packet(datagram, self._net_version, self._session_ids)
+        if reader is None:
             return []
-        rest = max(_before_stop_bit(datagram, length) - reader.position, 0)
-        reader = Reader(datagram, self._net_version, rest, reader.position)
-
         packet = read_packet_header(reader, from_server=True).sequence
-        if self._newest is not None and _distance(packet, self._newest, PACKET_SEQUENCES) <= 0:
+        if packet in self._seen:
             return []  # `packet.duplicate`
         bunches = []
         while reader.remaining:
             bunches.append(_read_bunch(reader, packet, self._max_packet))
-        self._newest = packet
+        self._seen.append(packet)
 
         delivered = []
-        for bunch in bunches:
+        for bunch in filter(None, bunches):
             delivered += self._channels[bunch.header.channel].receive(bunch)
         return delivered
