@@ -7,40 +7,10 @@
 
 use ::posewire::runtime as rt;
 
-/// The schema's `checksums_seen`.
-#[inline]
-pub const fn is_checksums_seen(net_version: i64) -> bool {
-    net_version == 11 || net_version >= 43
-}
-
-/// The schema's `declared_order`.
-#[inline]
-pub const fn is_declared_order(net_version: i64) -> bool {
-    net_version >= 14
-}
-
 /// The schema's `four_flags`.
 #[inline]
 pub const fn is_four_flags(net_version: i64) -> bool {
     net_version >= 25 && net_version != 26
-}
-
-/// The schema's `from_5_7`.
-#[inline]
-pub const fn is_from_5_7(net_version: i64) -> bool {
-    net_version >= 43
-}
-
-/// The schema's `hit_has_instance`.
-#[inline]
-pub const fn is_hit_has_instance(net_version: i64) -> bool {
-    net_version >= 37
-}
-
-/// The schema's `late_movement`.
-#[inline]
-pub const fn is_late_movement(net_version: i64) -> bool {
-    net_version >= 27
 }
 
 /// The schema's `spawns_doubles`.
@@ -53,12 +23,6 @@ pub const fn is_spawns_doubles(net_version: i64) -> bool {
 #[inline]
 pub const fn is_ue5(net_version: i64) -> bool {
     net_version >= 23 && net_version != 26
-}
-
-/// The schema's `up_to_5_3`.
-#[inline]
-pub const fn is_up_to_5_3(net_version: i64) -> bool {
-    net_version <= 32
 }
 
 /// Reads `BoundedInt(max)` (`int.bounded`). An integer from 0 to max - 1.
