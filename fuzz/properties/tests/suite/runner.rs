@@ -2,10 +2,11 @@
 
 use posewire_conformance::generate::random;
 use posewire_properties::runs_as_interpreted;
-use posewire_spec::run::{Compiler, Program, Tape};
+use posewire_spec::run::{Compiler, Names, Program, Tape};
 use posewire_spec::{Schema, Stream};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
+use serde_json::json;
 
 #[test]
 fn every_standard_type_runs_as_it_is_interpreted() {
@@ -68,4 +69,46 @@ fn a_fault_leaves_what_was_read() {
     assert_eq!(chosen(1).run().map(|run| run.parts().1), Some(20));
     assert_eq!(picks[2].get("key").unwrap().int(), Some(3));
     assert_eq!(picks.iter().map(|pick| pick.is_whole()).collect::<Vec<_>>(), [true, true, false]);
+}
+
+#[test]
+fn a_replaced_id_is_not_read_as_the_engines() {
+    let schema = Schema::standard().with_files(&[("id.wire", "replace NetGuid = u16")]).unwrap();
+    let program = Program::new(&schema.layout("Object", 43).unwrap());
+    let mut tape = Tape::default();
+    let object = program.read(Stream::new(&[4, 1], 0, None).unwrap(), &mut tape).whole().unwrap();
+    assert!(object.is_object());
+    assert_eq!(object.get("id").unwrap().int(), Some(260));
+}
+
+struct Game;
+
+impl Names for Game {
+    fn object_path(&self, id: u64) -> Option<&str> {
+        (id == 5).then_some("/Game/Door")
+    }
+
+    fn tag_name(&self, index: u64) -> Option<&str> {
+        (index == 2).then_some("Ability.Dash")
+    }
+
+    fn shows_private(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_value_is_shown_with_the_callers_names() {
+    let text = "Use = { objects : Object[2]  tags : u8[2] as tag  pin : u8 as private }";
+    let schema = Schema::standard().with_files(&[("use.wire", text)]).unwrap();
+    let program = Program::new(&schema.layout("Use", 43).unwrap());
+    let mut tape = Tape::default();
+    let stream = Stream::new(&[10, 12, 2, 3, 77], 0, None).unwrap();
+    let kept = program.read(stream, &mut tape).whole().unwrap().keep();
+    let objects = json!([{ "id": "5", "path": "/Game/Door" }, { "id": "6" }]);
+    let named = json!({ "objects": objects, "tags": ["Ability.Dash", 3], "pin": 77 });
+    assert_eq!(json!(kept.node().shown(&Game)), named);
+    let objects = json!([{ "id": "5" }, { "id": "6" }]);
+    let bare = json!({ "objects": objects, "tags": [2, 3], "pin": "(hidden)" });
+    assert_eq!(json!(kept.node().shown(&())), bare);
 }
