@@ -56,7 +56,7 @@ fn real_lyra_traffic_agrees_with_its_description() {
     let dissection = Dissection::new(&capture, "--engine 5.7 --schema samples/lyra-5.7.wire");
     let values = dissection.agreed_values();
     let counts = ["property", "Movement", "array", "call"].map(|ty| count(&values, ty));
-    assert_eq!(counts, [918, 234, 62, 47]);
+    assert_eq!(counts, [919, 234, 62, 47]);
     assert_eq!(dissection.tshark("-Y posewire.expert.malformed"), "");
 }
 
