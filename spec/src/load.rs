@@ -1,7 +1,7 @@
 //! Makes schemas and layouts from text, by way of the checker.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::chapters::CHAPTERS;
 use crate::check::{self, Origin, Parsed, folded};
@@ -12,7 +12,11 @@ use crate::{Layout, Schema, SchemaError, class, limits};
 impl Schema {
     /// The `wire` blocks of the specification's chapters.
     pub fn standard() -> Self {
-        Self::standard_with(BTreeMap::new(), Vec::new()).expect("the tests check the chapters")
+        static STANDARD: LazyLock<Schema> = LazyLock::new(|| {
+            Schema::standard_with(BTreeMap::new(), Vec::new())
+                .expect("the tests check the chapters")
+        });
+        STANDARD.clone()
     }
 
     fn standard_with(

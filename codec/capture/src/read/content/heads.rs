@@ -39,15 +39,16 @@ pub(super) fn read_blocks(
     heads: &mut Vec<BlockHead>,
 ) -> Option<()> {
     read_all(program, payload, bits, tape, heads, |block| {
-        let body = block.get("body");
-        let subobject = block.get("subobject").map(|subobject| SubobjectHead {
+        let [has_properties, subobject, class, body] =
+            members(block, ["has_properties", "subobject", "class", "body"]);
+        let subobject = subobject.map(|subobject| SubobjectHead {
             id: id_of(subobject),
-            class: block.get("class").map(id_of).filter(|&class| class != 0),
+            class: class.map(id_of).filter(|&class| class != 0),
             is_destroyed: body.is_none(),
         });
         Some(BlockHead {
             start: block.first_bit(),
-            has_properties: block.get("has_properties")?.is_set(),
+            has_properties: has_properties?.is_set(),
             subobject,
             length_start: body.map_or(block.end(), Node::first_bit),
             body: body.map_or(Some(block.end()..block.end()), inside)?,
@@ -92,6 +93,21 @@ fn read_all<T>(
         bits.start = node.end();
     }
     Some(())
+}
+
+/// Some of a record's fields, found in one pass over it.
+#[inline]
+pub(super) fn members<'a, const N: usize>(
+    record: Node<'a>,
+    names: [&str; N],
+) -> [Option<Node<'a>>; N] {
+    let mut found = [None; N];
+    for member in record.children().filter(|member| !member.is_absent()) {
+        if let Some(place) = names.iter().position(|name| *name == member.name()) {
+            found[place] = Some(member);
+        }
+    }
+    found
 }
 
 #[inline]

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::heads::id_of;
 use super::reader::{BunchReader, json};
-use super::reference::sent_name;
+use super::reference::name_in;
 use super::value::{Finding, Known};
 use crate::catalog::Frame;
 use crate::options::is_class;
@@ -33,7 +33,8 @@ impl BunchReader<'_, '_> {
         let is_spawned = !is_bare && reading.root().get("archetype").is_some();
         let named = if is_spawned { whole("archetype").ok_or(Cause::Payload)? } else { actor };
         let exported = self.known.names.get(id_of(named));
-        let name = sent_name(named).or_else(|| exported.map(|object| object.name.clone()));
+        let sent = named.get("path").and_then(name_in);
+        let name = sent.or_else(|| exported.map(|object| object.name.clone()));
         let class = name.map(|name| class_of(&name).into());
         self.content.actor = Actor {
             id: Some(id_of(actor)),

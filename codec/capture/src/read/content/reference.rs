@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use posewire_spec::run::Node;
 
-use super::heads::id_of;
+use super::heads::{id_of, members};
 use super::memory::Memory;
 use super::payload::Payload;
 use crate::catalog::Frame;
@@ -42,15 +42,16 @@ pub fn take_exports(
 
 /// Adds an object that comes with its name, and its outers too.
 fn export(object: Node<'_>, names: &mut Names, wants_path: bool) {
-    let Some(outer) = object.get("outer") else { return };
+    let [outer, path, checksum] = members(object, ["outer", "path", "checksum"]);
+    let Some(outer) = outer else { return };
     export(outer, names, wants_path);
-    let Some(name) = sent_name(object) else { return };
-    let path = match names.get(id_of(outer)).filter(|_| wants_path) {
+    let Some(name) = path.and_then(name_in) else { return };
+    let path = match wants_path.then(|| names.get(id_of(outer))).flatten() {
         Some(outer) => path_within(&outer.path, &name),
         None => name.clone(),
     };
     // A class with nothing to replicate has 0, which tells no class from another.
-    let checksum = object.get("checksum").and_then(Node::unsigned).filter(|&sum| sum != 0);
+    let checksum = checksum.and_then(Node::unsigned).filter(|&sum| sum != 0);
     names.insert(id_of(object), Export { name, path, checksum: checksum.map(|sum| sum as u32) });
 }
 
@@ -61,10 +62,11 @@ fn path_within(outer: &str, name: &str) -> Arc<str> {
     [outer, if is_in_an_asset { ":" } else { "." }, name].concat().into()
 }
 
-/// The object's own name up to its NUL, if that came with the reference.
-pub(super) fn sent_name(reference: Node<'_>) -> Option<Arc<str>> {
-    let text = reference.get("path")?.text()?;
-    let name = text.split('\0').next().unwrap_or_default();
-    let end = name.char_indices().nth(limits::NAME_CHARS).map_or(name.len(), |(end, _)| end);
-    Some(name[..end].into())
+/// An object's own name, up to its NUL.
+pub(super) fn name_in(path: Node<'_>) -> Option<Arc<str>> {
+    let text = path.text()?;
+    let name = &text[..text.find('\0').unwrap_or(text.len())];
+    let is_short = name.len() <= limits::NAME_CHARS;
+    let cut = if is_short { None } else { name.char_indices().nth(limits::NAME_CHARS) };
+    Some(cut.map_or(name, |(end, _)| &name[..end]).into())
 }
