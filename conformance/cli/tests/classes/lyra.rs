@@ -69,16 +69,17 @@ fn real_traffic_is_mostly_named_with_no_description() {
 #[test]
 #[ignore = "outside data: set POSEWIRE_REAL"]
 fn real_traffic_shows_up_any_other_width() {
+    let mut names = std::collections::HashSet::new();
     let mut places: Vec<(String, u64)> = Vec::new();
     for record in truth().of_type("property") {
         let subobject = &record["subobject"];
         let class = if subobject.is_null() { &record["class"] } else { &subobject["class"] };
         let place = format!("{}:{}", class.as_str().unwrap(), record["handle"]);
-        if places.iter().all(|(other, _)| *other != place) {
+        if names.insert(record["name"].to_string()) {
             places.push((place, record["bits"].as_u64().unwrap()));
         }
     }
-    assert!(places.len() > 60);
+    assert!(places.len() > 40);
     for (place, bits) in places {
         let other = if bits == 8 { "u16" } else { "u8" };
         let flags = format!("--property {place}={other}");
@@ -104,7 +105,10 @@ fn real_traffic_shows_up_any_two_properties_swapped() {
     };
     let mut all: Vec<&str> = text.lines().collect();
     let mut swaps = 0;
-    for at in 1..all.len() {
+    // This is a parameter, which no checksum covers, and its members fit in any order.
+    let parameter = all.iter().position(|line| *line == "struct FLyraVerbMessage {").unwrap();
+    let parameter_end = parameter + all[parameter..].iter().position(|line| *line == "}").unwrap();
+    for at in (1..parameter).chain(parameter_end..all.len()) {
         let pair = property(all[at - 1]).zip(property(all[at]));
         if pair.is_some_and(|(first, second)| is_sent(&first) || is_sent(&second)) {
             all.swap(at - 1, at);

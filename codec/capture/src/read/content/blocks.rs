@@ -110,6 +110,7 @@ impl<'a> BunchReader<'a, '_> {
             if fields.is_empty() || !reader.known.is_deep {
                 reader.content.skipped_bits += fields.len();
             } else if !reader.fields(&mut object, fields, tape) {
+                reader.blame_declared(&object, first_finding);
                 reader.doubt_since(first_finding);
             }
         });

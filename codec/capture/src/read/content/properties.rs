@@ -254,6 +254,19 @@ impl<'a> BunchReader<'a, '_> {
         self.unread(entry.start..entry.rest.end, Some((entry.handle, entry.rest.start)), why);
     }
 
+    /// A type that is too short can leave zeros, which look like the end of the list. It shows only
+    /// in that what follows is no list of fields.
+    pub(super) fn blame_declared(&mut self, object: &Object, first_finding: usize) {
+        let mut findings = self.content.findings[first_finding..].iter().rev();
+        let last_declared = findings.find_map(|finding| match finding.event {
+            Event::Property { handle, .. } => Some(handle),
+            _ => None,
+        });
+        if let Some(handle) = last_declared {
+            self.misfit(object, format!("at handle {handle}"));
+        }
+    }
+
     /// A value of the wrong width is often noticed only some handles later.
     pub(super) fn doubt_since(&mut self, first_finding: usize) {
         let findings = self.content.findings[first_finding..].iter_mut();
