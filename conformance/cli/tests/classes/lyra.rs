@@ -118,5 +118,5 @@ fn real_traffic_shows_up_any_two_properties_swapped() {
             swaps += 1;
         }
     }
-    assert!(swaps > 15);
+    assert!(swaps > 10);
 }

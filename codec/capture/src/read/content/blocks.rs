@@ -112,6 +112,9 @@ impl<'a> BunchReader<'a, '_> {
             } else if !reader.fields(&mut object, fields, tape) {
                 reader.blame_declared(&object, first_finding);
                 reader.doubt_since(first_finding);
+            } else if !object.matched.is_described() {
+                // Among hundreds of field counts, one can fit by chance.
+                reader.doubt_declared(first_finding);
             }
         });
         self.remember(object);

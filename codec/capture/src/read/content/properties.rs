@@ -236,9 +236,7 @@ impl<'a> BunchReader<'a, '_> {
             Stop::Unknown => {
                 why = "this handle's type is unknown";
                 self.keep_unknown(entry);
-                let findings = self.content.findings[first_finding..].iter_mut();
-                let declared = findings.filter(|it| matches!(it.event, Event::Property { .. }));
-                declared.for_each(|finding| finding.doubt(UNCONFIRMED));
+                self.doubt_declared(first_finding);
             }
             Stop::Misfit => {
                 let slot = self.class(object).and_then(|class| self.slot(class, entry));
@@ -252,6 +250,13 @@ impl<'a> BunchReader<'a, '_> {
             }
         }
         self.unread(entry.start..entry.rest.end, Some((entry.handle, entry.rest.start)), why);
+    }
+
+    /// Marks the values whose type the options gave, when nothing after them bears it out.
+    pub(super) fn doubt_declared(&mut self, first_finding: usize) {
+        let findings = self.content.findings[first_finding..].iter_mut();
+        let declared = findings.filter(|it| matches!(it.event, Event::Property { .. }));
+        declared.for_each(|finding| finding.doubt(UNCONFIRMED));
     }
 
     /// A type that is too short can leave zeros, which look like the end of the list. It shows only
