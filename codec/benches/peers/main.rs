@@ -4,6 +4,7 @@
 //! which checks every bound, length and range. Arguments choose the ratios whose names contain
 //! them: `cargo bench -p posewire --bench peers -- view-ue5 own`.
 
+mod compact;
 mod cpp;
 mod movement;
 mod own;
@@ -19,4 +20,5 @@ fn main() {
     movement::race::<false>("ue4", NetVersion::UE4_27);
     movement::race::<true>("ue5", NetVersion::UE5_7);
     own::race();
+    compact::race();
 }

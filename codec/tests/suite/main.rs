@@ -1,6 +1,7 @@
 //! One small and quick program, since `cargo mutants` builds and runs it once for each mutant.
 
 mod api;
+mod compact;
 mod generated;
 mod layouts;
 mod no_allocation;

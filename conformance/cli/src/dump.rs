@@ -70,10 +70,13 @@ impl Dump {
         })
     }
 
+    pub fn bits(&self) -> Option<Bits<'_>> {
+        let rest = Bits::from(&self.bytes[..]).skip(self.start)?;
+        rest.take(self.len.unwrap_or(rest.len()))
+    }
+
     fn first_bytes(&self, count: usize) -> Vec<u8> {
-        let rest = Bits::from(&self.bytes[..]).skip(self.start);
-        let bits = rest.and_then(|rest| rest.take(self.len.unwrap_or(rest.len())));
-        bits.map_or(Vec::new(), |bits| bits.bytes().take(count).collect())
+        self.bits().map_or(Vec::new(), |bits| bits.bytes().take(count).collect())
     }
 }
 

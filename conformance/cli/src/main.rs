@@ -2,6 +2,7 @@
 
 mod capture;
 mod commands;
+mod compact;
 mod dump;
 mod failure;
 mod input;

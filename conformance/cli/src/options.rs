@@ -91,7 +91,7 @@ pub fn standard_name(layout: &Layout) -> &str {
 
 /// Whether a value is a list of the specification's players, who are a row each in CSV.
 pub fn holds_players(layout: &Layout) -> bool {
-    matches!(standard_name(layout), "Sync" | "Players")
+    matches!(standard_name(layout), "Sync" | "Players" | "CompactSync")
 }
 
 /// Which type the bits hold.
@@ -99,7 +99,7 @@ pub fn holds_players(layout: &Layout) -> bool {
 pub struct Type {
     /// The wire type [default: Sync, or the outermost type of --schema]
     ///
-    /// Others are Players (records with no count), Player, Yaw, Uid, SteppedUid, PackedInt,
+    /// Others are CompactSync, Players (records with no count), Player, Yaw, Uid, SteppedUid, PackedInt,
     /// 'BoundedInt(20)', 'PackedVector(100,30)', 'Rotator(8)' and 'Movement(100,8,1)'.
     #[arg(long = "type", short = 't', value_name = "TYPE")]
     pub name: Option<String>,

@@ -44,6 +44,10 @@ pub struct Network {
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     loss: Option<f64>,
 
+    /// Lose them together, in outages of this many milliseconds [default: each on its own]
+    #[arg(long, value_name = "MS", requires = "loss", value_parser = milliseconds)]
+    burst: Option<f64>,
+
     /// Picks the random delays and losses [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -59,6 +63,7 @@ impl Network {
         link.latency = self.latency.unwrap_or(0.0) / 1000.0;
         link.jitter = self.jitter.unwrap_or(0.0) / 1000.0;
         link.loss = self.loss.unwrap_or(0.0) / 100.0;
+        link.burst = self.burst.unwrap_or(0.0) / 1000.0;
         link.seed = self.seed.unwrap_or(0);
         link
     }

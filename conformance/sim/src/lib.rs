@@ -16,3 +16,4 @@ mod wire;
 
 pub use network::Network;
 pub use score::Errors;
+pub use wire::MessageKind;

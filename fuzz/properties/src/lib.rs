@@ -4,6 +4,7 @@
 mod capture;
 mod capture_file;
 mod capture_forms;
+mod compact;
 pub mod game;
 pub mod graph;
 mod graph_choices;
@@ -25,6 +26,7 @@ use posewire_vectors::Vector;
 
 pub use capture::{datagram_sequences, lossy_links};
 pub use capture_file::capture_files;
+pub use compact::compact_streams;
 pub use game::game_classes;
 pub use graph::graph_operations;
 pub use headers::cpp_headers;
@@ -67,6 +69,7 @@ pub const TARGETS: &[Target] = targets! {
     capture_files: capture_file::seeds,
     lossy_links: |_| choices(8, 200),
     game_classes: |_| choices(8, 1_500),
+    compact_streams: |_| choices(8, 1_500),
     graph_operations: graph::seeds,
     predicted_paths: prediction::seeds,
     text_inputs: text::seeds,

@@ -14,7 +14,7 @@ use posewire_spec::escape::make_json_printable;
 use tempfile::{NamedTempFile, PersistError};
 
 use crate::failure::{Failure, Result};
-pub use rows::rows;
+pub use rows::{Row, rows};
 pub use table::Table;
 
 pub const BUFFER_BYTES: usize = 1 << 16;

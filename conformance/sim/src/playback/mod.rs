@@ -17,12 +17,13 @@ mod recording;
 use std::fmt::Display;
 
 use posewire::NetVersion;
+use posewire::compact::MOST_SLOTS;
 use posewire_input::csv;
 use posewire_model::predict::{Client, Kind, Pose, Sample, Settings, Time, distance};
 
 use crate::network::{Network, Path, frame_at};
 use crate::score::{Errors, Roughness, Settling, Stretch};
-use crate::wire::{SyncMessage, decode};
+use crate::wire::{Decoder, Encoder, MessageKind, SyncMessage};
 pub use recording::Recording;
 
 /// Why a trace cannot be played.
@@ -50,13 +51,15 @@ pub struct Sending {
     pub no_pawn: Option<[f64; 3]>,
     /// Each message crosses it as one datagram.
     pub link: Network,
+    /// Which message is sent.
+    pub message: MessageKind,
 }
 
 impl Sending {
     /// At 30 frames a second, from UE 5.7, over a perfect link.
     pub fn every(interval: u32) -> Self {
         let (version, link) = (NetVersion::UE5_7, Network::default());
-        Self { interval, tick_rate: 30.0, version, no_pawn: None, link }
+        Self { interval, tick_rate: 30.0, version, no_pawn: None, link, message: MessageKind::Sync }
     }
 }
 
@@ -67,6 +70,7 @@ pub struct Playback<'a> {
     /// Each message, and the frame in which it came.
     arrivals: Vec<(u64, Vec<Sample>)>,
     sent: usize,
+    bits: usize,
 }
 
 /// One player in one frame.
@@ -95,21 +99,35 @@ pub struct Score {
     pub true_roughness: Option<f64>,
     /// The mean, in degrees.
     pub yaw_error: Option<f64>,
+    /// How many poses would have been scored, had the client shown the player at all.
+    pub unseen: u64,
 }
 
 impl<'a> Playback<'a> {
     /// Encodes, sends and decodes every message.
     pub fn new(recording: &'a Recording, sending: Sending) -> Result<Self, PlaybackError> {
-        let (mut path, mut arrivals, mut sent) = (Path::new(sending.link, 0), Vec::new(), 0);
+        let (mut path, mut arrivals) = (Path::new(sending.link, 0), Vec::new());
+        let mut encoder = Encoder::new(sending.message);
+        let mut decoder = Decoder::new(sending.message);
+        let (mut sent, mut bits) = (0, 0);
         let interval = u64::from(sending.interval.max(1));
         for (frame, rows) in recording.by_frame().filter(|(frame, _)| frame % interval == 0) {
-            let message = through_the_codec(recording, rows, &sending)?;
+            let refused = |error| refusal(error, rows, sending.version);
+            let samples = samples(recording, rows, &sending);
+            let message = encoder.encode(&samples, sending.version).map_err(refused)?;
             sent += 1;
+            bits += message.bits().len();
             if let Some(seconds) = path.cross(frame as f64 / sending.tick_rate) {
-                arrivals.push((frame_at(seconds, sending.tick_rate), message));
+                let players = decoder.decode(message.bits(), sending.version).map_err(refused)?;
+                arrivals.push((frame_at(seconds, sending.tick_rate), players));
             }
         }
-        Ok(Self { recording, sending, arrivals, sent })
+        Ok(Self { recording, sending, arrivals, sent, bits })
+    }
+
+    /// The mean length of a message, if any was sent.
+    pub fn bits_a_message(&self) -> Option<f64> {
+        (self.sent > 0).then(|| self.bits as f64 / self.sent as f64)
     }
 
     /// How many messages were sent.
@@ -131,7 +149,7 @@ impl<'a> Playback<'a> {
         self.recording.by_frame().flat_map(move |(frame, rows)| {
             let now = Time::at(frame, self.sending.tick_rate);
             while let Some((_, message)) = arrivals.next_if(|(due, _)| *due <= frame) {
-                client.receive(message.iter().copied(), now);
+                self.sending.message.apply(message, &mut client, now);
             }
             let view =
                 |(uid, truth)| View { frame, uid, truth, shown: client.read(uid, None, now) };
@@ -145,12 +163,14 @@ impl<'a> Playback<'a> {
         let mut paths = vec![(Settling::default(), [Stretch::default(); 2]); players];
         let (mut errors, mut yaw_errors) = (Errors::default(), Errors::default());
         let mut roughness = [Roughness::default(); 2];
+        let mut unseen = 0;
         for (index, view) in self.views(kind, settings).enumerate() {
             let (settling, stretches) = &mut paths[index % players];
             let counts = settling
                 .is_settled(view.truth.map(|pose| pose.location), self.sending.tick_rate)
                 && only.is_none_or(|uid| uid == view.uid);
             let Some((shown, truth)) = view.shown.zip(view.truth).filter(|_| counts) else {
+                unseen += u64::from(counts);
                 *stretches = Default::default();
                 continue;
             };
@@ -160,7 +180,7 @@ impl<'a> Playback<'a> {
             roughness[1].add(&mut stretches[1], truth.location);
         }
         let [roughness, true_roughness] = roughness.map(|roughness| roughness.value());
-        Score { errors, roughness, true_roughness, yaw_error: yaw_errors.mean() }
+        Score { errors, roughness, true_roughness, yaw_error: yaw_errors.mean(), unseen }
     }
 }
 
@@ -170,25 +190,25 @@ fn everyone(uids: &[u64], rows: &[csv::TraceRow]) -> impl Iterator<Item = (u64, 
     uids.iter().map(move |&uid| (uid, samples.next_if(|s| s.uid == uid).map(|sample| sample.pose)))
 }
 
-fn through_the_codec(
-    recording: &Recording,
-    rows: &[csv::TraceRow],
-    sending: &Sending,
-) -> Result<Vec<Sample>, PlaybackError> {
+fn samples(recording: &Recording, rows: &[csv::TraceRow], sending: &Sending) -> Vec<Sample> {
     let no_pawn = sending.no_pawn.map(|location| Pose { location, yaw: 0.0 });
     let sample = |(uid, pawn): (u64, Option<Pose>)| Some(Sample { uid, pose: pawn.or(no_pawn)? });
-    let samples: Vec<Sample> = everyone(recording.uids(), rows).filter_map(sample).collect();
-    let version = sending.version;
-    SyncMessage::new(&samples, version).and_then(|encoded| decode(encoded.bits(), version)).map_err(
-        |error| {
-            let why = format!("does not fit this engine's vector [{}]", error.clause());
-            match rows
-                .iter()
-                .find(|row| SyncMessage::new(&[recording::sample(row)], version).is_err())
-            {
-                Some(row) => PlaybackError::at(row.pose.line, format!("the location {why}")),
-                None => PlaybackError(format!("the no-pawn location {why}")),
-            }
-        },
-    )
+    everyone(recording.uids(), rows).filter_map(sample).collect()
+}
+
+/// Finds the row that kept a frame from being sent.
+fn refusal(error: posewire::Error, rows: &[csv::TraceRow], version: NetVersion) -> PlaybackError {
+    let alone = |row| SyncMessage::new(&[recording::sample(row)], version).err();
+    let why =
+        |error: posewire::Error| format!("does not fit this engine's vector [{}]", error.clause());
+    match rows.iter().find_map(|row| Some((row, alone(row)?))) {
+        Some((row, error)) => {
+            PlaybackError::at(row.pose.line, format!("the location {}", why(error)))
+        }
+        None if error.clause().starts_with("compact.") => PlaybackError(format!(
+            "a compact message holds up to {MOST_SLOTS} players, within this engine's range and 21,000 km [{}]",
+            error.clause()
+        )),
+        None => PlaybackError(format!("the no-pawn location {}", why(error))),
+    }
 }

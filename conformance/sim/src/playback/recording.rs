@@ -63,7 +63,7 @@ impl Recording {
     }
 
     /// Each frame with its rows, in rising order of UID.
-    pub(super) fn by_frame(&self) -> impl Iterator<Item = (u64, &[csv::TraceRow])> {
+    pub fn by_frame(&self) -> impl Iterator<Item = (u64, &[csv::TraceRow])> {
         let mut rest = &self.rows[..];
         self.frames().map(move |frame| {
             let count = rest.iter().take_while(|row| row.frame == frame).count();

@@ -26,6 +26,7 @@ mod figures;
 mod frame;
 mod log;
 mod options;
+mod outbox;
 mod players;
 mod proxies;
 mod report;

@@ -4,7 +4,7 @@ use posewire::NetVersion;
 use posewire_model::cadence::NO_PAWN;
 use posewire_model::predict::{Kind, Settings};
 
-use crate::Network;
+use crate::{MessageKind, Network};
 
 /// What a scenario does not say.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ use crate::Network;
 pub struct Options {
     /// Frames from one message to the next.
     pub interval: u32,
+    /// Which message is sent.
+    pub message: MessageKind,
     /// What the clients run.
     pub predictor: Kind,
     /// Its settings.
@@ -33,6 +35,7 @@ impl Options {
     pub fn every(interval: u32) -> Self {
         Self {
             interval,
+            message: MessageKind::Sync,
             predictor: Kind::default(),
             settings: Settings::default(),
             no_pawn: NO_PAWN,

@@ -1,21 +1,19 @@
 //! One replicator, and the connections that it serves.
 
-use std::rc::Rc;
-
-use posewire_model::cadence::{Countdown, Replicator};
 use posewire_model::graph::ConnectionId;
 use posewire_model::predict::{Kind, Time};
 
 use super::frame::Frame;
+use super::outbox::{Outbox, Turn};
 use super::screen::Screen;
 use super::session::Session;
 use super::{Accuracy, Figures, Log, Message, Options, Traffic};
-use crate::wire::{SyncMessage, decode};
+use crate::wire::Decoder;
 
 pub(super) struct Server {
     interval: u32,
     kinds: Vec<Kind>,
-    replicator: Replicator,
+    outbox: Outbox,
     slots: Vec<Slot>,
     traffic: Traffic,
     /// For each kind.
@@ -31,7 +29,8 @@ struct Slot {
 
 struct Client {
     joined_in: u64,
-    countdown: Countdown,
+    turn: Turn,
+    decoder: Decoder,
     session: Session,
     /// One for each kind, all fed the same arrivals.
     screens: Vec<Screen>,
@@ -47,7 +46,7 @@ impl Server {
         Self {
             interval,
             kinds: kinds.to_vec(),
-            replicator: Replicator::new(interval, options.no_pawn),
+            outbox: Outbox::new(interval, options),
             slots: connections
                 .map(|id| Slot { id: ConnectionId(id), times_joined: 0, client: None })
                 .collect(),
@@ -62,12 +61,11 @@ impl Server {
         frame: &Frame<'_>,
         mut log: Option<&mut Log>,
     ) -> Result<Vec<(ConnectionId, u32)>, String> {
-        let (decided, version) = (frame.graph.last_frame(), frame.options.version);
+        let decided = frame.graph.last_frame();
         if decided.pre_replicated.contains(&frame.replicator) {
-            self.replicator.collect(frame.number(), frame.players.poses());
+            self.outbox.collect(frame.number(), frame.players.poses())?;
         }
-        // Encoded at most once a frame, and shared (`cadence.collect`).
-        let (mut full, mut empty, mut charges) = (None, None, Vec::new());
+        let mut charges = Vec::new();
         self.traffic.begin_frame(frame.number(), frame.tick_rate());
         for slot in &mut self.slots {
             let Some(connection) = frame.graph.connection(slot.id) else {
@@ -91,17 +89,8 @@ impl Server {
             let mut message = None;
             if turn.is_some_and(|turn| turn.sent.iter().any(|sent| sent.actor == frame.replicator))
             {
-                let records = self.replicator.message(&mut client.countdown);
-                let shared: &mut Option<Rc<SyncMessage>> =
-                    if records.is_empty() { &mut empty } else { &mut full };
-                if shared.is_none() {
-                    let refusal = |error| {
-                        format!("a player's location cannot be sent by this engine: {error}")
-                    };
-                    *shared = Some(Rc::new(SyncMessage::new(records, version).map_err(refusal)?));
-                }
-                message.clone_from(shared);
-                let with_players = message.iter().filter(|_| !records.is_empty());
+                message = self.outbox.message(&mut client.turn)?;
+                let with_players = message.iter().filter(|message| message.has_players());
                 charges.extend(with_players.map(|message| (slot.id, message.bits().len() as u32)));
             }
             let sent = client.session.send(frame, connection, message, &mut self.traffic);
@@ -127,7 +116,8 @@ impl Server {
 impl Client {
     fn new(session: Session, kinds: &[Kind], frame: &Frame<'_>) -> Self {
         let screens = kinds.iter().map(|&kind| Screen::new(kind, frame)).collect();
-        Self { joined_in: frame.number(), countdown: Countdown::default(), session, screens }
+        let decoder = Decoder::new(frame.options.message);
+        Self { joined_in: frame.number(), turn: Turn::default(), decoder, session, screens }
     }
 
     fn now(&self, frame: &Frame<'_>) -> Time {
@@ -145,14 +135,12 @@ impl Client {
         let arrivals =
             self.session.receive(frame, log.as_deref_mut()).map_err(|error| error.to_string())?;
         for (time, message, is_in_time) in arrivals {
-            let players =
-                decode(message.bits(), frame.options.version).map_err(|error| error.to_string())?;
-            if is_in_time {
-                self.screens
-                    .iter_mut()
-                    .for_each(|screen| screen.client.receive(players.iter().copied(), now));
+            let players = self.decoder.decode(message.bits(), frame.options.version);
+            let players = players.map_err(|error| error.to_string())?;
+            for screen in self.screens.iter_mut().filter(|_| is_in_time) {
+                frame.options.message.apply(&players, &mut screen.client, now);
             }
-            if let Some(log) = log.as_deref_mut().filter(|_| !players.is_empty()) {
+            if let Some(log) = log.as_deref_mut().filter(|_| message.has_players()) {
                 log.messages.push(Message {
                     connection,
                     address: self.session.address,

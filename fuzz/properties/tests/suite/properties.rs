@@ -41,6 +41,11 @@ fn arbitrary_values() {
 }
 
 #[test]
+fn arbitrary_compact_streams() {
+    on_seeded_bytes(properties::compact_streams, 1_000, 3_000);
+}
+
+#[test]
 fn arbitrary_floats() {
     on_seeded_bytes(properties::quantized_values, 20_000, 80);
 }

@@ -47,9 +47,13 @@ impl Client {
     /// Applies one message. An empty one changes nothing (`client.empty`).
     pub fn receive(&mut self, message: impl IntoIterator<Item = Sample>, now: Time) {
         let mut message = message.into_iter().peekable();
-        if message.peek().is_none() {
-            return;
+        if message.peek().is_some() {
+            self.receive_everyone(message, now);
         }
+    }
+
+    /// Applies a message that leaves nobody valid if it is empty (`compact.client`).
+    pub fn receive_everyone(&mut self, message: impl IntoIterator<Item = Sample>, now: Time) {
         let time = self.advance(now);
         let period = self.period.after_message(time.seconds);
         self.received += 1;

@@ -3,32 +3,52 @@
 use std::io::Write;
 
 use posewire_spec::{Decoded, Layout};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
+use super::stream;
+use crate::compact::COMPACT;
 use crate::dump::{self, Dump};
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
-use crate::options::holds_players;
+use crate::options::{holds_players, standard_name};
 use crate::output::{self, Format, Output, Table, counted};
 
 struct Message {
     /// Its place among the dumps, counting from 1, if there are several.
     number: Option<usize>,
     decoded: Decoded,
+    /// What a receiver makes of a compact message, after those before it.
+    received: Option<Json>,
+}
+
+impl Message {
+    fn rows(&self, layout: &Layout) -> Vec<output::Row> {
+        match &self.received {
+            Some(received) => output::rows(layout.noun(), &received["players"]),
+            None => output::rows(layout.noun(), &layout.show(&self.decoded.value)),
+        }
+    }
 }
 
 pub fn run(source: Source, input: &dump::Options, output: &output::Options) -> Result {
     let dumps = input.dumps(source.read_all()?)?;
     let layout = input.layout(&dumps)?;
     let are_several = dumps.len() > 1;
-    let mut messages = Vec::new();
+    let (mut messages, mut bits) = (Vec::new(), Vec::new());
     for (number, dump) in (1..).zip(&dumps) {
         match read(input, &layout, dump) {
             Ok(decoded) => {
-                messages.push(Message { number: are_several.then_some(number), decoded })
+                bits.push(dump.bits().and_then(|bits| bits.take(decoded.bits)).unwrap_or_default());
+                let number = are_several.then_some(number);
+                messages.push(Message { number, decoded, received: None });
             }
             Err(Failure::Wrong(why)) if are_several => note(format!("message {number}: {why}")),
             Err(failure) => return Err(failure),
+        }
+    }
+    if standard_name(&layout) == COMPACT {
+        for (message, received) in messages.iter_mut().zip(stream::receive(&bits)?) {
+            message.received = Some(received);
         }
     }
     let mut out = output.open()?;
@@ -53,9 +73,9 @@ fn read(input: &dump::Options, layout: &Layout, dump: &Dump) -> Result<Decoded> 
 }
 
 fn write_json(out: &mut Output, layout: &Layout, messages: &[Message]) -> Result {
-    for Message { decoded, .. } in messages {
+    for Message { decoded, received, .. } in messages {
         let mut record = json!({ "type": layout.name(), "bits": decoded.bits });
-        record["value"] = layout.show(&decoded.value);
+        record["value"] = received.clone().unwrap_or_else(|| layout.show(&decoded.value));
         if !layout.shows_exactly(&decoded.value) {
             record["wire"] = layout.to_wire_json(&decoded.value);
         }
@@ -74,10 +94,9 @@ fn write_csv(out: &mut Output, layout: &Layout, messages: &[Message], numbered: 
         columns.extend(["uid", "x", "y", "z", "yaw"]);
     }
     let mut table = Table::new(columns);
-    let noun = layout.noun();
-    for Message { number, decoded } in messages {
-        for row in output::rows(noun, &layout.show(&decoded.value)) {
-            let number = number.map(|number| ("message".to_owned(), number.to_string()));
+    for message in messages {
+        for row in message.rows(layout) {
+            let number = message.number.map(|number| ("message".to_owned(), number.to_string()));
             table.push_named(number.into_iter().chain(row).collect());
         }
     }
@@ -85,9 +104,9 @@ fn write_csv(out: &mut Output, layout: &Layout, messages: &[Message], numbered: 
 }
 
 fn write_tables(out: &mut Output, layout: &Layout, messages: &[Message]) -> Result {
-    let noun = layout.noun();
-    for (position, Message { number, decoded }) in messages.iter().enumerate() {
-        let rows = output::rows(noun, &layout.show(&decoded.value));
+    for (position, message) in messages.iter().enumerate() {
+        let Message { number, decoded, received } = message;
+        let rows = message.rows(layout);
         if position > 0 {
             writeln!(out)?;
         }
@@ -98,7 +117,7 @@ fn write_tables(out: &mut Output, layout: &Layout, messages: &[Message]) -> Resu
         if holds_players(layout) {
             write!(out, ", {}", counted(rows.len(), "player"))?;
         }
-        writeln!(out)?;
+        writeln!(out, "{}", received.as_ref().map(stream::remark).unwrap_or_default())?;
         let mut table = Table::default();
         rows.into_iter().for_each(|row| table.push_named(row));
         if !table.is_empty() {

@@ -2,6 +2,7 @@
 
 mod capture;
 mod dump;
+mod stream;
 
 use clap::Args;
 

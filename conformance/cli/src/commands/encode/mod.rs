@@ -3,15 +3,18 @@
 mod csv;
 mod input;
 mod json;
+mod trace;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
+use posewire::NetVersion;
 use posewire_input::hex;
 use posewire_spec::Encoded;
 use serde_json::json;
 
+use crate::compact::COMPACT;
 use crate::failure::{Failure, Result};
 use crate::input::Contents;
 use crate::options::{self, holds_players, standard_name};
@@ -41,16 +44,27 @@ pub struct Arguments {
 
     #[command(flatten)]
     output: output::Options,
+
+    #[command(
+        flatten,
+        next_help_heading = "For --type CompactSync, from a trace with a frame column"
+    )]
+    trace: trace::Options,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   posewire encode --engine 4.27 players.csv
+  posewire encode --engine 5.7 --type CompactSync --interval 6 match.csv
   echo '[100, -200, 300]' | posewire encode --engine 5.7 --type 'PackedVector(1,20)'
   posewire decode --engine 4.27 old.hex --format json | posewire encode --engine 5.7";
 
 pub fn run(arguments: &Arguments) -> Result {
-    let version = arguments.version.required()?;
+    // A compact message's layout has no dialects. Only how a tie is rounded depends on the engine.
+    let version = match arguments.ty.name.as_deref() {
+        Some(COMPACT) => arguments.version.given().unwrap_or(NetVersion::UE5_7),
+        _ => arguments.version.required()?,
+    };
     let schema = arguments.ty.schema()?;
     let layout = arguments.ty.layout(&schema, version);
     let layout = if arguments.ty.name.is_some() { Ok(layout?) } else { layout };
@@ -59,6 +73,15 @@ pub fn run(arguments: &Arguments) -> Result {
     // Records name their own types, so with them it is no matter that a schema has several.
     let layout = layout
         .or_else(|failure| json::first_record_layout(&text, &schema, version).ok_or(failure))?;
+    if standard_name(&layout) == COMPACT && !is_json(&text) {
+        let messages = arguments.trace.encode(&text, version, arguments.saturate);
+        return print(arguments, &messages.map_err(|why| contents.wrong(why))?);
+    }
+    if arguments.trace.is_given() {
+        return Err(Failure::cannot_run(
+            "--interval, --allow-lost and --refresh are for a CSV trace with --type CompactSync",
+        ));
+    }
     let takes_csv = holds_players(&layout) || standard_name(&layout) == "Player";
     let inputs = if takes_csv && !is_json(&text) {
         csv::inputs(&text, &layout)

@@ -56,6 +56,9 @@ pub struct Arguments {
     pub tick_rate: Option<f64>,
 
     #[command(flatten, next_help_heading = TRACE)]
+    pub message: crate::compact::Choice,
+
+    #[command(flatten, next_help_heading = TRACE)]
     pub network: prediction::Network,
 
     /// The frames a second of the client that is replayed [default: 60]
@@ -78,6 +81,7 @@ const EXAMPLES: &str = "\
 Examples:
   posewire predict match.csv --interval 6 --plot paths.svg
   posewire predict match.csv --interval 6 --latency 100 --loss 5
+  posewire predict match.csv --interval 6 --message compact --loss 5 --burst 1000
   posewire predict match.csv --interval 6 --predictor published --format csv
   posewire predict match.pcapng --uid 7 --client-fps 60";
 

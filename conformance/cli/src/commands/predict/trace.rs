@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use posewire_model::predict::{Kind, Settings};
+use posewire_sim::MessageKind;
 use posewire_sim::playback::{Playback, Recording, Score, Sending};
 use serde_json::json;
 
@@ -43,7 +44,9 @@ pub fn run(arguments: &Arguments, contents: &Contents) -> Result {
                 views.filter_map(|view| Some((view.frame, view.uid, view.shown?))),
             )?;
         }
-        Format::Json => write_records(&mut out, &scores(arguments, &playback, settings))?,
+        Format::Json => {
+            write_records(&mut out, &playback, &scores(arguments, &playback, settings))?
+        }
         Format::Table => {
             let players = arguments
                 .uid
@@ -52,7 +55,11 @@ pub fn run(arguments: &Arguments, contents: &Contents) -> Result {
             let sent = counted(playback.sent(), "message");
             let lost = playback.lost();
             writeln!(out, "{players}, {frames} at {} Hz; {sent}, {lost} lost", sending.tick_rate)?;
-            write_table(&mut out, &scores(arguments, &playback, settings), arguments.predictor)?;
+            let scores = scores(arguments, &playback, settings);
+            write_table(&mut out, &scores, arguments.predictor)?;
+            if sending.message != MessageKind::Sync {
+                write_cost(&mut out, &playback, &scores)?;
+            }
         }
     }
     out.finish()
@@ -69,6 +76,7 @@ fn sending(arguments: &Arguments) -> Result<Sending> {
     sending.version = arguments.version.given().unwrap_or(sending.version);
     sending.no_pawn = arguments.no_pawn;
     sending.link = arguments.network.link();
+    sending.message = arguments.message.kind()?;
     Ok(sending)
 }
 
@@ -83,7 +91,7 @@ fn scores(arguments: &Arguments, playback: &Playback, settings: Settings) -> Vec
     scores
 }
 
-fn write_records(out: &mut Output, scores: &[(Kind, Score)]) -> Result {
+fn write_records(out: &mut Output, playback: &Playback, scores: &[(Kind, Score)]) -> Result {
     scores.iter().try_for_each(|(kind, score)| {
         out.json(&json!({
             "type": "Score",
@@ -95,6 +103,8 @@ fn write_records(out: &mut Output, scores: &[(Kind, Score)]) -> Result {
             "roughness": figure(score.roughness),
             "true_roughness": figure(score.true_roughness),
             "yaw_error": figure(score.yaw_error),
+            "unseen": score.unseen,
+            "bits_a_message": figure(playback.bits_a_message()),
         }))
     })
 }
@@ -116,5 +126,19 @@ fn write_table(out: &mut Output, scores: &[(Kind, Score)], chosen: Option<Kind>)
     if let Some(truth) = scores.iter().find_map(|(_, score)| score.true_roughness) {
         writeln!(out, "Roughness is in cm a frame squared; the true paths have {truth:.1}.")?;
     }
+    Ok(())
+}
+
+/// A compact message that cannot place a player shows in no error, so that is counted apart.
+fn write_cost(out: &mut Output, playback: &Playback, scores: &[(Kind, Score)]) -> Result {
+    let Some(((_, score), bits)) = scores.first().zip(playback.bits_a_message()) else {
+        return Ok(());
+    };
+    let share = score.unseen as f64 / (score.unseen + score.errors.count()).max(1) as f64;
+    let percent = 100.0 * share;
+    writeln!(
+        out,
+        "A message has {bits:.0} bits; a living player is not shown {percent:.1}% of the time."
+    )?;
     Ok(())
 }

@@ -44,6 +44,9 @@ pub struct Arguments {
     no_pawn: Option<[f64; 3]>,
 
     #[command(flatten)]
+    message: crate::compact::Choice,
+
+    #[command(flatten)]
     tuning: prediction::Tuning,
 
     #[command(flatten)]
@@ -80,6 +83,7 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   posewire simulate battle-royale.toml --latency 50 --loss 2 --report report.html
+  posewire simulate battle-royale.toml --message compact --loss 5 --burst 1000
   posewire simulate battle-royale.toml --interval 10 --predictor published
   posewire simulate battle-royale.toml --set frames=300 --connection client.3 --pcap client.pcap";
 
@@ -142,6 +146,7 @@ impl Arguments {
         let tick_rate = f64::from(scenario.setup().settings.tick_rate);
         let interval_for = |rate: f64| ((tick_rate / rate).round() as u32).max(1);
         let mut options = Options::every(self.interval.unwrap_or(interval_for(USUAL_RATE)));
+        options.message = self.message.kind()?;
         options.predictor = self.predictor;
         options.settings = self.tuning.settings()?;
         options.no_pawn = self.no_pawn.unwrap_or(options.no_pawn);
@@ -169,6 +174,7 @@ struct Recorder {
     pcap: Option<CaptureWriter<Output>>,
     received: Option<Output>,
     only: Option<ConnectionId>,
+    type_name: &'static str,
 }
 
 impl Recorder {
@@ -177,7 +183,8 @@ impl Recorder {
             .map(CaptureWriter::new)
             .transpose()
             .map_err(Failure::cannot_run)?;
-        Ok(Self { pcap, received: open(&arguments.received)?, only })
+        let type_name = arguments.message.kind()?.type_name();
+        Ok(Self { pcap, received: open(&arguments.received)?, only, type_name })
     }
 
     fn write(&mut self, log: &Log) -> Result {
@@ -190,7 +197,7 @@ impl Recorder {
         }
         if let Some(received) = &mut self.received {
             let mut messages = log.messages.iter().filter(|message| is_wanted(message.connection));
-            messages.try_for_each(|message| received.json(&record(message)))?;
+            messages.try_for_each(|message| received.json(&record(message, self.type_name)))?;
         }
         Ok(())
     }
@@ -205,7 +212,7 @@ impl Recorder {
 }
 
 /// In the form that `decode` prints.
-fn record(message: &Message) -> Json {
+fn record(message: &Message, type_name: &str) -> Json {
     let number = |real: f64| if real.fract() == 0.0 { json!(real as i64) } else { json!(real) };
     let player = |Sample { uid, pose }: &Sample| {
         let location = pose.location.map(number);
@@ -214,7 +221,7 @@ fn record(message: &Message) -> Json {
     json!({
         "time": message.time.as_micros() as f64 / 1e6,
         "connection": message.address.to_string(),
-        "type": "Sync",
+        "type": type_name,
         "value": { "players": message.players.iter().map(player).collect::<Json>() },
     })
 }

@@ -1,0 +1,65 @@
+//! The options of the compact message, which `encode`, `predict` and `simulate` share.
+
+use clap::{Args, ValueEnum, value_parser};
+use posewire::compact;
+use posewire_sim::MessageKind;
+
+use crate::failure::{Failure, Result};
+
+/// Its type in the specification.
+pub const COMPACT: &str = "CompactSync";
+
+/// A sender's settings.
+#[derive(Args)]
+pub struct Settings {
+    /// How many compact messages in a row a client may lose and still place everyone [default: 2]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=15))]
+    allow_lost: Option<u8>,
+
+    /// Send each player in full once in this many compact messages [default: 25]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    refresh: Option<u8>,
+}
+
+impl Settings {
+    pub fn is_given(&self) -> bool {
+        self.allow_lost.or(self.refresh).is_some()
+    }
+
+    pub fn or_defaults(&self) -> compact::Settings {
+        let mut settings = compact::Settings::default();
+        settings.losses = self.allow_lost.unwrap_or(settings.losses);
+        settings.refresh = self.refresh.unwrap_or(settings.refresh);
+        settings
+    }
+}
+
+/// Which message is sent.
+#[derive(Args)]
+pub struct Choice {
+    /// The sync post's message, or our compact one [default: sync]
+    #[arg(long, value_name = "MESSAGE", ignore_case = true)]
+    message: Option<Name>,
+
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Name {
+    Sync,
+    #[value(alias = COMPACT)]
+    Compact,
+}
+
+impl Choice {
+    pub fn kind(&self) -> Result<MessageKind> {
+        match self.message {
+            Some(Name::Compact) => Ok(MessageKind::Compact(self.settings.or_defaults())),
+            _ if self.settings.is_given() => {
+                Err(Failure::cannot_run("--allow-lost and --refresh need --message compact"))
+            }
+            _ => Ok(MessageKind::Sync),
+        }
+    }
+}
