@@ -53,6 +53,10 @@ enum Name {
 }
 
 impl Choice {
+    pub fn is_given(&self) -> bool {
+        self.message.is_some() || self.settings.is_given()
+    }
+
     pub fn kind(&self) -> Result<MessageKind> {
         match self.message {
             Some(Name::Compact) => Ok(MessageKind::Compact(self.settings.or_defaults())),

@@ -30,6 +30,11 @@ Examples:
   posewire generate cpp --schema game.wire --namespace game -o game.hpp
   posewire generate cpp --schema game.wire --adapter -o adapter.cpp";
 
+const LIBRARY_EXAMPLES: &str = "\
+Examples:
+  posewire generate library -o PosewireSync.h
+  posewire generate library --adapter -o adapter.cpp";
+
 const WIRESHARK_EXAMPLES: &str = "\
 Examples:
   posewire generate wireshark --engine 5.7 -o posewire.lua
@@ -83,6 +88,17 @@ enum What {
         #[arg(long, short = 'o', value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// The C++ sync library: both messages, the cadence, the client and the predictors
+    #[command(after_help = LIBRARY_EXAMPLES)]
+    Library {
+        /// Write a whole program that answers `posewire check` with that code
+        #[arg(long)]
+        adapter: bool,
+
+        /// Write the header to this file
+        #[arg(long, short = 'o', value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
     /// A Wireshark dissector: one Lua file for its plugin folder
     #[command(after_help = WIRESHARK_EXAMPLES)]
     Wireshark(wireshark::Arguments),
@@ -110,6 +126,13 @@ pub fn run(arguments: &Arguments) -> Result {
             let generate =
                 if *adapter { Schema::generate_cpp_adapter } else { Schema::generate_cpp };
             let code = code(&schema, types, |names| generate(&schema, names, namespace))?;
+            Output::whole(output.as_deref(), &code)
+        }
+        What::Library { .. } if !arguments.schemas.files.is_empty() => Err(Failure::cannot_run(
+            "the library holds only the sync messages; for your own types, use `generate cpp`",
+        )),
+        What::Library { adapter, output } => {
+            let code = Schema::generate_cpp_library(*adapter).map_err(Failure::cannot_run)?;
             Output::whole(output.as_deref(), &code)
         }
         What::Vectors { types, output } => vectors(&schema, types, output.as_deref()),

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod fast;
+mod library;
 mod names;
 mod read;
 mod scope;

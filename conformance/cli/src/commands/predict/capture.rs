@@ -76,6 +76,7 @@ impl PlayerHistory {
 pub fn run(arguments: &Arguments, source: Source) -> Result {
     let is_for_a_trace = arguments.interval.is_some()
         || arguments.tick_rate.is_some()
+        || arguments.message.is_given()
         || arguments.network.is_given();
     if is_for_a_trace || arguments.predictor.is_some_and(|kind| kind != Kind::Published) {
         return Err(Failure::cannot_run(

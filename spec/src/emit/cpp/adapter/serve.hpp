@@ -74,7 +74,10 @@ inline Json answer(const Types& types, const Json& request, bool is_strict) {
     return Json::object({{"real", quantizer.dequantize(request.at("value"))}});
 }
 
-inline int serve(const Types& types, int count, char** words) {
+/// A program's own operations, by name.
+using Operations = std::map<std::string, Json (*)(const Json& request)>;
+
+inline int serve(const Types& types, int count, char** words, const Operations& more = {}) {
     const bool is_strict = count == 2 && std::string(words[1]) == "--strict";
     if (count > 1 && !is_strict) {
         std::cerr << "the only option is --strict\n";
@@ -86,9 +89,14 @@ inline int serve(const Types& types, int count, char** words) {
             const Json request = Json::parse(line);
             Json reply;
             try {
-                reply = answer(types, request, is_strict);
+                const auto own = more.find(request.at("op").get<std::string>());
+                reply =
+                    own != more.end() ? own->second(request) : answer(types, request, is_strict);
             } catch (const OutOfRange&) {
                 reply["error"] = "out_of_range";
+            }
+            if (request.at("op") == "hello") {
+                for (const auto& named : more) reply["operations"].push_back(named.first);
             }
             reply["id"] = request.at("id");
             std::cout << reply.dump() << '\n' << std::flush;
