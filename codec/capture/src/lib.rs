@@ -50,5 +50,5 @@ pub use framer::{Framer, Packet};
 pub use framing::Framing;
 pub use options::{Options, Property};
 pub use read::{Bunch, Decoder, Explanation, reassemble};
-pub use record::{Event, Loss, Record, Subobject};
+pub use record::{Compact, Event, Loss, Record, Subobject};
 pub use summary::{Cause, ClassSummary, ConnectionSummary, Summary, Tally, Traffic, UnknownHandle};

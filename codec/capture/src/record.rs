@@ -68,7 +68,7 @@ impl Subobject {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
-    /// A sync message with at least one player.
+    /// A sync message with at least one player, or any compact message.
     #[non_exhaustive]
     Sync {
         /// In the order sent.
@@ -77,6 +77,8 @@ pub enum Event {
         bits: usize,
         /// The first field that no writer would have sent as it is.
         noncanonical: Option<posewire::Error>,
+        /// Only for a compact message, whose `players` are those that it places.
+        compact: Option<Compact>,
     },
     /// An actor's replicated movement.
     #[non_exhaustive]
@@ -181,6 +183,18 @@ impl Event {
                 | Control { .. }
         )
     }
+}
+
+/// What a compact message says, beside its players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Compact {
+    /// Its number in its stream.
+    pub number: u32,
+    /// How many of its players cannot be placed, since earlier messages are missing.
+    pub unplaced: u32,
+    /// It is a repeat, or older than the one before, and places nobody.
+    pub is_late: bool,
 }
 
 /// Why a message was lost.

@@ -40,6 +40,7 @@ pub enum Role {
     Attachment,
     Movement(MovementSettings),
     Sync,
+    Compact,
     Other,
 }
 
@@ -106,6 +107,7 @@ impl PropertySlot {
             (name, _) if name.starts_with("AttachmentReplication.") => Role::Attachment,
             (_, "bool" | "bitfield") => Role::Flag,
             (_, "Sync") => Role::Sync,
+            (_, "CompactSync") => Role::Compact,
             _ => Role::Other,
         };
         let name = property.name.as_str().into();

@@ -37,6 +37,10 @@ pub(super) struct Actor {
     pub sync_handle: Option<u32>,
     /// A bit for each of the class's own handles at which something else has been found.
     pub not_sync: u128,
+    /// The handle at which a compact message has been found.
+    pub compact_handle: Option<u32>,
+    /// Something else has been found where one would be.
+    pub is_not_compact: bool,
 }
 
 impl Actor {
@@ -48,6 +52,8 @@ impl Actor {
         is_replicator: false,
         sync_handle: None,
         not_sync: 0,
+        compact_handle: None,
+        is_not_compact: false,
     };
 
     /// Why what is read of it is a guess.
@@ -61,7 +67,7 @@ impl Actor {
     }
 
     pub fn sends_sync(&self) -> bool {
-        self.is_replicator || self.sync_handle.is_some()
+        self.is_replicator || self.sync_handle.or(self.compact_handle).is_some()
     }
 }
 

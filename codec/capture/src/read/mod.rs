@@ -22,6 +22,7 @@ mod explain;
 // What watches them.
 mod counter;
 mod detect;
+mod stream;
 mod watch;
 
 // What runs them.

@@ -55,6 +55,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             + self.channels.bytes_held()
             + self.names.bytes_held()
             + self.memory.bytes_held()
+            + self.recorder.stream.bytes_held()
             + self.watcher.bytes_held()
     }
 

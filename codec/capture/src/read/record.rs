@@ -8,6 +8,7 @@ use posewire::{NetVersion, PackedVector, Player};
 use super::bunch::value::PacketInfo;
 use super::channel::Actor;
 use super::content::Finding;
+use super::stream::Stream;
 use crate::{Event, Loss, Record};
 
 /// What a record is about.
@@ -25,23 +26,35 @@ pub(super) struct Recorder {
     keeps_undelivered: bool,
     /// The players in the last sync message.
     uids: Vec<u64>,
+    pub stream: Stream,
 }
 
 impl Recorder {
     pub fn new(client: SocketAddr, keeps_undelivered: bool) -> Self {
-        Self { client, keeps_undelivered, uids: Vec::new() }
+        Self { client, keeps_undelivered, uids: Vec::new(), stream: Stream::default() }
     }
 
     pub fn forget_players(&mut self) {
         self.uids.clear();
+        self.stream = Stream::default();
     }
 
     /// Gives a finding's records: none if it never arrived, and several if players have left.
     pub fn record(&mut self, subject: Subject<'_>, finding: Finding, mut out: impl FnMut(Record)) {
-        let Finding { event, doubt, subobject, name, json } = finding;
+        let Finding { mut event, doubt, subobject, name, json, compact: message } = finding;
         let is_update = event.is_value() || event.is_detail() || matches!(event, Event::Empty);
         let is_undelivered = is_update && subject.packet.is_unacknowledged;
+        if let (Event::Sync { players, compact, .. }, Some(message)) = (&mut event, message) {
+            // What never arrived must leave no mark on the client's receiver.
+            let stream = if is_undelivered { &mut self.stream.clone() } else { &mut self.stream };
+            let (placed, about) =
+                stream.receive((subject.channel, subject.actor.id), message.bits());
+            *players = placed;
+            *compact = Some(about);
+        }
         let absent = match &event {
+            // Such a message does not say who has left.
+            Event::Sync { compact: Some(it), .. } if it.is_late || it.unplaced > 0 => Vec::new(),
             Event::Sync { players, .. } if !is_undelivered => self.replace_players(players),
             _ => Vec::new(),
         };

@@ -7,7 +7,7 @@ use posewire::MovementSettings;
 
 use super::content::{Content, Row};
 use super::standard::Standard;
-use crate::{Event, Loss, Record};
+use crate::{Compact, Event, Loss, Record};
 
 /// A record as every format sees it.
 pub struct Entry<'a> {
@@ -62,7 +62,14 @@ impl<'a> Entry<'a> {
         let sync_event = |name, subject| typed("Sync", event(name, subject));
         let member = |name| event(name, Subject::Actor);
         let entry = match &record.event {
-            Event::Sync { players, bits, noncanonical } => value("Sync", Subject::Players)
+            Event::Sync { players, bits, noncanonical, compact: Some(compact) } => {
+                value("CompactSync", Subject::Players)
+                    .bits(*bits)
+                    .noncanonical(*noncanonical)
+                    .compact(*compact)
+                    .key("value", Detail::Content(Content::Players(players)))
+            }
+            Event::Sync { players, bits, noncanonical, .. } => value("Sync", Subject::Players)
                 .bits(*bits)
                 .noncanonical(*noncanonical)
                 .key("value", Detail::Content(Content::Players(players))),
@@ -121,6 +128,11 @@ impl<'a> Entry<'a> {
 
     fn number(self, key: &'static str, number: u32) -> Self {
         self.key(key, Detail::Number(number.into()))
+    }
+
+    fn compact(self, compact: Compact) -> Self {
+        let entry = self.number("number", compact.number).number("unplaced", compact.unplaced);
+        if compact.is_late { entry.cause("late".into()) } else { entry }
     }
 
     fn handle(self, handle: Option<u32>) -> Self {

@@ -78,9 +78,9 @@ impl Filter {
         if let Event::Sync { players, .. } = &mut record.event {
             if !self.uid.is_empty() {
                 players.retain(|player| self.uid.contains(&player.uid));
-            }
-            if players.is_empty() {
-                return false;
+                if players.is_empty() {
+                    return false;
+                }
             }
         }
         self.wants(&Entry::of(record), type_name)

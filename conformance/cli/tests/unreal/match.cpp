@@ -9,8 +9,8 @@
     if (!(condition)) std::exit(std::fprintf(stderr, "line %d: %s\n", __LINE__, #condition) > 0)
 
 struct Reflection {
-    static FPlayerSyncProperty& property(APlayerSync& actor) { return actor.Players; }
-    static void notify(APlayerSync& actor) { actor.OnRep_Players(); }
+    static FPlayerSyncProperty& property(APlayerSyncInfoReplicator& actor) { return actor.Players; }
+    static void notify(APlayerSyncInfoReplicator& actor) { actor.OnRep_Players(); }
 };
 
 /// Three players, of whom the last has no pawn. Clients have no pawns at all.
@@ -21,7 +21,7 @@ struct Machine {
     }
     UWorld world;
     APlayerState players[3] = {{256}, {257}, {258}};
-    APlayerSync actor;
+    APlayerSyncInfoReplicator actor;
 };
 
 struct Connection {
@@ -70,7 +70,7 @@ void expect_markers(Machine& client) {
     }
 }
 
-void expect_registration(APlayerSync& actor) {
+void expect_registration(APlayerSyncInfoReplicator& actor) {
     using Traits = TStructOpsTypeTraits<FPlayerSyncProperty>;
     static_assert(Traits::WithNetSerializer && Traits::WithIdenticalViaEquality);
     EXPECT(actor.bReplicates && actor.bAlwaysRelevant && actor.NetUpdateFrequency >= 120);

@@ -16,6 +16,7 @@ mod reader;
 
 // The parts of a bunch.
 mod blocks;
+mod compact;
 pub(super) mod control;
 mod fields;
 mod movement;

@@ -97,6 +97,11 @@ impl<'a> BunchReader<'a, '_> {
             return self.described(object, class, slot, entry, tape);
         }
         if base.is_some()
+            && let Some(end) = self.compact(entry, false)?
+        {
+            return Ok(end);
+        }
+        if base.is_some()
             && let Some(end) = self.sync(entry, false)?
         {
             return Ok(end);
@@ -139,6 +144,7 @@ impl<'a> BunchReader<'a, '_> {
             Role::Movement(usual) if self.tables.has_stock_movement => {
                 return self.movement(usual, slot, entry);
             }
+            Role::Compact => return self.compact(entry, true)?.ok_or(Stop::Misfit),
             Role::Sync => return self.sync(entry, true)?.ok_or(Stop::Misfit),
             _ => {}
         }

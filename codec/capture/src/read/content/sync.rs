@@ -45,8 +45,11 @@ impl BunchReader<'_, '_> {
         let part = || Part::Property { handle: entry.handle, name: Some(NAME.clone()) };
         self.span(entry.start..end, entry.rest.start, part, doubt.is_some());
         self.content.evidence.messages += u32::from(count > 0 && noncanonical.is_none());
-        let event =
-            if count == 0 { Event::Empty } else { Event::Sync { players, bits, noncanonical } };
+        let event = if count == 0 {
+            Event::Empty
+        } else {
+            Event::Sync { players, bits, noncanonical, compact: None }
+        };
         self.content.findings.push(Finding::new(event).doubted(doubt));
         Ok(Some(end))
     }

@@ -8,7 +8,7 @@ use posewire_spec::run;
 use super::span::Span;
 use crate::read::channel::{Actor, Names};
 use crate::summary::Verdict;
-use crate::{Cause, Event, Framing, Options, Subobject, UnknownHandle};
+use crate::{BitBuffer, Cause, Event, Framing, Options, Subobject, UnknownHandle};
 
 /// All that a bunch's bits do not say themselves.
 #[derive(Clone, Copy)]
@@ -62,11 +62,13 @@ pub struct Finding {
     pub subobject: Option<Subobject>,
     pub name: Option<Arc<str>>,
     pub json: Option<String>,
+    /// A compact message, which means nothing without those before it.
+    pub compact: Option<BitBuffer>,
 }
 
 impl Finding {
     pub fn new(event: Event) -> Self {
-        Self { event, doubt: None, subobject: None, name: None, json: None }
+        Self { event, doubt: None, subobject: None, name: None, json: None, compact: None }
     }
 
     /// Makes it a guess if there is a doubt. The first doubt is the one that is given.

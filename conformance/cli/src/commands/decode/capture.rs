@@ -118,10 +118,10 @@ fn check_type(type_name: Option<&str>, settings: &mut posewire_capture::Options)
     }
     let declared = settings.properties.iter().map(|property| property.layout.name());
     let details = DETAILS.into_iter().filter(|_| settings.all);
-    let mut known = ["Sync", "Movement"].into_iter().chain(declared).chain(details);
+    let mut known = ["Sync", "CompactSync", "Movement"].into_iter().chain(declared).chain(details);
     if !known.any(|known| bare_name(known) == bare_name(name)) {
         return Err(Failure::cannot_run(format!(
-            "--type: a capture's records are Sync, Movement, and the types given with --property; \
+            "--type: a capture's records are Sync, CompactSync, Movement, and the types given with --property; \
              with --all, also {}",
             DETAILS.join(", ")
         )));
