@@ -3530,7 +3530,7 @@ pub fn read_compact_entry<'a>(r: &mut rt::Source<'a>) -> rt::Result<CompactEntry
 
 /// The common case of `CompactEntry` at network versions `0..`.
 #[inline(always)]
-fn read_compact_entry__v0<'a>(
+pub(crate) fn read_compact_entry__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool
 ) -> Option<CompactEntry> {
     cursor.load()?;

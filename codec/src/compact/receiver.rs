@@ -1,8 +1,15 @@
 //! A client's end of a stream.
 
+use core::cell::Cell;
+
 use super::shape::Shape;
-use crate::generated::{CompactEntry, CompactFull, read_compact_sync__each};
+use crate::generated::{
+    CompactEntry, CompactFull, read_compact_entry, read_compact_entry__v0, read_packed_int,
+};
+use crate::runtime::Source;
 use crate::{Bits, Error, ErrorKind, NetVersion, Player, Pose, Reader, angle_to_degrees};
+
+const CLAUSE: &str = "compact.message";
 
 /// What a receiver knows about one slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -81,19 +88,34 @@ impl<const SLOTS: usize> Receiver<SLOTS> {
 fn place_all(bits: Bits<'_>, known: &[Slot], next: &mut [Slot]) -> Result<Header, Error> {
     // The layout is the same at every version.
     let mut reader = Reader::unwatched(bits, NetVersion::UE5_7);
-    let message = reader.read(|r| {
-        read_compact_sync__each(
-            r,
-            #[inline(always)]
-            move |index, entry| {
-                let slot = next.get_mut(index).ok_or((ErrorKind::BufferFull, "compact.message"))?;
-                *slot = place(entry, known.get(index));
-                Ok(())
-            },
-        )
+    let header = reader.read(|r| {
+        let header = read_header(r)?;
+        let full = || Error::new(ErrorKind::BufferFull, r.position(), CLAUSE);
+        let next = Cell::from_mut(next.get_mut(..header.slots).ok_or_else(full)?);
+        for (index, slot) in next.as_slice_of_cells().iter().enumerate() {
+            let known = known.get(index);
+            // Each way places its own entry. Joining the two first would send it through memory.
+            r.attempt(
+                #[inline(always)]
+                |cursor, watch| {
+                    slot.set(place(read_compact_entry__v0(cursor, watch)?, known));
+                    Some(())
+                },
+                move |r| read_compact_entry(r).map(|entry| slot.set(place(entry, known))),
+            )?;
+        }
+        Ok(header)
     })?;
-    reader.finish()?;
-    Ok(Header { number: message.number, losses: message.losses, slots: message.slots.len() })
+    reader.finish().map(|()| header)
+}
+
+/// The start of `CompactSync`. The fuzz target holds this against the generated reader.
+fn read_header(r: &mut Source<'_>) -> Result<Header, Error> {
+    let number = read_packed_int(r)?;
+    let losses = if r.flag(CLAUSE)? { r.unsigned(4, CLAUSE)? as u8 } else { 2 };
+    let count_bits = if r.flag(CLAUSE)? { 10 } else { 4 };
+    let count = r.unsigned(count_bits, CLAUSE)?;
+    Ok(Header { number, losses, slots: r.count(count.into(), 4, CLAUSE)? })
 }
 
 #[inline(always)]

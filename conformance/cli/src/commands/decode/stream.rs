@@ -14,7 +14,7 @@ pub fn receive(messages: &[Bits<'_>]) -> Result<Vec<Json>> {
     let mut receiver = Box::<Receiver<MOST_SLOTS>>::default();
     let mut values = Vec::new();
     for (index, (&bits, number)) in messages.iter().zip(&numbers).enumerate() {
-        if index > 0 && matches!(numbers[index - 1..], [2.., 0, 1, ..]) {
+        if index > 0 && matches!(numbers[index - 1..], [before, 0, 1, ..] if before > 1) {
             note("the numbers start again at 0, which is taken for a new stream [compact.number]");
             *receiver = Receiver::default();
         }
