@@ -273,3 +273,36 @@ fn damaged_packets_are_marked_and_raise_no_error() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs tshark"]
+fn compact_messages_place_the_players_that_decode_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("client.pcap");
+    let words =
+        "simulate samples/skirmish.toml --message compact --loss 15 --burst 800 -c client.1";
+    assert_eq!(
+        common::run_with(words.split(' ').chain(["--pcap", path.to_str().unwrap()]), b"").code,
+        0
+    );
+    let capture = std::fs::read(path).unwrap();
+    let line = |record: &str| {
+        let record: serde_json::Value = record.parse().unwrap();
+        let players = record["value"]["players"].as_array().unwrap();
+        let column = |pointer: &str| {
+            let cells = players.iter().map(|player| player.pointer(pointer).unwrap().to_string());
+            Vec::from_iter(cells).join(",").replace('"', "")
+        };
+        let columns = ["/uid", "/location/0", "/location/1", "/location/2", "/yaw"].map(column);
+        format!("{}\t{}\n", record["unplaced"], columns.join("\t"))
+    };
+    let decoded = common::stdout("decode -t CompactSync -f json", &capture);
+    let expected: String = decoded.lines().map(line).collect();
+    assert!(expected.lines().count() > 90 && expected.lines().any(|line| !line.starts_with('0')));
+    let fields = ["uid", "x", "y", "z", "yaw"].map(|name| format!("-e posewire.placed.{name}"));
+    let dissection = Dissection::new(&capture, "--engine 5.7");
+    for passes in ["", "-2"] {
+        let shown = format!("{passes} -Y posewire.unplaced -T fields -e posewire.unplaced");
+        assert_eq!(dissection.tshark(&format!("{shown} {}", fields.join(" "))), expected);
+    }
+}

@@ -82,6 +82,7 @@ impl Dissector {
             ("attachment_rotation", "Rotator(16)"),
             ("attachment_socket", "FName"),
             ("sync", "Sync"),
+            ("compact_sync", "CompactSync"),
         ];
         with_settings.into_iter().chain(fixed.map(|(key, ty)| (key, ty.to_owned()))).collect()
     }

@@ -27,7 +27,7 @@ const BEFORE_SCHEMA: [(&str, &str); 7] = [
     ("Real", include_str!("runtime/real.lua")),
     ("Memory", include_str!("runtime/memory.lua")),
 ];
-const AFTER_SCHEMA: [(&str, &str); 18] = [
+const AFTER_SCHEMA: [(&str, &str); 19] = [
     ("Cursor", include_str!("runtime/cursor.lua")),
     ("Released", include_str!("runtime/released.lua")),
     ("Packet", include_str!("runtime/packet.lua")),
@@ -36,6 +36,7 @@ const AFTER_SCHEMA: [(&str, &str); 18] = [
     ("Classes", include_str!("runtime/classes.lua")),
     ("Handles", include_str!("runtime/handles.lua")),
     ("Movement", include_str!("runtime/movement.lua")),
+    ("Compact", include_str!("runtime/compact.lua")),
     ("Sync", include_str!("runtime/sync.lua")),
     ("Properties", include_str!("runtime/properties.lua")),
     ("Calls", include_str!("runtime/calls.lua")),

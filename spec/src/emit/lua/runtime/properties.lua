@@ -2,6 +2,7 @@
 --
 -- The list is read a handle at a time, since the settings can say more of one than its class does.
 local Classes = require("classes")
+local Compact = require("compact")
 local Handles = require("handles")
 local Limits = require("limits")
 local Movement = require("movement")
@@ -25,6 +26,11 @@ end
 local function last_handle(object)
     local class = object.match.class
     return class and class.is_complete and not object.match.differs and class.last_handle or nil
+end
+
+-- Says whether the handle holds either message.
+local function players(walk, cursor, handle)
+    return Compact.read(walk, cursor, handle) or Sync.read(walk, cursor, handle)
 end
 
 local function declared(walk, cursor, object, handle, wire_type)
@@ -85,9 +91,11 @@ local function read_property(walk, cursor, object, handle)
         Movement.read(walk, cursor, object, handle, property)
     elseif property and property.type and property.type.name == "Sync" then
         Sync.read(walk, cursor, handle, true)
+    elseif property and property.type and property.type.name == "CompactSync" then
+        Compact.read(walk, cursor, handle, true)
     elseif property and property.type then
         described(walk, cursor, object, handle, property)
-    elseif property or not (object.is_actor and Sync.read(walk, cursor, handle)) then
+    elseif property or not (object.is_actor and players(walk, cursor, handle)) then
         if not property and object.match.class and class.is_complete then
             cursor:fail("property", class.name .. " has no such handle")
         end
