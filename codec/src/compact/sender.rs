@@ -142,7 +142,7 @@ impl<const SLOTS: usize> Sender<SLOTS> {
         let Some(Player { uid, location, yaw }) = player else {
             return CompactEntry { shape: EMPTY, low: None, full: None };
         };
-        let has_its_turn = (usize::from(self.turn) + slot) % usize::from(self.refresh) == 0;
+        let has_its_turn = (usize::from(self.turn) + slot).is_multiple_of(self.refresh.into());
         let is_known = |holder: &&Holder| holder.uid == uid && holder.len > self.losses;
         let holder = self.holders.get(slot).and_then(Option::as_ref);
         let known = holder.filter(is_known).filter(|_| !has_its_turn);

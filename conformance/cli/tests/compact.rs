@@ -32,7 +32,7 @@ fn placed(trace: &str, interval: u64, offset: [f64; 3]) -> (String, Vec<Json>) {
         let cells: Vec<f64> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
         let (frame, uid, yaw) = (cells[0] as u64, cells[1] as u64 + 3_000_000_000, cells[5]);
         let [x, y, z] = [0, 1, 2].map(|axis| cells[2 + axis] + offset[axis]);
-        if frame % interval == 0 {
+        if frame.is_multiple_of(interval) {
             writeln!(moved, "{frame},{uid},{x},{y},{z},{yaw}").unwrap();
             let player = json!({ "uid": uid, "location": [x, y, z], "yaw": yaw });
             frames.entry(frame).or_default().push(player);

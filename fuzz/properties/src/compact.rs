@@ -95,7 +95,7 @@ fn change(players: &mut Vec<Player>, choices: &mut Unstructured<'_>) -> Result<(
             (5, _) => players[index].location = choices.arbitrary()?,
             (6, _) => players[index].location = [i32::MAX, i32::MIN, -1_000_000],
             _ => {
-                let reach = 1 << choices.int_in_range(0..=13)?;
+                let reach = 1_i32 << choices.int_in_range(0..=13_u32)?;
                 let mut by = [0; 3];
                 for component in by.iter_mut().take(choices.int_in_range(1..=3)?) {
                     *component = choices.int_in_range(-reach..=reach)?;
@@ -141,8 +141,8 @@ impl Client {
         let missed = index - self.last.map_or(0, |last| last + 1);
         self.run = if missed == 0 { self.run + 1 } else { 1 };
         let had_everyone = self.has_everyone || self.last.is_none();
-        let is_promised =
-            had_everyone && missed <= settings.losses.into() || self.run >= settings.refresh.into();
+        let is_promised = had_everyone && missed <= usize::from(settings.losses)
+            || self.run >= usize::from(settings.refresh);
         self.has_everyone = unplaced == 0;
         assert!(self.has_everyone || !is_promised, "a player is unplaced for too long");
         self.last = Some(index);

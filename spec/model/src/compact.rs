@@ -145,7 +145,7 @@ impl Sender {
 
     fn entry(&self, slot: usize, player: Player, history: &[[i32; 3]]) -> Entry {
         let needed = usize::from(self.losses) + 1;
-        let has_its_turn = (self.sent + slot) % usize::from(self.refresh) == 0;
+        let has_its_turn = (self.sent + slot).is_multiple_of(self.refresh.into());
         if has_its_turn || history.len() < needed {
             return Entry::Full(player);
         }

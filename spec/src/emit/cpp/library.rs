@@ -3,7 +3,7 @@
 use crate::{Schema, SchemaError};
 
 const TYPES: [&str; 2] = ["Sync", "CompactSync"];
-const NAMESPACE: &str = "posewire::sync::wire";
+const NAMESPACE: &str = "posewire_wire";
 
 const NOTICE: &str = "\
 // The posewire sync library, as `posewire generate library` wrote it. MIT or Apache-2.0.

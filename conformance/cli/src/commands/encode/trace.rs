@@ -37,7 +37,7 @@ impl Options {
         let sender = Sender::<MOST_SLOTS>::new(self.settings.or_defaults());
         let mut sender = sender.map_err(|error| error.to_string())?;
         let mut buffer = vec![0; Sender::<MOST_SLOTS>::MOST_BYTES];
-        let is_sent = |frame: u64| frame % self.interval.unwrap_or(1) == 0;
+        let is_sent = |frame: u64| frame.is_multiple_of(self.interval.unwrap_or(1));
         let mut messages = Vec::new();
         for (frame, rows) in recording.by_frame() {
             if rows.is_empty() || !is_sent(frame) {

@@ -3,6 +3,7 @@
 namespace posewire::sync {
 
 namespace rt = ::posewire::v1;
+namespace wire = ::posewire_wire;
 using namespace rt::numbers;
 
 /// A location, a displacement or a velocity, in centimetres.
