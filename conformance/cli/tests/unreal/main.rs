@@ -59,10 +59,10 @@ fn log_of(kind: &str, release: &str, compiler: &str) -> Vec<u8> {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
     records(&["generate", "library", "-o", folder.join("PosewireSync.h").to_str().unwrap()], b"");
-    fs::write(folder.join("engine.hpp"), include_str!("engine.hpp")).unwrap();
+    fs::write(folder.join("stand_in.hpp"), include_str!("stand_in.hpp")).unwrap();
     for header in ENGINE_HEADERS.split_whitespace().map(|name| folder.join(name)) {
         fs::create_dir_all(header.parent().unwrap()).unwrap();
-        fs::write(header, "#include \"engine.hpp\"\n").unwrap();
+        fs::write(header, "#include \"stand_in.hpp\"\n").unwrap();
     }
     for block in PAGE.split("```cpp\n// ").skip(1) {
         let (name, code) = block.split("```").next().unwrap().split_once('\n').unwrap();

@@ -72,7 +72,7 @@ void expect_markers(Machine& client) {
 
 void expect_registration(APlayerSyncInfoReplicator& actor) {
     using Traits = TStructOpsTypeTraits<FPlayerSyncProperty>;
-    static_assert(Traits::WithNetSerializer && Traits::WithIdenticalViaEquality);
+    static_assert(Traits::WithNetSerializer == 1 && Traits::WithIdenticalViaEquality == 1);
     EXPECT(actor.bReplicates && actor.bAlwaysRelevant && actor.NetUpdateFrequency >= 120);
     TArray<FLifetimeProperty> properties;
     actor.GetLifetimeReplicatedProps(properties);
