@@ -75,12 +75,12 @@ impl Filter {
         type_name: Option<&str>,
         start: Option<Duration>,
     ) -> bool {
-        if let Event::Sync { players, .. } = &mut record.event {
-            if !self.uid.is_empty() {
-                players.retain(|player| self.uid.contains(&player.uid));
-                if players.is_empty() {
-                    return false;
-                }
+        if let Event::Sync { players, .. } = &mut record.event
+            && !self.uid.is_empty()
+        {
+            players.retain(|player| self.uid.contains(&player.uid));
+            if players.is_empty() {
+                return false;
             }
         }
         self.wants(&Entry::of(record), type_name)

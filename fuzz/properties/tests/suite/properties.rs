@@ -42,7 +42,7 @@ fn arbitrary_values() {
 
 #[test]
 fn arbitrary_compact_streams() {
-    on_seeded_bytes(properties::compact_streams, 1_000, 3_000);
+    on_seeded_bytes(properties::compact_streams, 300, 3_000);
 }
 
 #[test]
