@@ -48,16 +48,24 @@ impl NetVersion {
         ("5.5", Self(36)),
         ("5.6", Self(42)),
         ("5.7", Self::UE5_7),
+        ("5.8", Self(44)),
     ];
 
     /// The version of a release such as `5.4` or `5.4.3`, if it is known.
+    ///
+    /// UE 4.0 to 4.22 give the version of 4.23, since no layout here changed before that.
     pub fn of_release(release: &str) -> Option<Self> {
         let is_patch = |patch: &str| patch.parse::<u8>().is_ok();
         let matches = |known: &str| match release.strip_prefix(known) {
             Some("") => true,
             rest => rest.and_then(|rest| rest.strip_prefix('.')).is_some_and(is_patch),
         };
-        Self::RELEASES.iter().find(|(known, _)| matches(known)).map(|&(_, version)| version)
+        let is_older = release.strip_prefix("4.").is_some_and(|rest| {
+            let (minor, patch) = rest.split_once('.').unwrap_or((rest, "0"));
+            minor.parse::<u8>().is_ok_and(|minor| minor < 23) && is_patch(patch)
+        });
+        let found = Self::RELEASES.iter().find(|(known, _)| is_older || matches(known));
+        found.map(|&(_, version)| version)
     }
 
     /// How this version lays out packed vectors (`vector.dialect`).

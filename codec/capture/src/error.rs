@@ -22,7 +22,7 @@ pub enum Error {
     Damaged(u64, String),
     /// The framing of this network version is not known.
     #[error(
-        "the framing of network version {0} is unknown: posewire reads 14 to 43 (UE 4.25 to 5.7). \
+        "the framing of network version {0} is unknown: posewire reads 14 to 44 (UE 4.25 to 5.8). \
          To try a layout that it knows, give the nearest version"
     )]
     UnknownVersion(u32),

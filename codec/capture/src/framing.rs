@@ -7,6 +7,13 @@ use crate::{Error, limits};
 /// The fixed names of the kinds of channel (`name.name`).
 pub(crate) const ACTOR_NAME: u32 = 102;
 pub(crate) const CONTROL_NAME: u32 = 255;
+pub(crate) const DATA_STREAM_NAME: u32 = 295;
+
+pub(crate) const STOCK_MAX_PACKET: u16 = 1024;
+/// A session id and a client id (`packet.prefix`).
+pub(crate) const SESSION_ID_BITS: u8 = 5;
+/// The most that `net.MagicHeader` holds. What comes before that is a game's own wrapper.
+const MAGIC_HEADER_BITS: u8 = 32;
 
 /// The first handle that is not one of `AActor`'s (`actor.handles`).
 pub(crate) const FIRST_OWN_HANDLE: u32 = 16;
@@ -21,7 +28,7 @@ pub struct Framing {
     pub version: NetVersion,
     /// Whether the prefix has a session id and a client id, as from UE 5.1.1.
     pub session_ids: bool,
-    /// The length of the game's magic header, up to 32.
+    /// The length of the game's magic header, with any wrapper before it: up to 64.
     pub magic_bits: u8,
     /// Bits that other packet handlers add to a data packet, up to 64.
     pub handler_bits: u8,
@@ -29,6 +36,8 @@ pub struct Framing {
     pub max_packet: u16,
     /// The handle of `ReplicatedMovement`: 6 or 12.
     pub movement_handle: u32,
+    /// Whether a data packet has both stop bits. Bytes that a packet handler logs have one.
+    pub outer_stop: bool,
 }
 
 impl Framing {
@@ -40,8 +49,9 @@ impl Framing {
             session_ids: version.0 >= 28,
             magic_bits: 0,
             handler_bits: 0,
-            max_packet: 1024,
+            max_packet: STOCK_MAX_PACKET,
             movement_handle,
+            outer_stop: true,
         }
     }
 
@@ -50,13 +60,29 @@ impl Framing {
             _ if !limits::NET_VERSIONS.contains(&self.version.0) => {
                 Error::UnknownVersion(self.version.0)
             }
-            Self { magic_bits: 33.., .. } => Error::BadOption("a magic header has at most 32 bits"),
-            Self { handler_bits: 65.., .. } => Error::BadOption("handlers add at most 64 bits"),
+            _ if self.magic_bits > limits::MAGIC_BITS => {
+                Error::BadOption("a magic header has at most 64 bits")
+            }
+            _ if self.handler_bits > limits::HANDLER_BITS => {
+                Error::BadOption("handlers add at most 64 bits")
+            }
             Self { max_packet: ..128, .. } => {
                 Error::BadOption("the largest packet is at least 128 bytes")
             }
             _ => return Ok(()),
         })
+    }
+
+    /// The bits of a wrapper, and those of the magic header that follows it.
+    pub(crate) fn wrapper_and_magic_bits(&self) -> (u8, u8) {
+        let magic = self.magic_bits.min(MAGIC_HEADER_BITS);
+        (self.magic_bits - magic, magic)
+    }
+
+    /// The bit at which a data packet's header starts.
+    pub(crate) fn header_start(&self) -> u8 {
+        let ids = if self.session_ids { SESSION_ID_BITS } else { 0 };
+        self.magic_bits + ids + 1 + self.handler_bits
     }
 
     /// The same framing, with the other table of `AActor`'s handles.

@@ -38,6 +38,7 @@ mod read;
 mod record;
 #[doc(hidden)]
 pub mod render;
+mod replaced;
 mod summary;
 
 use posewire::generated;

@@ -3,8 +3,13 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-/// The network versions whose framing is known.
-pub(crate) const NET_VERSIONS: RangeInclusive<u32> = 14..=43;
+/// The network versions whose framing is known, or for the last, is tried.
+pub(crate) const NET_VERSIONS: RangeInclusive<u32> = 14..=44;
+/// Before the session ids, and after the handshake flag.
+pub(crate) const MAGIC_BITS: u8 = 64;
+pub(crate) const HANDLER_BITS: u8 = 64;
+/// The sizes of the largest packet that are tried when it is not given.
+pub(crate) const SEARCHED_MAX_PACKETS: RangeInclusive<u16> = 256..=2048;
 
 /// One block of a capture file.
 pub(crate) const BLOCK_BYTES: usize = 8 << 20;
@@ -19,7 +24,8 @@ pub(crate) const UNREAD_KINDS: usize = 12;
 
 /// Connections that are followed at once. Past this, the one that has been quiet longest is dropped.
 pub(crate) const CONNECTIONS: usize = 2048;
-/// Names, channels and buffered fragments of all connections, with the same remedy.
+/// Names, channels and buffered fragments of all connections, with the same remedy. If none is
+/// quiet, the largest forgets its names.
 pub(crate) const STATE_BYTES: usize = 24 << 20;
 /// The same for one connection. Past this, what more it would store is counted as a fault.
 pub(crate) const CONNECTION_BYTES: usize = 8 << 20;
@@ -28,12 +34,30 @@ pub(crate) const ENTRY_BYTES: usize = 96;
 /// Dropped connections, and classes, that keep a row in the summary.
 pub(crate) const SUMMARY_ROWS: usize = 4096;
 
-/// Packets wait this long, in capture time, for their acknowledgements and for any that they overtook.
+/// Packets wait this long, in capture time, for any that they overtook.
 pub(crate) const WAIT: Duration = Duration::from_millis(500);
-/// They wait this long while the engine that sent them is still unknown.
-pub(crate) const WAIT_FOR_DETECTION: Duration = Duration::from_secs(3);
+/// That wait is shorter if so many are waiting.
 pub(crate) const WAITING_PACKETS: usize = 16_384;
-pub(crate) const WAITING_BYTES: usize = 8 << 20;
+pub(crate) const WAITING_BYTES: usize = 4 << 20;
+/// They wait this much longer while the engine that sent them is still unknown.
+pub(crate) const WAIT_FOR_DETECTION: Duration = Duration::from_secs(3);
+/// Or this much, until the client says whether they arrived.
+pub(crate) const WAIT_FOR_ACK: Duration = Duration::from_secs(10);
+/// Those two waits end when one connection has this many packets overdue.
+pub(crate) const PUT_OFF_PACKETS: usize = 1024;
+/// They also end when all packets that have not been read take this much.
+pub(crate) const HELD_BYTES: usize = 24 << 20;
+/// What a waiting packet is reckoned to cost, beside its bytes.
+pub(crate) const PACKET_BYTES: usize = 256;
+/// A copy of a packet is recognised for this many of its sender's packets.
+pub(crate) const REMEMBERED_PACKETS: usize = 4096;
+/// A packet whose sequence is this far from the newest belongs to another session.
+pub(crate) const SEQUENCE_REACH: usize = 1024;
+/// After a gap this long, the client may have connected again, so its names are forgotten.
+pub(crate) const GAP_KEEPING_NAMES: u32 = 256;
+/// Sessions that are told apart between two addresses, and in a list with no addresses.
+pub(crate) const SESSIONS: usize = 4;
+pub(crate) const LISTED_SESSIONS: usize = 128;
 /// Packets of one connection that detection tries at a time, or are searched for one that was overtaken.
 pub(crate) const LOOK_AHEAD: usize = 64;
 

@@ -6,6 +6,8 @@ use posewire::{MovementSettings, NetVersion};
 use posewire_spec::{Layout, Schema};
 
 use crate::catalog::Catalog;
+use crate::framing::STOCK_MAX_PACKET;
+use crate::replaced::Replaced;
 use crate::{Framing, Subobject};
 
 pub(crate) const DEFAULT_PORT: u16 = 7777;
@@ -20,11 +22,11 @@ pub struct Options {
     pub version: Option<NetVersion>,
     /// As in [`Framing`].
     pub session_ids: Option<bool>,
-    /// As in [`Framing`].
+    /// As in [`Framing`]. If 0 does not fit, the length is looked for.
     pub magic_bits: u8,
-    /// As in [`Framing`].
+    /// As in [`Framing`]. If 0 does not fit, and there is a handshake, the length is looked for.
     pub handler_bits: u8,
-    /// As in [`Framing`].
+    /// As in [`Framing`]. If 1024 does not fit, the size is looked for.
     pub max_packet: u16,
     /// The class of the actor that carries the sync message.
     pub class: String,
@@ -45,6 +47,8 @@ pub struct Options {
     pub(crate) is_summary_only: bool,
     /// The schema, compiled. A decoder sets it.
     pub(crate) catalog: Arc<Catalog>,
+    /// The headers that `schema` replaces.
+    pub(crate) replaced: Option<Arc<Replaced>>,
 }
 
 /// Which type a class holds at a property handle.
@@ -74,7 +78,7 @@ impl Default for Options {
             session_ids: None,
             magic_bits: 0,
             handler_bits: 0,
-            max_packet: 1024,
+            max_packet: STOCK_MAX_PACKET,
             class: "PlayerSyncInfoReplicator".to_owned(),
             handle: None,
             movement: Vec::new(),
@@ -85,6 +89,7 @@ impl Default for Options {
             show_private: false,
             is_summary_only: false,
             catalog: Catalog::standard(),
+            replaced: None,
         }
     }
 }
@@ -98,13 +103,20 @@ impl Options {
     /// The same options, with their schema ready to be read with.
     pub(crate) fn compiled(self) -> Self {
         let catalog = self.schema.clone().map(|schema| Arc::new(Catalog::of(schema)));
-        Self { catalog: catalog.unwrap_or_else(Catalog::standard), ..self }
+        let replaced = self.schema.as_ref().and_then(Replaced::of).map(Arc::new);
+        Self { catalog: catalog.unwrap_or_else(Catalog::standard), replaced, ..self }
     }
 
     /// Whether anything asks for more than `AActor`'s properties and the sync message.
     pub(crate) fn is_deep(&self) -> bool {
         let has_description = self.schema.as_ref().is_some_and(|schema| schema.has_own_classes());
         self.all || has_description || !self.properties.is_empty()
+    }
+
+    /// The same engine's framing, with the settings as they were given.
+    pub(crate) fn framing_like(&self, found: &Framing) -> Framing {
+        let given = self.framing(found.version, found.session_ids);
+        Framing { movement_handle: found.movement_handle, ..given }
     }
 
     pub(crate) fn movement_of(&self, class: Option<&str>) -> Option<MovementSettings> {

@@ -16,8 +16,15 @@ pub struct Record {
     pub packet: u64,
     /// That packet's time since 1970, if the capture has times.
     pub time: Option<Duration>,
+    /// The same, had the capture's clock never been set back. Use it to measure intervals.
+    pub steady_time: Option<Duration>,
     /// The client's address.
     pub connection: SocketAddr,
+    /// The server's address.
+    pub server: SocketAddr,
+    /// 0, and one more for each further session between the two addresses: the client connected
+    /// again, or a list with no addresses has several clients. Ids hold only within a session.
+    pub session: u32,
     /// The network version that it was read with.
     pub version: NetVersion,
     /// The channel's index, unless the record is about the whole connection.

@@ -35,3 +35,13 @@ fn both_read_a_late_packet_once() {
     });
     assert_eq!(uids.collect::<Vec<_>>(), [2, 1]);
 }
+
+#[test]
+fn reassemble_has_no_limit_on_names() {
+    let framing = Framing::new(VERSION);
+    let mut framer = Framer::new(framing, 0, 0);
+    // The decoder keeps 8 MiB of them for a connection, which is fewer than 30,000 of these.
+    (0..31_000).for_each(|actor| framer.open(3, 2 * actor + 10, &format!("{actor:0190}")).unwrap());
+    let packets = framer.flush().unwrap();
+    assert_eq!(reassemble(&framing, packets.iter().map(|it| &it.bytes[..])).len(), 31_000);
+}

@@ -50,7 +50,10 @@ fn release(text: &str) -> Result<NetVersion, String> {
     let bare = text.trim().trim_start_matches(['U', 'u', 'E', 'e', ' ']);
     NetVersion::of_release(bare).ok_or_else(|| {
         let known: Vec<&str> = NetVersion::RELEASES.iter().map(|(release, _)| *release).collect();
-        format!("the known releases are {}; for another, give --net-version", known.join(", "))
+        format!(
+            "the known releases are 4.0 to {}; for another, give --net-version",
+            known.join(", ")
+        )
     })
 }
 

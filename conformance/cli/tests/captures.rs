@@ -151,8 +151,9 @@ fn unreadable_traffic_is_given_a_cause_and_a_remedy() {
     };
     let mut encrypted = crowd(framing());
     encrypted.datagrams.iter_mut().skip(4).for_each(|(_, _, bytes)| _ = noise(bytes));
-    let mut iris = crowd(framing());
-    iris.datagrams
+    let mut changed = crowd(framing());
+    changed
+        .datagrams
         .iter_mut()
         .skip(7)
         .filter(|(_, from_server, _)| *from_server)
@@ -176,7 +177,7 @@ fn unreadable_traffic_is_given_a_cause_and_a_remedy() {
     }
     for (capture, words) in [
         (encrypted.pcap_between("10.0.0.1:9000", "10.0.0.2:50000"), "encrypted or compressed"),
-        (iris.pcap(), "Iris"),
+        (changed.pcap(), "a changed engine"),
         (snapped, "snap length"),
     ] {
         let run = run("decode", capture);
@@ -217,9 +218,15 @@ fn datagrams_in_hex_need_no_directions() {
         records.into_iter().map(|r| (r["packet"].clone(), r["value"].clone())).collect::<Vec<_>>()
     };
     let expected = values(records("", &sample().pcap()));
-    for marks in [["> ", "< "], ["<", ">"], ["", ""]] {
+    for marks in [["> ", "< "], [">", ""], ["", ""]] {
         assert_eq!(values(records(" --datagrams", lines(marks).as_bytes())), expected, "{marks:?}");
     }
+    let reversed = run("decode --datagrams", lines(["<", ">"]));
+    assert!(
+        reversed.code == 1 && reversed.stderr.contains("swap the marks"),
+        "{}",
+        reversed.stderr
+    );
     assert_eq!(
         values(records(" --datagrams", lines(["", ""]).replace('\n', "").as_bytes())),
         expected

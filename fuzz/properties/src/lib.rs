@@ -4,6 +4,7 @@
 mod capture;
 mod capture_file;
 mod capture_forms;
+mod capture_truth;
 mod compact;
 pub mod game;
 pub mod graph;
@@ -26,6 +27,7 @@ use posewire_vectors::Vector;
 
 pub use capture::{datagram_sequences, lossy_links};
 pub use capture_file::capture_files;
+pub use capture_truth::true_records;
 pub use compact::compact_streams;
 pub use game::game_classes;
 pub use graph::graph_operations;
@@ -70,6 +72,7 @@ pub const TARGETS: &[Target] = targets! {
     lossy_links: |_| choices(8, 200),
     game_classes: |_| choices(8, 1_500),
     compact_streams: |_| choices(8, 1_500),
+    true_records: |_| choices(8, 1_000),
     graph_operations: graph::seeds,
     predicted_paths: prediction::seeds,
     text_inputs: text::seeds,

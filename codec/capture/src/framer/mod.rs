@@ -172,7 +172,7 @@ impl Framer {
                 bunches += 1;
                 reliable.extend(is_reliable.then_some(bunch));
             }
-            packets.push(Packet { bytes: stopped(bits, 2), bunches, sequence, reliable });
+            packets.push(Packet { bytes: self.stopped(bits), bunches, sequence, reliable });
         }
         Ok(packets)
     }
@@ -191,7 +191,11 @@ impl Framer {
         self.ends.from_server.receive(self.ends.from_client.next_sequence);
         let mut bits = self.packet_start(false)?;
         bits.append(bunches);
-        Ok(stopped(bits, 2))
+        Ok(self.stopped(bits))
+    }
+
+    fn stopped(&self, data_packet: BitBuffer) -> Vec<u8> {
+        stopped(data_packet, 1 + usize::from(self.framing.outer_stop))
     }
 
     /// `bunch.split`
@@ -252,11 +256,13 @@ impl Framer {
 
     fn prefix(&self, handshake: bool) -> Result<BitBuffer, Error> {
         self.framing.check()?;
-        let Framing { version, session_ids, magic_bits, handler_bits, .. } = self.framing;
+        let Framing { version, session_ids, handler_bits, .. } = self.framing;
+        let (wrapper_bits, magic_bits) = self.framing.wrapper_and_magic_bits();
         let id = session_ids.then_some(0);
         let prefix =
             Prefix { magic: (magic_bits > 0).then_some(0), session: id, client: id, handshake };
         let mut bits = BitBuffer::default();
+        bits.write_with(version, |writer| writer.unsigned(0, wrapper_bits))?;
         bits.write(version, |w| {
             generated::write_prefix(w, prefix, magic_bits, session_ids.into())
         })?;

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use super::bunch::value::{ChannelKind, InBunch, PacketInfo};
+use posewire::{NetVersion, Reader};
+
+use super::bunch::value::{ChannelKind, Doubt, InBunch, PacketInfo};
+use super::connection::queue::Waiting;
 use super::connection::window::Arrival;
 use super::content::{Content, control};
 use super::watch::{Reading, Report, Watcher};
 use crate::{
-    Cause, ClassSummary, ConnectionSummary, Datagram, Event, Record, Tally, UnknownHandle, limits,
+    Cause, ClassSummary, ConnectionSummary, Event, Record, Tally, UnknownHandle, generated, limits,
 };
 
 const CLASS_BYTES: usize = 4 * limits::ENTRY_BYTES;
@@ -60,14 +63,15 @@ impl Counter {
         Self { connection, classes: Vec::new() }
     }
 
-    pub fn count_datagram(&mut self, datagram: &Datagram, was_overtaken: bool) {
+    pub fn count_datagram(&mut self, waiting: &Waiting) {
+        let datagram = &waiting.arrived.datagram;
         let connection = &mut self.connection;
-        let traffic = connection.traffic(datagram.from == connection.server);
+        let traffic = connection.traffic(waiting.from_server);
         traffic.packets += 1;
         traffic.bytes += datagram.payload.len() as u64;
-        traffic.reordered += u64::from(was_overtaken);
+        traffic.reordered += u64::from(waiting.was_overtaken);
         connection.first_packet = connection.first_packet.min(datagram.number);
-        if let Some(time) = datagram.time {
+        if let Some(time) = waiting.arrived.steady_time {
             let (first, last) = connection.times.unwrap_or((time, time));
             connection.times = Some((first.min(time), last.max(time)));
         }
@@ -77,23 +81,37 @@ impl Counter {
         let traffic = self.connection.traffic(packet.from_server);
         match arrival {
             Arrival::Next { gap } => traffic.missing += u64::from(gap),
-            Arrival::Late => {
-                traffic.missing = traffic.missing.saturating_sub(1);
+            Arrival::Late { was_missing } => {
+                traffic.missing = traffic.missing.saturating_sub(was_missing.into());
                 traffic.reordered += 1;
             }
             Arrival::Duplicate => traffic.duplicates += 1,
             Arrival::Restart => {}
         }
-        traffic.unacknowledged +=
-            u64::from(packet.is_unacknowledged && arrival != Arrival::Duplicate);
+        if !packet.from_server || arrival == Arrival::Duplicate {
+            return;
+        }
+        traffic.unacknowledged += u64::from(packet.is_unacknowledged);
+        traffic.unconfirmed += u64::from(packet.is_unconfirmed);
+        self.connection.waits_cut_short += u64::from(packet.doubt == Some(Doubt::Wait));
+        if let Arrival::Next { gap } = arrival {
+            self.connection.missing_and_lost += u64::from(gap.min(packet.lost_before.into()));
+        }
     }
 
     fn count_bunch(&mut self, bunch: &InBunch<'_>) {
         let connection = &mut self.connection;
         connection.traffic(bunch.packet.from_server).fragments += u64::from(bunch.header.partial);
         connection.saw_start |= control::is_hello(bunch);
-        connection.saw_encryption |= control::starts_encryption(bunch);
-        connection.saw_iris |= bunch.header.kind == Some(ChannelKind::DataStream);
+        let signs = &mut connection.signs;
+        let kind = bunch.header.kind;
+        signs.encryption |= control::starts_encryption(bunch);
+        signs.iris |= kind == Some(ChannelKind::DataStream) || asks_for_iris(bunch);
+        signs.actor_channels |= kind == Some(ChannelKind::Actor);
+        signs.hello_from_server |= bunch.packet.from_server
+            && kind == Some(ChannelKind::Control)
+            && bunch.header.open
+            && control::first_message(bunch) == Some(0);
     }
 
     fn count_content(&mut self, bunch: &InBunch<'_>, content: &Content) {
@@ -112,8 +130,14 @@ impl Counter {
 
     fn count_record(&mut self, record: &Record) {
         let is_value = record.event.is_value();
-        self.connection.guesses +=
-            u64::from(record.guessed && (is_value || record.event.is_detail()));
+        let has_doubt = |doubt: Doubt| record.reason.as_deref() == Some(doubt.reason());
+        let is_guess = record.guessed && (is_value || record.event.is_detail());
+        match is_guess {
+            true if has_doubt(Doubt::Gap) => self.connection.guesses_after_gaps += 1,
+            true if !has_doubt(Doubt::Wait) => self.connection.unnamed_guesses += 1,
+            _ => {}
+        }
+        self.connection.guesses += u64::from(is_guess);
         match record.event {
             Event::Sync { noncanonical, .. } => {
                 self.connection.messages += 1;
@@ -137,4 +161,13 @@ impl Counter {
     fn class(&mut self, name: &Option<Arc<str>>) -> &mut ClassSummary {
         ClassSummary::row(&mut self.classes, name)
     }
+}
+
+/// The lowest of the feature bits in a `Hello` stands for Iris (`control.message`).
+fn asks_for_iris(bunch: &InBunch<'_>) -> bool {
+    let features = || {
+        let mut reader = Reader::new(bunch.bits().skip(8)?, NetVersion::UE5_7);
+        reader.read(generated::read_hello).ok()?.features
+    };
+    control::is_hello(bunch) && features().is_some_and(|features| features & 1 == 1)
 }

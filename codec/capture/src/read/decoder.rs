@@ -3,31 +3,31 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use posewire_spec::Schema;
 
-use super::connection::packet::Packet;
 use super::connection::schedule::Schedule;
-use super::datagram::{Ends, Sequences, Sorter};
-use super::detect::family::{Family, parse_any};
+use super::datagram::arrived::{Arrived, Ends};
+use super::datagram::clock::Clock;
+use super::datagram::copies::{Copies, Repeat};
+use super::detect::detector::Knowledge;
 use super::explain::{Explanation, Notes};
-use super::flow::Flow;
+use super::flow::{Flow, Patience, Turn};
+use super::flows::Flows;
 use crate::file::BARE_ENDS;
-use crate::options::DEFAULT_PORT;
+use crate::replaced::Replaced;
 use crate::{Datagram, Error, Options, Record, Summary, limits};
 
 /// Turns datagrams into records, in bounded memory.
 ///
-/// A packet is read once half a second of later traffic has been pushed, or at
-/// [`step`](Self::step): that is how reordering is undone and acknowledgements are known.
+/// A packet is read once half a second of later traffic has been pushed and the client has said
+/// whether it arrived, or else at [`step`](Self::step). Each connection's records are in order.
 pub struct Decoder {
     options: Options,
-    families: Vec<Family>,
-    sorter: Sorter,
-    schedule: Schedule<Ends>,
-    flows: HashMap<Ends, Flow>,
-    /// What all the flows hold.
-    state_bytes: usize,
+    knowledge: Knowledge,
+    clock: Clock,
+    copies: Copies,
+    schedule: Schedule,
+    flows: Flows,
     /// `None` if only the summary is wanted.
     records: Option<Vec<Record>>,
     explaining: Option<(RangeInclusive<u64>, Arc<Schema>)>,
@@ -40,14 +40,15 @@ impl Decoder {
     /// Fails if an option is out of range.
     pub fn new(options: Options) -> Result<Self, Error> {
         let options = options.compiled();
+        options.replaced.as_deref().map_or(Ok(()), Replaced::check).map_err(Error::BadOption)?;
         Ok(Self {
-            families: Family::all(&options)?,
+            knowledge: Knowledge::new(&options)?,
             summary: Summary::new(&options),
             options,
-            sorter: Sorter::default(),
-            schedule: Schedule::new(),
-            flows: HashMap::default(),
-            state_bytes: 0,
+            clock: Clock::default(),
+            copies: Copies::default(),
+            schedule: Schedule::default(),
+            flows: Flows::default(),
             records: Some(Vec::new()),
             explaining: None,
             explanations: Vec::new(),
@@ -69,59 +70,56 @@ impl Decoder {
     }
 
     /// Takes the next datagram.
-    pub fn push(&mut self, mut datagram: Datagram) {
-        let ends = self.sorter.sort(&mut datagram, |bytes| {
-            let Packet::Data(header, _) = parse_any(&self.families, bytes)? else { return None };
-            Some(Sequences { own: header.sequence, acked: header.acked })
-        });
-        let flow = match self.flows.get_mut(&ends) {
-            Some(flow) => flow,
-            None => {
-                if !self.may_be_unreal(ends, &datagram) {
-                    return self.summary.count_unrelated(&datagram);
-                }
-                self.make_room_for_a_flow();
-                self.flows.entry(ends).or_insert(Flow::new(&self.options, &self.families, ends))
-            }
-        };
-        let now = datagram.time;
-        self.schedule.push(ends, &datagram);
-        flow.push(datagram);
-        while self.schedule.is_due(now, |ends| self.flows[ends].is_undecided()) {
-            self.step();
+    pub fn push(&mut self, datagram: Datagram) {
+        let timed = datagram.time.map(|time| self.clock.advance(time));
+        if let Some((_, Some(step))) = timed {
+            self.summary.count_clock_step(datagram.number, step);
+        }
+        let mut arrived = Arrived::new(datagram, timed.map(|(time, _)| time));
+        if !self.has_wanted_port(arrived.ends()) {
+            return self.summary.count_unrelated(&arrived.datagram, false);
+        }
+        self.copies.readdress(&mut arrived);
+        if let Some(repeat) = self.copies.find_repeat(&arrived) {
+            self.merge_copy(repeat, &mut arrived);
+        }
+        let ends = arrived.ends();
+        self.schedule.push(ends, &arrived);
+        let flow = self.flows.entry(ends);
+        flow.push(arrived);
+        if flow.put_off.is_some() {
+            self.serve(ends, 0, Patience::Full);
+        }
+        while let Some(ends) = self.schedule.due_turn() {
+            self.serve(ends, 1, Patience::Full);
+        }
+        while let Some((ends, true)) = self.schedule.longest_put_off() {
+            self.serve(ends, 0, Patience::Exhausted);
         }
     }
 
     /// Reads the next of the packets that are waiting, and says whether there was one. Call it
     /// until there is none when a live capture falls quiet.
     pub fn step(&mut self) -> bool {
-        let Some(ends) = self.schedule.next_turn() else { return false };
-        let Some(flow) = self.flows.get_mut(&ends) else { return false };
-        self.state_bytes -= flow.bytes_held();
-        if let Some(waiting) = flow.pop(&self.options) {
-            self.schedule.release(&waiting.datagram);
-            let explaining = self.explaining.as_ref();
-            let notes = explaining
-                .filter(|(packets, _)| packets.contains(&waiting.datagram.number))
-                .map(|(_, schema)| Notes::new(schema.clone()));
-            let explanation = flow.read(&waiting, &self.options, self.records.as_mut(), notes);
-            self.explanations.extend(explanation);
+        if let Some((ends, _)) = self.schedule.longest_put_off() {
+            self.serve(ends, 0, Patience::Ended);
+        } else if let Some(ends) = self.schedule.next_turn() {
+            self.serve(ends, 1, Patience::Ended);
+        } else {
+            return false;
         }
-        self.state_bytes += flow.bytes_held();
-        while self.state_bytes > limits::STATE_BYTES && self.drop_quietest() {}
         true
     }
 
     /// Reads all that is waiting, and gives up on every gap, since no more will come.
     pub fn finish(&mut self) {
         while self.step() {}
-        let mut flows: Vec<&mut Flow> = self.flows.values_mut().collect();
-        flows.sort_by_key(|flow| flow.last_seen);
-        for flow in flows {
-            self.state_bytes -= flow.bytes_held();
-            flow.finish(&self.options, self.records.as_mut());
-            self.state_bytes += flow.bytes_held();
-        }
+        self.flows.finish(&mut Turn {
+            options: &self.options,
+            knowledge: &mut self.knowledge,
+            records: self.records.as_mut(),
+            summary: &mut self.summary,
+        });
     }
 
     /// The records found since the last call.
@@ -137,42 +135,86 @@ impl Decoder {
     /// What has been read so far.
     pub fn summary(&self) -> Summary {
         let mut summary = self.summary.clone();
-        let mut flows: Vec<&Flow> = self.flows.values().collect();
-        flows.sort_by_key(|flow| flow.totals().first_packet);
-        for flow in flows {
-            flow.add_to(&mut summary);
-        }
+        self.flows.add_to(&mut summary);
         summary.sorted()
     }
 
-    /// Whether a flow's port, or else its bytes, make it worth following.
-    fn may_be_unreal(&self, ends: Ends, datagram: &Datagram) -> bool {
-        let port = self.options.port.unwrap_or(DEFAULT_PORT);
-        ends == BARE_ENDS
-            || ends.iter().any(|end| end.port() == port)
-            || self.options.port.is_none() && parse_any(&self.families, &datagram.payload).is_some()
+    fn has_wanted_port(&self, ends: Ends) -> bool {
+        let has_port = |port| ends == BARE_ENDS || ends.iter().any(|end| end.port() == port);
+        self.options.port.is_none_or(has_port)
     }
 
-    fn make_room_for_a_flow(&mut self) {
-        while self.flows.len() >= limits::CONNECTIONS {
-            // If none is idle, reading packets will make one so.
-            if !self.drop_quietest() && !self.step() {
-                break;
-            }
+    /// Makes one flow of two that carry the same bytes, if one of them has not been read yet.
+    fn merge_copy(&mut self, repeat: Repeat, arrived: &mut Arrived) {
+        let [earlier, later] = [repeat.earlier_ends(), arrived.ends()];
+        let is_unread = |ends| !self.flows.get(ends).is_some_and(Flow::is_followed);
+        let copy = [&later, &earlier].into_iter().find(|ends| is_unread(ends)).copied();
+        let copy = copy.filter(|_| self.flows.get(&earlier).is_some());
+        let is_translation =
+            |_: &Ends| self.copies.is_translation(repeat, &arrived.datagram.payload);
+        let Some(copy) = copy.filter(is_translation) else {
+            self.flows.entry(later).repeats += 1;
+            return;
+        };
+        self.copies.merge(repeat, copy == later);
+        self.copies.readdress(arrived);
+        self.flows.entry(arrived.ends()).is_translated = true;
+        let Some(flow) = self.flows.remove(&copy) else { return };
+        flow.put_off.into_iter().for_each(|ticket| self.schedule.resume(ticket));
+        for mut waiting in flow.into_datagrams() {
+            self.schedule.release(&waiting);
+            self.copies.readdress(&mut waiting);
+            self.schedule.push(waiting.ends(), &waiting);
+            self.flows.entry(waiting.ends()).push(waiting);
         }
     }
 
-    /// Drops the idle flow that has been quiet longest, and says whether there was one.
-    fn drop_quietest(&mut self) -> bool {
-        let idle = self.flows.iter().filter(|(_, flow)| flow.is_idle());
-        let quietest = idle.min_by_key(|(_, flow)| flow.last_seen).map(|(ends, _)| *ends);
-        let Some(mut flow) = quietest.and_then(|ends| self.flows.remove(&ends)) else {
-            return false;
+    /// Gives a flow some more turns. It uses those that it is ready for, and is put off with the rest.
+    fn serve(&mut self, ends: Ends, turns: usize, patience: Patience) {
+        let Self { schedule, explaining, explanations, .. } = self;
+        let mut turn = Turn {
+            options: &self.options,
+            knowledge: &mut self.knowledge,
+            records: self.records.as_mut(),
+            summary: &mut self.summary,
         };
-        self.state_bytes -= flow.bytes_held();
-        flow.finish(&self.options, self.records.as_mut());
-        self.summary.dropped += u64::from(self.summary.is_unreal(flow.totals()));
-        flow.add_to(&mut self.summary);
-        true
+        let notes = |number| {
+            let (packets, schema) = explaining.as_ref()?;
+            packets.contains(&number).then(|| Notes::new(schema.clone()))
+        };
+        self.flows.change(&ends, |flow| {
+            flow.turns_owed += turns;
+            let patience = match patience {
+                Patience::Full => remaining_patience(flow, schedule),
+                less => less,
+            };
+            while flow.turns_owed > 0 && !flow.is_idle() {
+                let Some(index) = flow.ready(&mut turn, patience) else {
+                    flow.put_off.get_or_insert_with(|| schedule.put_off(ends));
+                    return;
+                };
+                let Some((read, explanation)) = flow.read(index, &mut turn, patience, notes) else {
+                    break;
+                };
+                schedule.release(&read);
+                explanations.extend(explanation);
+                flow.turns_owed -= 1;
+                flow.put_off.take().into_iter().for_each(|ticket| schedule.resume(ticket));
+            }
+            flow.turns_owed = 0;
+            flow.put_off.take().into_iter().for_each(|ticket| schedule.resume(ticket));
+        });
+        self.flows.keep_within_limits(&mut turn);
+    }
+}
+
+fn remaining_patience(flow: &Flow, schedule: &Schedule) -> Patience {
+    let waited = flow.put_off.map(|ticket| schedule.waited(ticket)).unwrap_or_default();
+    if flow.turns_owed > limits::PUT_OFF_PACKETS {
+        Patience::Exhausted
+    } else if waited > limits::WAIT_FOR_DETECTION || !flow.is_followed() && schedule.is_crowded() {
+        Patience::ForAck
+    } else {
+        Patience::Full
     }
 }

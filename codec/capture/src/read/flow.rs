@@ -1,129 +1,312 @@
-//! One pair of addresses that is followed: its queue, its pipeline, and those that watch them.
+//! One pair of addresses: its queue, its detector, and once it proves to be Unreal's, its pipelines.
 
-use std::net::SocketAddr;
-
-use super::bunch::value::PacketInfo;
+use super::bunch::value::{Doubt, PacketInfo};
+use super::connection::header::Parser;
+use super::connection::packet::Packet;
 use super::connection::queue::{Queue, Waiting};
+use super::connection::schedule::Ticket;
+use super::connection::session::{Fate, Place};
 use super::counter::Counter;
-use super::datagram::Ends;
-use super::detect::detector::{Detector, Guess};
-use super::detect::family::Family;
-use super::detect::ranking::Ranking;
+use super::datagram::arrived::Arrived;
+use super::detect::detector::{Detector, Hint, Knowledge};
+use super::detect::trial::Guess;
 use super::explain::{Explanation, Notes};
-use super::pipeline::{Pass, Pipeline};
+use super::pipeline::Pass;
+use super::pipelines::Pipelines;
 use super::watch::FramingSource;
-use crate::{ConnectionSummary, Datagram, Framing, Options, Record, Summary};
+use crate::{Cause, ConnectionSummary, Options, Record, Summary, limits};
 
+#[derive(Default)]
 pub(super) struct Flow {
     queue: Queue,
-    detector: Detector,
-    pipeline: Pipeline<Ranking<Framing>, Counter>,
-    /// The number of its latest packet.
-    pub last_seen: u64,
+    /// `None` until its first turn.
+    detector: Option<Box<Detector>>,
+    /// How many packets, from the front of the queue, the detector has seen.
+    examined: usize,
+    pipelines: Option<Box<Pipelines>>,
+    /// The turns that it has had and not used, and since when.
+    pub turns_owed: usize,
+    pub put_off: Option<Ticket>,
+    /// Its datagrams that another flow has too.
+    pub repeats: u64,
+    /// The capture also has it under other addresses.
+    pub is_translated: bool,
+    /// Its latest packet, as if from the server.
+    pub last_seen: PacketInfo,
+}
+
+/// What a flow's turn works with.
+pub(super) struct Turn<'a> {
+    pub options: &'a Options,
+    pub knowledge: &'a mut Knowledge,
+    pub records: Option<&'a mut Vec<Record>>,
+    pub summary: &'a mut Summary,
+}
+
+/// What the next packet may still wait for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Patience {
+    Full,
+    /// Detection has had its time.
+    ForAck,
+    /// A limit has been reached.
+    Exhausted,
+    /// No more packets are coming.
+    Ended,
 }
 
 impl Flow {
-    pub fn new(options: &Options, families: &[Family], ends: Ends) -> Self {
-        let detector = Detector::new(options, families, ends);
-        let Guess { family, server, client } = detector.leader();
-        let counter = Counter::new(ConnectionSummary::new(*server, *client, *family.likeliest()));
-        let pipeline = Pipeline::new(family.ranking(), counter, *client, options);
-        Self { queue: Queue::default(), detector, pipeline, last_seen: 0 }
-    }
-
-    pub fn push(&mut self, datagram: Datagram) {
-        self.last_seen = datagram.number;
-        self.queue.push(datagram);
+    pub fn push(&mut self, arrived: Arrived) {
+        self.last_seen = packet_info(&arrived, true);
+        self.queue.push(arrived);
     }
 
     pub fn is_idle(&self) -> bool {
-        self.queue.is_empty()
+        self.queue.len() == 0
     }
 
-    pub fn is_undecided(&self) -> bool {
-        self.detector.is_undecided()
+    /// Whether it is being read as a connection.
+    pub fn is_followed(&self) -> bool {
+        self.pipelines.is_some()
     }
 
     pub fn bytes_held(&self) -> usize {
-        self.pipeline.bytes_held()
+        self.pipelines.as_ref().map_or(0, |pipelines| pipelines.bytes_held())
     }
 
-    pub fn totals(&self) -> &ConnectionSummary {
-        &self.pipeline.watcher.connection
+    pub fn first_packet(&self) -> Option<u64> {
+        Some(self.pipelines.as_ref()?.current.watcher.connection.first_packet)
     }
 
-    /// Takes the packet whose turn it is, once detection has seen those that are waiting.
-    pub fn pop(&mut self, options: &Options) -> Option<Waiting> {
-        if let Some(former) = self.detector.look_ahead(options, self.queue.upcoming()) {
-            self.change_guess(&former, options);
-        }
-        self.queue.pop(&self.pipeline.framings.framing(), self.server(), &self.pipeline.windows)
+    /// Where in the queue the packet is that is to be read now, unless it is better to wait.
+    pub fn ready(&mut self, turn: &mut Turn<'_>, patience: Patience) -> Option<usize> {
+        self.detect(turn, patience)?;
+        let (Some(detector), Some(pipelines)) = (&self.detector, &self.pipelines) else {
+            return Some(0);
+        };
+        self.queue.read_headers(detector.leader().parser(turn.options), detector.leader().server);
+        let index = self.queue.next(|place, from_server| {
+            pipelines.get(place.session)?.windows.ahead(from_server, place.sequence)
+        });
+        let may_wait = detector.is_trusted && matches!(patience, Patience::Full | Patience::ForAck);
+        let awaits_ack = may_wait && self.queue.awaits_ack(self.queue.get(index)?);
+        (!awaits_ack).then_some(index)
     }
 
-    /// Reads a packet, and explains it if given `notes`.
+    /// Reads the packet at `index`, or passes it over. Explains it if `notes` gives any for it.
     pub fn read(
         &mut self,
-        waiting: &Waiting,
-        options: &Options,
-        records: Option<&mut Vec<Record>>,
-        mut notes: Option<Notes>,
-    ) -> Option<Explanation> {
-        let datagram = &waiting.datagram;
-        let packet = PacketInfo {
-            number: datagram.number,
-            time: datagram.time,
-            from_server: datagram.from == self.server(),
-            is_unacknowledged: waiting.is_unacknowledged,
-            ..PacketInfo::default()
+        index: usize,
+        turn: &mut Turn<'_>,
+        patience: Patience,
+        notes: impl Fn(u64) -> Option<Notes>,
+    ) -> Option<(Arrived, Option<Explanation>)> {
+        let waiting = self.queue.remove(index)?;
+        self.examined = self.examined.saturating_sub(1);
+        let explanation = match (&self.detector, &self.pipelines) {
+            (Some(_), Some(_)) => self.read_packet(&waiting, turn, patience, notes),
+            (detector, _) => {
+                let has_port = detector.as_ref().is_some_and(|it| it.hint == Hint::UsualPort);
+                turn.summary.count_unrelated(&waiting.arrived.datagram, has_port);
+                None
+            }
         };
-        self.pipeline.watcher.count_datagram(datagram, waiting.was_overtaken);
+        Some((waiting.arrived, explanation))
+    }
+
+    /// Takes the datagrams of a flow that turns out to be a copy of another.
+    pub fn into_datagrams(mut self) -> impl Iterator<Item = Arrived> {
+        std::iter::from_fn(move || Some(self.queue.remove(0)?.arrived))
+    }
+
+    /// Gives up on every gap, since no more packets will come.
+    pub fn finish(&mut self, options: &Options, mut records: Option<&mut Vec<Record>>) {
+        let Some(pipelines) = &mut self.pipelines else { return };
+        let packet = self.last_seen;
+        pipelines.retain(|_| false, packet, options, records.as_deref_mut());
+        pipelines.current.finish(&mut Pass { packet, options, records, notes: None });
+        pipelines.current.watcher.connection.missing_at_end = self.queue.sessions.missing_at_end();
+    }
+
+    /// Forgets what it best can, to stay within the limit of all connections.
+    pub fn shrink(&mut self, turn: &mut Turn<'_>) {
+        let before = self.bytes_held();
+        let (Some(detector), Some(pipelines)) = (&self.detector, &mut self.pipelines) else {
+            return;
+        };
+        pipelines.retain(|_| false, self.last_seen, turn.options, turn.records.as_deref_mut());
+        turn.summary.add_classes(&std::mem::take(&mut pipelines.current.watcher.classes));
+        pipelines.current.forget_names();
+        if 2 * pipelines.bytes_held() > before {
+            let counter = Counter::new(pipelines.current.watcher.connection.clone());
+            **pipelines = Pipelines::new(detector.leader(), counter, turn.options);
+        }
+    }
+
+    pub fn add_to(&self, summary: &mut Summary) {
+        let (Some(detector), Some(pipelines)) = (&self.detector, &self.pipelines) else { return };
+        let mut connection = pipelines.current.watcher.connection.clone();
+        connection.framing = pipelines.current.framings.framing();
+        connection.alike = detector.alike();
+        connection.signs.clear_headers = detector.signs.clear_headers;
+        connection.signs.too_old = detector.signs.too_old;
+        connection.wrongly_assumed = self.queue.sessions.wrongly_assumed;
+        connection.repeats = self.repeats;
+        connection.signs.translated = self.is_translated;
+        summary.add(connection, &pipelines.current.watcher.classes);
+    }
+
+    /// Shows the detector the packets that are new to it. `None` if it had better see more.
+    fn detect(&mut self, turn: &mut Turn<'_>, patience: Patience) -> Option<()> {
+        let first = &self.queue.get(0)?.arrived;
+        let detector = self
+            .detector
+            .get_or_insert_with(|| Detector::new(turn.options, turn.knowledge, first).into());
+        if detector.is_settled() {
+            return Some(());
+        }
+        let waiting = self.queue.len();
+        let upcoming = waiting.min(limits::LOOK_AHEAD);
+        // The later half are tried again, so that no packet is judged by itself alone.
+        let is_last_chance =
+            !detector.is_trusted && patience != Patience::Full && waiting < limits::LOOK_AHEAD;
+        if upcoming >= 2 * self.examined || is_last_chance && upcoming > self.examined {
+            let former = detector.leader().clone();
+            let window: Vec<_> = self.queue.upcoming().collect();
+            detector.examine(turn.options, turn.knowledge, &window);
+            self.examined = upcoming;
+            self.follow_leader(&former, turn);
+        }
+        let detector = self.detector.as_ref()?;
+        // A game answers within moments, so a lone datagram of unknown kind is not waited on.
+        let is_promising = detector.is_unreal || waiting > 1;
+        let waits = patience == Patience::Full && is_promising && waiting < limits::LOOK_AHEAD;
+        (!(waits && detector.is_undecided())).then_some(())
+    }
+
+    /// Brings the pipelines into line with what the detector now holds likeliest.
+    fn follow_leader(&mut self, former: &Guess, turn: &mut Turn<'_>) {
+        let Some(detector) = self.detector.as_ref().filter(|it| it.is_unreal) else { return };
+        let guess = detector.leader();
+        let framing = *guess.family.likeliest();
+        let mut totals = match &mut self.pipelines {
+            None => ConnectionSummary::new(guess.server, guess.client, framing),
+            Some(_) if guess == former => return,
+            Some(pipelines) if guess.has_headers_of(former) => {
+                pipelines.current.framings = guess.family.ranking();
+                return;
+            }
+            // Sequences and channels were misread until now. Only the totals are kept.
+            Some(pipelines) => {
+                turn.summary.add_classes(&pipelines.current.watcher.classes);
+                pipelines.current.watcher.connection.clone()
+            }
+        };
+        if totals.server != guess.server {
+            totals.swap_ends();
+        }
+        self.pipelines = Some(Pipelines::new(guess, Counter::new(totals), turn.options).into());
+        self.queue.forget_headers();
+    }
+
+    fn read_packet(
+        &mut self,
+        waiting: &Waiting,
+        turn: &mut Turn<'_>,
+        patience: Patience,
+        new_notes: impl Fn(u64) -> Option<Notes>,
+    ) -> Option<Explanation> {
+        let datagram = &waiting.arrived.datagram;
+        let options = turn.options;
+        let packet = self.describe(waiting, patience);
+        let parse = |flow: &Self| {
+            let framing = flow.pipelines.as_ref()?.current.framings.framing();
+            let mut notes = new_notes(datagram.number);
+            let parsed = match datagram.is_cut {
+                true => Err(Cause::SnapLength),
+                false => {
+                    Parser { framing, options }.parse(&datagram.payload, packet, notes.as_mut())
+                }
+            };
+            Some((parsed, notes))
+        };
+        let (mut parsed, mut notes) = parse(self)?;
+        if matches!(parsed, Err(Cause::Packet)) && self.reconsider(waiting, turn) {
+            (parsed, notes) = parse(self)?;
+        }
+
+        let (detector, pipelines) = self.detector.as_ref().zip(self.pipelines.as_mut())?;
+        let sessions = &self.queue.sessions;
+        let is_placed = |place: &Place| place.is_copy || sessions.is_confirmed(place.session);
+        let place = waiting.place.filter(|place| detector.is_trusted && is_placed(place));
+        if let Ok(Packet::Data(..)) = parsed {
+            match place {
+                None => parsed = Err(Cause::Sequence),
+                Some(Place { is_copy: true, .. }) => {}
+                Some(Place { session, .. }) => {
+                    pipelines.switch(session, detector.leader(), options);
+                    let is_kept = |session| sessions.get(session).is_some();
+                    pipelines.retain(is_kept, self.last_seen, options, turn.records.as_deref_mut());
+                }
+            }
+        }
+        let pipeline = &mut pipelines.current;
+        pipeline.watcher.count_datagram(waiting);
+        let records = turn.records.as_deref_mut();
         let mut pass = Pass { packet, options, records, notes: notes.as_mut() };
-        self.pipeline.read(&datagram.payload, datagram.is_cut, &mut pass);
+        match parsed {
+            Ok(Packet::Data(..)) if place.is_some_and(|it| it.is_copy) => pipeline.skip_copy(&pass),
+            parsed => pipeline.take(parsed, &mut pass),
+        }
         notes.map(|notes| Explanation {
             packet: packet.number,
             from_server: packet.from_server,
-            framing: self.pipeline.framings.framing(),
+            framing: pipeline.framings.framing(),
             fields: notes.fields,
             fault: notes.fault,
         })
     }
 
-    /// Gives up on every gap, since no more packets will come.
-    pub fn finish(&mut self, options: &Options, records: Option<&mut Vec<Record>>) {
-        let packet = PacketInfo {
-            number: self.last_seen,
-            time: self.totals().times.map(|(_, last)| last),
-            from_server: true,
-            ..PacketInfo::default()
+    /// A trusted framing may have the wrong packet size. Says whether another has been taken up.
+    fn reconsider(&mut self, failed: &Waiting, turn: &mut Turn<'_>) -> bool {
+        let Some(detector) = self.detector.as_mut().filter(|it| it.is_trusted) else {
+            return false;
         };
-        self.pipeline.finish(&mut Pass { packet, options, records, notes: None });
+        let former = detector.leader().clone();
+        let window: Vec<_> = [&failed.arrived].into_iter().chain(self.queue.upcoming()).collect();
+        detector.reconsider(turn.options, turn.knowledge, &window);
+        let has_changed = *detector.leader() != former;
+        self.follow_leader(&former, turn);
+        has_changed
     }
 
-    pub fn add_to(&self, summary: &mut Summary) {
-        let mut connection = self.totals().clone();
-        connection.framing = self.pipeline.framings.framing();
-        connection.alike = self.detector.alike();
-        summary.add(connection, &self.pipeline.watcher.classes);
-    }
-
-    fn server(&self) -> SocketAddr {
-        self.detector.leader().server
-    }
-
-    fn change_guess(&mut self, former: &Guess, options: &Options) {
-        let Guess { family, server, client } = self.detector.leader();
-        let has_same_headers = *server == former.server
-            && family.likeliest().session_ids == former.family.likeliest().session_ids;
-        if has_same_headers {
-            self.pipeline.framings = family.ranking();
-            return;
+    /// What is known of a packet that is about to be read, with what the client says of it.
+    fn describe(&mut self, waiting: &Waiting, patience: Patience) -> PacketInfo {
+        let mut packet = packet_info(&waiting.arrived, waiting.from_server);
+        let is_cut_short = patience == Patience::Exhausted && self.queue.awaits_ack(waiting);
+        let place = waiting.place.filter(|place| waiting.from_server && !place.is_copy);
+        let Some(Place { session, sequence, .. }) = place else { return packet };
+        let Some(session) = self.queue.sessions.get_mut(session) else { return packet };
+        packet.lost_before = session.lost_before(sequence);
+        match session.fate(sequence) {
+            Fate::Arrived => {}
+            Fate::Lost => packet.is_unacknowledged = true,
+            Fate::Unknown | Fate::Assumed => {
+                session.assume_arrived(sequence);
+                packet.is_unconfirmed = true;
+                packet.doubt = (is_cut_short && session.is_acknowledging).then_some(Doubt::Wait);
+            }
         }
-        // Sequences and channels were misread until now. Only the connection's totals are kept.
-        let mut totals = self.totals().clone();
-        if *server != former.server {
-            totals.swap_ends();
-        }
-        self.pipeline = Pipeline::new(family.ranking(), Counter::new(totals), *client, options);
-        self.queue.forget_headers();
+        packet
+    }
+}
+
+fn packet_info(arrived: &Arrived, from_server: bool) -> PacketInfo {
+    PacketInfo {
+        number: arrived.datagram.number,
+        time: arrived.datagram.time,
+        steady_time: arrived.steady_time,
+        from_server,
+        ..PacketInfo::default()
     }
 }

@@ -28,7 +28,9 @@ mod watch;
 // What runs them.
 mod decoder;
 mod flow;
+mod flows;
 mod pipeline;
+mod pipelines;
 mod reassemble;
 
 pub use decoder::Decoder;

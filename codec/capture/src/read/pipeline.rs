@@ -1,15 +1,14 @@
 //! Runs one connection's packets through the stages, and reports each step to a watcher.
 
-use std::net::SocketAddr;
-
 use super::bunch::assembly::Assembly;
-use super::bunch::value::{Delivery, InBunch, PacketInfo};
+use super::bunch::value::{Delivery, Doubt, InBunch, PacketInfo};
 use super::channel::{Actor, Channel, Channels, Names};
-use super::connection::packet::{self, Packet};
+use super::connection::header::Parser;
+use super::connection::packet::Packet;
 use super::connection::window::{Arrival, Windows};
 use super::content::{self, Content, Finding, Known, Memory, control};
 use super::explain::Notes;
-use super::record::{Recorder, Subject};
+use super::record::{Origin, Recorder, Subject};
 use super::watch::{FramingSource, Reading, Report, Watcher};
 use crate::framing::Directions;
 use crate::{Cause, Event, Loss, Options, Record, limits};
@@ -18,6 +17,10 @@ pub(super) struct Pipeline<F, W> {
     pub framings: F,
     pub watcher: W,
     pub windows: Windows,
+    /// The most that it may hold.
+    pub room: usize,
+    /// The gaps in the server's packets, but for those that the client had too.
+    gaps: u32,
     assemblies: Directions<Assembly>,
     channels: Channels,
     names: Names,
@@ -36,16 +39,18 @@ pub(super) struct Pass<'a> {
 }
 
 impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
-    pub fn new(framings: F, watcher: W, client: SocketAddr, options: &Options) -> Self {
+    pub fn new(framings: F, watcher: W, origin: Origin, options: &Options) -> Self {
         Self {
             framings,
             watcher,
             windows: Windows::default(),
+            room: limits::CONNECTION_BYTES,
+            gaps: 0,
             assemblies: Directions::default(),
             channels: Channels::default(),
             names: Names::default(),
             memory: Memory::default(),
-            recorder: Recorder::new(client, options.undelivered),
+            recorder: Recorder::new(origin, options.undelivered),
         }
     }
 
@@ -59,19 +64,25 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             + self.watcher.bytes_held()
     }
 
-    /// Reads one datagram's payload, which `is_cut` if the capture holds only its start.
-    pub fn read(&mut self, bytes: &[u8], is_cut: bool, pass: &mut Pass<'_>) {
-        if is_cut {
-            return self.fault(Cause::SnapLength, pass);
-        }
-        let framing = self.framings.framing();
-        match packet::parse(bytes, &framing, pass.packet, pass.notes.as_deref_mut()) {
+    pub fn forget_names(&mut self) {
+        self.names = Names::default();
+    }
+
+    /// Reads one datagram's payload.
+    pub fn read(&mut self, bytes: &[u8], pass: &mut Pass<'_>) {
+        let parser = Parser { framing: self.framings.framing(), options: pass.options };
+        self.take(parser.parse(bytes, pass.packet, pass.notes.as_deref_mut()), pass);
+    }
+
+    /// Goes on from what a datagram was parsed as.
+    pub fn take(&mut self, parsed: Result<Packet<'_>, Cause>, pass: &mut Pass<'_>) {
+        match parsed {
             Err(cause) => self.fault(cause, pass),
-            Ok(Packet::Handshake) => {
-                self.windows.accept_handshake();
-                self.watcher.watch(Report::Handshake);
-            }
+            Ok(Packet::Handshake) => self.watcher.watch(Report::Handshake),
             Ok(Packet::Data(header, bunches)) => {
+                if bunches.first().is_some_and(control::is_hello) {
+                    self.windows.expect_after(header.acked);
+                }
                 let arrival = self.sequence(header.sequence, pass);
                 if arrival != Arrival::Duplicate {
                     let deliveries = self.assemble(header.sequence, arrival, bunches, pass);
@@ -79,6 +90,11 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
                 }
             }
         }
+    }
+
+    /// Reports a packet that the capture has had before.
+    pub fn skip_copy(&mut self, pass: &Pass<'_>) {
+        self.watcher.watch(Report::Packet { packet: pass.packet, arrival: Arrival::Duplicate });
     }
 
     /// Gives up on every gap in the server's bunches, since no more packets will come.
@@ -91,17 +107,13 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
     /// The connection stage: where a data packet falls among the others.
     fn sequence(&mut self, sequence: u16, pass: &mut Pass<'_>) -> Arrival {
         let from_server = pass.packet.from_server;
-        if self.windows.is_reconnection(from_server, sequence) {
-            self.windows = Windows::default();
-            self.assemblies = Directions::default();
-            self.channels = Channels::default();
-            self.names = Names::default();
-            self.memory = Memory::default();
-            self.recorder.forget_players();
-        }
         let arrival = self.windows.accept(from_server, sequence);
         self.watcher.watch(Report::Packet { packet: pass.packet, arrival });
         if from_server && let Arrival::Next { gap: gap @ 1.. } = arrival {
+            self.gaps += u32::from(gap > pass.packet.lost_before.into());
+            if gap > limits::GAP_KEEPING_NAMES {
+                self.forget_names();
+            }
             let finding = Finding::new(Event::Gap(gap));
             self.record(pass.packet, None, &Actor::UNKNOWN, finding, pass);
         }
@@ -117,12 +129,13 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         pass: &mut Pass<'_>,
     ) -> Vec<Delivery<'a>> {
         let from_server = pass.packet.from_server;
-        let is_late = arrival == Arrival::Late;
+        let is_late = matches!(arrival, Arrival::Late { .. });
         let mut deliveries = Vec::new();
         if !is_late {
             self.assemblies.get_mut(from_server).begin_packet(sequence, &mut deliveries);
         }
         for mut bunch in bunches {
+            bunch.packet.gaps = if from_server { self.gaps } else { 0 };
             self.watcher.watch(Report::Bunch(&bunch));
             if control::is_hello(&bunch) {
                 self.assemblies.from_server.expect_openings();
@@ -286,6 +299,8 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         pass: &mut Pass<'_>,
     ) {
         let subject = Subject { packet, version: self.framings.framing().version, channel, actor };
+        let finding =
+            finding.doubted(packet.doubt.filter(|_| channel.is_some()).map(Doubt::reason));
         self.recorder.record(subject, finding, |record| {
             self.watcher.watch(Report::Record(&record));
             if let Some(records) = &mut pass.records {
@@ -302,6 +317,6 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
     }
 
     fn has_room(&self) -> bool {
-        self.bytes_held() <= limits::CONNECTION_BYTES
+        self.bytes_held() <= self.room
     }
 }

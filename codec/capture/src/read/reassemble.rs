@@ -4,6 +4,7 @@ use posewire::Bits;
 
 use super::bunch::value::{InBunch, PacketInfo};
 use super::pipeline::{Pass, Pipeline};
+use super::record::Origin;
 use super::watch::{Report, Watcher};
 use crate::file::BARE_ENDS;
 use crate::{Framing, Options};
@@ -44,19 +45,21 @@ impl Watcher for Vec<Bunch> {
 
 /// The bunches that a server's datagrams deliver, taken in the order given.
 ///
-/// These are the stages that [`Decoder`](crate::Decoder) runs, with its limits for one connection.
-/// But the framing is not guessed, packets are not put back in order, and a reliable bunch that is
+/// These are the stages that [`Decoder`](crate::Decoder) runs. But it holds as much as it
+/// is given, the framing is not guessed, packets are not put back in order, and a reliable bunch that is
 /// still waiting at the end is not delivered. A datagram that does not parse is passed over.
 pub fn reassemble<'a>(
     framing: &Framing,
     datagrams: impl IntoIterator<Item = &'a [u8]>,
 ) -> Vec<Bunch> {
     let options = &Options { is_summary_only: true, ..Options::default() };
-    let [_, client] = BARE_ENDS;
-    let mut pipeline = Pipeline::new(*framing, Vec::new(), client, options);
+    let [server, client] = BARE_ENDS;
+    let origin = Origin { server, client, session: 0 };
+    let mut pipeline = Pipeline::new(*framing, Vec::new(), origin, options);
+    pipeline.room = usize::MAX;
     let packet = PacketInfo { from_server: true, ..PacketInfo::default() };
     for datagram in datagrams {
-        pipeline.read(datagram, false, &mut Pass { packet, options, records: None, notes: None });
+        pipeline.read(datagram, &mut Pass { packet, options, records: None, notes: None });
     }
     pipeline.watcher
 }

@@ -21,8 +21,16 @@ pub(super) struct Subject<'a> {
     pub actor: &'a Actor,
 }
 
+/// The session that records come from.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub server: SocketAddr,
+    pub client: SocketAddr,
+    pub session: u32,
+}
+
 pub(super) struct Recorder {
-    client: SocketAddr,
+    origin: Origin,
     keeps_undelivered: bool,
     /// The players in the last sync message.
     uids: Vec<u64>,
@@ -30,13 +38,8 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(client: SocketAddr, keeps_undelivered: bool) -> Self {
-        Self { client, keeps_undelivered, uids: Vec::new(), stream: Stream::default() }
-    }
-
-    pub fn forget_players(&mut self) {
-        self.uids.clear();
-        self.stream = Stream::default();
+    pub fn new(origin: Origin, keeps_undelivered: bool) -> Self {
+        Self { origin, keeps_undelivered, uids: Vec::new(), stream: Stream::default() }
     }
 
     /// Gives a finding's records: none if it never arrived, and several if players have left.
@@ -61,7 +64,10 @@ impl Recorder {
         let record = |event| Record {
             packet: subject.packet.number,
             time: subject.packet.time,
-            connection: self.client,
+            steady_time: subject.packet.steady_time,
+            connection: self.origin.client,
+            server: self.origin.server,
+            session: self.origin.session,
             version: subject.version,
             channel: subject.channel,
             actor: subject.actor.id,

@@ -15,7 +15,7 @@ pub fn header(text: &mut Vec<u8>, has_members: bool) {
     if has_members {
         text.extend_from_slice(b",from,subobject,name,handle,index,bits,value,reason");
     }
-    text.push(b'\n');
+    text.extend_from_slice(b",server,session\n");
 }
 
 /// The cells of text are quoted once for a record. Between them stand each row's numbers.
@@ -40,6 +40,8 @@ pub fn write(
     let value = entry.value_text();
     // A type that was given for a handle has always had its value in the note.
     let note = entry.note(None, value.as_deref().filter(|_| entry.wire_type.is_some()));
+    let server = or_blank(entry.server());
+    let session = record.session.to_string();
     let end = match note.as_str() {
         note if has_members => quoted(&[
             "",
@@ -52,9 +54,11 @@ pub fn write(
             &or_blank(entry.number_at("bits")),
             &spreadsheet_safe(&value.unwrap_or_default()),
             &spreadsheet_safe(record.reason.as_deref().unwrap_or_default()),
+            &server,
+            &session,
         ])?,
-        "" => b",\n".to_vec(),
-        note => quoted(&["", &spreadsheet_safe(note)])?,
+        "" => format!(",,{server},{session}\n").into_bytes(),
+        note => quoted(&["", &spreadsheet_safe(note), &server, &session])?,
     };
     entry.rows(standard, |row| {
         text.extend_from_slice(start);

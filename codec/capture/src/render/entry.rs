@@ -222,6 +222,10 @@ impl<'a> Entry<'a> {
         Some(self.record.connection).filter(|client| !client.ip().is_unspecified())
     }
 
+    pub(super) fn server(&self) -> Option<SocketAddr> {
+        self.connection().map(|_| self.record.server)
+    }
+
     /// The time since 1970 in seconds: exactly, and with no trailing zeros.
     pub(super) fn seconds(&self) -> Option<String> {
         let time = self.record.time?;

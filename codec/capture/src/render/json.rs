@@ -62,6 +62,10 @@ fn common_keys<M: SerializeMap>(object: &mut M, entry: &Entry<'_>) -> Result<(),
     // A float would lose the last digits of the time.
     object.serialize_entry("time", &entry.seconds().as_deref().map(Verbatim))?;
     object.serialize_entry("connection", &entry.connection())?;
+    object.serialize_entry("server", &entry.server())?;
+    if record.session > 0 {
+        object.serialize_entry("session", &record.session)?;
+    }
     object.serialize_entry("channel", &record.channel)?;
     object.serialize_entry("actor", &record.actor.map(Id))?;
     object.serialize_entry("class", &record.class.as_deref())?;

@@ -16,7 +16,7 @@ pub fn header(text: &mut Vec<u8>) {
 
 pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard, origin: Option<Duration>) {
     let record = entry.record;
-    let elapsed = record.time.zip(origin).map(|(time, origin)| time.saturating_sub(origin));
+    let elapsed = record.steady_time.zip(origin).map(|(time, origin)| time.saturating_sub(origin));
     let class = record.class.as_deref().unwrap_or_default();
     let member = entry.member().map(|member| match record.from_server {
         true => member,

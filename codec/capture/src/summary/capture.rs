@@ -1,9 +1,9 @@
 //! The totals of a whole capture.
 
-use super::cause::Cause;
+use std::time::Duration;
+
 use super::class::ClassSummary;
-use super::connection::ConnectionSummary;
-use crate::options::DEFAULT_PORT;
+use super::connection::{ConnectionSummary, Tally};
 use crate::{Datagram, Options, limits};
 
 /// The totals of a whole capture.
@@ -18,6 +18,11 @@ pub struct Summary {
     pub unrelated: u64,
     /// Connections that were dropped to stay within the limits.
     pub dropped: u64,
+    /// How often a busy connection had to forget its names, for the same reason.
+    pub(crate) shrunk: u64,
+    /// How often the clock was set back, and by how much the first time.
+    pub(super) clock_steps: Option<(Tally, Duration)>,
+    pub(super) unrelated_on_usual_port: u64,
     pub(super) cut_unrelated: u64,
     pub(super) options: Options,
 }
@@ -29,6 +34,9 @@ impl Summary {
             classes: vec![],
             unrelated: 0,
             dropped: 0,
+            shrunk: 0,
+            clock_steps: None,
+            unrelated_on_usual_port: 0,
             cut_unrelated: 0,
             options: options.clone(),
         }
@@ -43,31 +51,30 @@ impl Summary {
             .sum()
     }
 
-    pub(crate) fn count_unrelated(&mut self, datagram: &Datagram) {
+    pub(crate) fn count_unrelated(&mut self, datagram: &Datagram, has_usual_port: bool) {
         self.unrelated += 1;
         self.cut_unrelated += u64::from(datagram.is_cut);
+        self.unrelated_on_usual_port += u64::from(has_usual_port);
     }
 
-    /// Now and then a datagram of other traffic parses by chance, and is followed for nothing.
-    pub(crate) fn is_unreal(&self, connection: &ConnectionSummary) -> bool {
-        let has_port = connection.server.port() == self.options.port.unwrap_or(DEFAULT_PORT)
-            || connection.server.ip().is_unspecified();
-        let parsed = connection.packets() - connection.unparsed();
-        has_port
-            || connection.handshakes >= 2
-            || connection.messages > 0
-            || parsed >= 2 && parsed > connection.unparsed()
+    pub(crate) fn count_clock_step(&mut self, packet: u64, step: Duration) {
+        let none_yet = (Tally { count: 0, first_packet: packet }, step);
+        self.clock_steps.get_or_insert(none_yet).0.count += 1;
     }
 
-    pub(crate) fn add(&mut self, connection: ConnectionSummary, classes: &[ClassSummary]) {
-        if !self.is_unreal(&connection) {
-            self.unrelated += connection.packets();
-            self.cut_unrelated += connection.count_of(&[Cause::SnapLength]);
-            return;
-        }
+    pub(crate) fn add_classes(&mut self, classes: &[ClassSummary]) {
         for class in classes {
             ClassSummary::row(&mut self.classes, &class.name).add(class);
         }
+    }
+
+    pub(super) fn total(&self, count: impl Fn(&ConnectionSummary) -> u64) -> u64 {
+        self.connections.iter().map(count).sum()
+    }
+
+    pub(crate) fn add(&mut self, mut connection: ConnectionSummary, classes: &[ClassSummary]) {
+        connection.from_server.missing += connection.missing_at_end;
+        self.add_classes(classes);
         if self.connections.len() < limits::SUMMARY_ROWS + limits::CONNECTIONS {
             self.connections.push(connection);
         }

@@ -26,6 +26,8 @@ pub enum Cause {
     Limit,
     /// A class's checksum is not that of its description.
     Description,
+    /// The packet parses, but its sequence numbers fit no connection.
+    Sequence,
 }
 
 impl Cause {
@@ -56,6 +58,9 @@ impl Cause {
                 ("property", "a property does not fit the type that was given for it")
             }
             Self::Description => ("description", "a class differs from its description"),
+            Self::Sequence => {
+                ("sequence", "the packet parses, but its sequence numbers make no sense")
+            }
             Self::Limit => {
                 ("limit", "a connection is past the limit of 8 MiB of names and fragments")
             }

@@ -24,6 +24,8 @@ pub struct ConnectionSummary {
     pub times: Option<(Duration, Duration)>,
     /// Whether the capture holds its start.
     pub saw_start: bool,
+    /// More than 1 if the client connected again, or a list with no addresses has several clients.
+    pub sessions: u32,
     /// What the server sent.
     pub from_server: Traffic,
     /// What the client sent.
@@ -44,11 +46,37 @@ pub struct ConnectionSummary {
     pub faults: BTreeMap<Cause, Tally>,
     pub(crate) first_packet: u64,
     pub(crate) actor_bunches: u64,
-    pub(crate) saw_encryption: bool,
-    pub(crate) saw_iris: bool,
     pub(crate) verdicts: Verdicts,
+    pub(crate) signs: Signs,
+    /// The guesses that nothing on the wire confirms, and those that a gap leaves in doubt.
+    pub(crate) unnamed_guesses: u64,
+    pub(crate) guesses_after_gaps: u64,
+    /// Of the server's packets that are missing, those that the client did not get either.
+    pub(crate) missing_and_lost: u64,
+    /// Those that the client acknowledged after the last one in the capture.
+    pub(crate) missing_at_end: u64,
+    /// Unconfirmed packets that a limit stopped waiting, and those later said to be lost.
+    pub(crate) waits_cut_short: u64,
+    pub(crate) wrongly_assumed: u64,
+    /// Datagrams that another connection has too.
+    pub(crate) repeats: u64,
     /// A version from each family of framings that fits as well as the one that was used.
     pub(crate) alike: Vec<NetVersion>,
+}
+
+/// What was seen that may explain why a connection cannot be read, or is read as it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Signs {
+    pub encryption: bool,
+    pub iris: bool,
+    pub actor_channels: bool,
+    /// Its handshake is that of an engine before 4.25.
+    pub too_old: bool,
+    /// Sequence numbers count up where packets do not parse, so those are not encrypted.
+    pub clear_headers: bool,
+    pub hello_from_server: bool,
+    /// The capture has it both before and after address translation.
+    pub translated: bool,
 }
 
 /// The packets that one end sent.
@@ -63,6 +91,8 @@ pub struct Traffic {
     pub missing: u64,
     /// Packets in the capture that the receiver says never arrived. Only known for the server's.
     pub unacknowledged: u64,
+    /// Packets of the server's that the capture has no word on, which are taken to have arrived.
+    pub unconfirmed: u64,
     /// Packets that came twice.
     pub duplicates: u64,
     /// Packets that came after a later one.
@@ -102,9 +132,16 @@ impl ConnectionSummary {
             faults: BTreeMap::new(),
             first_packet: u64::MAX,
             actor_bunches: 0,
-            saw_encryption: false,
-            saw_iris: false,
             verdicts: Verdicts::default(),
+            sessions: 1,
+            signs: Signs::default(),
+            unnamed_guesses: 0,
+            guesses_after_gaps: 0,
+            missing_and_lost: 0,
+            missing_at_end: 0,
+            waits_cut_short: 0,
+            wrongly_assumed: 0,
+            repeats: 0,
             alike: Vec::new(),
         }
     }
@@ -128,6 +165,6 @@ impl ConnectionSummary {
     }
 
     pub(super) fn unparsed(&self) -> u64 {
-        self.count_of(&[Cause::SnapLength, Cause::StopBits, Cause::Packet])
+        self.count_of(&[Cause::SnapLength, Cause::StopBits, Cause::Packet, Cause::Sequence])
     }
 }

@@ -5,10 +5,13 @@ mod cause;
 mod class;
 mod connection;
 mod description;
+mod diagnosis;
+mod gaps;
 mod notes;
 
 pub use capture::Summary;
 pub use cause::Cause;
 pub use class::{ClassSummary, UnknownHandle};
+pub(crate) use connection::Signs;
 pub use connection::{ConnectionSummary, Tally, Traffic};
 pub(crate) use description::Verdict;

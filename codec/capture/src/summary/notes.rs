@@ -1,30 +1,24 @@
-//! Says in words what was assumed, and what to do about what could not be read.
+//! Says in words what was assumed and what was found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use posewire::{MovementSettings, NetVersion};
 
 use super::capture::Summary;
-use super::cause::Cause;
 use super::class::ClassSummary;
 use super::connection::ConnectionSummary;
 use super::description::Verdicts;
-use crate::limits;
+use super::gaps::counted;
+use crate::Framing;
 use crate::options::is_class;
 
 /// How many names a note lists.
 const LISTED: usize = 8;
 
-const SNAP_LENGTH: &str = "the capture's snap length is too short; capture again with `tcpdump -s 0`, or with no limit in Wireshark";
-const ENCRYPTED: &str = "the connection turns on encryption, which cannot be read without its key; capture a test server with encryption off";
-const AFTER_HANDSHAKE: &str = "the handshake is readable but the packets after it are not, so they are probably encrypted or \
-    compressed (Oodle): turn those packet handlers off on a test server. A network version after 43 (UE 5.7) or a changed \
-    --handler-bits or --max-packet looks the same";
-const UNREADABLE: &str = "almost nothing parses. The traffic may be encrypted or compressed (turn that off on a test server), \
-    from a network version after 43 (UE 5.7), or framed otherwise: check --engine, --magic-bits, --handler-bits and --max-packet";
-const WRONG_ENGINE: &str = "if the engine that was given is not quite right, some packets fail like this; leave it out to have it found";
-const IRIS: &str = "the packets parse but hold no classic actor channels, so the server probably uses Iris, which posewire \
-    does not read; run it with -UseIrisReplication=0";
+const NO_OUTER_STOP: &str = "the outer stop bit is missing, as in bytes that a packet handler logs; \
+    they were read without it";
+const UNVERIFIED: &str = "network version 44 (UE 5.8) was read with the framing of 5.7; this is \
+    unverified, since no packet of 5.8 has been compared with it";
 
 impl Summary {
     /// What a user should know about the records, as sentences. They name the command line's flags.
@@ -33,12 +27,11 @@ impl Summary {
         notes.extend(self.movement_notes());
         notes.extend(self.unmatched_classes());
         notes.extend(self.description_notes());
-        let total =
-            |count: fn(&ConnectionSummary) -> u64| self.connections.iter().map(count).sum::<u64>();
+        let total = |count: fn(&ConnectionSummary) -> u64| self.total(count);
         let skipped: u64 = self.classes.iter().map(|class| class.skipped_bits).sum();
         let counts = [
             (
-                total(|c| c.guesses),
+                total(|c| c.unnamed_guesses),
                 "records whose bits fit, but which nothing on the wire confirms, marked as guesses",
             ),
             (total(|c| c.lost_messages), "sync messages lost (--events shows where)"),
@@ -52,63 +45,54 @@ impl Summary {
                 "bits of RPCs and unknown properties skipped (`posewire inspect` has them by class)",
             ),
         ];
-        notes.extend(
-            counts
-                .into_iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, what)| format!("{what}: {count}")),
-        );
-        if self.dropped > 0 {
-            let limit = format!(
-                "{} connections or {} MiB of names and fragments",
-                limits::CONNECTIONS,
-                limits::STATE_BYTES >> 20
-            );
-            notes.push(format!(
-                "{} quiet connections were dropped, at the limit of {limit}",
-                self.dropped
-            ));
-        }
+        notes.extend(counted(counts));
+        notes.extend(self.unconfirmed_note());
+        notes.extend(self.cautions());
+        notes
+    }
+
+    /// What a user should know about the totals: how the capture was read, and its
+    /// [`problems`](Self::problems).
+    pub fn cautions(&self) -> Vec<String> {
+        let mut notes = self.found_settings();
+        notes.extend(self.repairs());
+        notes.extend(self.losses());
         notes.extend(self.problems());
         notes
     }
 
-    /// What could not be read, and the likely causes with their remedies.
-    pub fn problems(&self) -> Vec<String> {
-        let mut faults: BTreeMap<Cause, (u64, u64)> = BTreeMap::new();
-        for (cause, tally) in self.connections.iter().flat_map(|connection| &connection.faults) {
-            let (count, first) = faults.entry(*cause).or_insert((0, tally.first_packet));
-            *count += tally.count;
-            *first = tally.first_packet.min(*first);
-        }
-        let counts = faults.iter().map(|(cause, (count, first))| {
-            format!("not read, {count} from packet {first} on: {}", cause.description())
-        });
-        let mut diagnoses: Vec<&str> =
-            self.connections.iter().filter_map(ConnectionSummary::diagnosis).collect();
-        diagnoses.sort_unstable();
-        diagnoses.dedup();
-        let nothing = self.connections.is_empty().then(|| self.why_nothing_was_read());
-        if faults.contains_key(&Cause::Packet) && self.options.version.is_some() {
-            diagnoses.insert(0, WRONG_ENGINE);
-        }
-        counts.chain(diagnoses.into_iter().map(str::to_owned)).chain(nothing).collect()
+    /// Whether all was read, with no gap, limit or time-out that may have changed the result.
+    pub fn is_exact(&self) -> bool {
+        self.losses().is_empty() && self.problems().is_empty()
     }
 
-    fn why_nothing_was_read(&self) -> String {
-        match self.unrelated {
-            0 => "the capture holds no UDP datagrams".to_owned(),
-            _ if self.cut_unrelated > 0 => SNAP_LENGTH.to_owned(),
-            count if self.options.port.is_some() => format!(
-                "none of its {count} UDP datagrams has the port that was given; leave out --port \
-                 to have it found"
-            ),
-            count => format!(
-                "none of its {count} UDP datagrams is Unreal traffic that can be read; give the \
-                 server's --port to learn why. Encrypted or compressed traffic cannot be told \
-                 from any other"
-            ),
+    /// What the game was found to change, as the flags that would say so.
+    fn found_settings(&self) -> Vec<String> {
+        let mut notes = BTreeSet::new();
+        for connection in &self.connections {
+            let found = connection.framing;
+            let given = self.options.framing_like(&found);
+            let Framing { magic_bits, handler_bits, max_packet, .. } = found;
+            if magic_bits != given.magic_bits {
+                notes.insert(format!(
+                    "found a prefix of {magic_bits} bits before each packet (--magic-bits {magic_bits})"
+                ));
+            }
+            if handler_bits != given.handler_bits {
+                notes.insert(format!(
+                    "found bits of another packet handler in each data packet (--handler-bits {handler_bits})"
+                ));
+            }
+            if max_packet != given.max_packet {
+                notes.insert(format!(
+                    "found that the largest packet is not 1024 bytes; {max_packet} is the nearest \
+                     size that fits (--max-packet {max_packet})"
+                ));
+            }
+            notes.extend((!found.outer_stop).then(|| NO_OUTER_STOP.to_owned()));
+            notes.extend((found.version > NetVersion::UE5_7).then(|| UNVERIFIED.to_owned()));
         }
+        notes.into_iter().take(LISTED).collect()
     }
 
     fn unmatched_classes(&self) -> impl Iterator<Item = String> {
@@ -219,23 +203,6 @@ impl Summary {
             0 => None,
             1..=LISTED => Some(names.join(", ")),
             count => Some(format!("{} and {} more", names[..LISTED].join(", "), count - LISTED)),
-        }
-    }
-}
-
-impl ConnectionSummary {
-    /// The likely reason, if this connection as a whole could not be read.
-    fn diagnosis(&self) -> Option<&'static str> {
-        let mostly_unparsed = 2 * self.unparsed() > self.packets() - self.handshakes;
-        let mostly_not_actors =
-            self.actor_bunches >= 4 && 2 * self.count_of(&[Cause::Payload]) > self.actor_bunches;
-        match () {
-            _ if self.count_of(&[Cause::SnapLength]) > 0 => Some(SNAP_LENGTH),
-            _ if self.saw_encryption && self.unparsed() > 0 => Some(ENCRYPTED),
-            _ if mostly_unparsed && self.handshakes >= 2 => Some(AFTER_HANDSHAKE),
-            _ if mostly_unparsed => Some(UNREADABLE),
-            _ if self.messages == 0 && (self.saw_iris || mostly_not_actors) => Some(IRIS),
-            _ => None,
         }
     }
 }

@@ -128,8 +128,11 @@ impl Filter {
 
     fn is_in_time(&self, record: &Record, start: Option<Duration>) -> bool {
         let time = |bound: f64| {
-            let origin = if bound < EPOCH_FROM { start } else { Some(Duration::ZERO) };
-            Some(record.time?.saturating_sub(origin?).as_secs_f64())
+            let time = match bound < EPOCH_FROM {
+                true => record.steady_time?.saturating_sub(start?),
+                false => record.time?,
+            };
+            Some(time.as_secs_f64())
         };
         self.from.is_none_or(|from| time(from).is_some_and(|time| time >= from))
             && self.to.is_none_or(|to| time(to).is_some_and(|time| time <= to))

@@ -15,7 +15,7 @@ pub struct Options {
     #[arg(long)]
     port: Option<u16>,
 
-    /// The length of the game's magic header (net.MagicHeader)
+    /// The length of the game's magic header (net.MagicHeader) or wrapper; 0 has it found
     #[arg(long, value_name = "N", default_value_t = 0)]
     magic_bits: u8,
 
@@ -23,7 +23,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 0)]
     handler_bits: u8,
 
-    /// The game's largest datagram (MaxPacket)
+    /// The game's largest datagram (MaxPacket); found from the traffic if 1024 does not fit
     #[arg(long, value_name = "BYTES", default_value_t = 1024)]
     max_packet: u16,
 

@@ -26,3 +26,8 @@ fn damaged_datagrams() {
 fn files_cut_anywhere() {
     on_seeded_bytes(properties::capture_files, 100, 40);
 }
+
+#[test]
+fn records_are_true_or_marked_and_what_is_missing_is_counted() {
+    on_seeded_bytes(properties::true_records, 300, 1_000);
+}

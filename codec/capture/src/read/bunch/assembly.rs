@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use super::fragments::Fragments;
 use super::reliable::Reliable;
-use super::value::{Delivery, InBunch};
+use super::tenure::Tenure;
+use super::value::{Delivery, Doubt, InBunch, PacketInfo};
 use crate::framing::packet_distance;
 
 #[derive(Default)]
@@ -23,6 +24,7 @@ pub struct Assembly {
 struct ChannelAssembly {
     reliable: Reliable,
     fragments: Fragments,
+    tenure: Tenure,
 }
 
 impl Assembly {
@@ -60,9 +62,15 @@ impl Assembly {
     pub fn accept<'a>(&mut self, bunch: InBunch<'a>, is_late: bool, out: &mut Vec<Delivery<'a>>) {
         let header = bunch.header;
         match header.sequence {
-            None if !header.partial => out.push(Delivery::Whole(bunch)),
             // Its neighbours have been given up on, and it must not disturb a later bunch.
-            None if is_late => {}
+            None if is_late && header.partial => {}
+            None if is_late => out.push(Delivery::Whole(doubted(bunch))),
+            None if !header.partial && !header.open => {
+                match self.channels.get_mut(&header.channel) {
+                    Some(channel) => channel.deliver(bunch, out),
+                    None => out.push(Delivery::Whole(bunch)),
+                }
+            }
             None => self.change(header.channel, |channel| channel.deliver(bunch, out)),
             Some(sequence) => {
                 let opens = header.open && (header.first || !header.partial);
@@ -71,6 +79,8 @@ impl Assembly {
                 self.change(header.channel, |channel| {
                     if let Some(due) = channel.reliable.accept(bunch, sequence, may_be_first, now) {
                         channel.deliver_run(due, out);
+                    } else if channel.reliable.has_gap() && channel.reliable.is_overdue(now) {
+                        channel.skip_gaps(out);
                     }
                 });
             }
@@ -104,7 +114,10 @@ impl Assembly {
 }
 
 impl ChannelAssembly {
-    fn deliver<'a>(&mut self, bunch: InBunch<'a>, out: &mut Vec<Delivery<'a>>) {
+    fn deliver<'a>(&mut self, mut bunch: InBunch<'a>, out: &mut Vec<Delivery<'a>>) {
+        if self.tenure.is_in_doubt(&bunch, self.reliable.has_gap()) && !bunch.header.is_control() {
+            bunch = doubted(bunch);
+        }
         if bunch.header.partial {
             self.fragments.join(&bunch, self.reliable.last, out);
         } else {
@@ -117,12 +130,14 @@ impl ChannelAssembly {
         let packet = first.packet;
         self.deliver(first, out);
         while let Some(next) = self.reliable.take_next() {
+            let packet = PacketInfo { gaps: next.packet.gaps, ..packet };
             self.deliver(InBunch { packet, ..next }, out);
         }
     }
 
     fn skip_gaps(&mut self, out: &mut Vec<Delivery<'_>>) {
         while let Some(first) = self.reliable.skip_gap() {
+            self.tenure.skip_reliable();
             self.deliver_run(first, out);
         }
     }
@@ -130,4 +145,9 @@ impl ChannelAssembly {
     fn bytes_held(&self) -> usize {
         self.reliable.bytes_held() + self.fragments.bytes_held()
     }
+}
+
+fn doubted(mut bunch: InBunch<'_>) -> InBunch<'_> {
+    bunch.packet.doubt = Some(Doubt::Gap);
+    bunch
 }

@@ -110,9 +110,11 @@ impl Buffer {
         self.header = Header { open: self.header.open, kind: self.header.kind, ..fragment.header };
         self.packet.sequence = fragment.packet.sequence;
         self.packet.is_unacknowledged |= fragment.packet.is_unacknowledged;
+        self.packet.doubt = self.packet.doubt.or(fragment.packet.doubt);
         if fragment.packet.number >= self.packet.number {
             self.packet.number = fragment.packet.number;
             self.packet.time = fragment.packet.time;
+            self.packet.steady_time = fragment.packet.steady_time;
         }
     }
 

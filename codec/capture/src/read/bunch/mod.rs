@@ -3,4 +3,5 @@
 pub(super) mod assembly;
 mod fragments;
 mod reliable;
+mod tenure;
 pub(super) mod value;

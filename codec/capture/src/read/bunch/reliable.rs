@@ -43,7 +43,7 @@ impl Reliable {
             self.early_since = now;
         }
         self.early.push(Early { sequence, bunch: bunch.stored() });
-        if self.early.len() > limits::RELIABLE_WAIT { self.skip_gap() } else { None }
+        None
     }
 
     /// The early bunch that follows the last one, if it is here.
@@ -74,7 +74,7 @@ impl Reliable {
 
     /// The capture can miss a packet that arrived, and then no resend will come.
     pub fn is_overdue(&self, now: usize) -> bool {
-        now - self.early_since > limits::RELIABLE_WAIT
+        now - self.early_since > limits::RELIABLE_WAIT || self.early.len() > limits::RELIABLE_WAIT
     }
 
     pub fn bytes_held(&self) -> usize {

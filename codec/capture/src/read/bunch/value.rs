@@ -5,7 +5,7 @@ use std::time::Duration;
 use posewire::Bits;
 
 use crate::bit_buffer::BitBuffer;
-use crate::framing::ACTOR_NAME;
+use crate::framing::{ACTOR_NAME, CONTROL_NAME, DATA_STREAM_NAME};
 use crate::generated::{BunchHeader, FName};
 use crate::read::cursor::text;
 
@@ -35,10 +35,36 @@ pub struct PacketInfo {
     /// Its place in the capture.
     pub number: u64,
     pub time: Option<Duration>,
+    pub steady_time: Option<Duration>,
     pub from_server: bool,
     pub sequence: u16,
     /// The receiver says that it never arrived.
     pub is_unacknowledged: bool,
+    /// The receiver has not said whether it arrived.
+    pub is_unconfirmed: bool,
+    /// How many packets in a row, just before it, the receiver says never arrived.
+    pub lost_before: u16,
+    /// How many gaps there had been by then, in which the receiver may have had packets.
+    pub gaps: u32,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a bunch that was read rightly may still mislead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// The channel may have closed, and opened for another actor, in packets that are missing.
+    Gap,
+    /// A limit ended the wait for its packet's acknowledgement.
+    Wait,
+}
+
+impl Doubt {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Gap => "packets are missing, in which the channel may have gone to another actor",
+            Self::Wait => "a limit ended the wait to learn whether it arrived",
+        }
+    }
 }
 
 /// What a bunch's header says, with nothing borrowed (`bunch.header`).
@@ -61,9 +87,30 @@ pub struct Header {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChannelKind {
     Actor,
+    Control,
     /// Iris sends everything on one channel of this name.
     DataStream,
     Other,
+}
+
+impl ChannelKind {
+    pub fn of_index(index: u32) -> Self {
+        match index {
+            ACTOR_NAME => Self::Actor,
+            CONTROL_NAME => Self::Control,
+            DATA_STREAM_NAME => Self::DataStream,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn of_name(name: &str) -> Self {
+        match name {
+            "Actor" => Self::Actor,
+            "Control" => Self::Control,
+            "DataStream" => Self::DataStream,
+            _ => Self::Other,
+        }
+    }
 }
 
 /// A payload is copied only if it has to outlive its datagram.
@@ -126,10 +173,8 @@ impl Header {
 impl From<&BunchHeader<'_>> for Header {
     fn from(header: &BunchHeader<'_>) -> Self {
         let kind = header.name.map(|name| match name {
-            FName::Index(ACTOR_NAME) => ChannelKind::Actor,
-            FName::Spelled(name) if text(name.text) == "Actor" => ChannelKind::Actor,
-            FName::Spelled(name) if text(name.text) == "DataStream" => ChannelKind::DataStream,
-            _ => ChannelKind::Other,
+            FName::Index(index) => ChannelKind::of_index(index),
+            FName::Spelled(name) => ChannelKind::of_name(&text(name.text)),
         });
         Self {
             channel: header.channel,

@@ -1,10 +1,7 @@
 //! Which packets have been seen: duplicates, gaps and new starts (`packet.duplicate`).
 
 use crate::framing::{Directions, packet_distance};
-use crate::limits;
-
-/// A packet further than this from the newest is taken to start a new run of numbers.
-const REACH: usize = 1024;
+use crate::limits::{self, SEQUENCE_REACH as REACH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
@@ -12,8 +9,10 @@ pub enum Arrival {
     Next {
         gap: u32,
     },
-    /// It fills an earlier gap.
-    Late,
+    /// It comes after a later one. It was missing, unless it is from before the first.
+    Late {
+        was_missing: bool,
+    },
     Duplicate,
     /// Unrelated to those before it.
     Restart,
@@ -22,7 +21,7 @@ pub enum Arrival {
 #[derive(Default)]
 pub struct Windows {
     windows: Directions<Window>,
-    is_after_handshake: bool,
+    before_first: Option<u16>,
 }
 
 impl Windows {
@@ -31,25 +30,28 @@ impl Windows {
         self.windows.get(from_server).ahead(sequence)
     }
 
-    pub fn accept_handshake(&mut self) {
-        self.is_after_handshake = true;
-    }
-
-    /// Whether this data packet shows that the client has connected again from the same port.
-    pub fn is_reconnection(&self, from_server: bool, sequence: u16) -> bool {
-        let is_far = |ahead: i16| usize::from(ahead.unsigned_abs()) > limits::LOOK_AHEAD;
-        self.is_after_handshake && self.ahead(from_server, sequence).is_some_and(is_far)
+    /// Notes the server's first sequence, which a client's `Hello` gives away.
+    pub fn expect_after(&mut self, sequence: u16) {
+        self.before_first = Some(sequence);
     }
 
     pub fn accept(&mut self, from_server: bool, sequence: u16) -> Arrival {
-        self.is_after_handshake = false;
-        self.windows.get_mut(from_server).accept(sequence)
+        let window = self.windows.get_mut(from_server);
+        if from_server && window.newest.is_none() {
+            let is_near = |before: &u16| {
+                (1..=limits::LOOK_AHEAD as i16).contains(&packet_distance(*before, sequence))
+            };
+            window.newest = self.before_first.filter(is_near);
+        }
+        window.accept(sequence)
     }
 }
 
 #[derive(Default)]
 struct Window {
     newest: Option<u16>,
+    /// How far that is from the first.
+    span: u16,
     /// A bit for each sequence, modulo the reach.
     seen: [u64; REACH / 64],
 }
@@ -65,7 +67,7 @@ impl Window {
             None => Arrival::Next { gap: 0 },
             Some(ahead) if usize::from(ahead.unsigned_abs()) >= REACH => Arrival::Restart,
             Some(..=0) if self.seen[word] & bit != 0 => Arrival::Duplicate,
-            Some(..=0) => Arrival::Late,
+            Some(ahead @ ..=0) => Arrival::Late { was_missing: ahead.unsigned_abs() < self.span },
             Some(ahead) => Arrival::Next { gap: ahead as u32 - 1 },
         };
         match arrival {
@@ -75,9 +77,10 @@ impl Window {
                     let (word, bit) = place(sequence.wrapping_sub(back));
                     self.seen[word] &= !bit;
                 }
+                self.span = self.span.saturating_add(self.ahead(sequence).unwrap_or(0) as u16);
                 self.newest = Some(sequence);
             }
-            Arrival::Late | Arrival::Duplicate => {}
+            Arrival::Late { .. } | Arrival::Duplicate => {}
         }
         self.seen[word] |= bit;
         arrival

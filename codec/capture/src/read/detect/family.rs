@@ -5,8 +5,6 @@ use std::sync::Arc;
 use posewire::NetVersion;
 
 use super::ranking::Ranking;
-use crate::read::bunch::value::PacketInfo;
-use crate::read::connection::packet::{self, Packet};
 use crate::{Error, Framing, Options};
 
 /// For each family: whether it has session ids, and one version for each way in which its payloads
@@ -53,6 +51,33 @@ impl Family {
         Ok(Self(framings.into()))
     }
 
+    /// The framings that are left in a ranking.
+    pub fn of(ranking: &Ranking<Framing>) -> Self {
+        Self(ranking.candidates().copied().collect())
+    }
+
+    /// The same engines, in a game that changes their framing.
+    pub fn changed(&self, change: impl Fn(Framing) -> Framing) -> Self {
+        Self(self.0.iter().copied().map(change).collect())
+    }
+
+    /// This family, and then those of `stock` that could be in the same game.
+    pub fn with_relatives(&self, stock: &[Self]) -> Vec<Self> {
+        let own = *self.likeliest();
+        let is_relative = |other: &&Self| {
+            other.likeliest().session_ids == own.session_ids
+                && other.0.iter().all(|framing| framing.version != own.version)
+        };
+        let relatives = stock.iter().filter(is_relative).map(|other| {
+            other.changed(|Framing { version, movement_handle, .. }| Framing {
+                version,
+                movement_handle,
+                ..own
+            })
+        });
+        [self.clone()].into_iter().chain(relatives).collect()
+    }
+
     pub fn likeliest(&self) -> &Framing {
         &self.0[0]
     }
@@ -60,14 +85,4 @@ impl Family {
     pub fn ranking(&self) -> Ranking<Framing> {
         Ranking::new(self.0.iter().map(|&framing| (framing, 0)))
     }
-}
-
-/// Reads a datagram in the first way that fits: in any family, and from either end.
-pub fn parse_any<'a>(families: &[Family], bytes: &'a [u8]) -> Option<Packet<'a>> {
-    families.iter().find_map(|family| {
-        [true, false].into_iter().find_map(|from_server| {
-            let info = PacketInfo { from_server, ..PacketInfo::default() };
-            packet::parse(bytes, family.likeliest(), info, None).ok()
-        })
-    })
 }

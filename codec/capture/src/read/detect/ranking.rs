@@ -31,7 +31,7 @@ impl<T> Ranking<T> {
         self.0.len() == 1
     }
 
-    pub fn add_scores(&mut self, score: impl Fn(&T) -> i64) {
+    pub fn add_scores(&mut self, mut score: impl FnMut(&T) -> i64) {
         for (candidate, total) in &mut self.0 {
             *total += score(candidate);
         }

@@ -2,11 +2,14 @@
 
 use super::ranking::Ranking;
 use crate::Framing;
+use crate::read::bunch::value::ChannelKind;
 use crate::read::content::{Evidence, control};
 use crate::read::watch::{FramingSource, Reading, Report, Watcher};
 
 /// A packet that parses to its last bit outweighs any payloads, which wrong settings can spoil.
 const PACKET: i64 = 10_000;
+/// For a guess whose headers fit less well than another's, which puts it out of the running.
+pub(super) const WORSE_FIT: i64 = -PACKET;
 /// For the guess that has the client send a `Hello`.
 const HELLO: i64 = 16;
 const EXPORTS: i64 = 1;
@@ -29,7 +32,25 @@ fn weigh(evidence: Evidence) -> i64 {
 }
 
 /// Watches a trial, and adds up how well its framing fits.
-pub(super) struct Score(pub i64);
+#[derive(Default)]
+pub(super) struct Score {
+    packets: i64,
+    content: i64,
+    pub hellos: u32,
+    pub spawns: u32,
+    pub messages: u32,
+    pub movements: u32,
+    /// Bunches that say nothing at all, as which a run of zeros parses.
+    pub empty_bunches: u32,
+    pub faults: u32,
+}
+
+impl Score {
+    /// Payloads that cannot be read are no reason to take the server for the client.
+    pub fn points(&self) -> i64 {
+        PACKET * self.packets + HELLO * i64::from(self.hellos) + self.content.max(0)
+    }
+}
 
 impl Watcher for Score {
     fn is_trial(&self) -> bool {
@@ -37,13 +58,25 @@ impl Watcher for Score {
     }
 
     fn watch(&mut self, report: Report<'_>) {
-        self.0 += match report {
-            Report::Handshake | Report::Packet { .. } => PACKET,
-            Report::Bunch(bunch) if control::is_hello(bunch) => HELLO,
-            Report::Exports { .. } => EXPORTS,
-            Report::Delivered { reading: Reading::Content(content), .. } => weigh(content.evidence),
-            _ => 0,
-        };
+        match report {
+            Report::Handshake | Report::Packet { .. } => self.packets += 1,
+            Report::Bunch(bunch) => {
+                let header = &bunch.header;
+                let is_named = header.kind == Some(ChannelKind::Control);
+                self.hellos += u32::from(is_named && control::is_hello(bunch));
+                self.empty_bunches += u32::from(bunch.bits().is_empty() && header.kind.is_none());
+            }
+            Report::Exports { bunch, .. } if bunch.packet.from_server => self.content += EXPORTS,
+            Report::Delivered { reading: Reading::Content(content), .. } => {
+                let evidence = content.evidence;
+                self.content += weigh(evidence);
+                self.spawns += evidence.spawns;
+                self.messages += evidence.messages;
+                self.movements += evidence.movements;
+            }
+            Report::Fault { .. } => self.faults += 1,
+            _ => {}
+        }
     }
 }
 

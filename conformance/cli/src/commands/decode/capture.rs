@@ -99,7 +99,7 @@ pub fn run(
     }
     printer.finish()?;
     let has_noncanonical = summary.connections.iter().any(|connection| connection.noncanonical > 0);
-    if input.strict && (!is_whole || summary.faults() > 0 || has_noncanonical) {
+    if input.strict && (!is_whole || !summary.is_exact() || has_noncanonical) {
         return Err(Failure::not_strict(&name));
     }
     Ok(())

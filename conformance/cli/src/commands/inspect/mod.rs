@@ -30,7 +30,7 @@ pub struct Arguments {
     #[command(flatten)]
     schemas: options::Schemas,
 
-    /// Fail if any packet cannot be read
+    /// Fail if any packet is missing or cannot be read, or a limit changes the result
     #[arg(long)]
     strict: bool,
 
@@ -75,7 +75,7 @@ pub fn run(arguments: &Arguments) -> Result {
         }
     }
     out.finish()?;
-    summary.problems().iter().for_each(note);
+    summary.cautions().iter().for_each(note);
     let packets: u64 = summary
         .connections
         .iter()
@@ -85,7 +85,9 @@ pub fn run(arguments: &Arguments) -> Result {
         faults if faults >= packets && (faults > 0 || summary.connections.is_empty()) => {
             Err(Failure::wrong(format!("{name}: nothing could be read")))
         }
-        faults if arguments.strict && (faults > 0 || !is_whole) => Err(Failure::not_strict(&name)),
+        _ if arguments.strict && !(is_whole && summary.is_exact()) => {
+            Err(Failure::not_strict(&name))
+        }
         _ => Ok(()),
     }
 }

@@ -28,6 +28,9 @@ struct PlayerHistory {
     connections: BTreeMap<SocketAddr, Connection>,
     /// The first on which the player is in a message.
     chosen: Option<SocketAddr>,
+    /// Its server and session. A client that connects again starts with a new predictor.
+    session: Option<(SocketAddr, u32)>,
+    has_other_sessions: bool,
     uids: BTreeSet<u64>,
     no_pawn: NoPawnGuess,
     lacks_times: bool,
@@ -37,10 +40,16 @@ struct PlayerHistory {
 struct Connection {
     messages: Vec<Received>,
     is_after_loss: bool,
+    session: Option<(SocketAddr, u32)>,
 }
 
 impl PlayerHistory {
     fn take(&mut self, record: Record, uid: Option<u64>) {
+        let session = (record.server, record.session);
+        if self.chosen == Some(record.connection) && self.session != Some(session) {
+            self.has_other_sessions = true;
+            return;
+        }
         let players = match record.event {
             Event::Sync { players, .. } => players,
             Event::Lost(_) | Event::Gap(_) => {
@@ -55,8 +64,11 @@ impl PlayerHistory {
         if self.chosen.is_some_and(|chosen| chosen != record.connection) {
             return;
         }
+        if connection.session.replace(session).is_some_and(|former| former != session) {
+            connection.messages.clear();
+        }
         let mut received =
-            Received::new(record.packet, record.time.unwrap_or_default().as_secs_f64());
+            Received::new(record.packet, record.steady_time.unwrap_or_default().as_secs_f64());
         received.is_after_loss = std::mem::take(&mut connection.is_after_loss);
         for player in players {
             let yaw = posewire::angle_to_degrees(player.yaw.into(), PLAYER__YAW_BITS);
@@ -65,6 +77,7 @@ impl PlayerHistory {
             self.uids.extend((self.uids.len() < SUGGESTED_UIDS).then_some(player.uid));
             if Some(player.uid) == uid {
                 self.chosen = Some(record.connection);
+                self.session = Some(session);
                 received.poses.push(pose);
             }
         }
@@ -113,6 +126,9 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
         let all = some_of(history.connections.keys());
         note(format!("this is the view from {connection}; --connection picks among {all}"));
     }
+    if history.has_other_sessions {
+        note("the client has several sessions; this is the first in which the player appears");
+    }
     let guessed = history.no_pawn.location().filter(|_| arguments.no_pawn.is_none());
     if let Some([x, y, z]) = guessed {
         note(format!("taking {x},{y},{z} for the no-pawn location; --no-pawn gives another"));
@@ -158,7 +174,7 @@ fn read_history(arguments: &Arguments, source: Source) -> Result<PlayerHistory> 
         decoder.records().filter(is_wanted).for_each(|record| history.take(record, arguments.uid));
         Ok(true)
     })?;
-    decoder.summary().problems().iter().for_each(note);
+    decoder.summary().cautions().iter().for_each(note);
     Ok(history)
 }
 
