@@ -81,8 +81,12 @@ impl Counter {
         let traffic = self.connection.traffic(packet.from_server);
         match arrival {
             Arrival::Next { gap } => traffic.missing += u64::from(gap),
-            Arrival::Late { was_missing } => {
-                traffic.missing = traffic.missing.saturating_sub(was_missing.into());
+            Arrival::Earliest { gap } => {
+                traffic.missing += u64::from(gap);
+                traffic.reordered += 1;
+            }
+            Arrival::Late => {
+                traffic.missing = traffic.missing.saturating_sub(1);
                 traffic.reordered += 1;
             }
             Arrival::Duplicate => traffic.duplicates += 1,

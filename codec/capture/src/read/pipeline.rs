@@ -109,6 +109,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         let from_server = pass.packet.from_server;
         let arrival = self.windows.accept(from_server, sequence);
         self.watcher.watch(Report::Packet { packet: pass.packet, arrival });
+        self.gaps += u32::from(from_server && matches!(arrival, Arrival::Earliest { .. }));
         if from_server && let Arrival::Next { gap: gap @ 1.. } = arrival {
             self.gaps += u32::from(gap > pass.packet.lost_before.into());
             if gap > limits::GAP_KEEPING_NAMES {
@@ -129,13 +130,14 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         pass: &mut Pass<'_>,
     ) -> Vec<Delivery<'a>> {
         let from_server = pass.packet.from_server;
-        let is_late = matches!(arrival, Arrival::Late { .. });
+        let is_late = matches!(arrival, Arrival::Late | Arrival::Earliest { .. });
         let mut deliveries = Vec::new();
         if !is_late {
             self.assemblies.get_mut(from_server).begin_packet(sequence, &mut deliveries);
         }
         for mut bunch in bunches {
-            bunch.packet.gaps = if from_server { self.gaps } else { 0 };
+            // Any of the gaps may have come after a late packet.
+            bunch.packet.gaps = if from_server && !is_late { self.gaps } else { 0 };
             self.watcher.watch(Report::Bunch(&bunch));
             if control::is_hello(&bunch) {
                 self.assemblies.from_server.expect_openings();

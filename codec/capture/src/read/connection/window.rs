@@ -9,9 +9,11 @@ pub enum Arrival {
     Next {
         gap: u32,
     },
-    /// It comes after a later one. It was missing, unless it is from before the first.
-    Late {
-        was_missing: bool,
+    /// It fills an earlier gap.
+    Late,
+    /// It is from before the first, and `gap` packets between the two are missing.
+    Earliest {
+        gap: u32,
     },
     Duplicate,
     /// Unrelated to those before it.
@@ -67,7 +69,10 @@ impl Window {
             None => Arrival::Next { gap: 0 },
             Some(ahead) if usize::from(ahead.unsigned_abs()) >= REACH => Arrival::Restart,
             Some(..=0) if self.seen[word] & bit != 0 => Arrival::Duplicate,
-            Some(ahead @ ..=0) => Arrival::Late { was_missing: ahead.unsigned_abs() < self.span },
+            Some(ahead @ ..=0) => match ahead.unsigned_abs().checked_sub(self.span) {
+                Some(before @ 1..) => Arrival::Earliest { gap: u32::from(before) - 1 },
+                _ => Arrival::Late,
+            },
             Some(ahead) => Arrival::Next { gap: ahead as u32 - 1 },
         };
         match arrival {
@@ -80,7 +85,8 @@ impl Window {
                 self.span = self.span.saturating_add(self.ahead(sequence).unwrap_or(0) as u16);
                 self.newest = Some(sequence);
             }
-            Arrival::Late { .. } | Arrival::Duplicate => {}
+            Arrival::Earliest { gap } => self.span += gap as u16 + 1,
+            Arrival::Late | Arrival::Duplicate => {}
         }
         self.seen[word] |= bit;
         arrival
