@@ -34,6 +34,8 @@ mod framer;
 mod framing;
 mod limits;
 mod options;
+#[doc(hidden)]
+pub mod profile;
 mod read;
 mod record;
 #[doc(hidden)]

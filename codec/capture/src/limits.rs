@@ -79,3 +79,17 @@ pub(crate) const SUBOBJECTS: usize = 4096;
 pub(crate) const PATH_BYTES: usize = 1000;
 /// Longer names are cut.
 pub(crate) const NAME_CHARS: usize = 200;
+
+/// Rows of a profile. Past this, the new names under each row share one.
+pub(crate) const PROFILE_ROWS: usize = 16_384;
+/// Names whose row is remembered by their address. Past this, they are looked up again.
+pub(crate) const PROFILE_SHORTCUTS: usize = 1 << 15;
+/// Last values, actors and clients that it remembers, each. Past this, it forgets values and actors.
+pub(crate) const PROFILE_VALUES: usize = 400_000;
+/// Its buckets of time. Past this, each two become one.
+pub(crate) const PROFILE_BUCKETS: usize = 256;
+/// Its paths, of which the shortest are dropped, and the points of one, which are thinned.
+pub(crate) const PROFILE_TRACKS: usize = 256;
+pub(crate) const PROFILE_POINTS: usize = 400;
+/// The largest packets that it lists, for each phase.
+pub(crate) const PROFILE_PACKETS: usize = 3;

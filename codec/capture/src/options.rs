@@ -7,6 +7,7 @@ use posewire_spec::{Layout, Schema};
 
 use crate::catalog::Catalog;
 use crate::framing::STOCK_MAX_PACKET;
+use crate::profile::Profiler;
 use crate::replaced::Replaced;
 use crate::{Framing, Subobject};
 
@@ -45,6 +46,7 @@ pub struct Options {
     /// Show logins and account ids, which are otherwise hidden.
     pub show_private: bool,
     pub(crate) is_summary_only: bool,
+    pub(crate) profiler: Option<Profiler>,
     /// The schema, compiled. A decoder sets it.
     pub(crate) catalog: Arc<Catalog>,
     /// The headers that `schema` replaces.
@@ -88,6 +90,7 @@ impl Default for Options {
             all: false,
             show_private: false,
             is_summary_only: false,
+            profiler: None,
             catalog: Catalog::standard(),
             replaced: None,
         }
@@ -95,6 +98,18 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Has everything read, and counted by the profiler.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn profiled_by(self, profiler: &Profiler) -> Self {
+        Self { all: true, profiler: Some(profiler.clone()), ..self }
+    }
+
+    /// Whether a sync message's players are needed, or only its check.
+    pub(crate) fn wants_players(&self) -> bool {
+        !self.is_summary_only || self.profiler.as_ref().is_some_and(|it| it.keeps_paths)
+    }
+
     pub(crate) fn framing(&self, version: NetVersion, session_ids: bool) -> Framing {
         let Self { magic_bits, handler_bits, max_packet, .. } = *self;
         Framing { session_ids, magic_bits, handler_bits, max_packet, ..Framing::new(version) }

@@ -4,7 +4,6 @@ mod common;
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use common::{Run, run_with, stdout, transcript};
 use serde_json::{Value as Json, json};
@@ -209,18 +208,7 @@ fn a_browser_draws_the_report() {
     );
     let page = folder.path().join("inspector.html");
     fs::write(&page, INSPECTOR).unwrap();
-    let browser = Command::new("chromium")
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"])
-        .args(["--allow-file-access-from-files", "--dump-dom"])
-        .arg(format!("--user-data-dir={}", folder.path().join("profile").display()))
-        .arg(&page)
-        .output()
-        .unwrap();
-    let dom = String::from_utf8_lossy(&browser.stdout);
-    let text =
-        dom.split_once("<pre>").and_then(|(_, rest)| rest.split_once("</pre>")).expect(&dom).0;
-    let unescaped = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
-    let widths: Vec<Json> = serde_json::from_str(&unescaped).expect(&dom);
+    let widths: Vec<Json> = serde_json::from_value(common::dom_result(&page)).unwrap();
     let lost = format!("{:.1}%", records(&run.stdout)[0]["message_loss"].as_f64().unwrap() * 100.0);
     assert_eq!(widths.len(), 2);
     for mut seen in widths {

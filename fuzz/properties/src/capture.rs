@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use arbitrary::{Result, Unstructured};
 use posewire::{Movement, MovementSettings, NetVersion, PackedVector, Player};
+use posewire_capture::profile::Profiler;
 use posewire_capture::{Datagram, Decoder, Event, Framer, Framing, Options, Record};
 use posewire_vectors::Vector;
 
@@ -66,6 +67,8 @@ pub(super) fn ends(from_server: bool) -> (SocketAddr, SocketAddr) {
 pub(super) fn decode(datagrams: impl IntoIterator<Item = Datagram>) -> Vec<Record> {
     let mut decoder = Decoder::new(Options::default()).expect("the defaults").explaining(7..=7);
     let mut counter = Decoder::new(Options::default()).expect("the defaults").summary_only();
+    let datagrams: Vec<Datagram> = datagrams.into_iter().collect();
+    check_profile(&datagrams);
     for datagram in datagrams {
         counter.push(datagram.clone());
         decoder.push(datagram);
@@ -82,6 +85,18 @@ pub(super) fn decode(datagrams: impl IntoIterator<Item = Datagram>) -> Vec<Recor
     );
     assert!(summary.notes().iter().all(|note| !note.is_empty()));
     records
+}
+
+/// A profile's rows hold every bit of the connections' payloads, whatever those are.
+fn check_profile(datagrams: &[Datagram]) {
+    let profiler = Profiler::new((), true);
+    let options = Options::default().profiled_by(&profiler);
+    let mut decoder = Decoder::new(options).expect("the defaults").summary_only();
+    datagrams.iter().for_each(|datagram| decoder.push(datagram.clone()));
+    decoder.finish();
+    let connections = decoder.summary().connections;
+    let bytes: u64 = connections.iter().map(|it| it.from_server.bytes + it.from_client.bytes).sum();
+    assert_eq!(profiler.finish().bits(), 8 * bytes);
 }
 
 pub(super) fn messages(records: &[Record]) -> Vec<Message> {

@@ -1,5 +1,6 @@
 //! Hex, CSV and JSON are refused in printable words or read, and read alike however they were saved.
 
+use posewire_capture::profile::Baseline;
 use posewire_input::{Error, csv, hex, json};
 use posewire_vectors::Vector;
 
@@ -14,6 +15,7 @@ pub fn text_inputs(data: &[u8]) {
     if !text.starts_with('\u{feff}') {
         assert_eq!(posewire_input::text(&from_powershell).ok(), Some(text.clone()));
     }
+    check_saved_profile(&text);
     let lines = text.split('\n').count();
     let check = |error: Error| {
         assert!(error.line().is_none_or(|line| (1..=lines).contains(&line)), "{error}");
@@ -33,6 +35,15 @@ pub fn text_inputs(data: &[u8]) {
         assert_eq!(again.ok(), Some(located.value));
     }
 }
+
+/// What is read as a saved profile has not grown since itself.
+fn check_saved_profile(text: &str) {
+    let comparison = Baseline::parse(text).ok().and_then(|saved| saved.compared_with(&saved));
+    assert!(comparison.is_none_or(|it| it.changes.is_empty() && !it.total.exceeds(0.0)));
+}
+
+const SAVED_PROFILE: &str = r#"{"type":"profile","join_seconds":0.5,"steady_seconds":20,"costs":1}
+{"type":"cost","from":"server","path":["B_Hero_C","Health"],"bits":560,"join_bits":160}"#;
 
 /// The messages of the vectors, in each of the ways that they reach the command line.
 pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
@@ -57,5 +68,6 @@ pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
             format!("{:#}\n{}", vector.output, vector.output["value"]),
         ])
     };
-    of_operation(vectors, "decode").filter_map(forms).flatten().map(String::into_bytes).collect()
+    let messages = of_operation(vectors, "decode").filter_map(forms).flatten();
+    messages.chain([SAVED_PROFILE.to_owned()]).map(String::into_bytes).collect()
 }

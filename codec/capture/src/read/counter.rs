@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use posewire::{NetVersion, Reader};
 
+use super::accountant::Accountant;
 use super::bunch::value::{ChannelKind, Doubt, InBunch, PacketInfo};
 use super::connection::queue::Waiting;
 use super::connection::window::Arrival;
@@ -18,11 +19,20 @@ const CLASS_BYTES: usize = 4 * limits::ENTRY_BYTES;
 pub(super) struct Counter {
     pub connection: ConnectionSummary,
     pub classes: Vec<ClassSummary>,
+    /// It watches too, if a profile is wanted.
+    pub accountant: Option<Box<Accountant>>,
 }
 
 impl Watcher for Counter {
+    fn wants_spans(&self) -> bool {
+        self.accountant.is_some()
+    }
+
     #[inline(always)]
     fn watch(&mut self, report: Report<'_>) {
+        if let Some(accountant) = &mut self.accountant {
+            accountant.watch(report);
+        }
         match report {
             Report::Handshake => self.connection.handshakes += 1,
             Report::Packet { packet, arrival } => self.count_packet(packet, arrival),
@@ -60,7 +70,7 @@ impl Watcher for Counter {
 
 impl Counter {
     pub fn new(connection: ConnectionSummary) -> Self {
-        Self { connection, classes: Vec::new() }
+        Self { connection, classes: Vec::new(), accountant: None }
     }
 
     pub fn count_datagram(&mut self, waiting: &Waiting) {

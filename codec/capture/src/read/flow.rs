@@ -252,11 +252,17 @@ impl Flow {
         }
         let pipeline = &mut pipelines.current;
         pipeline.watcher.count_datagram(waiting);
+        if let Some(accountant) = &mut pipeline.watcher.accountant {
+            accountant.begin_datagram(packet, datagram.payload.len());
+        }
         let records = turn.records.as_deref_mut();
         let mut pass = Pass { packet, options, records, notes: notes.as_mut() };
         match parsed {
             Ok(Packet::Data(..)) if place.is_some_and(|it| it.is_copy) => pipeline.skip_copy(&pass),
             parsed => pipeline.take(parsed, &mut pass),
+        }
+        if let Some(accountant) = &mut pipeline.watcher.accountant {
+            accountant.end_datagram();
         }
         notes.map(|notes| Explanation {
             packet: packet.number,

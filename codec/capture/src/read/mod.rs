@@ -20,6 +20,7 @@ mod cursor;
 mod explain;
 
 // What watches them.
+mod accountant;
 mod counter;
 mod detect;
 mod stream;

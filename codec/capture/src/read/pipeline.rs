@@ -138,6 +138,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         for mut bunch in bunches {
             // Any of the gaps may have come after a late packet.
             bunch.packet.gaps = if from_server && !is_late { self.gaps } else { 0 };
+            bunch.packet.is_resend = self.assemblies.get(from_server).has_had(&bunch.header);
             self.watcher.watch(Report::Bunch(&bunch));
             if control::is_hello(&bunch) {
                 self.assemblies.from_server.expect_openings();

@@ -1,5 +1,6 @@
 //! The pipelines of one flow: one for each session, with one summary between them.
 
+use super::accountant::Accountant;
 use super::bunch::value::PacketInfo;
 use super::counter::Counter;
 use super::detect::ranking::Ranking;
@@ -18,7 +19,9 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(guess: &Guess, counter: Counter, options: &Options) -> Self {
+    pub fn new(guess: &Guess, mut counter: Counter, options: &Options) -> Self {
+        let profiler = options.profiler.as_ref();
+        counter.accountant = profiler.map(|it| Accountant::new(it, guess.client).into());
         let current = Pipeline::new(guess.family.ranking(), counter, guess.origin(0), options);
         Self { current, session: None, others: Vec::new() }
     }

@@ -10,7 +10,7 @@ use posewire_capture::{Event, Record};
 /// A time this large is since 1970, and not since the capture began.
 const EPOCH_FROM: f64 = 1e9;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "To choose among a capture's records")]
 pub struct Filter {
     /// Also show every property, call, array change, opening, closing and control message
@@ -83,11 +83,12 @@ impl Filter {
                 return false;
             }
         }
+        let since_start = record.steady_time.zip(start).map(|(it, start)| it.saturating_sub(start));
         self.wants(&Entry::of(record), type_name)
             && self.is_about_a_wanted_actor(record)
-            && self.is_of_a_wanted_class(record)
-            && self.has_a_wanted_name(record)
-            && self.is_in_time(record, start)
+            && self.has_client(record.connection)
+            && self.has_name(record.name.as_deref())
+            && self.has_time(record.time, since_start)
     }
 
     fn wants(&self, entry: &Entry<'_>, type_name: Option<&str>) -> bool {
@@ -104,36 +105,41 @@ impl Filter {
     }
 
     fn is_about_a_wanted_actor(&self, record: &Record) -> bool {
-        let is_client = |client: &Client| client.is(record.connection);
-        let is_actor = record.actor.is_some_and(|id| self.actor.contains(&id));
+        let (name, class) = record.subobject.as_ref().map(|it| (&it.name, &it.class)).unzip();
+        let names = [Some(&record.class), name, class].map(|name| name?.as_deref());
         // Missing packets, which have no channel, may have held anything.
-        (self.actor.is_empty() || is_actor || record.channel.is_none())
-            && (self.connection.is_empty() || self.connection.iter().any(is_client))
+        record.channel.is_none() || self.has_actor(record.actor) && self.has_class(&names)
     }
 
-    fn is_of_a_wanted_class(&self, record: &Record) -> bool {
-        let of_subobject = record.subobject.iter().flat_map(|it| [&it.name, &it.class]);
-        let is_wanted = |class: Option<&str>| self.class.iter().any(|it| is_class(it, class));
-        self.class.is_empty()
-            || record.channel.is_none()
-            || of_subobject.chain([&record.class]).any(|class| is_wanted(class.as_deref()))
+    pub fn has_uids(&self) -> bool {
+        !self.uid.is_empty()
+    }
+
+    pub fn has_client(&self, client: SocketAddr) -> bool {
+        self.connection.is_empty() || self.connection.iter().any(|it| it.is(client))
+    }
+
+    pub fn has_actor(&self, actor: Option<u64>) -> bool {
+        self.actor.is_empty() || actor.is_some_and(|id| self.actor.contains(&id))
+    }
+
+    /// Takes all that an object is known by.
+    pub fn has_class(&self, names: &[Option<&str>]) -> bool {
+        let is_wanted = |&name: &Option<&str>| self.class.iter().any(|it| is_class(it, name));
+        self.class.is_empty() || names.iter().any(is_wanted)
     }
 
     /// A name is wanted whole, or by any of the parts between its dots.
-    fn has_a_wanted_name(&self, record: &Record) -> bool {
+    pub fn has_name(&self, name: Option<&str>) -> bool {
         let dotted = |name: &str| format!(".{}.", name.to_lowercase());
         let is_in = |name: &str| self.names.iter().any(|it| dotted(name).contains(&dotted(it)));
-        self.names.is_empty() || record.name.as_deref().is_some_and(is_in)
+        self.names.is_empty() || name.is_some_and(is_in)
     }
 
-    fn is_in_time(&self, record: &Record, start: Option<Duration>) -> bool {
-        let time = |bound: f64| {
-            let time = match bound < EPOCH_FROM {
-                true => record.steady_time?.saturating_sub(start?),
-                false => record.time?,
-            };
-            Some(time.as_secs_f64())
-        };
+    /// Takes a time since 1970, and the same since the capture began.
+    pub fn has_time(&self, time: Option<Duration>, since_start: Option<Duration>) -> bool {
+        let time =
+            |bound: f64| Some(if bound < EPOCH_FROM { since_start } else { time }?.as_secs_f64());
         self.from.is_none_or(|from| time(from).is_some_and(|time| time >= from))
             && self.to.is_none_or(|to| time(to).is_some_and(|time| time <= to))
     }

@@ -10,6 +10,7 @@ pub mod graph;
 pub mod import;
 pub mod inspect;
 pub mod predict;
+pub mod profile;
 pub mod simulate;
 pub mod spec;
 mod wireshark;

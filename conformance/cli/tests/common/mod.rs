@@ -62,6 +62,22 @@ pub fn transcript(commands: &[(&str, &str)]) -> String {
     commands.iter().map(one).collect::<Vec<_>>().join("\n")
 }
 
+/// Opens a page in Chromium, and gives the JSON that it leaves in its `pre`.
+pub fn dom_result(page: &std::path::Path) -> serde_json::Value {
+    let browser = Command::new("chromium")
+        .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"])
+        .args(["--allow-file-access-from-files", "--dump-dom"])
+        .arg(format!("--user-data-dir={}", page.with_file_name("browser").display()))
+        .arg(page)
+        .output()
+        .unwrap();
+    let dom = String::from_utf8_lossy(&browser.stdout);
+    let text =
+        dom.split_once("<pre>").and_then(|(_, rest)| rest.split_once("</pre>")).expect(&dom).0;
+    let unescaped = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
+    serde_json::from_str(&unescaped).expect(&dom)
+}
+
 /// The folder of outside data.
 pub fn real(file: &str) -> String {
     format!(

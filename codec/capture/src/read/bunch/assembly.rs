@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::fragments::Fragments;
 use super::reliable::Reliable;
 use super::tenure::Tenure;
-use super::value::{Delivery, Doubt, InBunch, PacketInfo};
+use super::value::{Delivery, Doubt, Header, InBunch, PacketInfo};
 use crate::framing::packet_distance;
 
 #[derive(Default)]
@@ -35,6 +35,12 @@ impl Assembly {
 
     pub fn bytes_held(&self) -> usize {
         self.bytes_held
+    }
+
+    /// Whether a bunch is a reliable one that has come before.
+    pub fn has_had(&self, header: &Header) -> bool {
+        let channel = || self.channels.get(&header.channel);
+        header.sequence.is_some_and(|it| channel().is_some_and(|its| its.reliable.has_had(it)))
     }
 
     /// Gives up on whatever the packet with this sequence, the newest, shows to be lost.

@@ -34,9 +34,7 @@ impl Reliable {
             self.last = Some(sequence);
             return Some(bunch);
         }
-        let is_resend = ahead.is_some_and(|ahead| ahead <= 0)
-            || self.early.iter().any(|early| early.sequence == sequence);
-        if is_resend {
+        if self.has_had(sequence) {
             return None;
         }
         if self.early.is_empty() {
@@ -44,6 +42,11 @@ impl Reliable {
         }
         self.early.push(Early { sequence, bunch: bunch.stored() });
         None
+    }
+
+    pub fn has_had(&self, sequence: u16) -> bool {
+        self.last.is_some_and(|last| bunch_distance(last, sequence) <= 0)
+            || self.early.iter().any(|early| early.sequence == sequence)
     }
 
     /// The early bunch that follows the last one, if it is here.

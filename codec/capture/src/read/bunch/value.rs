@@ -46,6 +46,8 @@ pub struct PacketInfo {
     pub lost_before: u16,
     /// How many gaps there had been by then, in which the receiver may have had packets.
     pub gaps: u32,
+    /// An earlier packet has brought the same reliable bunch.
+    pub is_resend: bool,
     pub doubt: Option<Doubt>,
 }
 

@@ -34,6 +34,5 @@ mod trial;
 pub(super) use blocks::read;
 pub(super) use memory::Memory;
 pub(super) use reference::take_exports;
-#[allow(unused_imports)]
 pub(super) use span::{Part, Span};
 pub(super) use value::{Content, Evidence, Finding, Known};

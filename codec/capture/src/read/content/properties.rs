@@ -172,6 +172,9 @@ impl<'a> BunchReader<'a, '_> {
         self.detail(event, Some(&slot.name), Some(node), doubt);
         self.note_member(&slot.name, doubt, program, entry.rest.start..end);
         self.property_span(entry, end, Some(slot), doubt.is_some());
+        if let Some(span) = self.content.spans.last_mut() {
+            span.float = node.real();
+        }
         Ok(end)
     }
 

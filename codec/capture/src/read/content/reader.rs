@@ -96,6 +96,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
                 subobject: self.subobject.clone(),
                 part: part(),
                 is_guess,
+                float: None,
             });
         }
     }

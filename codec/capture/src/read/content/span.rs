@@ -17,6 +17,8 @@ pub struct Span {
     pub subobject: Option<Subobject>,
     pub part: Part,
     pub is_guess: bool,
+    /// The value, if it is a property of a float's type.
+    pub float: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -58,7 +58,7 @@ impl BunchReader<'_, '_> {
         let handle = entry.handle;
         let options = self.known.options;
         let reader = self.codec(entry.rest.clone());
-        let read = || Message::read(reader, handle, options.is_summary_only);
+        let read = || Message::read(reader, handle, !options.wants_players());
         let actor = &mut self.content.actor;
         let expected = options.handle.or(actor.sync_handle);
         let is_usual_handle = handle == expected.unwrap_or(FIRST_OWN_HANDLE);

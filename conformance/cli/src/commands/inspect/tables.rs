@@ -26,7 +26,7 @@ pub fn write(out: &mut Output, summary: &Summary) -> Result {
     let sections = [
         ("Connections", connections(summary)),
         ("Packets", packets(summary)),
-        ("What the server sent, by class", classes(summary)),
+        ("What the server sent, by class (`posewire profile` takes these apart)", classes(summary)),
         (
             "Where reading stopped, at a handle whose type is unknown (give one with --property)",
             unknown_handles(summary),

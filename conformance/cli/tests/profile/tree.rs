@@ -1,0 +1,100 @@
+//! Every bit is in one row, and the rows agree with those who know.
+
+use posewire::NetVersion;
+use posewire_capture::{CaptureReader, Framer, Framing};
+use serde_json::Value as Json;
+
+use crate::common::{real, run, stdout};
+use crate::{ARENA, of_type, profile, total};
+
+fn payload_bits(path: &str) -> u64 {
+    let file = std::fs::read(path).unwrap();
+    CaptureReader::new(&file[..]).unwrap().map(|it| 8 * it.unwrap().payload.len() as u64).sum()
+}
+
+#[test]
+fn the_rows_add_up_to_the_payloads() {
+    for arguments in
+        [ARENA, "samples/arena.pcap", "samples/synthetic-match.pcap", "samples/hits.pcap"]
+    {
+        let records = profile(arguments, b"");
+        let bits = payload_bits(arguments.split(' ').next().unwrap());
+        assert_eq!(total(&records, "bits", &[]), bits, "{arguments}");
+        assert_eq!(records[0]["bits"], bits);
+    }
+}
+
+#[test]
+#[ignore = "needs the outside data"]
+fn real_lyra_adds_up_with_and_without_a_description() {
+    for description in ["", " --schema samples/lyra-5.7.wire"] {
+        let records = profile(&(real("lyra-5.7.pcapng") + description), b"");
+        assert_eq!(total(&records, "bits", &[]), 275_736);
+        assert_eq!(total(&records, "bits", &["(exports)"]), 128_864);
+        assert_eq!(total(&records, "bits", &["(control messages)"]), 1168);
+        let is_its = |cost: &&Json| {
+            cost["path"][1] == "AbilitySystemComponent" && cost["path"][2].is_string()
+        };
+        let component = of_type(&records, "cost").filter(is_its);
+        assert_eq!(component.map(|cost| cost["bits"].as_u64().unwrap()).sum::<u64>(), 41_782);
+    }
+}
+
+#[test]
+fn a_simulated_match_gives_the_simulators_figures() {
+    let folder = tempfile::tempdir().unwrap();
+    let capture = folder.path().join("match.pcap").display().to_string();
+    let arguments =
+        format!("simulate samples/skirmish.toml --set frames=150 --pcap {capture} -f json");
+    let simulated: Json =
+        serde_json::from_str(stdout(&arguments, "").lines().next().unwrap()).unwrap();
+    let records = profile(&capture, b"");
+    assert_eq!(records[0]["clients"], 12);
+    assert_eq!(total(&records, "bits", &[]), payload_bits(&capture));
+    // Each datagram has one message, which is empty between those with players.
+    assert_eq!(simulated["datagrams"], total(&records, "count", &["Sync"]));
+    for (part, name) in [("sync", "Sync"), ("movement", "ReplicatedMovement")] {
+        // The simulator counts a value without its handle, in bytes a second for each client.
+        let bits = total(&records, "bits", &[name]) - 8 * total(&records, "count", &[name]);
+        let ours = bits as f64 / 8.0 / (12.0 * 5.0);
+        let theirs = simulated["client_bytes_per_second"][part].as_f64().unwrap();
+        assert!(theirs > 0.0 && (ours - theirs).abs() < 0.01, "{part}: {ours} and {theirs}");
+    }
+}
+
+#[test]
+fn filters_choose_parts_of_the_whole() {
+    let whole = profile(ARENA, b"");
+    let bits = |filter: &str| total(&profile(&format!("{ARENA} {filter}"), b""), "bits", &[]);
+    assert_eq!(bits("--class B_Hero"), total(&whole, "bits", &["B_Hero_C"]));
+    let component = "ArenaInventoryComponent";
+    assert_eq!(bits(&format!("--class {component}")), total(&whole, "bits", &[component]));
+    assert_eq!(bits("--name Health"), total(&whole, "bits", &["Health"]));
+    assert_eq!(bits("--actor 104"), total(&whole, "bits", &["ArenaGameState"]));
+    assert_eq!(bits("--phase join"), total(&whole, "join_bits", &[]));
+    assert_eq!(bits("--to 7.05") + bits("--from 7.05"), total(&whole, "bits", &[]));
+    assert_eq!(run(&format!("profile {ARENA} --connection 1234"), "").code, 1);
+    assert_eq!(run(&format!("profile {ARENA} --uid 1"), "").code, 2);
+}
+
+#[test]
+fn resends_and_duplicates_have_rows_of_their_own() {
+    let mut framer = Framer::new(Framing::new(NetVersion::UE5_7), 0, 0);
+    let mut datagrams = framer.connect().unwrap();
+    framer.open(2, 10, "B_Door_C").unwrap();
+    let first = framer.flush().unwrap().remove(0);
+    framer.resend(&first);
+    let again = framer.flush().unwrap().remove(0);
+    datagrams.extend([&first, &again, &again].map(|packet| (true, packet.bytes.clone())));
+    let mut file = posewire_capture::CaptureWriter::new(Vec::new()).unwrap();
+    let (server, client) = (([10, 0, 0, 1], 7777).into(), ([10, 0, 0, 2], 50_000).into());
+    for (step, (from_server, bytes)) in (0..).zip(&datagrams) {
+        let (from, to) = if *from_server { (server, client) } else { (client, server) };
+        file.write(std::time::Duration::from_millis(10 * step), from, to, bytes).unwrap();
+    }
+    let records = profile("--engine 5.7", &file.into_inner());
+    assert_eq!(total(&records, "bits", &["(duplicate packets)"]), 8 * again.bytes.len() as u64);
+    assert!(total(&records, "bits", &["(resends)"]) > total(&records, "bits", &["(exports)"]));
+    assert_eq!(total(&records, "count", &["(openings)"]), 1);
+    assert_eq!(total(&records, "bits", &["(incomplete bunches)"]), 0);
+}
