@@ -29,5 +29,5 @@ fn files_cut_anywhere() {
 
 #[test]
 fn records_are_true_or_marked_and_what_is_missing_is_counted() {
-    on_seeded_bytes(properties::true_records, 150, 1_000);
+    on_seeded_bytes(properties::true_records, 1_000, 1_000);
 }
