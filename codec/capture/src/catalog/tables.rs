@@ -22,6 +22,9 @@ pub enum Frame {
 const FRAMES: [&str; 6] =
     ["Exports", "MappedIds", "Opening", "Block(1)", "Block(0)", "ControlMessage"];
 
+/// A class that is worked out when it is first needed. It is `None` if that fails.
+type LazyClass = OnceLock<Option<Box<Class>>>;
+
 pub struct Tables {
     schema: Arc<Schema>,
     version: u32,
@@ -29,7 +32,7 @@ pub struct Tables {
     frames: [OnceLock<Program>; FRAMES.len()],
     /// `Field(count)`, by the count.
     fields: Mutex<HashMap<u32, Option<Program>>>,
-    classes: Vec<(Arc<str>, OnceLock<Option<Box<Class>>>)>,
+    classes: Vec<(Arc<str>, LazyClass)>,
     actor: Option<ClassId>,
     /// Whether the width of a tag has to be guessed.
     pub lacks_tag_width: bool,
