@@ -42,7 +42,8 @@ pub struct UnknownHandle {
     pub packet: u64,
     /// The bits from its value to the end of the block.
     pub bits_after: usize,
-    /// The first 256 of them, or all if they are fewer.
+    /// The first 256 of them, or all if they are fewer. Empty for a player state, whose bits may
+    /// be an account id, unless the options show what is private.
     pub sample: Vec<u8>,
 }
 

@@ -101,6 +101,17 @@ fn an_account_id_is_hidden_unless_asked_for() {
 }
 
 #[test]
+fn an_account_id_of_unknown_type_is_left_out_of_the_sample() {
+    let hero = "class HeroPlayerState : Actor { Account : FUniqueNetIdRepl }";
+    let account = [("Account", json!({ "service": 1, "bytes": "", "text": "hunter22" }))];
+    let capture = spawning(hero, NetVersion::UE5_7, "HeroPlayerState", &account);
+    let hidden = stdout("inspect --engine 5.7 -f json", &capture);
+    assert!(hidden.contains(r#""hex":"""#), "{hidden}");
+    let shown = stdout("inspect --engine 5.7 -f json --show-private", &capture);
+    assert!(shown.contains(r#""hex":""#) && !shown.contains(r#""hex":"""#), "{shown}");
+}
+
+#[test]
 fn a_subobjects_handle_can_be_given_a_type() {
     let fuel = update(&[("bIsActive", json!(true)), ("Litres", json!(-7))]);
     let tank = Update { subobject: Some((42, "TankComponent".into())), ..fuel };

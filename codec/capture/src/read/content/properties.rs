@@ -289,10 +289,17 @@ impl<'a> BunchReader<'a, '_> {
         open_to_doubt.for_each(|finding| finding.doubt(BEFORE_A_FAULT));
     }
 
+    /// A player state sends its account id, which no type marks as private while it is unread.
+    fn may_hold_an_account(&self) -> bool {
+        let class = self.content.actor.class.as_deref();
+        !self.known.options.show_private && class.is_some_and(|name| name.contains("PlayerState"))
+    }
+
     fn keep_unknown(&mut self, entry: &Entry) {
         if self.subobject.is_none() && self.content.first_unknown.is_none() {
             let rest = self.payload.bits(entry.rest.clone());
-            let sample = rest.take(SAMPLE_BITS).unwrap_or(rest).bytes().collect();
+            let shown = if self.may_hold_an_account() { 0 } else { SAMPLE_BITS };
+            let sample = rest.take(shown).unwrap_or(rest).bytes().collect();
             let unknown =
                 UnknownHandle { handle: entry.handle, packet: 0, bits_after: rest.len(), sample };
             self.content.first_unknown = Some(unknown);

@@ -175,7 +175,10 @@ fn unknown_handles(summary: &Summary) -> Table {
     for (class, unknown) in
         summary.classes.iter().filter_map(|class| Some((class, class.first_unknown.as_ref()?)))
     {
-        let start = hex::format(&unknown.sample[..unknown.sample.len().min(SHOWN_BYTES)]);
+        let start = match unknown.sample.len().min(SHOWN_BYTES) {
+            0 if unknown.bits_after > 0 => "(hidden)".to_owned(),
+            shown => hex::format(&unknown.sample[..shown]),
+        };
         table.push([
             class_name(class),
             unknown.handle.to_string(),
