@@ -42,8 +42,11 @@ fn a_narrower_yaw_in_the_schema_is_a_narrower_yaw_in_the_compiled_codec() {
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("src");
     copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../codec/src"), &source);
-    let generated =
-        schema.generate_rust(&["Angle", "Sync", "Players", "SteppedUid", "Movement"]).unwrap();
+    let types = ["Angle", "Sync", "CompactSync", "Players", "SteppedUid", "Movement"];
+    // The compact receiver calls this private function, as `spec/tests/generated_code.rs` arranges.
+    let fast_entry = "fn read_compact_entry__v0";
+    let generated = schema.generate_rust(&types).unwrap();
+    let generated = generated.replace(fast_entry, &format!("pub(crate) {fast_entry}"));
     fs::write(source.join("generated.rs"), generated).unwrap();
     fs::write(folder.path().join("main.rs"), PROGRAM).unwrap();
     let rustc = |arguments: &str| {

@@ -158,7 +158,9 @@ fn releases_are_those_of_the_specification() {
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../spec/wire/01-bits.md"))
             .unwrap();
     let rows = chapter.lines().filter(|line| line.starts_with("| 4.") || line.starts_with("| 5."));
-    let table = rows.map(|row| row.split('|').map(str::trim).collect::<Vec<_>>());
+    let mut table = rows.map(|row| row.split('|').map(str::trim).collect::<Vec<_>>());
+    assert_eq!(table.next().unwrap()[1..3], ["4.0 to 4.22", "read as 11"]);
+    assert_eq!(["4.0", "4.22.3"].map(NetVersion::of_release), [Some(NetVersion(11)); 2]);
     assert!(
         table
             .map(|row| (row[1], NetVersion(row[2].parse().unwrap())))

@@ -98,6 +98,20 @@ fn a_log_with_gaps_repeats_and_a_second_stream_is_never_misread() {
 }
 
 #[test]
+fn a_second_stream_is_known_though_its_start_was_lost() {
+    let stream = |offset| {
+        let log = stdout("encode --type CompactSync", placed(DUEL, 6, offset).0);
+        log.lines().map(|line| format!("{line}\n")).collect::<Vec<_>>()
+    };
+    let (first, second) = (stream([0.0; 3]), stream([70_001.0, -50_003.0, 0.0]));
+    let read = |log: String| records(&run("decode --type CompactSync -f json", log).stdout);
+    let both = read(first[..10].concat() + &second[2..].concat());
+    let (alone, values) = (read(second[2..].concat()), |record: &Json| record["value"].clone());
+    assert!(alone.iter().any(|record| !by_uid(record).is_empty()));
+    assert!(both[10..].iter().map(values).eq(alone.iter().map(values)));
+}
+
+#[test]
 fn what_cannot_be_sent_is_refused_at_its_line() {
     let trace = |x: &str| format!("frame,uid,x,y,z,yaw\n0,7,0,0,0,0\n1,7,{x},0,0,0\n");
     for (arguments, x) in

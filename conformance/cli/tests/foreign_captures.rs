@@ -188,7 +188,7 @@ fn real_lyra_traffic_gives_every_logged_location() {
 #[ignore = "outside data: set POSEWIRE_REAL"]
 fn real_control_packets_parse_exactly() {
     let text = std::fs::read_to_string(real("ue5.0-control.hex")).unwrap();
-    for (line, argument) in text.lines().zip(["hello", "hello", "netspeed"]) {
+    for (line, argument) in text.lines().zip(["Hello", "Hello", "Netspeed"]) {
         let run = run_with(["explain", "--datagrams", "-f", "json", "--hex", line], b"");
         let fields = lines(&run.stdout);
         let end = fields.iter().filter_map(|field| field["end"].as_u64()).max();

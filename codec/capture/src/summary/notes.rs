@@ -174,11 +174,17 @@ impl Summary {
 
     fn movement_notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        let was_assumed =
-            |class: &ClassSummary| class.movement.is_some() && class.has_assumed_scale;
-        if let Some(names) = self.list_classes(was_assumed) {
-            let MovementSettings { location_scale, angle_bits, velocity_scale } =
-                MovementSettings::default();
+        let assumed = |class: &ClassSummary| class.movement.filter(|_| class.has_assumed_scale);
+        let mut distinct = Vec::new();
+        for settings in self.classes.iter().filter_map(assumed) {
+            if !distinct.contains(&settings) {
+                distinct.push(settings);
+            }
+        }
+        for settings in distinct {
+            let names = self.list_classes(|class| assumed(class) == Some(settings));
+            let names = names.unwrap_or_default();
+            let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
             notes.push(format!(
                 "movement's scale is not on the wire; assumed \
                  {location_scale},{angle_bits},{velocity_scale} for {names}. If locations are 10 \

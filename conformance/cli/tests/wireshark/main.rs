@@ -28,7 +28,7 @@ fn settings_that_cannot_work_are_refused() {
     for (flags, why) in [
         ("-o x.lua", "add --engine"),
         ("--net-version 5", "5"),
-        ("--engine 5.7 --magic-bits 40", "at most 32 bits"),
+        ("--engine 5.7 --magic-bits 65", "at most 64 bits"),
         ("--engine 5.7 --property A:16=Playr", "Player"),
     ] {
         let run = common::run(&format!("generate wireshark {flags}"), "");

@@ -12,7 +12,7 @@ pub struct Dissector {
     pub port: u16,
     /// Whether packets start with session ids. With `None`, the version and the bytes decide.
     pub session_ids: Option<bool>,
-    /// The length of the game's magic header.
+    /// The length of the game's magic header, with any wrapper before it.
     pub magic_bits: u8,
     /// Bits that other packet handlers add to a data packet.
     pub handler_bits: u8,
@@ -58,13 +58,18 @@ impl Dissector {
         self.types.iter().cloned().chain(others).chain(integers)
     }
 
+    /// The bits before the engine's own magic header, which has at most 32.
+    pub(super) fn wrapper_bits(&self) -> u8 {
+        self.magic_bits.saturating_sub(32)
+    }
+
     /// The types that the framing's prose names, each under its key in `Schema.framing`.
     pub(super) fn framing_types(&self) -> Vec<(&'static str, String)> {
-        let Self { magic_bits, max_packet, .. } = self;
+        let magic_bits = self.magic_bits - self.wrapper_bits();
         let with_settings = [
             ("prefix", format!("Prefix({magic_bits},0)")),
             ("prefix_with_ids", format!("Prefix({magic_bits},1)")),
-            ("bunch_header", format!("BunchHeader({max_packet})")),
+            ("bunch_header", format!("BunchHeader({})", self.max_packet)),
         ];
         let fixed = [
             ("handshake_start", "HandshakeStart"),

@@ -70,6 +70,7 @@ fn settings(
         ("net_version", dissector.net_version.to_string()),
         ("port", dissector.port.to_string()),
         ("session_ids", or_nil(dissector.session_ids)),
+        ("wrapper_bits", dissector.wrapper_bits().to_string()),
         ("handler_bits", dissector.handler_bits.to_string()),
         ("class", quoted(&dissector.class)),
         ("handle", or_nil(dissector.handle)),

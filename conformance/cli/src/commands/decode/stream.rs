@@ -1,5 +1,7 @@
 //! The compact messages of a log, read in order as one client would.
 
+use std::collections::HashMap;
+
 use posewire::compact::{MOST_SLOTS, Received, Receiver};
 use posewire::{Bits, NetVersion, Player, Reader, angle_to_degrees};
 use serde_json::{Value as Json, json};
@@ -12,12 +14,19 @@ pub fn receive(messages: &[Bits<'_>]) -> Result<Vec<Json>> {
     let number = |&bits| Reader::new(bits, NetVersion::UE5_7).packed_int().map_err(Failure::wrong);
     let numbers: Vec<u32> = messages.iter().map(number).collect::<Result<_>>()?;
     let mut receiver = Box::<Receiver<MOST_SLOTS>>::default();
+    let mut seen: HashMap<u32, Bits<'_>> = HashMap::new();
     let mut values = Vec::new();
     for (index, (&bits, number)) in messages.iter().zip(&numbers).enumerate() {
-        if index > 0 && matches!(numbers[index - 1..], [before, 0, 1, ..] if before > 1) {
-            note("the numbers start again at 0, which is taken for a new stream [compact.number]");
+        let starts_again =
+            index > 0 && matches!(numbers[index - 1..], [before, 0, 1, ..] if before > 1);
+        // One stream never gives a number to two different messages.
+        let is_reused = seen.get(number).is_some_and(|&earlier| earlier != bits);
+        if starts_again || is_reused {
+            note("the numbers start again, which is taken for a new stream [compact.number]");
             *receiver = Receiver::default();
+            seen.clear();
         }
+        seen.insert(*number, bits);
         values.push(match receiver.receive(bits).map_err(Failure::wrong)? {
             Some(received) => shown(received),
             None => json!({ "number": number, "players": [], "unplaced": [], "late": true }),

@@ -107,6 +107,7 @@ local function read(packet, bytes, has_ids, from_server)
     if last == 0 then
         cursor:fail("stop_bits")
     end
+    cursor:skip(settings.wrapper_bits, "Wrapper")
     if cursor:read(has_ids and types.prefix_with_ids or types.prefix).handshake == 1 then
         packet.is_handshake = true
         return handshake(cursor, has_ids)
