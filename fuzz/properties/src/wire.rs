@@ -26,8 +26,13 @@ static TYPES: LazyLock<Vec<String>> = LazyLock::new(|| {
 });
 
 static LAYOUTS: LazyLock<Vec<[Layout; VERSIONS.len()]>> = LazyLock::new(|| {
-    let layouts = TYPES.iter().map(|ty| STANDARD.layout(ty, 0).expect("a standard type"));
-    layouts.map(|layout| VERSIONS.map(|version| layout.at(version))).collect()
+    // A class has other members at other versions, and an older one may lack the call that is named.
+    let newest = VERSIONS[VERSIONS.len() - 1];
+    let layout = |ty: &str, version| {
+        let found = STANDARD.layout(ty, version).or_else(|_| STANDARD.layout(ty, newest));
+        found.expect("a standard type")
+    };
+    TYPES.iter().map(|ty| VERSIONS.map(|version| layout(ty, version))).collect()
 });
 
 fn type_of(vector: &Vector) -> String {
