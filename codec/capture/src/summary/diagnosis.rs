@@ -50,11 +50,13 @@ impl Summary {
             format!("not read, {count} from packet {first} on: {}", cause.description())
         });
         let mut problems: Vec<String> = counts.collect();
+        let mut diagnoses: BTreeSet<&str> =
+            self.connections.iter().filter_map(ConnectionSummary::diagnosis).collect();
         if faults.contains_key(&Cause::Packet) && self.options.version.is_some() {
             problems.push(WRONG_ENGINE.to_owned());
+            // The other engines were not tried, so it is too early to say that none fits.
+            diagnoses.remove(CHANGED_HEADERS);
         }
-        let diagnoses: BTreeSet<&str> =
-            self.connections.iter().filter_map(ConnectionSummary::diagnosis).collect();
         problems.extend(diagnoses.into_iter().map(str::to_owned));
         problems.extend(self.why_passed_over());
         problems

@@ -36,18 +36,6 @@ fn with_schema(capture: &[u8], schema: &str, check: impl FnOnce(Dissection)) {
 
 #[test]
 #[ignore = "needs tshark and lua5.4"]
-fn a_prefix_longer_than_the_engines_own_agrees() {
-    let mut framing = Framing::new(NetVersion::UE5_7);
-    framing.magic_bits = 40;
-    let mut traffic = Traffic::new(framing, "Door");
-    traffic.send();
-    let dissection = Dissection::new(&traffic.file(7777), "--engine 5.7 --magic-bits 40");
-    assert!(count(&dissection.agreed_values(), "property") > 0);
-    assert_eq!(dissection.tshark("-Y posewire.expert.malformed"), "");
-}
-
-#[test]
-#[ignore = "needs tshark and lua5.4"]
 fn a_described_game_agrees() {
     let dissection = Dissection::new(ARENA, "--engine 5.7 --schema samples/arena.wire");
     let values = dissection.agreed_values();

@@ -4,6 +4,7 @@ mod classes;
 #[path = "../common/mod.rs"]
 mod common;
 mod dissection;
+mod engines;
 mod guide;
 mod pdml;
 mod traffic;
