@@ -1,6 +1,6 @@
 //! The operations of the adapter protocol, a module each.
 //!
-//! To add one, implement [`Operation`], list it in [`ALL`], and describe it in `adapter-protocol.md`.
+//! To add one, implement `Operation`, list it in `ALL`, and describe it in `adapter-protocol.md`.
 //! Its vectors are made in `vectors/maker`.
 
 pub mod bits;

@@ -44,7 +44,7 @@ fn pose(data: &mut Unstructured<'_>) -> Result<Pose> {
     })
 }
 
-/// The vectors' scripts, as the bytes that [`step`] reads. Every player becomes the watched one.
+/// The vectors' scripts, as the bytes that `step` reads. Every player becomes the watched one.
 pub fn seeds(vectors: &[Vector]) -> Seeds {
     let real = |real: &Json| real.as_f64().unwrap_or(0.0).to_le_bytes();
     let pose = |pose: &Json| {

@@ -26,7 +26,7 @@ pub struct Options {
     pub link: Network,
     /// Intervals at which a few of the clients also try every predictor, for the report.
     pub sweep: Vec<u32>,
-    /// Whether [`Simulation::step`] gives the datagrams and the messages that arrive.
+    /// Whether `Simulation::step` gives the datagrams and the messages that arrive.
     pub is_logged: bool,
 }
 
