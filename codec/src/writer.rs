@@ -71,7 +71,8 @@ impl<'a> Writer<'a> {
 
     /// The bits that were written. A measuring writer has none.
     pub fn finish(self) -> Bits<'a> {
-        let (start, len) = (self.sink.start, self.position());
+        let start = self.sink.start;
+        let len = self.position();
         self.sink.buffer.and_then(|buffer| Bits::new(buffer, start, len)).unwrap_or_default()
     }
 
@@ -186,7 +187,8 @@ impl<'a> Writer<'a> {
         players: &[R],
         counted: bool,
     ) -> Result<(), Error> {
-        let (version, saturates) = (self.sink.net_version, self.saturates);
+        let version = self.sink.net_version;
+        let saturates = self.saturates;
         let wires = players.iter().map(|player| player.to_wire(version));
         self.write(|w| {
             write_records(w, wires.clone().map(|wire| wire.value), counted)?;

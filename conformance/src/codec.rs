@@ -44,7 +44,8 @@ impl Implementation for Codec {
             // Only the interpreter writes these.
             return Some(layout.write(value).map_err(Problem::from));
         }
-        let (json, version) = (layout.to_wire_json(value), version(layout));
+        let json = layout.to_wire_json(value);
+        let version = version(layout);
         let mut measuring = Writer::measuring(version);
         if let Err(error) = write(&mut measuring, layout, &json)? {
             return Some(Err(error.into()));
@@ -80,7 +81,8 @@ pub(crate) fn quantize(
     precision: Precision,
 ) -> Option<(Value, Option<&'static str>)> {
     let (json, loss) = if let Some((scale, max_bits)) = vector_settings(layout) {
-        let (xyz, version) = (<[f64; 3]>::try_from(reals).ok()?, version(layout));
+        let xyz = <[f64; 3]>::try_from(reals).ok()?;
+        let version = version(layout);
         let quantized = match precision {
             Precision::Single => {
                 PackedVector::quantize(xyz.map(|real| real as f32), scale, max_bits, version)

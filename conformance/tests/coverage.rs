@@ -23,15 +23,16 @@ fn covered_types() -> BTreeSet<&'static str> {
 }
 
 fn layout(schema: &Schema, vector: &Vector) -> Layout {
-    let (name, arguments) =
-        (vector.input["type"].as_str().unwrap(), vector.input["args"].to_string());
+    let name = vector.input["type"].as_str().unwrap();
+    let arguments = vector.input["args"].to_string();
     let ty = format!("{name}({})", arguments.trim_matches(['[', ']'])).replace("()", "");
     schema.layout(&ty, vector.input["net_version"].as_u64().unwrap() as u32).unwrap()
 }
 
 /// The branches of these vectors' types that none of them takes.
 fn untaken(schema: &Schema, vectors: &[Vector]) -> Vec<String> {
-    let (mut all, mut taken) = (BTreeSet::new(), BTreeSet::new());
+    let mut all = BTreeSet::new();
+    let mut taken = BTreeSet::new();
     for vector in vectors.iter().filter(|v| v.op == "decode" && v.result != Validity::Invalid) {
         let branches = Branches::of(&layout(schema, vector));
         let bytes = hex::decode(vector.input["hex"].as_str().unwrap()).unwrap();
@@ -58,7 +59,8 @@ fn every_clause_has_a_vector() {
 
 #[test]
 fn every_type_has_a_valid_vector_and_every_branch_is_taken() {
-    let (mut vectors, mut types) = (posewire_vectors::all(), covered_types());
+    let mut vectors = posewire_vectors::all();
+    let mut types = covered_types();
     assert!(types.len() >= 16);
     vectors.retain(|vector| vector.input["type"].as_str().is_some_and(|ty| types.contains(ty)));
     let mut untaken = untaken(&Schema::standard(), &vectors);
@@ -127,8 +129,8 @@ fn the_search_covers_a_type_that_it_has_never_seen() {
 fn no_vector_asks_for_a_product_within_a_float_step_of_a_tie() {
     let mut checked = 0;
     for vector in posewire_vectors::all().iter().filter(|vector| vector.op == "quantize") {
-        let (real, setting) =
-            (&vector.input["real"], vector.input["args"][0].as_f64().unwrap_or(8.0));
+        let real = &vector.input["real"];
+        let setting = vector.input["args"][0].as_f64().unwrap_or(8.0);
         let factor = if vector.dialect.is_some() { setting } else { setting.exp2() / 360.0 };
         for float in real.as_array().map_or(std::slice::from_ref(real), Vec::as_slice) {
             let digits = &float.as_str().unwrap()[2..];

@@ -9,7 +9,8 @@ use posewire_spec::{CHAPTERS, Schema};
 const PROGRAM: &str = r#"
 fn main() {
     let poses = [posewire::Pose { uid: 7, location: [100.0, -200.0, 300.0], yaw: 90.0 }; 9];
-    let (version, mut buffer) = (posewire::NetVersion::UE4_27, [0; 200]);
+    let version = posewire::NetVersion::UE4_27;
+    let mut buffer = [0; 200];
     let bits = posewire::encode(&poses, version, &mut buffer).unwrap();
     assert!(posewire::decode(bits, version).unwrap().poses().eq(poses));
     print!("{bits}");

@@ -61,7 +61,8 @@ pub fn clauses() -> Vec<Clause> {
 /// Cuts a chapter before each clause, each title, and its link to the next chapter.
 fn sections(chapter: &str) -> Vec<&str> {
     let mut sections = Vec::new();
-    let (mut start, mut end) = (0, 0);
+    let mut start = 0;
+    let mut end = 0;
     let mut is_in_block = false;
     for line in chapter.split_inclusive('\n') {
         is_in_block ^= line.starts_with("```");

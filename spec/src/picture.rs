@@ -44,6 +44,7 @@ fn boxes(row: &[[String; 4]]) -> String {
         let cells = row.iter().map(|cell| "─".repeat(width(cell) + 2));
         format!("{left}{}{right}", cells.collect::<Vec<_>>().join(middle))
     };
-    let (top, bottom) = (rule("┌", "┬", "┐"), rule("└", "┴", "┘"));
+    let top = rule("┌", "┬", "┐");
+    let bottom = rule("└", "┴", "┘");
     [text(0, " "), top, text(1, "│"), text(2, "│"), text(3, "│"), bottom].join("\n") + "\n"
 }

@@ -112,7 +112,8 @@ impl Ranges {
             Expr::Var(slot) => self.0[*slot],
             Expr::Binary(op, left, right) => binary(*op, self.of(left)?, self.of(right)?)?,
             Expr::If(parts) => {
-                let (then, otherwise) = (self.of(&parts[1])?, self.of(&parts[2])?);
+                let then = self.of(&parts[1])?;
+                let otherwise = self.of(&parts[2])?;
                 match self.of(&parts[0])?.truth() {
                     Some(true) => then,
                     Some(false) => otherwise,
@@ -176,7 +177,8 @@ impl Ranges {
         }
         Some(match expr.try_map(|operand| self.simplify(operand))? {
             Expr::Binary(op, left, right) => {
-                let (a, b) = (self.of(&left).ok()?, self.of(&right).ok()?);
+                let a = self.of(&left).ok()?;
+                let b = self.of(&right).ok()?;
                 if is_neutral(op, a, b) {
                     *left
                 } else if !matches!(op, Op::Sub | Op::Div | Op::Rem) && is_neutral(op, b, a) {

@@ -49,7 +49,8 @@ fn the_index_of_clauses_is_fresh() {
     let clauses = clauses();
     let old = fs::read_to_string(page("clauses.md")).unwrap();
     let introduction = old.split("\n## ").next().unwrap();
-    let (counts, index) = (counts(&clauses), index(&clauses));
+    let counts = counts(&clauses);
+    let index = index(&clauses);
     let fresh = format!("{introduction}\n## By standing\n\n{counts}\n## By id\n\n{index}");
     if std::env::var_os("POSEWIRE_UPDATE").is_some() {
         fs::write(page("clauses.md"), fresh).unwrap();

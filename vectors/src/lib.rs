@@ -105,7 +105,8 @@ impl File {
     pub fn to_text(&self) -> String {
         let lines: Vec<String> =
             self.vectors.iter().map(|vector| serde_json::json!(vector).to_string()).collect();
-        let (about, lines) = (Json::from(self.about.as_str()), lines.join(",\n"));
+        let about = Json::from(self.about.as_str());
+        let lines = lines.join(",\n");
         format!("{{\"format\":{FORMAT},\"about\":{about},\"vectors\":[\n{lines}\n]}}\n")
     }
 }

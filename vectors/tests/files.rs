@@ -4,7 +4,8 @@ use posewire_vectors::{FILES, File, SCHEMA};
 use serde_json::Value as Json;
 
 fn validate(text: &str) -> Result<(), String> {
-    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
+    let mut compiler = boon::Compiler::new();
+    let mut schemas = boon::Schemas::new();
     compiler.add_resource("file:///vectors.json", serde_json::from_str(SCHEMA).unwrap()).unwrap();
     let schema = compiler.compile("file:///vectors.json", &mut schemas).unwrap();
     let file: Json = serde_json::from_str(text).unwrap();

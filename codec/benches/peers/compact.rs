@@ -41,9 +41,12 @@ pub fn race() {
     let ratio = Ratio { name: "compact-sync".to_owned(), peer: "decode, Sync", ours: "receive" };
     let Some(race) = Race::of([ratio]) else { return };
     let messages = workload();
-    let (mut sender, mut receiver) = (Sender::<PLAYERS>::default(), Receiver::<PLAYERS>::default());
+    let mut sender = Sender::<PLAYERS>::default();
+    let mut receiver = Receiver::<PLAYERS>::default();
     let mut buffer = [0; Sender::<PLAYERS>::MOST_BYTES];
-    let (mut syncs, mut compacts, mut receivers) = (Vec::new(), Vec::new(), Vec::new());
+    let mut syncs = Vec::new();
+    let mut compacts = Vec::new();
+    let mut receivers = Vec::new();
     for (index, players) in messages.iter().enumerate() {
         if index % (MESSAGES / PARTS) == 0 {
             receivers.push(receiver.clone());

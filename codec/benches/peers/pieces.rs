@@ -77,7 +77,8 @@ pub fn packed_vector<const UE5: bool>(
         return Ok(PackedVector::Scaled(xyz));
     }
     let header: u32 = reader.read::<7, _>()?;
-    let (width, mode) = (header & 63, header >= 64);
+    let width = header & 63;
+    let mode = header >= 64;
     if width == 0 {
         return raw_vector(reader, mode);
     }

@@ -22,8 +22,8 @@ impl Network {
     }
 
     fn send(&mut self, framer: &mut Framer, client_port: u16) {
-        let (server, client): (SocketAddr, SocketAddr) =
-            (([10, 0, 0, 1], 7777).into(), ([10, 0, 0, 2], client_port).into());
+        let server = SocketAddr::from(([10, 0, 0, 1], 7777));
+        let client = SocketAddr::from(([10, 0, 0, 2], client_port));
         for packet in framer.flush().unwrap() {
             self.packets += 1;
             let time = Duration::from_millis(10 * self.packets);
@@ -75,7 +75,8 @@ fn quiet_connections_make_way_for_new_ones() {
 
 #[test]
 fn endless_names_stop_at_the_limit_and_messages_go_on() {
-    let (mut network, mut framer) = (Network::new(), framer_with_a_message());
+    let mut network = Network::new();
+    let mut framer = framer_with_a_message();
     let heap = allocation_counter::measure(|| {
         for actor in 0..40_000 {
             framer.open(3, 12 + 2 * actor, &format!("{actor:0190}")).unwrap();

@@ -115,7 +115,8 @@ fn fifty_thousand_datagrams_give_no_record_and_no_server() {
 #[test]
 fn a_game_among_them_is_the_only_server() {
     let version = NetVersion::UE5_7;
-    let (server, client) = (([10, 0, 0, 1], 9001).into(), ([10, 0, 0, 2], 50_000).into());
+    let server = ([10, 0, 0, 1], 9001).into();
+    let client = ([10, 0, 0, 2], 50_000).into();
     let mut framer = Framer::new(Framing::new(version), 0, 0);
     framer.open(2, 10, "PlayerSyncInfoReplicator").unwrap();
     let mut decoder = Decoder::new(Options::default()).unwrap();

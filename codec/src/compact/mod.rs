@@ -8,7 +8,8 @@
 //! use posewire::compact::{Receiver, Sender};
 //! use posewire::{NetVersion, Player};
 //!
-//! let (mut sender, mut receiver) = (Sender::<100>::default(), Receiver::<100>::default());
+//! let mut sender = Sender::<100>::default();
+//! let mut receiver = Receiver::<100>::default();
 //! let mut buffer = [0; Sender::<100>::MOST_BYTES];
 //! for step in 0..10 {
 //!     let player = Player { uid: 7, location: [150_000 + 40 * step, -90_000, 300], yaw: 64 };

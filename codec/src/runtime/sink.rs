@@ -103,7 +103,8 @@ impl Sink<'_> {
     #[inline]
     fn put(&mut self, bits: Option<u64>, width: i64, clause: &'static str) -> Result<()> {
         let bits = bits.ok_or_else(|| self.refusal(clause))?;
-        let (shift, end) = (self.at % 8, self.at.saturating_add((width as usize).min(64)));
+        let shift = self.at % 8;
+        let end = self.at.saturating_add((width as usize).min(64));
         if let Some(buffer) = &mut self.buffer {
             let Some(bytes) = buffer.get_mut(self.at / 8..end.div_ceil(8)) else {
                 return Err(self.error(ErrorKind::BufferFull, clause));
@@ -135,7 +136,8 @@ impl Sink<'_> {
             if let Some(mut rest) =
                 self.buffer.as_deref_mut().and_then(|buffer| buffer.get_mut(self.at / 8..))
             {
-                let (room, mut used) = (rest.len(), self.at % 8);
+                let room = rest.len();
+                let mut used = self.at % 8;
                 let mut word = rest.first().map_or(0, |&byte| u64::from(byte)) & mask(used as i64);
                 while records.len() > covering
                     && let Some(window) = rest.first_chunk_mut()
@@ -166,7 +168,8 @@ impl Sink<'_> {
         &mut self,
         pack: impl FnOnce(&mut Packer<'_, N>) -> Option<()>,
     ) -> Option<()> {
-        let (byte, used) = (self.at / 8, self.at % 8);
+        let byte = self.at / 8;
+        let used = self.at % 8;
         let first =
             self.buffer.as_ref().and_then(|buffer| buffer.get(byte)).map_or(0, |&b| b.into());
         let mut window = [0; N];
@@ -189,7 +192,8 @@ impl Sink<'_> {
         };
         let lead = (self.at.wrapping_neg() % 8).min(bits.len());
         let words = (bits.len() - lead) / 64;
-        let (from, to) = (bits.start + lead, self.at.div_ceil(8));
+        let from = bits.start + lead;
+        let to = self.at.div_ceil(8);
         let capacity = self.buffer.as_ref().map_or(usize::MAX, |buffer| buffer.len());
         if self.at.saturating_add(bits.len()).div_ceil(8) > capacity {
             return Err(self.error(ErrorKind::BufferFull, clause));
@@ -216,7 +220,8 @@ impl Sink<'_> {
 /// Fills whole words from bits that start `shift` into `source`, which is long enough.
 fn copy_shifted(source: &[u8], shift: usize, target: &mut [u8]) {
     let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
-    let (targets, lows) = (target.as_chunks_mut().0.iter_mut(), source.as_chunks().0.iter());
+    let targets = target.as_chunks_mut().0.iter_mut();
+    let lows = source.as_chunks().0.iter();
     // The same words a byte further on supply the top bits. With no shift, none are needed.
     let highs = source.get(usize::from(shift > 0)..).unwrap_or(&[]).as_chunks().0;
     for ((target, low), high) in targets.zip(lows).zip(highs) {

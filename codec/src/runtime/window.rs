@@ -199,7 +199,8 @@ impl<const N: usize> Packer<'_, N> {
     #[inline(always)]
     pub fn put<const FIELDS: usize>(&mut self, fields: [(u64, i64); FIELDS]) -> Option<()> {
         // Joined from the last, a field of constant length costs a constant shift.
-        let (mut joined, mut used) = (0u64, self.used);
+        let mut joined = 0u64;
+        let mut used = self.used;
         for &(bits, length) in fields.iter().rev() {
             joined = joined.wrapping_shl(length as u32) | bits;
             used = used.wrapping_add(length as usize);

@@ -12,8 +12,10 @@ fn crowd<const COUNT: usize>(location: [i32; 3]) -> [Player; COUNT] {
 #[test]
 fn floats_arrive_as_a_sync_message_gives_them() {
     for version in [NetVersion::UE4_27, UE5] {
-        let (mut sender, mut receiver) = (Sender::<1>::default(), Receiver::<1>::default());
-        let (mut compact, mut sync) = ([0; 40], [0; 40]);
+        let mut sender = Sender::<1>::default();
+        let mut receiver = Receiver::<1>::default();
+        let mut compact = [0; 40];
+        let mut sync = [0; 40];
         for step in 0..40 {
             let real = f64::from(step - 20) * 0.25;
             let poses = [Pose { uid: 7, location: [real, -real * 90.0, 0.5], yaw: real * 101.0 }];
@@ -63,7 +65,8 @@ fn the_longest_message_just_fits_and_needs_as_many_slots() {
 #[test]
 fn nothing_is_allocated() {
     let allocations = allocation_counter::measure(|| {
-        let (mut sender, mut receiver) = (Sender::<50>::default(), Receiver::<50>::default());
+        let mut sender = Sender::<50>::default();
+        let mut receiver = Receiver::<50>::default();
         let mut buffer = [0; Sender::<50>::MOST_BYTES];
         for step in 0..40 {
             let bits = sender.send(&crowd::<50>([step * 30, 0, 0]), UE5, &mut buffer).unwrap();

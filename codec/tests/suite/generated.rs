@@ -32,7 +32,8 @@ fn never_declines<F, const READ: usize, const WRITE: usize>(path: fn() -> F, ver
 where
     F: Unpack<Player, READ> + Pack<Player, WRITE>,
 {
-    let (players, mut buffer) = (players(), [0; 2_000]);
+    let players = players();
+    let mut buffer = [0; 2_000];
     let mut writer = Writer::new(&mut buffer, version);
     let declined = |_: &mut _, player| panic!("{player:?} was not packed");
     writer.write(|w| w.pack_all(players.iter().copied(), 44, path(), declined)).unwrap();
@@ -51,7 +52,9 @@ fn ordinary_players_never_leave_the_fast_paths() {
 
 #[test]
 fn records_read_and_write_themselves() {
-    let (players, version, mut buffer) = (players(), NetVersion::UE5_7, [0; 4_000]);
+    let players = players();
+    let version = NetVersion::UE5_7;
+    let mut buffer = [0; 4_000];
     let sync = Sync { players: (&players).into() };
     let mut writer = Writer::new(&mut buffer, version);
     players[7].write(&mut writer).and(sync.write(&mut writer)).unwrap();

@@ -78,7 +78,8 @@ struct Type<'a> {
 impl Type<'_> {
     /// Reads some bits both ways, and gives the value if there is one.
     fn read(&self, bits: Bits<'_>) -> Option<(Json, Write)> {
-        let ((bytes, start), version) = (bits.as_raw(), self.layout.net_version());
+        let (bytes, start) = bits.as_raw();
+        let version = self.layout.net_version();
         let stream = Stream::new(bytes, start, Some(bits.len())).unwrap().open_ended();
         let expected = self.layout.read(stream).map_err(theirs);
         let expected = expected.map(|it| (it.value, it.bits, it.noncanonical.map(theirs)));
@@ -102,7 +103,8 @@ impl Type<'_> {
         let written = written.map(|bits| (bits.bytes().collect(), bits.len()));
         assert_eq!(written, expected, "{} at {version:?}: {json}", self.layout.name());
         let Ok((_, bits)) = written else { return };
-        let (before, after) = (buffer[0] | 0xff << offset, &buffer[(offset + bits).div_ceil(8)..]);
+        let before = buffer[0] | 0xff << offset;
+        let after = &buffer[(offset + bits).div_ceil(8)..];
         assert!(before == 0xff && after.iter().all(|&byte| byte == 0xff), "{json}");
         let mut measuring = Writer::measuring(version);
         assert_eq!(write(&mut measuring, &self.arguments).map(|()| measuring.position()), Ok(bits));
@@ -113,7 +115,8 @@ impl Type<'_> {
 fn each_vector(mut check: impl FnMut(usize, &Type<'_>, Bits<'_>)) {
     let mut count = 0;
     for input in VECTORS.iter().filter(|vector| vector.op == "decode").map(|vector| &vector.input) {
-        let (name, number) = (input["type"].as_str().unwrap(), |key| input[key].as_u64());
+        let name = input["type"].as_str().unwrap();
+        let number = |key| input[key].as_u64();
         let arguments: Vec<u32> = serde_json::from_value(input["args"].clone()).unwrap();
         if read(&mut Reader::new(&[], NetVersion(0)), name, &arguments).is_none() {
             continue;
@@ -139,7 +142,8 @@ fn embedded(bits: Bits<'_>, offset: usize) -> Vec<u8> {
 fn every_vector_reads_alike_whole_cut_and_damaged() {
     each_vector(|index, ty, bits| {
         ty.read(bits);
-        let (offset, len) = (index % 8, bits.len());
+        let offset = index % 8;
+        let len = bits.len();
         let mut bytes = embedded(bits, offset);
         ty.read(Bits::new(&bytes, offset, len + 400).unwrap());
         let stride = len / if len > 400 { 2 } else { 16 } + 1;
@@ -175,7 +179,8 @@ fn every_value_is_written_alike_at_any_version_and_with_narrower_settings() {
 #[test]
 fn every_way_of_reading_a_message_gives_the_same() {
     each_vector(|index, ty, bits| {
-        let (bytes, version) = (embedded(bits, index % 8), NetVersion(ty.layout.net_version()));
+        let bytes = embedded(bits, index % 8);
+        let version = NetVersion(ty.layout.net_version());
         let bits = Bits::new(&bytes, index % 8, bits.len()).unwrap();
         let message = posewire::decode(bits, version);
         let players = message.map(|message| message.players().collect::<Vec<_>>());

@@ -11,7 +11,8 @@ fn nothing_is_allocated() {
             let mut poses = [Pose { uid: u64::MAX, location: [1.5, -2e5, 3.0], yaw: 45.0 }; 200];
             poses[7].location[0] = 1e30;
             poses[8].yaw = f64::NAN;
-            let (mut shared, mut packet) = ([0; 4096], [0; 4096]);
+            let mut shared = [0; 4096];
+            let mut packet = [0; 4096];
             assert!(posewire::encode(&poses, version, &mut shared).is_err());
 
             let mut writer = Writer::new(&mut shared, version).saturating();

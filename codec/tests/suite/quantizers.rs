@@ -107,11 +107,13 @@ fn every_kind_of_record_makes_the_same_message() {
     let players = [Player { uid: 7, location: [100, -200, 300], yaw: 64 }; 12];
     let poses = [Pose { uid: 7, location: [100.0f32, -200.0, 300.0], yaw: 90.0 }; 12];
     for version in [NetVersion::UE4_27, NetVersion::UE5_7] {
-        let (mut one, mut other) = ([0; 200], [0; 200]);
+        let mut one = [0; 200];
+        let mut other = [0; 200];
         let bits = posewire::encode(&players, version, &mut one).unwrap();
         assert_eq!(posewire::encode(&poses, version, &mut other), Ok(bits));
         assert_eq!(posewire::encoded_bits(&poses, version), Ok(bits.len()));
-        let (mut ints, mut reals) = ([Player::default(); 12], [Pose::default(); 12]);
+        let mut ints = [Player::default(); 12];
+        let mut reals = [Pose::default(); 12];
         assert_eq!(posewire::decode_into(bits, version, &mut ints).unwrap(), players);
         assert_eq!(posewire::decode_into(bits, version, &mut reals).unwrap(), poses);
     }
@@ -125,7 +127,8 @@ fn a_pose_is_written_as_its_quantised_player() {
             let poses = [Pose { uid: 7, location, yaw: 0.0 }; 4];
             let Quantized { value, loss } = PackedVector::quantize(location, 1, 20, version);
             let players = [Player { uid: 7, location: value, yaw: 0 }; 4];
-            let (mut one, mut other) = ([0; 200], [0; 200]);
+            let mut one = [0; 200];
+            let mut other = [0; 200];
             let expected = posewire::encode(&players, version, &mut one).unwrap();
             let written = posewire::encode(&poses, version, &mut other).map_err(|e| e.kind());
             assert_eq!(written, loss.map_or(Ok(expected), Err), "{location:?}");

@@ -20,7 +20,8 @@ fn biased(bits: u64, width: usize) -> i64 {
 fn fields_of_every_width_go_both_ways() {
     let bytes = noise(40);
     for (width, at) in (1..=64).map(|width| (width, width % 8)) {
-        let (bits, w) = (field(&bytes, at, width), width as i64);
+        let bits = field(&bytes, at, width);
+        let w = width as i64;
         let source = Bits::new(&bytes, at, width).unwrap();
         let reader = || Reader::new(source, VERSION);
         assert_eq!(reader().unsigned(width as u8), Ok(bits));
@@ -46,7 +47,8 @@ fn widths_of_integers() {
     for int in (0..62).flat_map(|n| [1i64 << n, (1 << n) - 1, -(1 << n), -(1 << n) - 1]) {
         let length = (0..).find(|&n| int.unsigned_abs() < 1 << n).unwrap();
         let width = (1..).find(|&n| (-(1 << (n - 1))..1 << (n - 1)).contains(&int)).unwrap();
-        let (ints, magnitudes) = ([int, 0, int], [int.unsigned_abs(), 0, int.unsigned_abs()]);
+        let ints = [int, 0, int];
+        let magnitudes = [int.unsigned_abs(), 0, int.unsigned_abs()];
         assert_eq!((rt::bit_length(ints), rt::signed_width(ints)), (length, width));
         assert_eq!(
             (rt::bit_length(magnitudes), rt::signed_width(magnitudes)),
@@ -65,7 +67,8 @@ fn widths_of_integers() {
 #[test]
 fn a_count_must_be_natural_and_leave_room_for_its_items() {
     let count = |count| Reader::new(&[0; 3], VERSION).read(|r| r.count(count, 8, ""));
-    let (negative, large) = (Err(ErrorKind::Forbidden), Err(ErrorKind::CountTooLarge));
+    let negative = Err(ErrorKind::Forbidden);
+    let large = Err(ErrorKind::CountTooLarge);
     let found = [-1, 0, 3, 4].map(|n| count(n).map_err(|error| error.kind()));
     assert_eq!(found, [negative, Ok(0), Ok(3), large]);
 }
@@ -84,14 +87,16 @@ fn the_earliest_odd_field_is_the_one_reported() {
 
 #[test]
 fn a_list_is_the_same_from_the_wire_and_from_a_slice() {
-    let (bytes, expected) = ([1, 2, 3], [11, 12, 13]);
+    let bytes = [1, 2, 3];
+    let expected = [11, 12, 13];
     let read = |count| {
         let item =
             |r: &mut rt::Source<'_>, [more, ..]: rt::Captured| Ok(r.unsigned(8, "")? as i64 + more);
         let each = |index: usize, int| if int == expected[index] { Ok(()) } else { unreachable!() };
         Reader::new(&bytes, VERSION).read(|r| r.list(count, [10, 0, 0, 0], item, each)).unwrap()
     };
-    let (all, two) = (read(None), read(Some(2)));
+    let all = read(None);
+    let two = read(Some(2));
     assert_eq!((all, two), (List::from(&expected), List::from(&expected[..2])));
     assert_ne!(all, two);
     assert_eq!((two.is_empty(), read(Some(0)).is_empty()), (false, true));
@@ -105,7 +110,8 @@ struct Tour;
 
 impl Unpack<(), 40> for Tour {
     fn unpack(window: &[u8; 40], start: Start, _: bool) -> Option<((), Start)> {
-        let (mut cursor, mut at) = (Cursor::new(window, start), usize::from(window[39]));
+        let mut cursor = Cursor::new(window, start);
+        let mut at = usize::from(window[39]);
         let holds = |cursor: &Cursor<&[u8; 40]>, at, most| {
             assert_eq!(
                 (cursor.flag(), cursor.unsigned_or_empty(0)),
@@ -192,14 +198,15 @@ fn fast_paths_take_every_record_that_they_can() {
         let mut writer = Writer::at(&mut buffer, offset, VERSION);
         let exactly = |w: &mut rt::Sink<'_>, value: u64| w.unsigned(value << 1, 61, "");
         writer.write(|w| w.pack_all(values.iter().copied(), 61, Marked, exactly)).unwrap();
-        let (len, end) = (writer.position(), (offset + 61 * count).div_ceil(8));
+        let len = writer.position();
+        let end = (offset + 61 * count).div_ceil(8);
         let record = |n| field(&buffer, offset + 61 * n, 61);
         assert!((0..count).map(record).map(|bits| (bits & 1 == 1, bits >> 1)).eq(expected.clone()));
         assert_eq!((len, field(&buffer, 0, offset)), (61 * count, (1 << offset) - 1));
         assert!(buffer[end..].iter().all(|&byte| byte == 0xff));
 
-        let (mut reader, mut found) =
-            (Reader::new(Bits::new(&buffer, offset, len).unwrap(), VERSION), vec![]);
+        let mut reader = Reader::new(Bits::new(&buffer, offset, len).unwrap(), VERSION);
+        let mut found = vec![];
         let exactly = |r: &mut rt::Source<'_>| Ok((false, r.unsigned(61, "")? >> 1));
         let each = |index, record| {
             found.insert(index, record);

@@ -30,7 +30,9 @@ fn placed(trace: &str, interval: u64, offset: [f64; 3]) -> (String, Vec<Json>) {
     let mut frames: BTreeMap<u64, Vec<Json>> = BTreeMap::new();
     for line in trace.lines().skip(1) {
         let cells: Vec<f64> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
-        let (frame, uid, yaw) = (cells[0] as u64, cells[1] as u64 + 3_000_000_000, cells[5]);
+        let frame = cells[0] as u64;
+        let uid = cells[1] as u64 + 3_000_000_000;
+        let yaw = cells[5];
         let [x, y, z] = [0, 1, 2].map(|axis| cells[2 + axis] + offset[axis]);
         if frame.is_multiple_of(interval) {
             writeln!(moved, "{frame},{uid},{x},{y},{z},{yaw}").unwrap();
@@ -86,7 +88,8 @@ fn a_log_with_gaps_repeats_and_a_second_stream_is_never_misread() {
     let read = records(&result.stdout);
     assert_eq!(read.len(), order.len());
     for (place, (record, index)) in read.iter().zip(order).enumerate() {
-        let (players, truth) = (by_uid(record), by_uid(&whole[index]));
+        let players = by_uid(record);
+        let truth = by_uid(&whole[index]);
         assert!(players.iter().all(|player| truth.contains(player)));
         match (place, index) {
             (2 | 3, _) => assert_eq!(record["value"]["late"], true),
@@ -103,10 +106,12 @@ fn a_second_stream_is_known_though_its_start_was_lost() {
         let log = stdout("encode --type CompactSync", placed(DUEL, 6, offset).0);
         log.lines().map(|line| format!("{line}\n")).collect::<Vec<_>>()
     };
-    let (first, second) = (stream([0.0; 3]), stream([70_001.0, -50_003.0, 0.0]));
+    let first = stream([0.0; 3]);
+    let second = stream([70_001.0, -50_003.0, 0.0]);
     let read = |log: String| records(&run("decode --type CompactSync -f json", log).stdout);
     let both = read(first[..10].concat() + &second[2..].concat());
-    let (alone, values) = (read(second[2..].concat()), |record: &Json| record["value"].clone());
+    let alone = read(second[2..].concat());
+    let values = |record: &Json| record["value"].clone();
     assert!(alone.iter().any(|record| !by_uid(record).is_empty()));
     assert!(both[10..].iter().map(values).eq(alone.iter().map(values)));
 }

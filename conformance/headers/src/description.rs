@@ -61,7 +61,8 @@ pub(crate) enum Entry {
 
 impl Description {
     pub fn new(kind: Kind, name: &str, place: &Place, head: String, entries: Vec<Entry>) -> Self {
-        let (name, place) = (name.to_owned(), place.clone());
+        let name = name.to_owned();
+        let place = place.clone();
         Self { kind, name, place, head, tail: String::new(), entries: Some(entries), unknown: None }
     }
 

@@ -89,7 +89,8 @@ fn a_files_name_stays_in_its_comment() {
 
 #[test]
 fn deep_nesting_is_unknown_and_too_much_is_refused() {
-    let (open, close) = ("TArray<".repeat(50_000), ">".repeat(50_000));
+    let open = "TArray<".repeat(50_000);
+    let close = ">".repeat(50_000);
     let deep =
         format!("UCLASS() class AA : AActor {{ UPROPERTY(Replicated) {open}int{close} X; }};");
     assert_eq!(import(&deep).unwrap().unknowns.len(), 1);

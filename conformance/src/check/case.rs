@@ -105,7 +105,8 @@ impl Probe {
 
 impl Mismatch {
     pub fn new(expected: &Json, got: &Json) -> Self {
-        let (expected, got) = (expected.clone(), got.clone());
+        let expected = expected.clone();
+        let got = got.clone();
         Self { key: String::new(), expected, got, bit: None, field: None, scene: None }
     }
 

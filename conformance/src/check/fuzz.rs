@@ -36,7 +36,9 @@ impl Suite {
             return Err("there is nothing to fuzz: no operation is both chosen and declared".into());
         }
         let mut random = Pcg64::seed_from_u64(seed);
-        let (mut passed, mut unsupported, mut found) = (0, 0, None);
+        let mut passed = 0;
+        let mut unsupported = 0;
+        let mut found = None;
         for number in 1..=count {
             let targets = &operations[random.random_range(0..operations.len())];
             let target = &targets[random.random_range(0..targets.len())];
@@ -93,7 +95,8 @@ impl Suite {
         adapter: &mut dyn Adapter,
         declared: &Declaration,
     ) -> Found {
-        let (mut start, mut steps) = (0, 0);
+        let mut start = 0;
+        let mut steps = 0;
         while steps < SHRINK_STEPS && !is_final(&found.verdict) {
             let attempt = |(place, plan): (usize, Json)| {
                 let vector = target.vector(&found.vector.id, &plan, &self.types).ok()?;

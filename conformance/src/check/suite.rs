@@ -26,8 +26,10 @@ pub struct Suite {
 impl Suite {
     /// The cases of these vectors that fit the filter.
     pub fn new(vectors: &[Vector], schema: Schema, filter: &Filter) -> Result<Self, String> {
-        let (types, clauses) = (Types::new(schema), posewire_spec::clauses());
-        let (mut cases, mut ids) = (Vec::new(), HashSet::new());
+        let types = Types::new(schema);
+        let clauses = posewire_spec::clauses();
+        let mut cases = Vec::new();
+        let mut ids = HashSet::new();
         for vector in vectors {
             validate(vector).map_err(|what| format!("the vector {} {what}", vector.id))?;
             cases.push(Case::of(vector));
@@ -100,7 +102,8 @@ impl Suite {
         declared: &Declaration,
     ) -> Verdict {
         let failed = |probe: &Probe, cause| {
-            let (clause, request) = (case.clauses[0].clone(), case.request(probe));
+            let clause = case.clauses[0].clone();
+            let request = case.request(probe);
             let expected = probe.output.clone();
             Verdict::Failed(Box::new(Failure { clause, request, expected, cause, is_known: false }))
         };

@@ -7,7 +7,8 @@ use posewire_spec::{Layout, Stream};
 use crate::{Problem, Reading};
 
 pub(super) fn read(layout: &Layout, stream: Stream<'_>) -> Result<Reading, Problem> {
-    let (program, mut tape) = (Program::new(layout), Tape::default());
+    let program = Program::new(layout);
+    let mut tape = Tape::default();
     let start = stream.parts().1;
     let problem = |fault: Fault<'_>| Problem {
         kind: fault.kind.name(),

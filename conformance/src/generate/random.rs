@@ -28,7 +28,8 @@ pub fn stream(layout: &Layout, random: &mut Pcg64) -> BitString {
 
 /// The stream with one field changed or cleared, and then often mended to end where its value does.
 pub fn damaged(layout: &Layout, bits: &BitString, random: &mut Pcg64) -> BitString {
-    let (fields, mut bits) = (bits.fields(layout), bits.clone());
+    let fields = bits.fields(layout);
+    let mut bits = bits.clone();
     if !fields.is_empty() {
         let field = &mut bits.0[fields[random.random_range(0..fields.len())].bits.clone()];
         let at = random.random_range(0..field.len());

@@ -21,7 +21,8 @@ pub fn answered(
     input: Json,
     types: &Types,
 ) -> Result<Vector, String> {
-    let (operation, layout) = (operations::find(op).ok_or("no such operation")?, types.of(&input)?);
+    let operation = operations::find(op).ok_or("no such operation")?;
+    let layout = types.of(&input)?;
     let output = operation.answer(&input, Own::Interpreter, types)?;
     let mut vector = Vector::new(id, clauses, why, op, input, output);
     vector.dialect = types::dialect(&layout).map(str::to_owned);

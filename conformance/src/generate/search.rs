@@ -29,7 +29,8 @@ struct Shown {
 /// branch that few values take; the second result names each that was not taken.
 pub fn covering(schema: &Schema, layout: &Layout) -> Result<(Vec<Vector>, Vec<String>), String> {
     let layout = &layout.clone().showing_private();
-    let (branches, types) = (Branches::of(layout), Types::new(schema.clone()));
+    let branches = Branches::of(layout);
+    let types = Types::new(schema.clone());
     let mut random = Pcg64::seed_from_u64(0);
     let mut pool: Vec<BitString> = Vec::new();
     let mut bits_left = BITS_LOOKED_AT / 4;
@@ -59,14 +60,16 @@ pub fn covering(schema: &Schema, layout: &Layout) -> Result<(Vec<Vector>, Vec<St
     kept = novel(&pool, layout, &branches);
     // With only refusals to check, an implementation that refuses everything would pass.
     if kept.iter().all(|shown| shown.kind != "valid") {
-        let (name, version) = (layout.name(), layout.net_version());
+        let name = layout.name();
+        let version = layout.net_version();
         return Err(format!(
             "found no valid value of `{name}` at network version {version}; can its `where` rules hold?"
         ));
     }
     let name = layout.name().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     let vector = |(index, shown): (usize, &Shown)| {
-        let (name, version) = (name.trim_end_matches('-'), layout.net_version());
+        let name = name.trim_end_matches('-');
+        let version = layout.net_version();
         let id = format!("{name}/version-{version}/{}-{index}", shown.kind);
         let news: Vec<&str> = shown.features.iter().take(3).map(String::as_str).collect();
         let why = format!("The first to show {}.", news.join("; "));
@@ -114,7 +117,8 @@ fn show(bits: &BitString, layout: &Layout, branches: &Branches) -> Shown {
 
 /// A field's width, and which end of a signed or unsigned range it is at.
 fn edges(field: &Field) -> Vec<String> {
-    let (name, (low, top)) = (general(&field.path), field.raw.split_at(field.raw.len() - 1));
+    let name = general(&field.path);
+    let (low, top) = field.raw.split_at(field.raw.len() - 1);
     let low =
         if low.contains('1') { (!low.contains('0')).then_some("ones") } else { Some("zeros") };
     let edge = low.map(|low| format!("{name} as {low} under a top bit of {top}"));

@@ -18,7 +18,8 @@ impl Operation for Datagrams {
         let (framing, datagrams) =
             request(input).ok_or("it needs net_version, session_ids and datagrams in hex")?;
         let reply = |bunch: &Bunch| {
-            let (hex, bits) = (format!("{:x}", bunch.payload()), bunch.payload().len());
+            let hex = format!("{:x}", bunch.payload());
+            let bits = bunch.payload().len();
             json!({ "channel": bunch.channel(), "open": bunch.opens(), "close": bunch.closes(), "hex": hex, "bits": bits })
         };
         let bunches = posewire_capture::reassemble(&framing, datagrams.iter().map(Vec::as_slice));

@@ -15,7 +15,8 @@ impl Operation for Encode {
     }
 
     fn answer(&self, input: &Json, own: Own, types: &Types) -> Result<Json, String> {
-        let (layout, offset) = (types.of(input)?, count(&input["offset"]).unwrap_or(0));
+        let layout = types.of(input)?;
+        let offset = count(&input["offset"]).unwrap_or(0);
         if offset > OFFSET_BITS {
             return Err(format!("`offset` is past the limit of {OFFSET_BITS} bits"));
         }

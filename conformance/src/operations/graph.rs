@@ -30,7 +30,8 @@ impl Operation for Replicate {
 fn earliest(probe: &Probe, reply: &Json) -> Option<Mismatch> {
     let reports = probe.output.as_object()?;
     let in_report = |frame: usize, name: &String| {
-        let (expected, got) = (&probe.output[name][frame], &reply[name][frame]);
+        let expected = &probe.output[name][frame];
+        let got = &reply[name][frame];
         let mut mismatch = compare::difference(expected, got, &|_| SCORE_TOLERANCE)?;
         mismatch.scene =
             graph_scene::of(&probe.input, frame, name, [expected, got], SCORE_TOLERANCE);

@@ -39,7 +39,8 @@ fn wrong_row<'a>(right: &'a [Json], got: &'a [Json], tolerance: f64) -> Option<(
     let is_same =
         |(ours, theirs): &(&Json, &Json)| difference(ours, theirs, &|_| tolerance).is_none();
     let same = right.iter().zip(got).take_while(is_same).count();
-    let (right, got) = (&right[same..], &got[same..]);
+    let right = &right[same..];
+    let got = &got[same..];
     let is_among = |row: &Json, rows: &[Json]| rows.iter().any(|other| ids(other) == ids(row));
     Some(match (right.first(), got.first()) {
         (Some(ours), _) if !is_among(ours, got) => (ours, "lacks it".to_owned()),

@@ -16,7 +16,8 @@ impl Operation for Quantize {
     }
 
     fn answer(&self, input: &Json, own: Own, types: &Types) -> Result<Json, String> {
-        let (layout, real) = (types.of(input)?, &input["real"]);
+        let layout = types.of(input)?;
+        let real = &input["real"];
         let items = real.as_array().map_or(std::slice::from_ref(real), Vec::as_slice);
         let floats: Option<Vec<_>> = items.iter().map(float).collect();
         let (reals, precisions): (Vec<_>, Vec<_>) =

@@ -12,7 +12,8 @@ fn rewritten(mut json: Json, key: &str, mut change: impl FnMut(u32, &mut Message
     let layout = Schema::standard().layout("CompactSync", 43).unwrap();
     for (index, sent) in (0..).zip(json[key].as_array_mut().unwrap()) {
         let Some(hex) = sent["hex"].as_str() else { continue };
-        let (bytes, bits) = (hex::decode(hex).unwrap(), sent["bits"].as_u64().unwrap() as usize);
+        let bytes = hex::decode(hex).unwrap();
+        let bits = sent["bits"].as_u64().unwrap() as usize;
         if let Some(mut message) = read(Stream::new(&bytes, 0, Some(bits)).unwrap(), &layout) {
             change(index, &mut message);
             *sent = written(&message, &layout).unwrap();

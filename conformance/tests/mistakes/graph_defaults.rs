@@ -183,7 +183,8 @@ fn the_chapter_has_every_setting_of_the_model() {
 
 #[test]
 fn the_defaults_of_the_chapter_are_those_of_the_vectors() {
-    let (settings, reference) = (settings(), Reference::new(Own::Interpreter, Schema::standard()));
+    let settings = settings();
+    let reference = Reference::new(Own::Interpreter, Schema::standard());
     let fill = |request, it: &Setting| match &it.default {
         Some(default) if !default.is_null() => it.filled(default, request),
         _ => request,
@@ -198,7 +199,9 @@ fn the_defaults_of_the_chapter_are_those_of_the_vectors() {
 
 #[test]
 fn a_vector_fails_when_any_default_is_changed() {
-    let (suites, mut caught, mut missed) = (suites(), 0, Vec::new());
+    let suites = suites();
+    let mut caught = 0;
+    let mut missed = Vec::new();
     for setting in settings() {
         // An empty object only holds other settings.
         let Some(default) = setting.default.as_ref().filter(|it| **it != json!({})) else {

@@ -187,7 +187,8 @@ fn with_classes_frozen_by_a_spawn(mut request: Json) -> Json {
 fn with_dependents_sent_twice(request: Json, right: &dyn Fn(&Json) -> Json) -> Json {
     let scores = |request: Json| right(&merged(request, json!({ "report": ["scores"] })));
     let alone = scores(instead_of("add_dependent", request.clone(), |_| vec![]));
-    let (mut reply, scored) = (right(&request), scores(request));
+    let mut reply = right(&request);
+    let scored = scores(request);
     let frames = reply.get_mut("order").and_then(Json::as_array_mut).into_iter().flatten();
     for (number, rows) in frames.enumerate() {
         let sent = |reply: &Json| -> Vec<Json> {

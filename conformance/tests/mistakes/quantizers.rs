@@ -14,7 +14,8 @@ fn float(json: &Json) -> f64 {
 
 /// A quantiser that is right but for its rounding. It leaves large inputs alone.
 fn rounding(request: &Json, right: &dyn Fn(&Json) -> Json, round: fn(f64) -> f64) -> Json {
-    let (mut reply, setting) = (right(request), request["args"][0].as_f64().unwrap_or(8.0));
+    let mut reply = right(request);
+    let setting = request["args"][0].as_f64().unwrap_or(8.0);
     let component = |real: &Json| round(float(real) * setting) as i64;
     let is_plain = reply["loss"].is_null() && reply["value"]["scaled"].is_array();
     match &request["real"] {

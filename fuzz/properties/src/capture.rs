@@ -24,7 +24,8 @@ pub(super) struct Match {
 }
 
 pub(super) fn play(data: &mut Unstructured<'_>) -> Result<Match> {
-    let (version, start) = (*data.choose(&VERSIONS)?, data.int_in_range(16_360..=16_400)?);
+    let version = *data.choose(&VERSIONS)?;
+    let start = data.int_in_range(16_360..=16_400)?;
     let mut framer = Framer::new(Framing::new(version), start, data.arbitrary()?);
     let greeting = framer.connect().expect("a known version");
     let mut played = Match {
@@ -60,7 +61,8 @@ pub(super) fn play(data: &mut Unstructured<'_>) -> Result<Match> {
 }
 
 pub(super) fn ends(from_server: bool) -> (SocketAddr, SocketAddr) {
-    let (server, client) = (([10, 0, 0, 1], 7777).into(), ([10, 0, 0, 2], 50_000).into());
+    let server = ([10, 0, 0, 1], 7777).into();
+    let client = ([10, 0, 0, 2], 50_000).into();
     if from_server { (server, client) } else { (client, server) }
 }
 
@@ -142,7 +144,8 @@ pub fn datagram_sequences(data: &[u8]) {
     let sent = if data.arbitrary() == Ok(true) { damaged(&mut data) } else { listed(&mut data) };
     let Ok(sent) = sent else { return };
     let datagram = |((from_server, bytes), number): (&(bool, Vec<u8>), u64)| {
-        let ((from, to), time) = (ends(*from_server), Duration::from_millis(100 * number));
+        let (from, to) = ends(*from_server);
+        let time = Duration::from_millis(100 * number);
         Datagram::new(number, Some(time), from, to, bytes.clone())
     };
     let bare =
@@ -167,7 +170,8 @@ fn damaged(data: &mut Unstructured<'_>) -> Result<Vec<(bool, Vec<u8>)>> {
     let played = play(data)?.datagrams.into_iter();
     let mut sent: Vec<_> = played.map(|(_, from_server, bytes)| (from_server, bytes)).collect();
     while !data.is_empty() {
-        let (index, at): (usize, u16) = (data.choose_index(sent.len())?, data.arbitrary()?);
+        let index = data.choose_index(sent.len())?;
+        let at: u16 = data.arbitrary()?;
         let bytes = &mut sent[index].1;
         let at = usize::from(at) % bytes.len().max(1);
         match data.int_in_range(0..=3)? {

@@ -157,7 +157,8 @@ impl Client {
 
     /// Any bytes at all may be a message, so they go to a copy.
     fn clone_and_feed(&self, bytes: [u8; 12]) {
-        let (receiver, model) = (self.receiver.clone(), self.model.clone());
+        let receiver = self.receiver.clone();
+        let model = self.model.clone();
         let mut copy = Self { receiver, model, ..Self::default() };
         let mut reader = Reader::new(&bytes, VERSION);
         let bits = CompactSync::read(&mut reader).map_or(90, |_| reader.position());

@@ -53,7 +53,8 @@ fn play(Script { setup, frames }: &Script) {
 
 fn step_both(graph: &mut Graph, twin: &mut Twin, actor: ActorId, connection: ConnectionId) {
     let explanation = graph.step_and_explain(actor, connection).inspect_err(|_| _ = graph.step());
-    let (ours, theirs) = (graph.last_frame(), twin.step());
+    let ours = graph.last_frame();
+    let theirs = twin.step();
     assert_eq!(
         (&ours.turns, &ours.pre_replicated),
         (&theirs.turns, &theirs.pre_replicated),
@@ -70,7 +71,8 @@ fn step_both(graph: &mut Graph, twin: &mut Twin, actor: ActorId, connection: Con
 
 fn run(data: &mut Unstructured<'_>) -> Result<()> {
     let setup: Setup = serde_json::from_value(setup(data)?).expect("a setup");
-    let (mut graph, mut twin) = (Graph::new(&setup).expect("a valid setup"), Twin::new(&setup));
+    let mut graph = Graph::new(&setup).expect("a valid setup");
+    let mut twin = Twin::new(&setup);
     let mut actors = 0;
     while !data.is_empty() {
         // A world is filled first. After that, most frames are quiet enough for caches to last.
@@ -98,8 +100,8 @@ fn run(data: &mut Unstructured<'_>) -> Result<()> {
 /// Each connection's viewers take a step, or stay.
 fn strolls(data: &mut Unstructured<'_>, graph: &Graph) -> Result<Vec<Op>> {
     let stroll = |connection: &Connection| {
-        let (axis, step) =
-            (data.int_in_range(0..=1)?, *data.choose(&[0.0, 250.0, -250.0, 950.0, -950.0])?);
+        let axis = data.int_in_range(0..=1)?;
+        let step = *data.choose(&[0.0, 250.0, -250.0, 950.0, -950.0])?;
         let mut viewers = connection.viewers().to_vec();
         for at in viewers.iter_mut().map(|viewer| &mut viewer.location[axis]) {
             *at = (*at + step).clamp(-3_000.0, 3_000.0);

@@ -89,7 +89,8 @@ pub(super) fn setup(data: &mut Unstructured<'_>) -> Result<Json> {
             "opening_budget": [350], "fast_budget": [60], "fast_distance_share": [0.5], "notice_distance": [1000],
         }),
     )?;
-    let (mut nodes, mut classes) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut classes = Vec::new();
     for (index, (node_name, name)) in NODES.into_iter().zip(CLASSES).enumerate() {
         nodes.push(with(node(data)?, json!({ "name": node_name })));
         let class = some_of(
@@ -99,7 +100,8 @@ pub(super) fn setup(data: &mut Unstructured<'_>) -> Result<Json> {
         let route =
             json!([[node_name], [node_name, data.choose(&NODES)?], [data.choose(&NODES)?], null]);
         let parent = CLASSES[..index].get(data.int_in_range(0..=3)?);
-        let (route, settings) = (&route[data.int_in_range(0..=3)?], changes(data)?);
+        let route = &route[data.int_in_range(0..=3)?];
+        let settings = changes(data)?;
         classes.push(with(
             class,
             json!({ "name": name, "parent": parent, "route": route, "settings": settings }),
@@ -116,7 +118,8 @@ fn location(data: &mut Unstructured<'_>) -> Result<[f64; 3]> {
 }
 
 pub(super) fn op(data: &mut Unstructured<'_>, actors: u32) -> Result<Json> {
-    let (actor, other) = (data.int_in_range(0..=actors)?, data.int_in_range(0..=actors)?);
+    let actor = data.int_in_range(0..=actors)?;
+    let other = data.int_in_range(0..=actors)?;
     let connection = data.int_in_range(0..=CONNECTIONS - 1)?;
     let client = json!({
         "bytes_per_second": [0, 3, 600, 1500], "ack_delay": [0, 1, 6], "max_channels": [4],
@@ -143,7 +146,8 @@ pub(super) fn op(data: &mut Unstructured<'_>, actors: u32) -> Result<Json> {
                 }),
             )?;
             let settings = if data.ratio(1, 4)? { changes(data)? } else { json!({}) };
-            let (class, location) = (data.choose(&CLASSES)?, location(data)?);
+            let class = data.choose(&CLASSES)?;
+            let location = location(data)?;
             with(
                 spawn,
                 json!({ "op": "spawn", "actor": actors, "class": class, "location": location, "settings": settings }),

@@ -79,7 +79,8 @@ pub fn predicted_paths(data: &[u8]) {
     for (&kind, settings) in
         Kind::ALL.iter().flat_map(|kind| [(kind, settings), (kind, Settings::default())])
     {
-        let (mut client, mut now) = (Client::new(Some(NO_PAWN)), Time::default());
+        let mut client = Client::new(Some(NO_PAWN));
+        let mut now = Time::default();
         client.join(1, kind.build(settings));
         for step in &steps {
             match step {

@@ -15,8 +15,8 @@ const SETTINGS: [(u32, u8); 5] = [(1, 20), (10, 24), (100, 30), (1, 2), (1000, 3
 pub fn quantized_values(data: &[u8]) {
     let run = |mut data: Unstructured<'_>| -> Result<()> {
         let version = *data.choose(&[NetVersion::UE4_27, NetVersion::UE5_7])?;
-        let (&(scale, max_bits), angle_bits) =
-            (data.choose(&SETTINGS)?, data.int_in_range(1..=16)?);
+        let &(scale, max_bits) = data.choose(&SETTINGS)?;
+        let angle_bits = data.int_in_range(1..=16)?;
         let precision = *data.choose(&[Precision::Single, Precision::Double])?;
         let mut xyz = [real(&mut data)?, real(&mut data)?, real(&mut data)?];
         if precision == Precision::Single {
@@ -35,7 +35,8 @@ pub fn quantized_values(data: &[u8]) {
 /// Each vector's floats, as the location and as the angle, in its dialect and at its scale.
 pub(super) fn seeds(vectors: &[Vector]) -> Seeds {
     let seed = |vector: &Vector| {
-        let (given, scale) = (&vector.input["real"], &vector.input["args"][0]);
+        let given = &vector.input["real"];
+        let scale = &vector.input["args"][0];
         let reals = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice);
         let setting = SETTINGS.iter().position(|(own, _)| scale == own).unwrap_or(0);
         let mut seed = vec![u8::from(vector.input["net_version"] != 17), setting as u8, 7, 1];

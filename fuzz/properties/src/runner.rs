@@ -6,9 +6,11 @@ use serde_json::json;
 
 /// Both give the same value, length, fault and non-canonical field, and show the value alike.
 pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tape, context: &str) {
-    let (layout, start) = (program.layout(), stream.parts().1);
+    let layout = program.layout();
+    let start = stream.parts().1;
     let reading = program.read(stream, tape);
-    let (root, kept) = (reading.root(), reading.root().keep());
+    let root = reading.root();
+    let kept = reading.root().keep();
     let context = format!("{stream:02x?}: {context}");
     let found = |fault| in_value(fault, start);
     let expected = |fault: posewire_spec::Fault| (fault.kind, fault.bit_offset, fault.clause);

@@ -17,7 +17,8 @@ pub fn scenario_text(data: &[u8]) {
         if scenario.actor_count() <= PLAYED_ACTORS
             && scenario.connection_count() <= PLAYED_CONNECTIONS
         {
-            let (mut run, mut tally) = (Run::new(&scenario)?, Tally::new(&scenario));
+            let mut run = Run::new(&scenario)?;
+            let mut tally = Tally::new(&scenario);
             for _ in 0..PLAYED_FRAMES {
                 run.step()?;
                 tally.add(run.graph());

@@ -19,7 +19,8 @@ pub fn valid_schemas(data: &[u8]) {
     let text = arbitrary_schema(&mut Unstructured::new(data));
     let schema = STANDARD.clone().with_files(&[("made.wire", &text)]).expect(&text);
     let mut random = Pcg64::seed_from_u64(data.len() as u64);
-    let (mut compiler, mut tape) = (Compiler::default(), Tape::default());
+    let mut compiler = Compiler::default();
+    let mut tape = Tape::default();
     for signature in schema.own_signatures() {
         let name = signature.split('(').next().unwrap_or_default();
         schema.generate_rust(&[name]).expect(&text);

@@ -58,7 +58,8 @@ fn choosing(vector: &Vector) -> Option<[u8; 2]> {
 pub(super) fn bit_seeds(vectors: &[Vector]) -> Seeds {
     let seed = |vector: &Vector| {
         let bytes = hex::decode(vector.input["hex"].as_str()?).ok()?;
-        let (start, bits) = (vector.input["offset"].as_u64()?, vector.input["bits"].as_u64());
+        let start = vector.input["offset"].as_u64()?;
+        let bits = vector.input["bits"].as_u64();
         let cut = bits.map_or(8, |bits| (start + bits).wrapping_neg() % 8);
         Some([&choosing(vector)?[..], &[start as u8, cut as u8], &bytes].concat())
     };
@@ -77,8 +78,9 @@ pub(super) fn value_seeds(vectors: &[Vector]) -> Seeds {
 /// they are canonical, the value encodes back to them.
 pub fn raw_bits(data: &[u8]) {
     let run = |mut data: Unstructured<'_>| -> Result<()> {
-        let (layout, start, cut) =
-            (layout(&mut data)?, data.int_in_range(0..=15)?, data.int_in_range(0..=8)?);
+        let layout = layout(&mut data)?;
+        let start = data.int_in_range(0..=15)?;
+        let cut = data.int_in_range(0..=8)?;
         let bytes = data.take_rest();
         let len = (bytes.len() * 8).checked_sub(start + cut).filter(|_| cut < 8);
         agree_on_bits(layout, bytes, start, len);
@@ -97,7 +99,8 @@ pub fn raw_bits(data: &[u8]) {
 /// damaged, still read alike. The value is the rest of the bytes as JSON, or else is chosen by them.
 pub fn wire_values(data: &[u8]) {
     let run = |mut data: Unstructured<'_>| -> Result<()> {
-        let (layout, offset) = (layout(&mut data)?, data.int_in_range(0..=15)?);
+        let layout = layout(&mut data)?;
+        let offset = data.int_in_range(0..=15)?;
         let (flip, cut): (u16, u16) = data.arbitrary()?;
         let spelled = serde_json::from_slice(data.peek_bytes(data.len()).unwrap_or_default());
         let spelled = spelled.ok().and_then(|json| layout.from_wire_json(&json).ok());

@@ -198,7 +198,8 @@ impl<'a> Checker<'a> {
         }
         let error = |message| source.error(decl.place, message);
         if let Some(start) = self.path.iter().position(|&name| name == decl.name) {
-            let (name, cycle) = (&decl.name, self.path[start..].join(" holds "));
+            let name = &decl.name;
+            let cycle = self.path[start..].join(" holds ");
             let hint = if cycle == *name {
                 format!("; give it a limit: `{name} up to 8 deep`")
             } else {

@@ -113,7 +113,8 @@ impl Scope<'_> {
         for (index, (argument, param)) in arguments.iter().zip(&decl.params).enumerate() {
             let (argument, range) = self.ranged(argument)?;
             if !param.range.covers(range) {
-                let (param, allowed) = (&param.name, param.range);
+                let allowed = param.range;
+                let param = &param.name;
                 let verb = if range.single().is_some() { "is" } else { "can be" };
                 return Err(format!(
                     "`{name}` takes {param} from {allowed}, but it {verb} {range}"
@@ -183,7 +184,9 @@ impl Scope<'_> {
         if !(1..=limits::MEMBERS).contains(&alternatives.len()) {
             return Err(format!("`one of` takes 1 to {} alternatives", limits::MEMBERS));
         }
-        let (mut scope, mut parts, mut checked) = (self.clone(), Vec::<Part>::new(), Vec::new());
+        let mut scope = self.clone();
+        let mut parts = Vec::<Part>::new();
+        let mut checked = Vec::new();
         for (index, alternative) in alternatives.iter().enumerate() {
             let name = &alternative.name;
             self.blame.set(Some(alternative.place));

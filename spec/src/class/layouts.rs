@@ -60,7 +60,8 @@ pub(crate) fn named_layout(
             let found = class.fields.iter().find(|it| it.name == field);
             found.and_then(|found| class.field_layout(found.index)).unwrap_or_else(|| {
                 let hint = suggestion(field, class.fields.iter().map(|it| &*it.name));
-                let (field, class) = (field.escape_debug(), &class.name);
+                let field = field.escape_debug();
+                let class = &class.name;
                 Err(SchemaError::new(format!("`{field}` is not a field of `{class}`{hint}")))
             })
         }));
@@ -121,7 +122,8 @@ impl Templates<'_> {
             Coding::Flattened(members) => {
                 let count = members.iter().map(Member::handle_count).fold(0, usize::saturating_add);
                 if count > limits::HANDLES {
-                    let (name, limit) = (&ty.name, limits::HANDLES);
+                    let name = &ty.name;
+                    let limit = limits::HANDLES;
                     let message = format!("`{name}` is past the limit of {limit} handles");
                     return Err(SchemaError::new(message));
                 }

@@ -190,7 +190,8 @@ impl Numbering {
         for (name, ty) in member.flattened() {
             check_new_name(&name, self.class.properties.iter().map(|it| &*it.name))?;
             self.last_handle += 1;
-            let (handle, type_name) = (self.last_handle, ty.name.clone());
+            let handle = self.last_handle;
+            let type_name = ty.name.clone();
             let coding = Arc::as_ref(&ty).coding.clone();
             self.class.properties.push(Property { handle, name, type_name, coding });
         }

@@ -70,7 +70,8 @@ impl<'a> Resolver<'a> {
     /// The resolver for a description that this one names. The engine's see only the engine's.
     pub fn within(self, described: &Described) -> Result<Self, String> {
         if self.depth >= limits::DESCRIPTION_NESTING {
-            let (name, limit) = (&described.syntax.name, limits::DESCRIPTION_NESTING);
+            let name = &described.syntax.name;
+            let limit = limits::DESCRIPTION_NESTING;
             return Err(format!("`{name}` holds itself, or nests past the limit of {limit}"));
         }
         let schema = if described.is_standard { self.schema.standard_part() } else { self.schema };

@@ -17,7 +17,8 @@ impl<'a> Reader<'a> {
             Ok(count) if count <= left / least_bits => return Ok(count),
             _ if count < 0 => (FaultKind::Forbidden, format!("a list cannot have {count} items")),
             _ => {
-                let (each, left) = (bits(least_bits), bits(left));
+                let each = bits(least_bits);
+                let left = bits(left);
                 (
                     FaultKind::CountTooLarge,
                     format!("{count} of at least {each} cannot fit in the {left} left"),

@@ -69,7 +69,8 @@ impl<'a> Reader<'a> {
     fn whole(&mut self, root: &'a Decl, net_version: u32, spare: usize) -> Result<Decoded, Fault> {
         self.explain(|e| e.begin(Step::Name(&root.name), &Path::default(), 0, &root.clause));
         let datum = self.decl(root, &[], &Frame::outermost(net_version))?;
-        let (position, left) = (self.position, self.len - self.position);
+        let position = self.position;
+        let left = self.len - self.position;
         self.explain(|e| e.end(position, &root.shape, &datum));
         if left > spare {
             let message = format!("the value ends here, with {} left over", bits(left));
@@ -111,7 +112,8 @@ impl<'a> Reader<'a> {
         }
         for (index, member) in decl.members.iter().enumerate() {
             let Role::Field { written: Some(written), .. } = &member.role else { continue };
-            let (found, expected) = (frame.eval(&Expr::Var(decl.slot(index))), frame.eval(written));
+            let found = frame.eval(&Expr::Var(decl.slot(index)));
+            let expected = frame.eval(written);
             let is_first = self.noncanonical.as_ref().is_none_or(|f| starts[index] < f.bit_offset);
             if found != expected && is_first {
                 self.path.push(Step::Name(&member.name));
@@ -142,7 +144,8 @@ impl<'a> Reader<'a> {
             Kind::Flag => Datum::Int(self.take(1, clause)?.into()),
             Kind::Int(coding, width) => {
                 let width = frame.eval(width) as u32;
-                let (raw, half) = (i128::from(self.take(width, clause)?), 1 << width >> 1);
+                let raw = i128::from(self.take(width, clause)?);
+                let half = 1 << width >> 1;
                 Datum::Int(match coding {
                     Coding::Signed if raw >= half => raw - 2 * half,
                     Coding::Signed | Coding::Unsigned => raw,
@@ -184,7 +187,9 @@ impl<'a> Reader<'a> {
 
     /// What reading a type would give, without moving on.
     pub fn peek(&self, ty: &'a Type, frame: &Frame) -> Option<Datum> {
-        let (source, position, len) = (self.source.clone(), self.position, self.len);
+        let source = self.source.clone();
+        let position = self.position;
+        let len = self.len;
         let (path, noncanonical, explanation, ways) = Default::default();
         Self { source, position, len, path, noncanonical, explanation, ways }.ty(ty, frame, "").ok()
     }

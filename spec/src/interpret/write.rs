@@ -68,7 +68,8 @@ impl<'a> Writer<'a> {
     }
 
     fn member(&mut self, decl: &'a Decl, index: usize, frame: &mut Frame) -> Result<(), Fault> {
-        let (member, slot) = (&decl.members[index], decl.slot(index));
+        let member = &decl.members[index];
+        let slot = decl.slot(index);
         match &member.role {
             Role::Let(value) if decl.result == Some(index) => {
                 let given = frame.eval(&Expr::Var(slot));
@@ -110,7 +111,8 @@ impl<'a> Writer<'a> {
             (Kind::Array(item, _), Datum::Items(items)) => self.items(item, frame, items, clause),
             (Kind::List { item, end, .. }, Datum::Items(items)) => {
                 if let End::Count(count) = end {
-                    let (count, len) = (frame.eval(count), items.len() as i128);
+                    let count = frame.eval(count);
+                    let len = items.len() as i128;
                     self.require(count == len, clause, || {
                         format!("expected {count} items, found {len}")
                     })?;

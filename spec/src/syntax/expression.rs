@@ -25,7 +25,8 @@ pub(super) fn expression(input: &str, depth: usize) -> Parsed<'_, Expr> {
     Ok(match opt(preceded(keyword("if"), branches)).parse(input)? {
         (input, None) => (input, then),
         (input, Some((condition, _, otherwise))) => {
-            let (condition, otherwise) = (condition.into(), otherwise.into());
+            let condition = condition.into();
+            let otherwise = otherwise.into();
             (input, Expr::If { condition, then: then.into(), otherwise })
         }
     })

@@ -23,7 +23,9 @@ impl Source {
         let text = text.trim_start_matches('\u{feff}');
         let markdown = file.to_ascii_lowercase().ends_with(".md")
             || text.lines().any(|line| fence(line).is_some());
-        let (mut code, mut line_starts, mut clauses) = (String::new(), Vec::new(), Vec::new());
+        let mut code = String::new();
+        let mut line_starts = Vec::new();
+        let mut clauses = Vec::new();
         let mut block = None;
         for (index, line) in text.lines().enumerate() {
             line_starts.push(code.len());

@@ -96,7 +96,8 @@ impl<'a> Builder<'a> {
     }
 
     fn answered(&self, name: &str, op: &str, more: Json) -> Vector {
-        let (id, input) = (format!("{}/{name}", self.prefix), types::input(&self.layout, more));
+        let id = format!("{}/{name}", self.prefix);
+        let input = types::input(&self.layout, more);
         answered(&id, &self.clauses, &self.why, op, input, self.types).expect(&id)
     }
 

@@ -116,7 +116,8 @@ fn ue5(builder: &mut Builder<'_>) {
         [("single", singles, 30, 23), ("double", doubles, 62, 52)];
     for (name, floats, raw, unscaled) in precisions {
         let prefix = format!("quantize/ue5/{name}");
-        let (last, whole) = (two(raw) - two(raw - unscaled - 1), two(unscaled));
+        let last = two(raw) - two(raw - unscaled - 1);
+        let whole = two(unscaled);
         builder.of(&prefix, "PackedVector(1,20)", UE5);
         builder
             .about(&["quantize.ue5.raw"], "One product of magnitude R makes the whole vector raw.");

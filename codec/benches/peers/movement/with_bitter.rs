@@ -126,7 +126,9 @@ fn rotator(reader: &mut LittleEndianReader<'_>, bits: u32) -> Option<[u16; 3]> {
     if reader.lookahead_bits() < 3 * (bits + 1) {
         reader.refill_lookahead();
     }
-    let (word, mut used, mut steps) = (held(reader), 0, [0; 3]);
+    let word = held(reader);
+    let mut used = 0;
+    let mut steps = [0; 3];
     for step in &mut steps {
         let rest = word >> used;
         let turned = rest & 1 != 0;

@@ -104,7 +104,8 @@ impl Workload {
         // Bound again so that it is dropped before the inputs that it borrows.
         let mut race = race;
         for input in &inputs {
-            let (mut our_items, mut peer_items) = (Items::default(), Items::default());
+            let mut our_items = Items::default();
+            let mut peer_items = Items::default();
             assert_eq!(ours(input, &mut our_items).unwrap(), peer(input, &mut peer_items).unwrap());
             assert_eq!(our_items, peer_items);
         }

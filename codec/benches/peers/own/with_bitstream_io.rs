@@ -31,7 +31,8 @@ fn text(reader: &mut impl BitRead, limit: usize, items: &mut Items) -> Result<Te
 #[inline(always)]
 pub fn bunches(packet: &[u8], end: usize, max_packet: u16, items: &mut Items) -> Result<()> {
     let reader = &mut BitReader::endian(Cursor::new(packet), LittleEndian);
-    let (mut at, end) = (0, end as u64);
+    let mut at = 0;
+    let end = end as u64;
     while at < end {
         reader.seek_bits(SeekFrom::Start(at / 8 * 8))?;
         reader.read_var::<u8>(at as u32 % 8)?;

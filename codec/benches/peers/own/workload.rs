@@ -30,7 +30,8 @@ fn one_of<'a>(random: &mut Pcg64, texts: &[&'a str]) -> FString<'a> {
 /// open or close a channel; and a tenth are fragments.
 pub fn packet(random: &mut Pcg64, writer: &mut Writer<'_>) -> Result<(), Error> {
     for _ in 0..BUNCHES_IN_PACKET {
-        let (reliable, partial) = (random.random_ratio(1, 5), random.random_ratio(1, 10));
+        let reliable = random.random_ratio(1, 5);
+        let partial = random.random_ratio(1, 10);
         let first = partial && random.random();
         let header = BunchHeader {
             open: reliable && random.random_ratio(1, 3),
@@ -92,7 +93,8 @@ pub fn vehicle(random: &mut Pcg64, writer: &mut Writer<'_>) -> Result<(), Error>
 pub fn inventory(random: &mut Pcg64, writer: &mut Writer<'_>) -> Result<(), Error> {
     let count = random.random_range(1..=6);
     let slots: Vec<SlotChange<'_>> = (0..count).map(|_| slot(random)).collect();
-    let (owner, revision) = (random.random(), random.random_range(0..5000));
+    let owner = random.random();
+    let revision = random.random_range(0..5000);
     InventoryChange { owner, revision, slots: (&slots).into() }.write(writer)
 }
 

@@ -118,7 +118,8 @@ pub fn race<const UE5: bool>(dialect: &str, version: NetVersion) {
     let postcards: Vec<Vec<u8>> =
         plain.iter().map(|m| exact(|b| postcard::to_slice(&m[..], b).unwrap().len())).collect();
     let bitcodes: Vec<Vec<u8>> = plain.iter().map(bitcode::encode).collect();
-    let (ints, floats) = ((&encoded[..], messages), (&encoded[..], &poses[..]));
+    let ints = (&encoded[..], messages);
+    let floats = (&encoded[..], &poses[..]);
 
     // Bound again so that it is dropped before the inputs that it borrows.
     let mut race = race;
@@ -197,7 +198,8 @@ fn others<'a>(
             .zip(plain)
             .all(|(bytes, m)| bitcode::decode::<Vec<Plain>>(bytes).unwrap() == *m)
     );
-    let (mut reading, mut writing) = (bitcode::Buffer::new(), bitcode::Buffer::new());
+    let mut reading = bitcode::Buffer::new();
+    let mut writing = bitcode::Buffer::new();
     race.enter("decode, bitcode", bitcodes, move |b| {
         black_box(reading.decode::<Vec<Plain>>(b).unwrap()).len()
     });
@@ -205,7 +207,8 @@ fn others<'a>(
     race.enter("size beforehand", messages, move |players| {
         posewire::encoded_bits(players, version).unwrap()
     });
-    let (mut buffer, mut slots) = ([0; BUFFER_BYTES], [Player::default(); PLAYERS]);
+    let mut buffer = [0; BUFFER_BYTES];
+    let mut slots = [Player::default(); PLAYERS];
     race.enter("splice at bit 3", encoded, move |bytes| {
         let mut writer = Writer::at(black_box(&mut buffer), 3, version);
         writer.splice(bytes.into()).map(|()| writer.position()).unwrap()

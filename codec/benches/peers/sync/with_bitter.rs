@@ -49,14 +49,18 @@ fn record<const UE5: bool, const NEAR_END: bool>(
         true => (word as i32) << (32 - width) >> (32 - width),
         false => (word as i32 & ((1 << width) - 1)) - (1 << (width - 1)),
     };
-    let (x, y) = (component(word >> header_bits), component(word >> (header_bits + width)));
+    let x = component(word >> header_bits);
+    let y = component(word >> (header_bits + width));
     consume(reader, header_bits + 2 * width)?;
 
     let word = refill(reader);
-    let (z, word) = (component(word), word >> width);
+    let z = component(word);
+    let word = word >> width;
     let turned = word & 1 != 0;
-    let (yaw, word) = (select(turned, (word >> 1) as u8, 0), select(turned, word >> 9, word >> 1));
-    let (rest_bits, low) = (select(word & 1 != 0, 42, 10), word >> 1 & 0x3f_ffff);
+    let yaw = select(turned, (word >> 1) as u8, 0);
+    let word = select(turned, word >> 9, word >> 1);
+    let rest_bits = select(word & 1 != 0, 42, 10);
+    let low = word >> 1 & 0x3f_ffff;
     consume(reader, width + select(turned, 9 + 23, 1 + 23))?;
 
     let rest = refill(reader) & ((1 << rest_bits) - 1);

@@ -32,7 +32,8 @@ fn capture_of(description: &str, version: NetVersion, class: &str, first: Update
     sender.open(3, 40, class, PLACE, &[first]);
     sender.flush();
     let mut file = CaptureWriter::new(Vec::new()).unwrap();
-    let (server, client) = ("10.0.0.1:7777".parse().unwrap(), "10.0.0.2:50000".parse().unwrap());
+    let server = "10.0.0.1:7777".parse().unwrap();
+    let client = "10.0.0.2:50000".parse().unwrap();
     for (from_server, bytes) in &sender.datagrams {
         let (from, to) = if *from_server { (server, client) } else { (client, server) };
         file.write(Default::default(), from, to, bytes).unwrap();

@@ -58,7 +58,8 @@ fn real_blocks_all_end_exactly() {
 #[test]
 #[ignore = "outside data: set POSEWIRE_REAL"]
 fn real_traffic_is_mostly_named_with_no_description() {
-    let (bare, truth) = (decode(&capture(), None, ""), truth());
+    let bare = decode(&capture(), None, "");
+    let truth = truth();
     assert!(bare.is_exact && 100 * unnamed_bits(&bare) < 12 * BODY_BITS, "{}", bare.notes);
     // On this capture, even the guesses are right.
     let mut unmarked = bare;

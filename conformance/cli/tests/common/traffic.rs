@@ -66,8 +66,8 @@ impl Traffic {
     }
 
     pub fn pcap_between(&self, server: &str, client: &str) -> Vec<u8> {
-        let (server, client): (SocketAddr, SocketAddr) =
-            (server.parse().unwrap(), client.parse().unwrap());
+        let server: SocketAddr = server.parse().unwrap();
+        let client: SocketAddr = client.parse().unwrap();
         let mut file = CaptureWriter::new(Vec::new()).unwrap();
         for (time, from_server, bytes) in &self.datagrams {
             let (from, to) = if *from_server { (server, client) } else { (client, server) };

@@ -50,7 +50,8 @@ fn the_adapter_passes_the_vectors_and_fuzzing_under_sanitisers() {
     let folder = tempfile::tempdir().unwrap();
     let program = adapter("--adapter", folder.path());
     // No code is generated for a class, so only those vectors may be unsupported.
-    let (all, types) = (Path::new("../../vectors/data"), tempfile::tempdir().unwrap());
+    let all = Path::new("../../vectors/data");
+    let types = tempfile::tempdir().unwrap();
     for name in std::fs::read_dir(all).unwrap().map(|entry| entry.unwrap().file_name()) {
         if name != "classes.json" {
             std::fs::copy(all.join(&name), types.path().join(&name)).unwrap();

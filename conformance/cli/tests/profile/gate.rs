@@ -24,7 +24,8 @@ fn gate(new: &[u8], old: impl AsRef<[u8]>, more: &str) -> Run {
 
 #[test]
 fn it_catches_a_property_that_goes_twice_as_often() {
-    let (old, new) = (played(43, 2), played(43, 1));
+    let old = played(43, 2);
+    let new = played(43, 1);
     let saved = stdout(&format!("profile {SCHEMA} -f json"), &old);
     for old in [&old, saved.as_bytes()] {
         let failed = gate(&new, old, "--max-growth 5");

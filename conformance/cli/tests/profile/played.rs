@@ -17,7 +17,8 @@ pub fn capture(frames: u32, mut play: impl FnMut(&mut Sender<'_>, u32)) -> Vec<u
     let schema = Schema::standard().with_files(&[("arena.wire", description)]).unwrap();
     let mut sender = Sender::new(&schema, NetVersion::UE5_7);
     let mut file = CaptureWriter::new(Vec::new()).unwrap();
-    let (server, client) = (([10, 0, 0, 1], 7777).into(), ([10, 0, 0, 2], 50_000).into());
+    let server = ([10, 0, 0, 1], 7777).into();
+    let client = ([10, 0, 0, 2], 50_000).into();
     sender.open(HERO, 10, "B_Hero_C", [0.0; 3], &[]);
     for frame in 0..frames {
         if frame > 0 {

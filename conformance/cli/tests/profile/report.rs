@@ -24,7 +24,8 @@ fn report(folder: &Path, frames: u32) -> Json {
         sender.update(HERO, &[Update { properties, ..Update::default() }]);
         set(sender, "Health", frame % 100);
     });
-    let (file, page) = (folder.join("a&lt;b.pcap"), folder.join("report.html"));
+    let file = folder.join("a&lt;b.pcap");
+    let page = folder.join("report.html");
     fs::write(&file, played).unwrap();
     let [file_name, page_name] = [&file, &page].map(|path| path.to_str().unwrap());
     let run = run_with(

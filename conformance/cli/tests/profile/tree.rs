@@ -87,7 +87,8 @@ fn resends_and_duplicates_have_rows_of_their_own() {
     let again = framer.flush().unwrap().remove(0);
     datagrams.extend([&first, &again, &again].map(|packet| (true, packet.bytes.clone())));
     let mut file = posewire_capture::CaptureWriter::new(Vec::new()).unwrap();
-    let (server, client) = (([10, 0, 0, 1], 7777).into(), ([10, 0, 0, 2], 50_000).into());
+    let server = ([10, 0, 0, 1], 7777).into();
+    let client = ([10, 0, 0, 2], 50_000).into();
     for (step, (from_server, bytes)) in (0..).zip(&datagrams) {
         let (from, to) = if *from_server { (server, client) } else { (client, server) };
         file.write(std::time::Duration::from_millis(10 * step), from, to, bytes).unwrap();

@@ -37,8 +37,8 @@ fn the_sample_capture_is_fresh() {
 #[ignore = "needs tshark"]
 fn the_pages_show_what_their_commands_print() {
     for page in ["manual/netserialize-to-wireshark.md", "manual/wireshark.md"] {
-        let (text, scratch) =
-            (fs::read_to_string(here().join(page)).unwrap(), tempfile::tempdir().unwrap());
+        let text = fs::read_to_string(here().join(page)).unwrap();
+        let scratch = tempfile::tempdir().unwrap();
         let blocks = text.split("```").skip(1).step_by(2);
         let mut tshark_runs = 0;
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {

@@ -101,7 +101,8 @@ fn users_structs_agree() {
     ];
     for version in [NetVersion(17), NetVersion::UE5_7] {
         let mut traffic = Traffic::new(Framing::new(version), REPLICATOR);
-        let (mut flags, mut sent) = (format!("--net-version {}", version.0), 1);
+        let mut flags = format!("--net-version {}", version.0);
+        let mut sent = 1;
         traffic.queue_players(3);
         for (handle, (file, ty)) in (17..).zip(structs) {
             let layout = traffic::layout(file, ty, version);
@@ -216,7 +217,8 @@ fn players_can_be_filtered_on_any_port_and_framing() {
 #[ignore = "needs tshark"]
 fn the_port_preference_leaves_decode_as_alone() {
     let dissection = Dissection::new(&replicator().file(7777), "--engine 5.7");
-    let (elsewhere, decode_as) = ("-o posewire.port:9000", "-d udp.port==7777,posewire");
+    let elsewhere = "-o posewire.port:9000";
+    let decode_as = "-d udp.port==7777,posewire";
     for (flags, is_dissected) in [
         (String::new(), true),
         (elsewhere.to_owned(), false),

@@ -48,9 +48,11 @@ fn visible(pdml: &str) -> Vec<&str> {
 /// A value follows the field that names it, or that gives its type.
 pub fn values(pdml: &str) -> Vec<Shown> {
     let lines = visible(pdml);
-    let (mut place, mut values) = (Shown::default(), Vec::new());
+    let mut place = Shown::default();
+    let mut values = Vec::new();
     for (index, line) in lines.iter().enumerate() {
-        let (field, show) = (attribute(line, "name"), attribute(line, "show"));
+        let field = attribute(line, "name");
+        let show = attribute(line, "show");
         let rest = &lines[index + 1..];
         let next = rest.first().map(|next| attribute(next, "name")).unwrap_or_default();
         match field.strip_prefix("posewire.").unwrap_or(&field) {
@@ -60,7 +62,9 @@ pub fn values(pdml: &str) -> Vec<Shown> {
             "subobject_class" => place.subobject_class = Some(show),
             "type" => values.push(Shown { ty: show, leaves: leaves(rest), ..place.clone() }),
             ty @ ("property" | "call" | "array") if next != "posewire.type" => {
-                let (ty, name, leaves) = (ty.to_owned(), Some(show), leaves(rest));
+                let ty = ty.to_owned();
+                let name = Some(show);
+                let leaves = leaves(rest);
                 values.push(Shown { ty, name, leaves, ..place.clone() });
             }
             _ => {}

@@ -53,7 +53,8 @@ impl Traffic {
     pub fn queue_players(&mut self, count: i32) {
         let player =
             |n: i32| Player { uid: u64::MAX - n as u64, location: [n, -200, 300], yaw: 64 };
-        let (players, mut buffer) = ((0..count).map(player).collect::<Vec<_>>(), [0; 8000]);
+        let players = (0..count).map(player).collect::<Vec<_>>();
+        let mut buffer = [0; 8000];
         self.framer
             .sync(2, posewire::encode(&players, self.version, &mut buffer).unwrap())
             .unwrap();
@@ -78,7 +79,8 @@ impl Traffic {
 
     pub fn file(&self, port: u16) -> Vec<u8> {
         let mut file = CaptureWriter::new(Vec::new()).unwrap();
-        let (server, client) = (([10, 0, 0, 1], port).into(), ([10, 0, 0, 2], 50_000).into());
+        let server = ([10, 0, 0, 1], port).into();
+        let client = ([10, 0, 0, 2], 50_000).into();
         for (index, (from_server, bytes)) in self.datagrams.iter().enumerate() {
             let (from, to) = if *from_server { (server, client) } else { (client, server) };
             file.write(Duration::from_millis(10 * index as u64), from, to, bytes).unwrap();

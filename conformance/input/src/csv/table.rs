@@ -28,7 +28,8 @@ impl Table {
         let mut counter = lines::Counter::new(&text);
         let mut reader = header::reader(&text[header.start..], header.separator);
         let mut record = StringRecord::new();
-        let (mut lines, mut cells) = (Vec::new(), StringRecord::new());
+        let mut lines = Vec::new();
+        let mut cells = StringRecord::new();
         loop {
             let start = header.start + reader.position().byte() as usize;
             let line = counter.line_from(start);

@@ -54,7 +54,8 @@ impl Report<'_> {
             count("<skipped"),
         );
         for (class, name, time, body) in &tests {
-            let (class, name) = (xml_safe(class), xml_safe(name));
+            let class = xml_safe(class);
+            let name = xml_safe(name);
             xml += &format!(
                 "<testcase classname=\"{class}\" name=\"{name}\" time=\"{time:.6}\">{body}</testcase>\n"
             );

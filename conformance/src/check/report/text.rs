@@ -20,7 +20,8 @@ impl Report<'_> {
             let standing = clause.map(|c| format!(" ({})", c.standing.name())).unwrap_or_default();
             lines.push(format!("{id}{standing}: {} failed", cases(failures.len())));
             lines.extend(clause.map(|clause| format!("  {}", clause.summary)));
-            let (mut shown, mut others) = (Vec::new(), Vec::new());
+            let mut shown = Vec::new();
+            let mut others = Vec::new();
             for (case, failure) in failures {
                 if shown.len() < SHOWN && !shown.contains(&case.vector_id()) {
                     shown.push(case.vector_id());
@@ -71,7 +72,8 @@ pub(super) fn details(case: &Case, failure: &Failure, rerun: Rerun<'_>) -> Vec<S
     let mut lines = vec![case.why.clone(), row("request", &brief(&failure.request))];
     match &failure.cause {
         Cause::Wrong(reply, mismatch) => {
-            let (expected, got) = (part(&mismatch.expected), part(&mismatch.got));
+            let expected = part(&mismatch.expected);
+            let got = part(&mismatch.got);
             lines.push(row("expected", &brief(&failure.expected)));
             lines.push(row("got", &brief(reply)));
             lines.push(row(

@@ -57,9 +57,11 @@ pub(super) fn request(plan: &Json, types: &Types) -> Option<Json> {
 
 /// One bunch, or its fragments.
 fn message(channel: &mut Channel, has_side_data: bool, dice: &mut Dice<'_>) -> Vec<String> {
-    let (is_reliable, count) = (dice.one_in(2), *dice.pick(&[1, 1, 2, 2, 3, 4]));
+    let is_reliable = dice.one_in(2);
+    let count = *dice.pick(&[1, 1, 2, 2, 3, 4]);
     let fragment = |place: i32| {
-        let (is_first, is_last) = (place == 1, place == count);
+        let is_first = place == 1;
+        let is_last = place == count;
         let flags = [
             ("open", is_first && is_reliable && dice.one_in(4)),
             ("close", is_last && is_reliable && dice.one_in(6)),

@@ -103,7 +103,8 @@ fn view(connection: i32, dice: &mut Dice<'_>) -> Json {
 }
 
 fn spawn(dice: &mut Dice<'_>) -> Json {
-    let (actor, class) = (dice.roll(0..=LAST_ACTOR), dice.pick(&CLASSES));
+    let actor = dice.roll(0..=LAST_ACTOR);
+    let class = dice.pick(&CLASSES);
     let spawn =
         json!({ "op": "spawn", "actor": actor, "class": class, "location": location(dice) });
     let common =

@@ -11,7 +11,8 @@ const UIDS: [&str; 3] = ["7", "4294967296", "18446744073709551615"];
 const NO_PAWN: [i32; 3] = [0, 0, -1_000_000];
 
 pub(super) fn server_plan(_: &[Json], dice: &mut Dice<'_>) -> Json {
-    let (mut steps, mut frame) = (Vec::new(), dice.roll(0..=1));
+    let mut steps = Vec::new();
+    let mut frame = dice.roll(0..=1);
     for _ in 0..dice.roll(1..=40) {
         if dice.one_in(2) {
             steps.push(json!({ "do": "send", "connection": dice.pick(&[1, 1, 1, 2, 3]) }));
@@ -33,7 +34,8 @@ pub(super) fn server_plan(_: &[Json], dice: &mut Dice<'_>) -> Json {
 pub(super) fn client_plan(examples: &[Json], dice: &mut Dice<'_>) -> Json {
     let mut walkers = [UIDS[0], UIDS[2]].map(|uid| Walker { uid, location: [200, 300, 90] });
     let mut steps = Vec::from(walkers.each_ref().map(|it| json!({ "do": "join", "uid": it.uid })));
-    let (interval, mut ticks) = (dice.roll(1..=6), 0);
+    let interval = dice.roll(1..=6);
+    let mut ticks = 0;
     for frame in 0..dice.roll(2..=40) {
         // Sixty-fourths of a second are exact in any float.
         let now = json!({ "frame": frame, "time": f64::from(ticks) / 64.0 });

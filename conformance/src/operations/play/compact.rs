@@ -62,7 +62,8 @@ pub fn send(input: &Json, own: Own, types: &Types) -> Result<Json, String> {
 
 pub fn receive(input: &Json, own: Own, types: &Types) -> Result<Json, String> {
     let request = ReceiveRequest::deserialize(input).map_err(|error| error.to_string())?;
-    let (mut by_codec, mut by_model) = (codec::Receiver::default(), model::Receiver::default());
+    let mut by_codec = codec::Receiver::default();
+    let mut by_model = model::Receiver::default();
     let layout = types.layout("CompactSync", VERSION.0)?;
     let mut received = Vec::new();
     for Sent { hex, bits } in &request.messages {
@@ -126,7 +127,8 @@ pub fn read(stream: Stream<'_>, layout: &Layout) -> Option<Message> {
             return player_of(full).map(Entry::Full);
         }
         let Some(low) = entry.get("low") else { return Some(Entry::Empty) };
-        let (shape, yaw) = (field(entry, "shape")?, field(low, "yaw")?);
+        let shape = field(entry, "shape")?;
+        let yaw = field(low, "yaw")?;
         Some(Entry::Low { shape, low: [field(low, "x")?, field(low, "y")?, field(low, "z")?], yaw })
     };
     let json = layout.to_wire_json(&layout.read(stream).ok()?.value);
@@ -154,7 +156,8 @@ impl Outcome {
             Self::Late => return json!("late"),
             Self::Taken(slots) => slots,
         };
-        let (mut players, mut unplaced) = (Vec::new(), Vec::new());
+        let mut players = Vec::new();
+        let mut unplaced = Vec::new();
         for (index, slot) in slots.iter().enumerate() {
             match *slot {
                 Slot::Empty => {}

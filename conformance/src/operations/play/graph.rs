@@ -36,7 +36,8 @@ impl Request {
 
 /// The model's reason for what it did with an actor in a frame.
 pub(crate) fn explain(input: &Json, frame: usize, connection: u32, actor: u32) -> Option<Reason> {
-    let (request, mut reason) = (Request::read(input).ok()?, None);
+    let request = Request::read(input).ok()?;
+    let mut reason = None;
     let step = |graph: &mut Graph| {
         if graph.world().frame() as usize != frame {
             graph.step();
@@ -49,7 +50,8 @@ pub(crate) fn explain(input: &Json, frame: usize, connection: u32, actor: u32) -
 }
 
 pub fn decide(input: &Json) -> Result<Json, String> {
-    let (request, mut frames) = (Request::read(input)?, Vec::new());
+    let request = Request::read(input)?;
+    let mut frames = Vec::new();
     request.play(|graph| frames.push(graph.step().clone())).map_err(|error| error.to_string())?;
     let column = |key: &String| {
         let rows =

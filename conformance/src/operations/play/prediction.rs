@@ -97,7 +97,8 @@ pub fn record(Sample { uid, pose }: Sample) -> Json {
 pub fn serve(input: &Json) -> Result<Json, String> {
     let request = CadenceRequest::deserialize(input).map_err(|error| error.to_string())?;
     let mut replicator = Replicator::new(request.interval, request.no_pawn);
-    let (mut countdowns, mut messages) = (HashMap::<u64, Countdown>::new(), Vec::<Json>::new());
+    let mut countdowns = HashMap::<u64, Countdown>::new();
+    let mut messages = Vec::<Json>::new();
     for step in request.steps {
         match step {
             ServerStep::Collect { frame, players } => {
@@ -118,7 +119,8 @@ pub fn show(input: &Json) -> Result<Json, String> {
     let kind = Kind::named(&request.predictor).ok_or("no such predictor")?;
     let settings = Settings::new(request.speed_factor, request.jump_distance)
         .map_err(|error| error.to_string())?;
-    let (mut client, mut shown) = (Client::new(Some(request.no_pawn)), Vec::new());
+    let mut client = Client::new(Some(request.no_pawn));
+    let mut shown = Vec::new();
     for step in request.steps {
         match step {
             ClientStep::Join { uid } => client.join(uid.0, kind.build(settings)),

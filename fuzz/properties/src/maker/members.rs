@@ -5,7 +5,8 @@ use super::Maker;
 impl Maker<'_, '_> {
     /// Some lines, and the name of the member that they are about.
     pub(super) fn group(&mut self, is_flat: bool) -> (String, &'static str) {
-        let (lead, value) = (self.name(), self.name());
+        let lead = self.name();
+        let value = self.name();
         let lines = match self.below(16) {
             0..=3 => {
                 format!("{value} : {}{}", self.ty(if is_flat { 1 } else { 2 }), self.meaning())
@@ -21,10 +22,13 @@ impl Maker<'_, '_> {
 
     /// The body of a type whose whole value is one member.
     pub(super) fn single_value(&mut self) -> String {
-        let (lead, value) = (self.name(), self.name());
+        let lead = self.name();
+        let value = self.name();
         let lines = match self.below(6) {
             0 => {
-                let (digit, bits, rounds) = (self.name(), self.between(1, 16), self.between(1, 4));
+                let digit = self.name();
+                let bits = self.between(1, 16);
+                let rounds = self.between(1, 4);
                 format!(
                     "repeat i up to {rounds} while {lead} {{
                     {lead} : flag <- {value} >= 2^({bits} * i + {bits})
@@ -33,7 +37,8 @@ impl Maker<'_, '_> {
                 )
             }
             1 => {
-                let (integer, shift) = (self.integer(), self.expression(0));
+                let integer = self.integer();
+                let shift = self.expression(0);
                 format!("{lead} : {integer} <- {value} - {shift}\nlet {value} = {lead} + {shift}")
             }
             2 if self.one_in(2) => {
@@ -71,7 +76,8 @@ impl Maker<'_, '_> {
                 ("flag", format!("{value} != {usual}"), ty)
             }
             3 => {
-                let (narrow, wide) = (self.between(0, 33), self.between(33, 64));
+                let narrow = self.between(0, 33);
+                let wide = self.between(33, 64);
                 (
                     "flag",
                     format!("{value} >= 2^{narrow}"),
@@ -104,7 +110,8 @@ impl Maker<'_, '_> {
                 ("u2", format!("0 if {value} is first else 1 if {value} is some else 2"), ty)
             }
             _ => {
-                let (item, more) = (self.repeated(false), self.pick(&[0, 0, 0, 1]));
+                let item = self.repeated(false);
+                let more = self.pick(&[0, 0, 0, 1]);
                 let head =
                     self.pick(&["u2", "u3", "u4", "i4", "PackedInt", "BoundedInt(6)", "u64"]);
                 (head, format!("len({value}) + {more}"), format!("{item}[{lead} - {more}]"))
@@ -115,7 +122,9 @@ impl Maker<'_, '_> {
     }
 
     fn rounds(&mut self, lead: &str, value: &str) -> String {
-        let (rounds, integer, written) = (self.between(1, 3), self.integer(), self.expression(1));
+        let rounds = self.between(1, 3);
+        let integer = self.integer();
+        let written = self.expression(1);
         let again = self.pick(&["", " > 1", " != i"]);
         format!(
             "repeat i up to {rounds} while {lead}{again} {{ {lead} : {integer} <- {written} % (i + 2) }}

@@ -107,18 +107,20 @@ impl Maker<'_, '_> {
     /// A list that ends at a sentinel. Its item is declared here.
     fn until(&mut self, list: &str) -> String {
         let key = self.pick(&["PackedInt", "flag", "u2", "i3", "u64", "BoundedInt(5)"]);
-        let (last, value) =
-            (self.between(0, 1), self.pick(&["flag", "i5", "FString", "u(key % 4)"]));
+        let last = self.between(0, 1);
+        let value = self.pick(&["flag", "i5", "FString", "u(key % 4)"]);
         self.add(&format!("{list}Item = {{ key : {key} where key != {last}  value : {value} }}\n"));
         format!("{list}Item[until key == {last}]")
     }
 
     fn record(&mut self, params: &str) -> String {
         // A list keeps a record off the fast path, so most have none.
-        let (mut members, is_flat) = (String::new(), self.is_plain || self.one_in(3));
+        let mut members = String::new();
+        let is_flat = self.is_plain || self.one_in(3);
         for _ in 0..if self.is_plain { self.between(2, 6) } else { self.between(0, 9) } {
             let (group, value) = self.group(is_flat);
-            let (field, schema) = (self.pick(&self.fields.clone()), self.schema.clone());
+            let field = self.pick(&self.fields.clone());
+            let schema = self.schema.clone();
             let accepts = |more: &str| {
                 let text = format!("Probe{params} = {{\n{members}{group}{more}}}");
                 schema.clone().with_files(&[("", &text)]).is_ok()

@@ -57,7 +57,8 @@ impl Maker<'_, '_> {
             0 | 1 => self.atom(),
             2 => self.version_test(),
             3..=5 => {
-                let (left, right) = (self.expression(depth), self.atom());
+                let left = self.expression(depth);
+                let right = self.atom();
                 format!("({left} {} {right})", self.comparison())
             }
             6 => format!("(not {})", self.condition(depth - 1)),
@@ -171,7 +172,8 @@ impl Maker<'_, '_> {
 
     /// Any type. At a `depth` of 1 it has no list, and at 0 no `else`.
     pub(super) fn ty(&mut self, depth: u32) -> String {
-        let (is_flat, condition) = (depth < 2, self.condition(1));
+        let is_flat = depth < 2;
+        let condition = self.condition(1);
         let ty = self.repeated(is_flat);
         match self.below(if depth == 0 { 4 } else { 12 }) {
             0..=2 => ty,
@@ -193,7 +195,8 @@ impl Maker<'_, '_> {
                 format!("{} if {condition} else {}", choice(a), choice(b))
             }
             10 => {
-                let (other, test) = (self.repeated(is_flat), self.version_test());
+                let other = self.repeated(is_flat);
+                let test = self.version_test();
                 format!(
                     "one of {{ first : {ty} if {condition}  type : {other} }} if {test} else {ty}"
                 )

@@ -178,7 +178,8 @@ impl Twin {
             std::iter::successors(class(&is.class), |c| class(c.parent.as_ref()?)).collect();
         let copy = self.class_settings(&lineage);
         self.copies.insert(is.class.clone(), copy);
-        let (id, waits) = (is.actor, is.in_map && is.dormancy == Dormancy::Initial);
+        let id = is.actor;
+        let waits = is.in_map && is.dormancy == Dormancy::Initial;
         let actor = Actor {
             lineage,
             settings: copy.with(&is.settings, self.setup.settings.tick_rate),
@@ -223,7 +224,8 @@ impl Twin {
         actor.presence = presence;
         actor.pinned_at = None;
         let route = actor.lineage.iter().find_map(|class| class.route.clone()).unwrap_or_default();
-        let (owner, reach) = (actor.is.owner, actor.settings.cull_distance);
+        let owner = actor.is.owner;
+        let reach = actor.settings.cull_distance;
         for index in (0..self.setup.nodes.len()).filter(|_| presence == Presence::Active) {
             let is_owned = self.setup.nodes[index].is_per_connection();
             if route.contains(&self.setup.nodes[index].name) && (owner.is_some() || !is_owned) {

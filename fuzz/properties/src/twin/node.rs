@@ -102,7 +102,8 @@ impl Node {
     }
 
     fn file(&mut self, actor: &Actor) {
-        let (id, location) = (actor.is.actor, actor.cached_location());
+        let id = actor.is.actor;
+        let location = actor.cached_location();
         let rebuilds = actor.lineage.iter().find_map(|class| class.rebuilds_grid).unwrap_or(true);
         for (bias, at) in self.next_bias.iter_mut().zip(location) {
             if at < *bias
@@ -169,10 +170,12 @@ impl Node {
     }
 
     pub fn gather(&mut self, visit: &mut Visit<'_>) {
-        let (actors, connection) = (visit.actors, &*visit.connection);
+        let actors = visit.actors;
+        let connection = &*visit.connection;
         let members = || self.members.keys().map(|id| &actors[id]);
         let active = || actors.values().filter(|actor| actor.presence == Presence::Active);
-        let (mut offered, mut unculled): (Vec<&Actor>, Vec<&Actor>) = (Vec::new(), Vec::new());
+        let mut offered: Vec<&Actor> = Vec::new();
+        let mut unculled: Vec<&Actor> = Vec::new();
         match self.kind {
             NodeKind::List {} => offered.extend(members()),
             NodeKind::AlwaysRelevant { ref classes } => {
@@ -252,8 +255,8 @@ impl Node {
             visit.offered.extend(
                 moving.iter().filter(|actor| actor.is.level.is_some()).map(|actor| actor.is.actor),
             );
-            let (buckets, settings) =
-                (self.buckets.get(&cell).map_or(&[][..], Vec::as_slice), &self.settings.moving);
+            let buckets = self.buckets.get(&cell).map_or(&[][..], Vec::as_slice);
+            let settings = &self.settings.moving;
             for (index, bucket) in buckets.iter().enumerate() {
                 if index == visit.frame as usize % buckets.len() {
                     visit.offered.extend(bucket);

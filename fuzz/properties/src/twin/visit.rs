@@ -90,7 +90,8 @@ impl<'a> Visit<'a> {
 
     /// `channel.timeout`
     pub fn keep_open(&mut self, id: ActorId, at_least: u32) {
-        let (timeout, link) = (self.actors[&id].settings.channel_timeout, self.connection.link(id));
+        let timeout = self.actors[&id].settings.channel_timeout;
+        let link = self.connection.link(id);
         let own = if timeout > 0 {
             self.frame + link.period + timeout + self.settings.channel_grace
         } else {
@@ -101,8 +102,10 @@ impl<'a> Visit<'a> {
 
     /// `score.sum`
     fn score(&self, id: ActorId) -> f64 {
-        let (actor, last_sent) = (&self.actors[&id], self.connection.links[&id].last_sent);
-        let (own, all) = (actor.settings, self.settings);
+        let actor = &self.actors[&id];
+        let last_sent = self.connection.links[&id].last_sent;
+        let own = actor.settings;
+        let all = self.settings;
         let is_viewer = self.connection.viewers.iter().any(|viewer| viewer.owns(id));
         let waited = f64::from(self.frame - last_sent.unwrap_or(0));
         let when = |holds: bool, term: f64| if holds { term } else { 0.0 };
@@ -146,7 +149,8 @@ impl<'a> Visit<'a> {
         let allowance = rate * 8 / i64::from(self.settings.tick_rate);
         self.connection.debt =
             if rate == 0 { 0 } else { (self.connection.debt - allowance).max(-2 * allowance) };
-        let (mut is_saturated, mut opening_bits) = (false, 0);
+        let mut is_saturated = false;
+        let mut opening_bits = 0;
         for (score, id) in ranked {
             let link = self.connection.links[&id];
             if self.was_sent(id) {
@@ -173,8 +177,9 @@ impl<'a> Visit<'a> {
 
     /// `send.steps` and `send.dependents`
     pub fn send(&mut self, id: ActorId, path: Path) -> i64 {
-        let (actor, frame, before) =
-            (&self.actors[&id], self.frame, self.connection.links[&id].channel);
+        let actor = &self.actors[&id];
+        let frame = self.frame;
+        let before = self.connection.links[&id].channel;
         if matches!(before, Channel::Closing(_)) {
             return 0;
         }
@@ -199,7 +204,8 @@ impl<'a> Visit<'a> {
         link.channel =
             if actor.wants_dormancy && channel == Channel::Open { settling } else { channel };
         link.on_client = true;
-        let (close_frame, mut bits) = (link.close_frame, i64::from(bits));
+        let close_frame = link.close_frame;
+        let mut bits = i64::from(bits);
         if actor.presence == Presence::TornOff {
             self.close(id, CloseReason::TearOff);
         } else if actor.settings.temporary {
@@ -216,12 +222,13 @@ impl<'a> Visit<'a> {
 
     /// `fast.pass` and `fast.eligible`
     fn send_fast_list(&mut self) {
-        let (list, mut bits) = (Vec::from_iter(self.fast.clone()), 0);
+        let list = Vec::from_iter(self.fast.clone());
+        let mut bits = 0;
         for step in 0..list.len() {
             let id =
                 list[(self.frame as usize * self.settings.fast_skip as usize + step) % list.len()];
-            let (at, cull) =
-                (self.actors[&id].cached_location(), self.connection.links[&id].cull_distance);
+            let at = self.actors[&id].cached_location();
+            let cull = self.connection.links[&id].cull_distance;
             let is_near = cull == 0.0
                 || self.nearest(id).0 <= cull * cull * self.settings.fast_distance_share;
             let is_ahead = self.connection.viewers.iter().any(|viewer| facing(viewer, at) > 0.0);
@@ -236,7 +243,8 @@ impl<'a> Visit<'a> {
 
     /// `fast.channel`
     pub fn send_fast(&mut self, id: ActorId) -> i64 {
-        let (bits, link) = (self.actors[&id].settings.fast_bits, self.connection.link(id));
+        let bits = self.actors[&id].settings.fast_bits;
+        let link = self.connection.link(id);
         if bits == 0 || !link.channel.is_open() || link.fast_next_frame > self.frame {
             return 0;
         }

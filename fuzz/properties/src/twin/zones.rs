@@ -20,7 +20,8 @@ impl Visit<'_> {
         near.truncate(settings.max_nearest.unwrap_or(u32::MAX) as usize);
         let mut queue = BTreeSet::new();
         for id in near {
-            let (actor, (distance_squared, viewer)) = (&self.actors[&id], self.nearest(id));
+            let actor = &self.actors[&id];
+            let (distance_squared, viewer) = self.nearest(id);
             let zones =
                 if actor.settings.fast_bits > 0 { &settings.fast_zones } else { &settings.zones };
             let Some(zone) =
@@ -28,7 +29,8 @@ impl Visit<'_> {
             else {
                 continue;
             };
-            let (link, [from, to]) = (self.connection.link(id), zone.distance);
+            let link = self.connection.link(id);
+            let [from, to] = zone.distance;
             let share = if link.cull_distance > 0.0 {
                 distance_squared.sqrt() / link.cull_distance
             } else {

@@ -69,7 +69,8 @@ fn seeds() -> Range<u64> {
 fn random_program(language: &str) -> Program {
     let mut program = Program::new(&format!("random-schemas-{language}-{}", seeds().start));
     for seed in seeds() {
-        let (mut random, mut bytes) = (Pcg64::seed_from_u64(seed), vec![0; 8000]);
+        let mut random = Pcg64::seed_from_u64(seed);
+        let mut bytes = vec![0; 8000];
         random.fill_bytes(&mut bytes);
         let text = properties::arbitrary_schema(&mut Unstructured::new(&bytes));
         for subject in program.add(&format!("seed_{seed}"), &text).1 {
@@ -84,7 +85,8 @@ fn random_program(language: &str) -> Program {
 
 #[test]
 fn every_step_of_a_plan() {
-    let (mut program, mut random) = (Program::new("steps"), Pcg64::seed_from_u64(1));
+    let mut program = Program::new("steps");
+    let mut random = Pcg64::seed_from_u64(1);
     for subject in program.add("steps", include_str!("compiled/steps.wire")).1 {
         exercise(&mut program, &subject, 30, &mut random);
     }
@@ -140,7 +142,8 @@ fn random_schemas() {
 #[test]
 fn the_example_structs_with_their_values_and_vectors() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../conformance/cli/samples");
-    let (mut program, mut random) = (Program::new("examples"), Pcg64::seed_from_u64(1));
+    let mut program = Program::new("examples");
+    let mut random = Pcg64::seed_from_u64(1);
     for example in ["hit", "vehicle", "inventory"] {
         let file = |ending| std::fs::read_to_string(samples.join(example).with_extension(ending));
         let (schema, subjects) = program.add(example, &file("wire").unwrap());

@@ -59,7 +59,8 @@ fn arbitrary_replies() {
         null, true, 0, 9, -1, 1.5, u64::MAX, "", "decode", "encode", "quantize", "dequantize", "Yaw",
         "0100", "0x7fc00000", "truncated", "\u{1b}[2J<", [], [1, 20], { "players": [{}] },
     ]);
-    let (values, mut random) = (values.as_array().unwrap(), Pcg64::seed_from_u64(4));
+    let values = values.as_array().unwrap();
+    let mut random = Pcg64::seed_from_u64(4);
     for _ in 0..1_000 {
         let mut reply =
             json!({ "op": values[random.random_range(8..12)], "type": "Yaw", "net_version": 17 });
@@ -83,7 +84,8 @@ fn damaged_text() {
     ];
     for _ in 0..5_000 {
         let mut bytes = samples[random.random_range(0..samples.len())].as_bytes().to_vec();
-        let (to, from) = (random.random_range(0..bytes.len()), random.random_range(0..bytes.len()));
+        let to = random.random_range(0..bytes.len());
+        let from = random.random_range(0..bytes.len());
         bytes[to] = if random.random() { bytes[from] } else { random.random() };
         properties::text_inputs(&bytes);
     }

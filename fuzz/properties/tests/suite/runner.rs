@@ -11,7 +11,8 @@ use serde_json::json;
 #[test]
 fn every_standard_type_runs_as_it_is_interpreted() {
     let schema = Schema::standard();
-    let (mut compiler, mut tape) = (Compiler::default(), Tape::default());
+    let mut compiler = Compiler::default();
+    let mut tape = Tape::default();
     let mut random = Pcg64::seed_from_u64(6);
     let with_arguments = ["BoundedInt(27)", "PackedVector(10,24)", "Rotator(16)", "ObjectHead(1)"];
     let types = schema.signatures().filter(|signature| !signature.contains(['(', '<']));
@@ -33,7 +34,8 @@ fn every_standard_type_runs_as_it_is_interpreted() {
 
 #[test]
 fn groups_of_every_length_run_as_they_are_interpreted() {
-    let (schema, mut tape) = (Schema::standard(), Tape::default());
+    let schema = Schema::standard();
+    let mut tape = Tape::default();
     for ty in ["PackedInt", "NetGuid"] {
         let program = Program::new(&schema.layout(ty, 43).unwrap());
         for (more, last) in (0..11).flat_map(|more| [0, 2, 0xfe].map(|last| (more, last))) {

@@ -85,7 +85,9 @@ fn entry(Lowered { decl, .. }: &Lowered<'_>) -> String {
     if decl.name != decl.written {
         return String::new();
     }
-    let (name, stem, ty) = (&decl.name, snake_case(&decl.name), cpp_type(&decl.shape));
+    let name = &decl.name;
+    let stem = snake_case(&decl.name);
+    let ty = cpp_type(&decl.shape);
     let count = decl.params.len();
     let arguments: String = (0..count).map(|index| format!(", a[{index}]")).collect();
     let a = |is_used: bool| if is_used { "const Arguments& a" } else { "const Arguments&" };

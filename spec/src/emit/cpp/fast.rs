@@ -13,12 +13,14 @@ impl Readers<'_> {
     pub fn fast(&mut self) -> String {
         let Lowered { decl, fast_readers: plans, .. } = self.lowered;
         let Some(first) = plans.first() else { return String::new() };
-        let (stem, ty) = (snake_case(&decl.name), cpp_type(&decl.shape));
+        let stem = snake_case(&decl.name);
+        let ty = cpp_type(&decl.shape);
         for plan in plans {
             let parameters = scope(plan).parameters(decl);
             self.plan(plan, &format!("common_{stem}"), "rt::Scanner", &parameters);
         }
-        let (parameters, forwarded) = (scope(first).parameters(decl), scope(first).forwarded(decl));
+        let parameters = scope(first).parameters(decl);
+        let forwarded = scope(first).forwarded(decl);
         let attempt = dispatch(plans, |plan| {
             let name = format!("detail::common_{stem}_v{}", lowest(plan));
             format!(
@@ -43,7 +45,8 @@ impl Readers<'_> {
         if plans.is_empty() {
             return;
         }
-        let (stem, ty) = (snake_case(&decl.name), cpp_type(&decl.shape));
+        let stem = snake_case(&decl.name);
+        let ty = cpp_type(&decl.shape);
         for plan in plans {
             let cursor = format!("rt::Window<{}>", plan.window_bytes);
             self.plan(plan, &format!("listed_{stem}"), &cursor, "");

@@ -22,7 +22,8 @@ impl Readers<'_> {
     pub fn exact(&mut self) -> String {
         let Lowered { decl, reader, fast_readers, .. } = self.lowered;
         let scope = Scope::new(&reader.variables, "r.net_version()");
-        let (stem, ty) = (snake_case(&decl.name), cpp_type(&decl.shape));
+        let stem = snake_case(&decl.name);
+        let ty = cpp_type(&decl.shape);
         let parameters = format!("rt::Reader& r{}", scope.parameters(decl));
         let body = format!(
             "{{\n{}{}return {};\n}}\n",
@@ -94,7 +95,8 @@ impl Readers<'_> {
                 return Code::atom(format!("r.float{}({clause:?})", precision.bits()));
             }
             ReadKind::Array(item, len) => {
-                let (ty, item) = (cpp_type(&item.shape), part(item));
+                let ty = cpp_type(&item.shape);
+                let item = part(item);
                 return Code::atom(format!("rt::array_of<{ty}, {len}>([&] {{ return {item}; }})"));
             }
             ReadKind::Absent => return Code::atom(format!("{}()", cpp_type(&read.shape))),

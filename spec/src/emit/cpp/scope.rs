@@ -105,7 +105,8 @@ impl<'a> Scope<'a> {
             (Build::Absent, _) => format!("{ty}()"),
             (Build::Optional(present, held), _) => {
                 let inner = shape.children()[0];
-                let (present, held) = (self.term(present), self.build(held, inner));
+                let present = self.term(present);
+                let held = self.build(held, inner);
                 format!("rt::present_if<{}>({present}, {held})", cpp_type(inner))
             }
         }

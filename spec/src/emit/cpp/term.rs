@@ -124,7 +124,8 @@ impl Scope<'_> {
                 Code::atom(format!("rt::{}({})", width_name(*function), self.list(numbers)))
             }
             TermKind::HasWidth(function, numbers, width) => {
-                let (name, numbers) = (width_name(*function), self.list(numbers));
+                let name = width_name(*function);
+                let numbers = self.list(numbers);
                 let found = Code::atom(format!("rt::greatest<i64>(rt::{name}({numbers}), 1)"));
                 found.infix("==", self.term_as(width, "i64"), Level::Comparison)
             }
@@ -183,8 +184,8 @@ impl Scope<'_> {
             }
             Query::Field { index, .. } => {
                 let shape = &self.variables[slot].shape;
-                let (record, field) =
-                    (shape.when_present(), member(shape.when_present().part_name(index)));
+                let record = shape.when_present();
+                let field = member(shape.when_present().part_name(index));
                 let code = match shape {
                     Shape::Optional(_) => format!(
                         "({value} ? {value}->{field} : {}())",

@@ -46,7 +46,8 @@ fn choice(choice: &Group, about: &str) -> String {
 
 fn structure(decl: &Decl, record: &Group) -> String {
     let fields = record.parts.iter().map(|part| {
-        let (ty, name) = (cpp_type(&part.shape), member(&part.name));
+        let ty = cpp_type(&part.shape);
+        let name = member(&part.name);
         format!("{}{ty} {name}{{}};\n", comment("///", &part.comment))
     });
     let constant = |Setting { name, shape, value }: &Setting| {
@@ -67,7 +68,8 @@ pub(super) fn conveniences(decl: &Arc<Decl>) -> String {
     if own_record(decl).is_none() || !decl.params.is_empty() {
         return String::new();
     }
-    let (stem, ty) = (snake_case(&decl.name), cpp_type(&decl.shape));
+    let stem = snake_case(&decl.name);
+    let ty = cpp_type(&decl.shape);
     let (about, template, parameter, local) = match most_bytes(decl) {
         Some(bytes) => ("", "", "", format!("rt::Scratch<{bytes}> scratch;\n")),
         None => (

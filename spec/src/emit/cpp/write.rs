@@ -7,7 +7,8 @@ use crate::names::snake_case;
 
 pub(super) fn function(Lowered { decl, writer, .. }: &Lowered<'_>) -> String {
     let scope = Scope::new(&writer.variables, "w.net_version()");
-    let (ty, value) = (cpp_type(&decl.shape), &scope.idents[writer.value]);
+    let ty = cpp_type(&decl.shape);
+    let value = &scope.idents[writer.value];
     let (parameter, accepted) = match scope.variables[writer.value].machine {
         Some(_) if scope.type_of(writer.value) == ty => (format!("{ty} {value}"), String::new()),
         Some(_) => (format!("{ty} out"), scope.accept(writer.value, "out")),
@@ -47,11 +48,13 @@ fn step(scope: &Scope<'_>, this: &WriteStep) -> String {
         }
         WriteStep::Flag(value, clause) => format!("w.flag({}, {clause:?})", scope.term(value)),
         WriteStep::Int(coding, value, width, clause) => {
-            let (value, width) = (scope.term(value), scope.term(width));
+            let value = scope.term(value);
+            let width = scope.term(width);
             format!("w.{}_int({value}, {width}, {clause:?})", coding.name())
         }
         WriteStep::Call(decl, value, arguments) => {
-            let (value, arguments) = (scope.build(value, &decl.shape), scope.arguments(arguments));
+            let value = scope.build(value, &decl.shape);
+            let arguments = scope.arguments(arguments);
             format!("write_{}(w, {value}{arguments})", snake_case(&decl.name))
         }
         WriteStep::Each { item, of, steps: inner } => {
@@ -59,11 +62,13 @@ fn step(scope: &Scope<'_>, this: &WriteStep) -> String {
                 Some(_) => scope.type_of(*item),
                 None => "auto&".to_owned(),
             };
-            let (item, items) = (&scope.idents[*item], &scope.idents[*of]);
+            let item = &scope.idents[*item];
+            let items = &scope.idents[*of];
             return format!("for (const {ty} {item} : {items}) {{\n{}}}\n", steps(scope, inner));
         }
         WriteStep::Sized { inner, length, prefix } => {
-            let (inner, prefix) = (steps(scope, inner), steps(scope, prefix));
+            let inner = steps(scope, inner);
+            let prefix = steps(scope, prefix);
             return format!(
                 "if (!w.region([&] {{
                     {inner}return true;

@@ -107,7 +107,8 @@ impl Printer<'_, '_> {
                 let ty = format!("Movement({scale},{angle_bits},{velocity_scale})");
                 self.types.named(self.standard, &ty)
             };
-            let (usual, scaled) = (at(usual)?, SCALES.map(at));
+            let usual = at(usual)?;
+            let scaled = SCALES.map(at);
             let scaled = scaled.into_iter().collect::<Result<Vec<_>, _>>()?.join(", ");
             return Ok(format!(
                 "{{ name = {name}, type = {usual}, at_each_scale = {{ {scaled} }} }}"

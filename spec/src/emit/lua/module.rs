@@ -56,12 +56,14 @@ fn settings(
 ) -> Result<String, SchemaError> {
     let mut movement = String::new();
     for (class, ty) in &dissector.movement {
-        let (class, ty) = (quoted(class), types.named(schema.standard_part(), ty)?);
+        let class = quoted(class);
+        let ty = types.named(schema.standard_part(), ty)?;
         let _ = write!(movement, "\n        {{ class = {class}, type = {ty} }},");
     }
     let mut properties = String::new();
     for (class, handle, ty) in &dissector.properties {
-        let (class, ty) = (quoted(class), types.named(schema, ty)?);
+        let class = quoted(class);
+        let ty = types.named(schema, ty)?;
         let _ =
             write!(properties, "\n        {{ class = {class}, handle = {handle}, type = {ty} }},");
     }

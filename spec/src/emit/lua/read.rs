@@ -100,7 +100,8 @@ impl Readers {
                     continue;
                 }
                 ReadStep::Canonical { slot, written, clause, .. } => {
-                    let (found, written) = (names.variable(*slot), names.number(written));
+                    let found = names.variable(*slot);
+                    let written = names.number(written);
                     let blame =
                         format!("{}, {}, {}", start(slot), quoted(&field(slot)), quoted(clause));
                     lines.push(format!("r:expect({found}, {written}, {blame})"));
@@ -140,7 +141,8 @@ impl Readers {
                 format!("(r:unsigned(1) == 1 and {} or nil)", self.read(held, names))
             }
             ReadKind::If(condition, then, otherwise) if may_be_nil(then) => {
-                let (then, otherwise) = (self.read(then, names), self.read(otherwise, names));
+                let then = self.read(then, names);
+                let otherwise = self.read(otherwise, names);
                 // A nil would fall through to the other branch.
                 format!("({} and {{ {then} }} or {{ {otherwise} }})[1]", names.condition(condition))
             }

@@ -99,7 +99,8 @@ impl Names<'_> {
 
     fn arithmetic(self, op: Op, left: &Term, right: &Term, is_plain: bool) -> Code {
         let infix = |symbol: &str, level: Level, tighter: Level| {
-            let (left, right) = (self.value(left).at(level), self.value(right).at(tighter));
+            let left = self.value(left).at(level);
+            let right = self.value(right).at(tighter);
             Code(format!("{left} {symbol} {right}"), level)
         };
         let function = match (op, is_plain) {

@@ -44,8 +44,10 @@ impl<'a> Types<'a> {
 
     /// A type that is in no table. The names of its fields start with `filter`.
     pub fn entry(&mut self, name: &str, filter: &str, layout: &Layout) -> String {
-        let (read, view) = (self.readers.root(layout.root()), self.views.of(layout.shape()));
-        let (name, filter) = (quoted(name), quoted(filter));
+        let read = self.readers.root(layout.root());
+        let view = self.views.of(layout.shape());
+        let name = quoted(name);
+        let filter = quoted(filter);
         format!("{{ name = {name}, filter = {filter}, read = {read}, view = {view} }}")
     }
 }

@@ -91,7 +91,8 @@ impl<'a> Views<'a> {
     }
 
     fn part(&mut self, part: &Part, more: &str) -> String {
-        let (name, filter) = (quoted(&part.name), quoted(&filter_name(&part.name)));
+        let name = quoted(&part.name);
+        let filter = quoted(&filter_name(&part.name));
         let mut entry = format!("{{ name = {name}, filter = {filter}{more}");
         if key(&part.name) != part.name {
             let _ = write!(entry, ", key = {}", quoted(&key(&part.name)));

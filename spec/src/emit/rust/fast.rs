@@ -20,8 +20,10 @@ fn readers(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
     let Lowered { decl, fast_readers: plans, .. } = lowered;
     let Some(first) = plans.first() else { return String::new() };
     let function = Function::fast(&first.variables, module);
-    let (parameters, forwarded) = (function.parameters(decl), function.forwarded(decl));
-    let (stem, value) = (snake_case(&decl.name), rust_type(&decl.shape));
+    let parameters = function.parameters(decl);
+    let forwarded = function.forwarded(decl);
+    let stem = snake_case(&decl.name);
+    let value = rust_type(&decl.shape);
     let call = |plan: &Plan<_>| format!("read_{stem}__v{}(cursor, watch{forwarded})", lowest(plan));
     let mut code = format!(
         "\n{}#[inline]
@@ -57,7 +59,8 @@ fn writers(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
     let record = &function.idents[decl.params.len() + 1];
     let parameters = format!("{record}: {}{}", rust_type(&decl.shape), function.parameters(decl));
     let forwarded = format!("{record}{}", function.forwarded(decl));
-    let (stem, lifetime) = (snake_case(&decl.name), lifetime(&decl.shape));
+    let stem = snake_case(&decl.name);
+    let lifetime = lifetime(&decl.shape);
     let call = |plan: &Plan<_>| {
         format!("w.attempt(|out| write_{stem}__v{}(out, {forwarded}))", lowest(plan))
     };
@@ -95,9 +98,11 @@ fn windows(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
     if plans.is_empty() {
         return String::new();
     }
-    let (name, stem) = (&decl.name, snake_case(&decl.name));
+    let name = &decl.name;
+    let stem = snake_case(&decl.name);
     // A record borrows if an alternative beyond the common one holds a list.
-    let (value, lifetime) = (rust_type(&decl.shape), lifetime(&decl.shape));
+    let value = rust_type(&decl.shape);
+    let lifetime = lifetime(&decl.shape);
     let (bytes, first) = if borrows(&decl.shape) { ("'a", "'a, ") } else { ("'_", "") };
     let made = if name == "T" { "U" } else { "T" };
     let aside = format!("|r| rt::aside(|| read_{stem}(r))");
@@ -124,14 +129,17 @@ fn windows(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
             format!("r.unpack_all(count, {name}__v{}, {aside}, each)", lowest(plan))
         }),
         dispatch("w", plans, |plan| {
-            let (least, version) = (plan.least_bits, lowest(plan));
+            let least = plan.least_bits;
+            let version = lowest(plan);
             let aside = format!("|w, record| rt::aside(|| write_{stem}__exactly(w, record))");
             format!("w.pack_all(records, {least}, {name}__v{version}, {aside})")
         }),
     );
     for (plan, writer) in plans.iter().zip(fast_writers) {
         let function = Function::fast(&plan.variables, module);
-        let (version, reads, writes) = (lowest(plan), plan.window_bytes, writer.window_bytes);
+        let version = lowest(plan);
+        let reads = plan.window_bytes;
+        let writes = writer.window_bytes;
         code += &format!(
             "\n/// The common case of `{name}` in a list, at network versions `{}`.
             pub(crate) struct {name}__v{version};

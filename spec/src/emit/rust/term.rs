@@ -184,7 +184,8 @@ impl<'a> Function<'a> {
                 Code::atom(format!("rt::{}({})", width_name(*function), self.array(numbers)))
             }
             TermKind::HasWidth(function, numbers, width) => {
-                let (name, numbers) = (width_name(*function), self.array(numbers));
+                let name = width_name(*function);
+                let numbers = self.array(numbers);
                 Code::atom(format!("rt::has_{name}({numbers}, {})", self.term(width)))
             }
             TermKind::Query(query, slot) => {
@@ -195,7 +196,8 @@ impl<'a> Function<'a> {
 
     fn binary(&self, op: Op, left: &Term, right: &Term) -> Code {
         let ty = machine_type(left.machine);
-        let (a, b) = (self.term(left), self.term(right));
+        let a = self.term(left);
+        let b = self.term(right);
         let (sign, level) = match (op, right.exponent()) {
             (Op::Div, Some(exponent)) => {
                 return self.typed(left).infix(">>", self.term(&exponent), Level::Shift);

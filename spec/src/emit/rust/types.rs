@@ -38,9 +38,11 @@ fn renamed(name: &str) -> String {
 
 fn enumeration(choice: &Group, comment: &str) -> String {
     let shape = Shape::Choice(choice.clone().into());
-    let (name, lifetime) = (rust_type(&shape), lifetime(&shape));
+    let name = rust_type(&shape);
+    let lifetime = lifetime(&shape);
     let variants = choice.parts.iter().map(|part| {
-        let (variant, held) = (camel_case(&part.name), rust_type(&part.shape));
+        let variant = camel_case(&part.name);
+        let held = rust_type(&part.shape);
         format!("{}{}{variant}({held}),\n", doc(&part.comment), renamed(&part.name))
     });
     format!(
@@ -60,7 +62,8 @@ fn enumeration(choice: &Group, comment: &str) -> String {
 }
 
 fn structure(decl: &Decl, record: &Group) -> String {
-    let (name, stem) = (rust_type(&decl.shape), snake_case(&decl.name));
+    let name = rust_type(&decl.shape);
+    let stem = snake_case(&decl.name);
     let fields = record.parts.iter().map(|part| {
         let field = field(&part.name);
         let rename = if field == part.name { String::new() } else { renamed(&part.name) };

@@ -11,7 +11,8 @@ pub(super) fn functions(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
     let stem = snake_case(&decl.name);
     let value = &function.idents[writer.value];
     let signature = |value: &str, ty: &str| {
-        let (lifetime, parameters) = (lifetime(&decl.shape), function.parameters(decl));
+        let lifetime = lifetime(&decl.shape);
+        let parameters = function.parameters(decl);
         format!("{lifetime}(w: &mut rt::Sink<'_>, {value}: {ty}{parameters}) -> rt::Result<()>")
     };
     let whole = signature(value, &rust_type(&decl.shape));
@@ -78,7 +79,8 @@ impl Function<'_> {
                 format!("w.flag({}, {clause:?})?;\n", self.term(value))
             }
             WriteStep::Int(coding, value, width, clause) => {
-                let (value, width) = (self.typed(value), self.term(width));
+                let value = self.typed(value);
+                let width = self.term(width);
                 format!("w.{}({value}, {width}, {clause:?})?;\n", coding.name())
             }
             WriteStep::Call(decl, value, arguments) => {

@@ -13,7 +13,8 @@ pub(super) fn lists() -> Vec<Script> {
     let culled = || json!({ "cull_distance": 500 });
     let kinds = ["always_relevant", "buckets", "spatial_frequency", "dormancy", "cell", "grid", "team", "frustum", "limiter", "viewer"];
     let levels = kinds.map(|kind| {
-        let (id, level) = (format!("{}/hidden-level", kind.replace('_', "-")), |level: u32| json!({ "level": level, "team": 1, "owner": 0 }));
+        let id = format!("{}/hidden-level", kind.replace('_', "-"));
+        let level = |level: u32| json!({ "level": level, "team": 1, "owner": 0 });
         script(&id, "node.list", "This node offers nothing in a hidden level either.")
             .node(kind, json!({})).client(json!({ "levels": [1], "team": 1 })).along(&[100], level(1)).along(&[200], level(2)).until(1, "sent")
     });

@@ -23,7 +23,8 @@ pub(super) struct Script {
 /// The clauses are the main one, and then every ruling that the answer rests on.
 pub(super) fn script(id: &str, clauses: &'static str, why: &'static str) -> Script {
     let setup = json!({ "settings": {}, "nodes": [{ "name": "n", "kind": "list" }], "classes": [{ "name": "A", "route": ["n"], "settings": {} }] });
-    let (id, clauses) = (format!("graph/{id}"), clauses.split(' ').collect());
+    let id = format!("graph/{id}");
+    let clauses = clauses.split(' ').collect();
     let script = Script {
         id,
         clauses,

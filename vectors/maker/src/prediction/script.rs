@@ -105,8 +105,8 @@ impl Script {
             "no_pawn": NO_PAWN.map(number),
             "steps": self.steps,
         });
-        let (id, output) =
-            (format!("predict/{}/{name}", self.kind.name()), show(&input).expect(name));
+        let id = format!("predict/{}/{name}", self.kind.name());
+        let output = show(&input).expect(name);
         Vector::new(&id, clauses, why, "predict", input, output)
     }
 }

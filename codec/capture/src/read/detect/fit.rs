@@ -48,7 +48,10 @@ impl Fit {
 
     fn add_packet(&mut self, packets: &[(&Arrived, PacketHeader)], index: usize) {
         let (arrived, header) = packets[index];
-        let (mut step, mut is_near, mut is_answer, mut clashes) = (None, false, false, false);
+        let mut step = None;
+        let mut is_near = false;
+        let mut is_answer = false;
+        let mut clashes = false;
         for (place, (other, its)) in packets.iter().enumerate() {
             let has_same_sender = other.datagram.from == arrived.datagram.from;
             let (own, acked) = header.steps_from(its);

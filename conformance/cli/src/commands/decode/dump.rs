@@ -34,7 +34,8 @@ pub fn run(source: Source, input: &dump::Options, output: &output::Options) -> R
     let dumps = input.dumps(source.read_all()?)?;
     let layout = input.layout(&dumps)?;
     let are_several = dumps.len() > 1;
-    let (mut messages, mut bits) = (Vec::new(), Vec::new());
+    let mut messages = Vec::new();
+    let mut bits = Vec::new();
     for (number, dump) in (1..).zip(&dumps) {
         match read(input, &layout, dump) {
             Ok(decoded) => {

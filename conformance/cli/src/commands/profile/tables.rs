@@ -51,7 +51,8 @@ pub fn write_profile(out: &mut dyn Write, profile: &Profile, top: usize) -> io::
 fn headline(profile: &Profile) -> String {
     let clients = counted(profile.clients as usize, "client");
     let each = |seconds: f64| seconds / profile.clients as f64;
-    let (join, steady) = (each(profile.seconds.join), each(profile.seconds.steady));
+    let join = each(profile.seconds.join);
+    let steady = each(profile.seconds.steady);
     if join + steady == 0.0 {
         return format!("{} bits, {clients}. With no times there are no rates.", profile.bits());
     }

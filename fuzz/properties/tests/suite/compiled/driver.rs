@@ -128,7 +128,8 @@ pub fn serve<T: Wire>(
     read: fn(&mut Source<'static>) -> Result<T>,
     write: fn(&mut Sink<'_>, T) -> Result<()>,
 ) -> String {
-    let (version, offset) = (NetVersion(u32::parse(words)), u32::parse(words) as usize);
+    let version = NetVersion(u32::parse(words));
+    let offset = u32::parse(words) as usize;
     let reply = if words.next() == Some("read") {
         let len = u32::parse(words) as usize;
         let digits = words.next().unwrap();

@@ -156,7 +156,8 @@ impl Program {
 
     fn assert_same(self, replies: &str) -> Vec<Json> {
         assert_eq!(replies.lines().count(), self.expected.len());
-        let (mut differences, mut last) = (Vec::new(), None);
+        let mut differences = Vec::new();
+        let mut last = None;
         let exchanges = self.requests.lines().zip(replies.lines());
         for ((request, reply), (subject, expected)) in exchanges.zip(&self.expected) {
             let Subject { layout, module, .. } = subject;
@@ -248,7 +249,8 @@ fn conversions(module: &str, code: &str) -> String {
             let ident = line.trim_start_matches("pub ").split([':', '(']).next()?;
             Some(format!("{:?} {ident} ", key(ident)))
         });
-        let (name, parts) = (name.replace("'a", "'static"), parts.collect::<String>());
+        let name = name.replace("'a", "'static");
+        let parts = parts.collect::<String>();
         format!("wire!({kind} {module}::{name} {{ {parts}}});\n")
     };
     items.map(conversion).collect()
