@@ -247,7 +247,7 @@ fn describe(layout: &Layout) -> String {
 fn encoded_records(text: &str) -> Option<String> {
     if let Some(rows) = text.strip_prefix("type,bits,hex\n") {
         let line = |row: &str| {
-            let mut cells = row.rsplit(',');
+            let mut cells = row.rsplit(',').map(|cell| cell.trim_matches(['"', '=', '\'']));
             Some(format!("bits={1} hex={0}\n", cells.next()?, cells.next()?))
         };
         return rows.lines().map(line).collect();

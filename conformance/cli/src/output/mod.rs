@@ -1,5 +1,6 @@
 //! Where results go, and in which form.
 
+mod excel;
 mod rows;
 mod table;
 
@@ -14,19 +15,31 @@ use posewire_spec::escape::make_json_printable;
 use tempfile::{NamedTempFile, PersistError};
 
 use crate::failure::{Failure, Result};
+use excel::Excel;
 pub use rows::{Row, rows};
 pub use table::Table;
 
 pub const BUFFER_BYTES: usize = 1 << 16;
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+/// What a command writes.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+/// What a user asks for.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Choice {
     /// For reading
     Table,
     /// One record a line
     Json,
-    /// For a spreadsheet
+    /// For a script or a database
     Csv,
+    /// CSV whose long ids a spreadsheet does not round
+    Excel,
 }
 
 impl From<Format> for render::Format {
@@ -44,7 +57,7 @@ impl From<Format> for render::Format {
 pub struct Options {
     /// The form of the results [default: table, or as the ending of -o says]
     #[arg(long, short = 'f', value_enum, value_name = "FORMAT")]
-    format: Option<Format>,
+    format: Option<Choice>,
 
     /// Write the results to this file, which is replaced only once they are whole
     #[arg(long, short = 'o', value_name = "FILE")]
@@ -55,15 +68,16 @@ impl Options {
     pub fn format(&self) -> Format {
         let ending =
             self.output.as_deref().and_then(Path::extension).map(|e| e.to_ascii_lowercase());
-        self.format.unwrap_or(match ending.as_ref().and_then(|ending| ending.to_str()) {
-            Some("json" | "jsonl") => Format::Json,
-            Some("csv") => Format::Csv,
+        match (self.format, ending.as_ref().and_then(|ending| ending.to_str())) {
+            (Some(Choice::Json), _) | (None, Some("json" | "jsonl")) => Format::Json,
+            (Some(Choice::Csv | Choice::Excel), _) | (None, Some("csv")) => Format::Csv,
             _ => Format::Table,
-        })
+        }
     }
 
     pub fn open(&self) -> Result<Output> {
-        Output::open(self.output.as_deref())
+        let output = Output::open(self.output.as_deref())?;
+        Ok(if self.format == Some(Choice::Excel) { output.for_excel() } else { output })
     }
 }
 
@@ -114,6 +128,10 @@ impl Output {
         open().map_err(|error| {
             Failure::cannot_run(format!("cannot write {}: {}", path.display(), error.kind()))
         })
+    }
+
+    fn for_excel(self) -> Self {
+        Self { writer: BufWriter::new(Box::new(Excel::new(self.writer))), ..self }
     }
 
     /// Writes a result that is one piece of text.

@@ -81,7 +81,8 @@ impl Table {
     }
 
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
+        // Some spreadsheets split at semicolons too, and the writer quotes its comment character.
+        let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
         for row in [&self.columns].into_iter().chain(&self.rows) {
             let safe = |cell| if is_number(cell) { cell.into() } else { spreadsheet_safe(cell) };
             writer.write_record(self.cells(row).map(|cell| safe(cell).into_owned()))?;

@@ -55,7 +55,11 @@ pub(super) fn real(cell: &str, decimal: Decimal) -> Result<f64, Error> {
 pub(super) fn whole(cell: &str, decimal: Decimal) -> Result<u64, Error> {
     let rounded = || {
         let fault = "is in floating-point form, so digits may have been lost";
-        Error::about(cell, fault, "format the column as text and enter the full numbers again")
+        Error::about(
+            cell,
+            fault,
+            "enter the full numbers again as text; --format excel writes them so",
+        )
     };
     if cell.contains(['e', 'E']) && cell.replace(',', ".").parse::<f64>().is_ok() {
         return Err(rounded());
