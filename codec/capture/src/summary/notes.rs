@@ -23,12 +23,11 @@ const UNVERIFIED: &str = "network version 44 (UE 5.8) was read with the framing 
 impl Summary {
     /// What a user should know about the records, as sentences. They name the command line's flags.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = self.assumptions();
-        notes.extend(self.movement_notes());
+        let mut notes = Vec::from_iter(self.routine_note());
+        notes.extend(self.misfit_note());
         notes.extend(self.unmatched_classes());
         notes.extend(self.description_notes());
         let total = |count: fn(&ConnectionSummary) -> u64| self.total(count);
-        let skipped: u64 = self.classes.iter().map(|class| class.skipped_bits).sum();
         let counts = [
             (
                 total(|c| c.unnamed_guesses),
@@ -40,15 +39,24 @@ impl Summary {
                 "server packets that the client says never arrived (--undelivered shows them)",
             ),
             (total(|c| c.noncanonical), "non-canonical sync messages"),
-            (
-                skipped,
-                "bits of RPCs and unknown properties skipped (`posewire inspect` has them by class)",
-            ),
         ];
         notes.extend(counted(counts));
         notes.extend(self.unconfirmed_note());
         notes.extend(self.cautions());
         notes
+    }
+
+    /// What nearly every capture gives shares one line, so that the other notes stand out.
+    fn routine_note(&self) -> Option<String> {
+        let mut parts = self.engines();
+        parts.extend(self.assumed_scales());
+        let skipped: u64 = self.classes.iter().map(|class| class.skipped_bits).sum();
+        if skipped > 0 {
+            parts.push(format!(
+                "skipped {skipped} bits of RPCs and unknown properties (see `posewire inspect`)"
+            ));
+        }
+        (!parts.is_empty()).then(|| parts.join("; "))
     }
 
     /// What a user should know about the totals: how the capture was read, and its
@@ -125,7 +133,7 @@ impl Summary {
         verdicts.notes().filter(|_| is_wanted).chain(verdicts.problems()).collect()
     }
 
-    fn assumptions(&self) -> Vec<String> {
+    fn engines(&self) -> Vec<String> {
         let mut groups: BTreeMap<(String, String), usize> = BTreeMap::new();
         for connection in
             self.connections.iter().filter(|connection| connection.diagnosis().is_none())
@@ -137,14 +145,11 @@ impl Summary {
             };
             *groups.entry((server, self.engine(connection))).or_default() += 1;
         }
-        let how = if self.options.version.is_some() {
-            "as given"
-        } else {
-            "going by the bytes; --engine overrides"
-        };
+        let how =
+            if self.options.version.is_some() { ", as given" } else { " (--engine overrides)" };
         let note = |((server, engine), count): ((String, String), usize)| {
             format!(
-                "{server}, {count} connection{}: read as {engine}, {how}",
+                "{server}, {count} connection{}: read as {engine}{how}",
                 if count == 1 { "" } else { "s" }
             )
         };
@@ -172,8 +177,7 @@ impl Summary {
         }
     }
 
-    fn movement_notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+    fn assumed_scales(&self) -> Vec<String> {
         let assumed = |class: &ClassSummary| class.movement.filter(|_| class.has_assumed_scale);
         let mut distinct = Vec::new();
         for settings in self.classes.iter().filter_map(assumed) {
@@ -181,23 +185,23 @@ impl Summary {
                 distinct.push(settings);
             }
         }
-        for settings in distinct {
-            let names = self.list_classes(|class| assumed(class) == Some(settings));
-            let names = names.unwrap_or_default();
+        let words = |settings| {
+            let names = self.list_classes(|class| assumed(class) == Some(settings))?;
             let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
-            notes.push(format!(
-                "movement's scale is not on the wire; assumed \
-                 {location_scale},{angle_bits},{velocity_scale} for {names}. If locations are 10 \
-                 or 100 times off, give --movement CLASS=1,8,1"
-            ));
-        }
-        if let Some(names) = self.list_classes(|class| class.misfits > 0) {
-            notes.push(format!(
-                "the movement of {names} does not fit its settings; try the other size of angle \
-                 (--movement CLASS=100,8,1 or CLASS=100,16,1) and, in UE4, other scales"
-            ));
-        }
-        notes
+            Some(format!(
+                "assumed --movement {location_scale},{angle_bits},{velocity_scale} for {names}, \
+                 so locations may be 10 or 100 times off"
+            ))
+        };
+        distinct.into_iter().filter_map(words).collect()
+    }
+
+    fn misfit_note(&self) -> Option<String> {
+        let names = self.list_classes(|class| class.misfits > 0)?;
+        Some(format!(
+            "the movement of {names} does not fit its settings; try the other size of angle \
+             (--movement CLASS=100,8,1 or CLASS=100,16,1) and, in UE4, other scales"
+        ))
     }
 
     /// The names of the first few such classes, or `None` if there are none.
