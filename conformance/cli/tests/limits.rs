@@ -9,11 +9,14 @@ const CAPS: &str = "ulimit -v 1000000; ulimit -t 10; exec \"$@\"";
 const WORLD: &str = "format = 1\n[nodes.world]\nkind = 'grid'\ncell_size = 100\n\
                      [classes.A]\nroute = 'world'\ncull_distance = 10_000\n";
 
-/// The first line of each refusal. An input is the file `in`.
+/// The first line of each refusal. An input is the files `in` and `in.h`, beside `arena.pcap`.
 fn refusals(cases: &[(&str, &[u8])]) -> String {
     let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("arena.pcap"), include_bytes!("../samples/arena.pcap")).unwrap();
     let refusal = |&(arguments, input): &(&str, &[u8])| {
-        fs::write(folder.path().join("in"), input).unwrap();
+        for name in ["in", "in.h"] {
+            fs::write(folder.path().join(name), input).unwrap();
+        }
         let mut capped = Command::new("sh");
         capped.args(["-c", CAPS, "sh", env!("CARGO_BIN_EXE_posewire")]).args(arguments.split(' '));
         let output = capped.current_dir(&folder).output().unwrap();
@@ -59,6 +62,78 @@ fn captures() {
         ("decode --datagrams in", "00".repeat(2 << 20).as_bytes()),
     ]);
     insta::assert_snapshot!(refusals);
+}
+
+#[test]
+fn compression_and_tunnels() {
+    let sample = include_bytes!("../samples/synthetic-match.pcap");
+    let zstd = |window: u8| [0x28, 0xb5, 0x2f, 0xfd, 0, window];
+    let header = [&[24 << 3, 0, 0], &sample[..24]].concat();
+    // Each of these blocks repeats a byte 128 KiB times, so they expand to 13 GB.
+    let repeats = [0x02, 0, 0x10, 0x7f].repeat(100_000);
+    let vlan_tags = [&[0; 12][..], &[0x81, 0, 0, 1].repeat(15_000)].concat();
+    let lengths = [vlan_tags.len() as u32; 2].map(u32::to_le_bytes).concat();
+    let refusals = refusals(&[
+        ("decode in", &[&zstd(0xa0)[..], &header].concat()),
+        ("decode in", &[&zstd(0x38)[..], &header, &repeats].concat()),
+        ("decode in", &[&sample[..24], &[0; 8], &lengths, &vlan_tags].concat()),
+    ]);
+    insta::assert_snapshot!(refusals);
+}
+
+#[test]
+fn compact_messages_and_saved_profiles() {
+    let crowd = numbered(2_000, |uid| format!("0,{uid},0,0,0,0\n"));
+    let deep = format!(r#"{{"type":"cost","path":{}"#, "[".repeat(1_000_000));
+    let refusals = refusals(&[
+        ("encode --type CompactSync in", format!("frame,uid,x,y,z,yaw\n{crowd}").as_bytes()),
+        ("decode --engine 5.7 --type CompactSync in", b"00fe0f"),
+        ("profile arena.pcap --against in", deep.as_bytes()),
+        ("profile arena.pcap --against /dev/zero", b""),
+    ]);
+    insta::assert_snapshot!(refusals);
+}
+
+#[test]
+fn classes_and_containers() {
+    let chain = |count: usize, members: &str| {
+        let link =
+            |n| format!("struct S{} {{ {} }}\n", n + 1, members.replace('S', &format!("S{n}")));
+        let class = format!("class B_Hero_C : Actor {{ X : S{count} }}\n");
+        class + "struct S0 { a : u8 }\n" + &numbered(count, link)
+    };
+    let property = |ty: String| format!("class B_Hero_C : Actor {{ X : {ty} }}");
+    let schemas = [
+        numbered(11_000, |n| format!("class C{n} {{}}\n")),
+        "class C0 {}\n".to_owned()
+            + &numbered(5_000, |n| format!("class C{} : C{n} {{}}\n", n + 1)),
+        chain(5_000, "a : S"),
+        chain(20, "a : S  b : S  c : S"),
+        chain(10, "a : Array<S>  b : Array<S>  c : Array<S>  d : Array<S>  e : Array<S>"),
+        property("u8[4000000000]".to_owned()),
+        property("Array<".repeat(100_000) + "u8" + &">".repeat(100_000)),
+        format!("A = {{ a : {}u8 }}", "optional ".repeat(100_000)),
+        format!("A = {{ a : u8{} }}", " sized by u8".repeat(80_000)),
+        "A up to 1000000 deep = { a : optional A }".to_owned(),
+        "A up to 32 deep = { a : optional A  b : optional A }".to_owned(),
+    ];
+    let cases = schemas.each_ref().map(|it| ("decode arena.pcap --all --schema in", it.as_bytes()));
+    insta::assert_snapshot!(refusals(&cases));
+}
+
+#[test]
+fn cpp_headers() {
+    let class = |name: &str, parent: &str, ty: &str| {
+        format!("UCLASS() class {name} : public {parent} {{ UPROPERTY(Replicated) {ty} X; }};\n")
+    };
+    let headers = [
+        "// a comment\n".repeat(1_300_000),
+        class("AHero", "AActor", &("TArray<".repeat(100_000) + "int32" + &">".repeat(100_000))),
+        class("AHero", "AActor", &"{(".repeat(100_000)),
+        numbered(60, |n| class(&format!("AOwn{n}"), &format!("AOwn{n}"), "int32")),
+    ];
+    let cases = headers.each_ref().map(|text| ("import headers . --strict", text.as_bytes()));
+    insta::assert_snapshot!(refusals(&cases));
 }
 
 #[test]

@@ -104,6 +104,19 @@ fn log_lines_and_lengths() {
 }
 
 #[test]
+fn a_log_may_have_suffixes_colour_codes_and_nuls() {
+    for log in [
+        "LogTemp: Display: 0248264E [Sync.cpp:40]",
+        "LogTemp: Display: 02 48 26 4E (4 bytes)",
+        "LogTemp: hex=0248264E sent to 3 clients",
+        "\x1b[32mLogTemp: Display: 0248264E\x1b[0m",
+        "LogTemp: Display: 0248264E\0\n\0\0LogNet: a crash left these",
+    ] {
+        assert_eq!(read(&posewire_input::text(log.as_bytes()).unwrap()), "0248264e", "{log}");
+    }
+}
+
+#[test]
 fn unrelated_log_lines_are_passed_over() {
     let log = "Log file open, 01/05/26 10:11:12\n\
                LogInit: Added\n\
