@@ -55,7 +55,7 @@ fn package_and_unpack(repository: &Path, into: &Path) -> String {
         let archive = flate2::read::GzDecoder::new(File::open(entry.path()).unwrap());
         tar::Archive::new(archive).unpack(into).unwrap();
         let folder = into.join(format!("{name}-{VERSION}"));
-        assert!(folder.join("README.md").is_file(), "{name} has no README");
+        assert_readme_stands_alone(&folder);
         for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
             let text = |folder: &Path| fs::read(folder.join(licence)).ok();
             assert!(text(&folder) == text(repository), "{name} lacks {licence}");
@@ -66,15 +66,30 @@ fn package_and_unpack(repository: &Path, into: &Path) -> String {
     patches
 }
 
+/// Each link in it leads to a file of the same package.
+fn assert_readme_stands_alone(package: &Path) {
+    let readme = fs::read_to_string(package.join("README.md")).unwrap();
+    let links = readme.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+    for link in links {
+        let is_packaged = !link.contains("..") && package.join(link).exists();
+        assert!(is_packaged, "the README of {} links to {link}", package.display());
+    }
+}
+
 fn assert_works(root: &Path) {
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/synthetic-match.pcap");
-    fs::copy(sample, root.join("match.pcap")).unwrap();
-    let posewire = |arguments: &[&str]| {
-        output(Command::new(root.join("bin/posewire")).current_dir(root).args(arguments))
-    };
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples");
+    for sample in ["synthetic-match.pcap", "arena.pcap", "arena.wire"] {
+        fs::copy(samples.join(sample), root.join(sample)).unwrap();
+    }
+    let program = root.join("bin/posewire");
+    let posewire =
+        |arguments: &[&str]| output(Command::new(&program).current_dir(root).args(arguments));
     assert_eq!(posewire(&["--version"]), format!("posewire {VERSION}\n"));
-    assert!(posewire(&["decode", "match.pcap"]).contains("76561198000000002"));
-    assert!(posewire(&["check"]).ends_with(" passed, 0 failed, 0 unsupported\n"));
+    assert!(posewire(&["decode", "synthetic-match.pcap"]).contains("76561198000000002"));
+    posewire(&["profile", "arena.pcap", "--schema", "arena.wire", "-o", "costs.csv"]);
+    assert!(fs::read_to_string(root.join("costs.csv")).unwrap().contains("ReplicatedMovement"));
+    let checked = posewire(&["check", "--", program.to_str().unwrap(), "check", "--serve"]);
+    assert!(checked.ends_with(" passed, 0 failed, 0 unsupported\n"), "{checked}");
 }
 
 #[test]
