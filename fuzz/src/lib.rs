@@ -6,9 +6,10 @@ use std::path::Path;
 use posewire_properties::TARGETS;
 
 /// The files in the command line's `samples` that a target reads, by extension.
-const SAMPLES: [(&str, &str); 5] = [
+const SAMPLES: [(&str, &str); 6] = [
     ("scenario_text", "toml"),
     ("schema_text", "wire"),
+    ("dissectors", "wire"),
     ("capture_files", "pcap"),
     ("text_inputs", "csv"),
     ("text_inputs", "json"),

@@ -6,7 +6,9 @@ mod capture_file;
 mod capture_forms;
 mod capture_truth;
 mod compact;
+mod described;
 pub mod game;
+mod generators;
 pub mod graph;
 mod graph_choices;
 mod headers;
@@ -29,7 +31,9 @@ pub use capture::{datagram_sequences, lossy_links};
 pub use capture_file::capture_files;
 pub use capture_truth::true_records;
 pub use compact::compact_streams;
+pub use described::described_captures;
 pub use game::game_classes;
+pub use generators::dissectors;
 pub use graph::graph_operations;
 pub use headers::cpp_headers;
 pub use maker::arbitrary_schema;
@@ -67,10 +71,12 @@ pub const TARGETS: &[Target] = targets! {
     quantized_values: quantization::seeds,
     schema_text: |_| schema::seeds(),
     valid_schemas: |_| choices(8, 2_000),
+    dissectors: |_| [schema::seeds(), choices(4, 1_000)].concat(),
     datagram_sequences: capture::seeds,
     capture_files: capture_file::seeds,
     lossy_links: |_| choices(8, 200),
     game_classes: |_| choices(8, 1_500),
+    described_captures: |_| described::seeds(),
     compact_streams: |_| choices(8, 1_500),
     true_records: |_| choices(8, 1_000),
     graph_operations: graph::seeds,

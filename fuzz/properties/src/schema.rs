@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use posewire_spec::{CHAPTERS, Schema, Stream};
+use posewire_spec::{CHAPTERS, Layout, Schema, Stream};
 
+use super::generators::{generates_rust_and_cpp, own_names};
 use super::seeds::Seeds;
 
 pub(super) static STANDARD: LazyLock<Schema> = LazyLock::new(Schema::standard);
@@ -25,22 +26,35 @@ pub fn schema_text(data: &[u8]) {
             return;
         }
     };
-    for signature in schema.own_signatures() {
-        let name = signature.split('(').next().unwrap_or_default();
-        schema.generate_rust(&[name]).expect("a checked type can be generated");
-        generates_cpp(&schema, name);
-        let Ok(layout) = schema.layout(name, 43) else { continue };
-        let stream = Stream::new(data, 0, None).expect("all of the bytes").open_ended();
-        let Ok(decoded) = layout.explain(stream).1 else { continue };
-        let (least, most) = layout.size_bounds();
-        assert!(least <= decoded.bits && most.is_none_or(|most| decoded.bits <= most));
-        assert_eq!(
-            layout.from_wire_json(&layout.to_wire_json(&decoded.value)).as_ref(),
-            Ok(&decoded.value)
-        );
-        if decoded.noncanonical.is_none() {
-            assert_eq!(layout.write(&decoded.value).map(|encoded| encoded.bits), Ok(decoded.bits));
-        }
+    generates_rust_and_cpp(&schema);
+    let types = own_names(&schema).into_iter().filter_map(|name| schema.layout(&name, 43).ok());
+    for layout in types.chain(class_layouts(&schema)) {
+        reads_and_writes(&layout, data);
+    }
+}
+
+/// The property lists, calls and arrays of the user's classes.
+fn class_layouts(schema: &Schema) -> Vec<Layout> {
+    let classes = schema.class_names().map(|name| schema.class(name, 43).expect("it is listed"));
+    let mut layouts = Vec::new();
+    for class in classes.map_while(Result::ok).take_while(|class| !class.is_standard) {
+        let fields = class.fields.iter().filter_map(|field| class.field_layout(field.index));
+        layouts.extend(fields.chain([class.properties_layout()]).flatten());
+    }
+    layouts
+}
+
+fn reads_and_writes(layout: &Layout, data: &[u8]) {
+    let stream = Stream::new(data, 0, None).expect("all of the bytes").open_ended();
+    let Ok(decoded) = layout.explain(stream).1 else { return };
+    let (least, most) = layout.size_bounds();
+    assert!(least <= decoded.bits && most.is_none_or(|most| decoded.bits <= most));
+    assert_eq!(
+        layout.from_wire_json(&layout.to_wire_json(&decoded.value)).as_ref(),
+        Ok(&decoded.value)
+    );
+    if decoded.noncanonical.is_none() {
+        assert_eq!(layout.write(&decoded.value).map(|encoded| encoded.bits), Ok(decoded.bits));
     }
 }
 
@@ -48,14 +62,4 @@ pub fn schema_text(data: &[u8]) {
 pub(super) fn seeds() -> Seeds {
     let blocks = CHAPTERS.iter().flat_map(|(_, text)| text.split("```wire\n").skip(1));
     blocks.filter_map(|block| block.split("```").next()).map(Vec::from).collect()
-}
-
-/// Nothing in a schema can join two lines of its C++, or hide from a reader of it.
-pub(crate) fn generates_cpp(schema: &Schema, name: &str) {
-    let code =
-        schema.generate_cpp_adapter(&[name], "wire").expect("a checked type can be generated");
-    for line in code.lines() {
-        assert!(!line.ends_with('\\') && !line.contains("??"), "{line}");
-        assert!(!line.contains(char::is_control), "{line:?}");
-    }
 }

@@ -6,6 +6,7 @@ use posewire_spec::{Layout, Stream, Value};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
+use super::generators::generates_rust_and_cpp;
 use super::maker::arbitrary_schema;
 use super::runner::runs_as_interpreted;
 use super::schema::STANDARD;
@@ -21,10 +22,9 @@ pub fn valid_schemas(data: &[u8]) {
     let mut random = Pcg64::seed_from_u64(data.len() as u64);
     let mut compiler = Compiler::default();
     let mut tape = Tape::default();
+    generates_rust_and_cpp(&schema);
     for signature in schema.own_signatures() {
         let name = signature.split('(').next().unwrap_or_default();
-        schema.generate_rust(&[name]).expect(&text);
-        crate::schema::generates_cpp(&schema, name);
         let Ok(layout) = schema.layout(&signature, 0) else { continue };
         for layout in layout.distinct_versions().into_iter().map(|version| layout.at(version)) {
             let context = format!("{name} at version {} in\n{text}", layout.net_version());
