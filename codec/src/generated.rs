@@ -4489,6 +4489,1688 @@ fn write_net_guid__v0(out: &mut rt::Packer<'_, 15>, record: u64) -> Option<()> {
     Some(())
 }
 
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct ReferenceLevel17 {
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level17<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel17> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let _too_deep_at = r.position();
+    // A reference to an object.
+    let too_deep: i64 = 1;
+    r.allowed_if(false, _too_deep_at, "name.reference")?;
+    let _never_read_at = r.position();
+    // A reference to an object.
+    let never_read: i64 = r.unsigned(8, "name.reference")? as i64;
+    r.canonical_if(never_read == 0, _never_read_at, "name.reference");
+    Ok(ReferenceLevel17 {  })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level17(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel17, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let too_deep: i64 = 1;
+    w.require(false, "name.reference")?;
+    let never_read: i64 = 0;
+    w.unsigned(never_read, 8, "name.reference")?;
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel16<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel17>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level16<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel16<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel17> = if has_path {
+        Some(read_reference_level17(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel16 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level16<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel16<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level17(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel15<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel16<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level15<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel15<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel16<'a>> = if has_path {
+        Some(read_reference_level16(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel15 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level15<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel15<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level16(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel14<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel15<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level14<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel14<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel15<'a>> = if has_path {
+        Some(read_reference_level15(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel14 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level14<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel14<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level15(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel13<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel14<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level13<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel13<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel14<'a>> = if has_path {
+        Some(read_reference_level14(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel13 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level13<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel13<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level14(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel12<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel13<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level12<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel12<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel13<'a>> = if has_path {
+        Some(read_reference_level13(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel12 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level12<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel12<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level13(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel11<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel12<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level11<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel11<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel12<'a>> = if has_path {
+        Some(read_reference_level12(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel11 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level11<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel11<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level12(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel10<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel11<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level10<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel10<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel11<'a>> = if has_path {
+        Some(read_reference_level11(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel10 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level10<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel10<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level11(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel9<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel10<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level9<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel9<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel10<'a>> = if has_path {
+        Some(read_reference_level10(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel9 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level9<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel9<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level10(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel8<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel9<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level8<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel8<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel9<'a>> = if has_path {
+        Some(read_reference_level9(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel8 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level8<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel8<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level9(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel7<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel8<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level7<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel7<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel8<'a>> = if has_path {
+        Some(read_reference_level8(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel7 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level7<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel7<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level8(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel6<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel7<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level6<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel6<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel7<'a>> = if has_path {
+        Some(read_reference_level7(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel6 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level6<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel6<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level7(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel5<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel6<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level5<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel5<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel6<'a>> = if has_path {
+        Some(read_reference_level6(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel5 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level5<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel5<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level6(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel4<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel5<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level4<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel4<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel5<'a>> = if has_path {
+        Some(read_reference_level5(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel4 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level4<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel4<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level5(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel3<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel4<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level3<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel3<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel4<'a>> = if has_path {
+        Some(read_reference_level4(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel3 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level3<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel3<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level4(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel2<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel3<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level2<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel2<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel3<'a>> = if has_path {
+        Some(read_reference_level3(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel2 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level2<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel2<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level3(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ReferenceLevel1<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel2<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference_level1<'a>(
+    r: &mut rt::Source<'a>, exporting: u8
+) -> rt::Result<ReferenceLevel1<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel2<'a>> = if has_path {
+        Some(read_reference_level2(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(ReferenceLevel1 { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference_level1<'a>(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel1<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level2(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// A reference to an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Reference<'a> {
+    pub id: u64,
+    pub no_load: bool,
+    pub has_checksum: bool,
+    pub outer: Option<ReferenceLevel1<'a>>,
+    pub path: Option<FString<'a>>,
+    pub checksum: Option<u32>,
+}
+
+/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+#[inline]
+pub fn read_reference<'a>(r: &mut rt::Source<'a>, exporting: u8) -> rt::Result<Reference<'a>> {
+    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let id: u64 = read_net_guid(r)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let _has_path_at = r.position();
+    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let _unused_at = r.position();
+    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel1<'a>> = if has_path {
+        Some(read_reference_level1(r, exporting as u8)?)
+    } else { None };
+    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
+    let checksum: Option<u32> = if has_path && has_checksum {
+        Some(r.unsigned(32, "name.reference")? as u32)
+    } else { None };
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
+    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    Ok(Reference { id, no_load, has_checksum, outer, path, checksum })
+}
+
+/// Writes `Reference(exporting)` (`name.reference`).
+#[inline]
+pub fn write_reference<'a>(
+    w: &mut rt::Sink<'_>, record: Reference<'a>, exporting: u8
+) -> rt::Result<()> {
+    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let id = u64::from(record.id);
+    let no_load = record.no_load;
+    let has_checksum = record.has_checksum;
+    let outer = record.outer;
+    let path = record.path;
+    let checksum = record.checksum;
+    write_net_guid(w, id)?;
+    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
+    let has_path: bool = path.is_some();
+    if has_flags {
+        w.flag(has_path, "name.reference")?;
+    } else {
+        w.require(has_path == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(no_load, "name.reference")?;
+    } else {
+        w.require(no_load == false, "name.reference")?;
+    }
+    if has_flags {
+        w.flag(has_checksum, "name.reference")?;
+    } else {
+        w.require(has_checksum == false, "name.reference")?;
+    }
+    let unused: i64 = 0;
+    if has_flags {
+        w.unsigned(unused, 5, "name.reference")?;
+    } else {
+        w.require(unused == 0, "name.reference")?;
+    }
+    if has_path {
+        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        write_reference_level1(w, outer_value, exporting as u8)?;
+    } else {
+        w.require(!outer.is_some(), "name.reference")?;
+    }
+    if has_path {
+        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        write_f_string(w, path_value)?;
+    } else {
+        w.require(!path.is_some(), "name.reference")?;
+    }
+    if has_path && has_checksum {
+        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let checksum_value = i64::from(checksum_value);
+        w.unsigned(checksum_value, 32, "name.reference")?;
+    } else {
+        w.require(!checksum.is_some(), "name.reference")?;
+    }
+    Ok(())
+}
+
+/// Reads `Object` (`name.reference`). A reference anywhere but in a list of exports. The id
+/// 0 is null.
+#[inline]
+pub fn read_object<'a>(r: &mut rt::Source<'a>) -> rt::Result<Reference<'a>> {
+    let value: Reference<'a> = read_reference(r, 0)?;
+    Ok(value)
+}
+
+/// Writes `Object` (`name.reference`).
+#[inline]
+pub fn write_object<'a>(w: &mut rt::Sink<'_>, value: Reference<'a>) -> rt::Result<()> {
+    write_reference(w, value, 0)?;
+    Ok(())
+}
+
 /// The start of a reference to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -6127,6 +7809,73 @@ fn write_exports_header__v0(out: &mut rt::Packer<'_, 8>, record: u16) -> Option<
     rt::common(record <= 0x800)?;
     out.put([(rt::known_unsigned_bits(0i64, 1), 1), (rt::known_unsigned_bits(record, 32), 32)])?;
     Some(())
+}
+
+/// The exact reader behind the fast one.
+#[cold]
+#[inline]
+fn read_exports__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<rt::List<'a, Reference<'a>>> {
+    let _count_at = r.position();
+    let count: i64 = read_exports_header(r)? as i64;
+    let objects: rt::List<'a, Reference<'a>> = r.list(
+        Some(r.count(count as i128, 8, "actor.exports")?),
+        [0, 0, 0, 0],
+        |r, [..]| read_reference(r, 1),
+        |_, _| Ok(())
+    )?;
+    r.canonical_if(count == rt::count(objects.len()), _count_at, "actor.exports");
+    Ok(objects)
+}
+
+/// Writes `Exports` (`actor.exports`).
+#[inline]
+pub fn write_exports<'a>(
+    w: &mut rt::Sink<'_>, objects: rt::List<'a, Reference<'a>>
+) -> rt::Result<()> {
+    let count: i64 = rt::count(objects.len());
+    w.require(count <= 0x800, "actor.exports")?;
+    write_exports_header(w, count as u16)?;
+    w.has_items(objects.len(), count as i128, "actor.exports")?;
+    for item in objects {
+        write_reference(w, item, 1)?;
+    }
+    Ok(())
+}
+
+/// Reads `Exports` (`actor.exports`). The objects whose paths a bunch sends.
+#[inline]
+pub fn read_exports<'a>(r: &mut rt::Source<'a>) -> rt::Result<rt::List<'a, Reference<'a>>> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_exports__v0(cursor, watch),
+        |r| read_exports__exactly(r)
+    )
+}
+
+/// The common case of `Exports` at network versions `0..`.
+#[inline(always)]
+fn read_exports__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<rt::List<'a, Reference<'a>>> {
+    cursor.load()?;
+    let from_replay = cursor.flag();
+    cursor.skip(1);
+    rt::common(!from_replay)?;
+    let count = cursor.unsigned(32) as i64;
+    cursor.skip(32);
+    rt::common(count <= 0x800)?;
+    let objects: rt::List<'a, Reference<'a>> = cursor.exactly(
+        watch,
+        |r| r.list(
+            Some(r.count(count as i128, 8, "")?),
+            [0, 0, 0, 0],
+            |r, [..]| read_reference(r, 1),
+            |_, _| Ok(())
+        )
+    )?;
+    if watch {
+        rt::common(count == rt::count(objects.len()))?;
+    }
+    Some(objects)
 }
 
 /// Reads `MappedIds` (`actor.mapped`). Objects that a bunch needs.
@@ -8000,6 +9749,207 @@ fn write_spawn__v23(out: &mut rt::Packer<'_, 162>, record: Spawn) -> Option<()> 
     Some(())
 }
 
+/// The start of a bunch that opens an actor's channel.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Opening<'a> {
+    pub actor: Reference<'a>,
+    pub archetype: Option<Reference<'a>>,
+    pub level: Option<Reference<'a>>,
+    pub spawn: Option<Spawn>,
+}
+
+impl<'a> Opening<'a> {
+    /// Reads one value.
+    #[inline]
+    pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
+        reader.read(read_opening)
+    }
+
+    /// Writes this value.
+    #[inline]
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_opening(w, *self))
+    }
+}
+
+/// Reads `Opening` (`actor.open`). The start of a bunch that opens an actor's channel.
+#[inline]
+pub fn read_opening<'a>(r: &mut rt::Source<'a>) -> rt::Result<Opening<'a>> {
+    let actor: Reference<'a> = read_object(r)?;
+    let is_spawned: bool = (u64::from(actor.id) & 1) as i64 == 0;
+    let archetype: Option<Reference<'a>> = if is_spawned { Some(read_object(r)?) } else { None };
+    let level: Option<Reference<'a>> = if is_spawned { Some(read_object(r)?) } else { None };
+    let spawn: Option<Spawn> = if is_spawned { Some(read_spawn(r)?) } else { None };
+    Ok(Opening { actor, archetype, level, spawn })
+}
+
+/// Writes `Opening` (`actor.open`).
+#[inline]
+pub fn write_opening<'a>(w: &mut rt::Sink<'_>, record: Opening<'a>) -> rt::Result<()> {
+    let actor = record.actor;
+    let archetype = record.archetype;
+    let level = record.level;
+    let spawn = record.spawn;
+    write_object(w, actor)?;
+    let is_spawned: bool = (u64::from(actor.id) & 1) as i64 == 0;
+    if is_spawned {
+        let Some(archetype_value) = archetype else { return Err(w.refusal("actor.open")) };
+        write_object(w, archetype_value)?;
+    } else {
+        w.require(!archetype.is_some(), "actor.open")?;
+    }
+    if is_spawned {
+        let Some(level_value) = level else { return Err(w.refusal("actor.open")) };
+        write_object(w, level_value)?;
+    } else {
+        w.require(!level.is_some(), "actor.open")?;
+    }
+    if is_spawned {
+        let Some(spawn_value) = spawn else { return Err(w.refusal("actor.open")) };
+        write_spawn(w, spawn_value)?;
+    } else {
+        w.require(!spawn.is_some(), "actor.open")?;
+    }
+    Ok(())
+}
+
+/// What a bunch says about one object.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Block<'a> {
+    pub has_properties: bool,
+    pub subobject: Option<Reference<'a>>,
+    /// How it was destroyed.
+    pub destroyed: Option<u8>,
+    pub class: Option<Reference<'a>>,
+    pub outer: Option<Reference<'a>>,
+    pub body: Option<rt::List<'a, bool>>,
+}
+
+/// Reads `Block(from_server)` (`actor.block`). What a bunch says about one object.
+#[inline]
+pub fn read_block<'a>(r: &mut rt::Source<'a>, from_server: u8) -> rt::Result<Block<'a>> {
+    let from_server = r.argument(from_server, 0..=1, "actor.block")?;
+    let has_properties: bool = r.flag("actor.block")?;
+    let _is_actor_at = r.position();
+    let is_actor: bool = r.flag("actor.block")?;
+    let _subobject_at = r.position();
+    let subobject: Option<Reference<'a>> = if !is_actor { Some(read_object(r)?) } else { None };
+    r.allowed_if(
+        is_actor || subobject.map_or(0, |it| u64::from(it.id)) != 0, _subobject_at, "actor.block"
+    )?;
+    let _is_stable_at = r.position();
+    let is_stable: bool = if from_server != 0 && !is_actor { r.flag("actor.block")? } else { true };
+    let _is_destroyed_at = r.position();
+    let is_destroyed: bool = if !is_stable && r.net_version() >= 30 {
+        r.flag("actor.block")?
+    } else { false };
+    // How it was destroyed.
+    let destroyed: Option<u8> = if is_destroyed {
+        Some(r.unsigned(8, "actor.block")? as u8)
+    } else { None };
+    let class: Option<Reference<'a>> = if !is_stable && !is_destroyed {
+        Some(read_object(r)?)
+    } else { None };
+    let _outer_is_actor_at = r.position();
+    let outer_is_actor: bool = if class.map_or(0, |it| u64::from(it.id)) != 0
+        && r.net_version() >= 18 {
+        r.flag("actor.block")?
+    } else { true };
+    let outer: Option<Reference<'a>> = if !outer_is_actor { Some(read_object(r)?) } else { None };
+    let body: Option<rt::List<'a, bool>> = if is_stable
+        || class.map_or(0, |it| u64::from(it.id)) != 0 {
+        Some(
+            r.region(
+                |r| Ok(read_packed_int(r)? as u64),
+                |r| r.numbers(r.bits_left(), 1, |bits| bits != 0),
+                "actor.block"
+            )?
+        )
+    } else { None };
+    r.canonical_if(is_actor == !subobject.is_some(), _is_actor_at, "actor.block");
+    r.canonical_if(
+        is_stable == (!destroyed.is_some() && !class.is_some()), _is_stable_at, "actor.block"
+    );
+    r.canonical_if(is_destroyed == destroyed.is_some(), _is_destroyed_at, "actor.block");
+    r.canonical_if(outer_is_actor == !outer.is_some(), _outer_is_actor_at, "actor.block");
+    Ok(Block { has_properties, subobject, destroyed, class, outer, body })
+}
+
+/// Writes `Block(from_server)` (`actor.block`).
+#[inline]
+pub fn write_block<'a>(w: &mut rt::Sink<'_>, record: Block<'a>, from_server: u8) -> rt::Result<()> {
+    let from_server = w.argument(from_server, 0..=1, "actor.block")?;
+    let has_properties = record.has_properties;
+    let subobject = record.subobject;
+    let destroyed = record.destroyed;
+    let class = record.class;
+    let outer = record.outer;
+    let body = record.body;
+    w.flag(has_properties, "actor.block")?;
+    let is_actor: bool = !subobject.is_some();
+    w.flag(is_actor, "actor.block")?;
+    if !is_actor {
+        let Some(subobject_value) = subobject else { return Err(w.refusal("actor.block")) };
+        write_object(w, subobject_value)?;
+    } else {
+        w.require(!subobject.is_some(), "actor.block")?;
+    }
+    w.require(is_actor || subobject.map_or(0, |it| u64::from(it.id)) != 0, "actor.block")?;
+    let is_stable: bool = !destroyed.is_some() && !class.is_some();
+    if from_server != 0 && !is_actor {
+        w.flag(is_stable, "actor.block")?;
+    } else {
+        w.require(is_stable == true, "actor.block")?;
+    }
+    let is_destroyed: bool = destroyed.is_some();
+    if !is_stable && w.net_version() >= 30 {
+        w.flag(is_destroyed, "actor.block")?;
+    } else {
+        w.require(is_destroyed == false, "actor.block")?;
+    }
+    if is_destroyed {
+        let Some(destroyed_value) = destroyed else { return Err(w.refusal("actor.block")) };
+        let destroyed_value = i64::from(destroyed_value);
+        w.unsigned(destroyed_value, 8, "actor.block")?;
+    } else {
+        w.require(!destroyed.is_some(), "actor.block")?;
+    }
+    if !is_stable && !is_destroyed {
+        let Some(class_value) = class else { return Err(w.refusal("actor.block")) };
+        write_object(w, class_value)?;
+    } else {
+        w.require(!class.is_some(), "actor.block")?;
+    }
+    let outer_is_actor: bool = !outer.is_some();
+    if class.map_or(0, |it| u64::from(it.id)) != 0 && w.net_version() >= 18 {
+        w.flag(outer_is_actor, "actor.block")?;
+    } else {
+        w.require(outer_is_actor == true, "actor.block")?;
+    }
+    if !outer_is_actor {
+        let Some(outer_value) = outer else { return Err(w.refusal("actor.block")) };
+        write_object(w, outer_value)?;
+    } else {
+        w.require(!outer.is_some(), "actor.block")?;
+    }
+    if is_stable || class.map_or(0, |it| u64::from(it.id)) != 0 {
+        let Some(body_value) = body else { return Err(w.refusal("actor.block")) };
+        w.region(|w| {
+            w.flags(body_value, "actor.block")?;
+            Ok(())
+        }, |w, length| {
+            w.require(length <= 0xffffffff, "int.packed")?;
+            write_packed_int(w, length as u32)?;
+            Ok(())
+        })?;
+    } else {
+        w.require(!body.is_some(), "actor.block")?;
+    }
+    Ok(())
+}
+
 /// The start of a content block.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -8081,4 +10031,150 @@ fn write_block_header__v0(out: &mut rt::Packer<'_, 8>, record: BlockHeader) -> O
         [(rt::known_unsigned_bits(has_properties, 1), 1), (rt::known_unsigned_bits(is_actor, 1), 1)]
     )?;
     Some(())
+}
+
+/// What comes before the properties in a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct PropertiesHeader {
+    /// A debugging mode, in which posewire reads no further.
+    pub has_checksums: bool,
+}
+
+impl PropertiesHeader {
+    /// Reads one value.
+    #[inline]
+    pub fn read(reader: &mut ::posewire::Reader<'_>) -> rt::Result<Self> {
+        reader.read(read_properties_header)
+    }
+
+    /// Writes this value.
+    #[inline]
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_properties_header(w, *self))
+    }
+}
+
+/// The exact reader behind the fast one.
+#[cold]
+#[inline]
+fn read_properties_header__exactly<'a>(r: &mut rt::Source<'a>) -> rt::Result<PropertiesHeader> {
+    // A debugging mode, in which posewire reads no further.
+    let has_checksums: bool = r.flag("actor.properties")?;
+    Ok(PropertiesHeader { has_checksums })
+}
+
+/// The exact writer behind the fast one.
+#[cold]
+#[inline]
+fn write_properties_header__exactly(
+    w: &mut rt::Sink<'_>, record: PropertiesHeader
+) -> rt::Result<()> {
+    let has_checksums = record.has_checksums;
+    w.flag(has_checksums, "actor.properties")?;
+    Ok(())
+}
+
+/// Reads `PropertiesHeader` (`actor.properties`). What comes before the properties in a
+/// body.
+#[inline]
+pub fn read_properties_header<'a>(r: &mut rt::Source<'a>) -> rt::Result<PropertiesHeader> {
+    r.attempt(
+        #[inline(always)] |cursor, watch| read_properties_header__v0(cursor, watch),
+        |r| read_properties_header__exactly(r)
+    )
+}
+
+/// The common case of `PropertiesHeader` at network versions `0..`.
+#[inline(always)]
+fn read_properties_header__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<PropertiesHeader> {
+    cursor.load()?;
+    let has_checksums = cursor.flag();
+    cursor.skip(1);
+    Some(PropertiesHeader { has_checksums })
+}
+
+/// Writes `PropertiesHeader` (`actor.properties`).
+#[inline]
+pub fn write_properties_header(w: &mut rt::Sink<'_>, record: PropertiesHeader) -> rt::Result<()> {
+    let _packed = w.attempt(|out| write_properties_header__v0(out, record));
+    _packed.map_or_else(|| write_properties_header__exactly(w, record), Ok)
+}
+
+/// The common case of `PropertiesHeader` at network versions `0..`.
+#[inline(always)]
+fn write_properties_header__v0(
+    out: &mut rt::Packer<'_, 8>, record: PropertiesHeader
+) -> Option<()> {
+    let has_checksums = record.has_checksums;
+    out.put([(rt::known_unsigned_bits(has_checksums, 1), 1)])?;
+    Some(())
+}
+
+/// Reads `PropertyHandle` (`class.properties`). The number of a property, or the end of a
+/// list of them.
+#[inline]
+pub fn read_property_handle<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
+    let value: i64 = read_packed_int(r)? as i64;
+    Ok(value as u32)
+}
+
+/// Writes `PropertyHandle` (`class.properties`).
+#[inline]
+pub fn write_property_handle(w: &mut rt::Sink<'_>, value: u32) -> rt::Result<()> {
+    let value = i64::from(value);
+    write_packed_int(w, value as u32)?;
+    Ok(())
+}
+
+/// One step of a list of properties.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct NextProperty<'a> {
+    pub handle: u32,
+    /// The value, and all that follows it.
+    pub rest: Option<rt::List<'a, bool>>,
+}
+
+impl<'a> NextProperty<'a> {
+    /// Reads one value.
+    #[inline]
+    pub fn read(reader: &mut ::posewire::Reader<'a>) -> rt::Result<Self> {
+        reader.read(read_next_property)
+    }
+
+    /// Writes this value.
+    #[inline]
+    pub fn write(&self, writer: &mut ::posewire::Writer<'_>) -> rt::Result<()> {
+        writer.write(|w| write_next_property(w, *self))
+    }
+}
+
+/// Reads `NextProperty` (`class.properties`). One step of a list of properties.
+#[inline]
+pub fn read_next_property<'a>(r: &mut rt::Source<'a>) -> rt::Result<NextProperty<'a>> {
+    let handle: i64 = read_property_handle(r)? as i64;
+    // The value, and all that follows it.
+    let rest: Option<rt::List<'a, bool>> = if handle != 0 {
+        Some(r.numbers(r.bits_left(), 1, |bits| bits != 0)?)
+    } else { None };
+    Ok(NextProperty { handle: handle as u32, rest })
+}
+
+/// Writes `NextProperty` (`class.properties`).
+#[inline]
+pub fn write_next_property<'a>(w: &mut rt::Sink<'_>, record: NextProperty<'a>) -> rt::Result<()> {
+    let handle = i64::from(record.handle);
+    let rest = record.rest;
+    write_property_handle(w, handle as u32)?;
+    if handle != 0 {
+        let Some(rest_value) = rest else { return Err(w.refusal("class.properties")) };
+        w.flags(rest_value, "class.properties")?;
+    } else {
+        w.require(!rest.is_some(), "class.properties")?;
+    }
+    Ok(())
 }

@@ -8,8 +8,8 @@ use posewire_spec::Schema;
 
 /// These bring with them the types that they use.
 const TYPES: &str = "Angle Sync CompactSync Players SteppedUid Movement NetQuantizeNormal \
-    Prefix HandshakeStart PacketHeader BunchHeader Hello ExportsHeader MappedIds \
-    ObjectHead ObjectPath Spawn BlockHeader";
+    Prefix HandshakeStart PacketHeader BunchHeader Hello Exports MappedIds Opening Block \
+    PropertiesHeader NextProperty ObjectHead ObjectPath BlockHeader";
 
 /// Lets our other crates build the structs. Users see only `Movement`, which may gain fields.
 fn with_exhaustive_structs(module: &str) -> String {

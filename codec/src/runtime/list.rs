@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{Accepted, Captured, Result, Source};
+use super::{Accepted, Captured, Result, Sink, Source};
 use crate::{Bits, Error, NetVersion};
 
 /// The items of a list, in a type that was generated from a schema.
@@ -130,6 +130,12 @@ impl<'a, T, S: AsRef<[T]> + ?Sized> From<&'a S> for List<'a, T> {
     }
 }
 
+impl<'a> From<Bits<'a>> for List<'a, bool> {
+    fn from(bits: Bits<'a>) -> Self {
+        Self(Items::Numbers { bits, width: 1, len: bits.len(), number: |bit| bit != 0 })
+    }
+}
+
 impl<T> Default for List<'_, T> {
     fn default() -> Self {
         Self(Items::Slice(&[]))
@@ -246,6 +252,19 @@ impl<'a> Source<'a> {
     ) -> Result<()> {
         let position = self.position();
         refused_at(position, each(index, read(self)?))
+    }
+}
+
+impl Sink<'_> {
+    /// Writes a list of flags. One that is already bits is copied by the word.
+    #[inline]
+    pub fn flags(&mut self, flags: List<'_, bool>, clause: &'static str) -> Result<()> {
+        match flags.0 {
+            Items::Numbers { bits, width: 1, len, .. } => {
+                self.splice(Bits { end: bits.start + len, ..bits }, clause)
+            }
+            _ => flags.iter().try_for_each(|flag| self.flag(flag, clause)),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use crate::builder::{Builder, UE4, UE5, fields, joined};
 
 pub(super) fn all(builder: &mut Builder<'_>) {
     properties(builder);
+    steps(builder);
     handles(builder);
     arrays(builder);
     calls(builder);
@@ -20,6 +21,22 @@ fn property(handle: u32, name: &str, value: Json) -> Json {
 /// A `PackedInt` below 128.
 fn packed(value: i128) -> (i128, u32) {
     (2 * value, 8)
+}
+
+fn steps(builder: &mut Builder<'_>) {
+    builder.of("properties-header", "PropertiesHeader", UE5);
+    builder.about(&["actor.properties"], "One flag comes before the first handle, and is clear.");
+    builder.shown("plain", json!({})).shown("checksums", json!({ "has_checksums": true }));
+
+    builder.of("property-handle", "PropertyHandle", UE5);
+    builder.about(&["class.properties"], "A handle is packed, so 128 takes a second group.");
+    builder.shown("127", json!(127)).shown("128", json!(128));
+
+    builder.of("next-property", "NextProperty", UE5);
+    builder.about(&["class.properties"], "A value follows every handle but 0, with no length.");
+    builder.shown("end", json!({ "handle": 0 }));
+    builder.shown("a-flag", json!({ "handle": 2, "rest": "0100/9" }));
+    builder.unwritable("value-after-the-end", json!({ "handle": 0, "rest": [true] }));
 }
 
 fn properties(builder: &mut Builder<'_>) {

@@ -16,11 +16,21 @@ pub enum Frame {
     Opening,
     ServerBlock,
     ClientBlock,
+    PropertiesHeader,
+    NextProperty,
     ControlMessage,
 }
 
-const FRAMES: [&str; 6] =
-    ["Exports", "MappedIds", "Opening", "Block(1)", "Block(0)", "ControlMessage"];
+const FRAMES: [&str; 8] = [
+    "Exports",
+    "MappedIds",
+    "Opening",
+    "Block(1)",
+    "Block(0)",
+    "PropertiesHeader",
+    "NextProperty",
+    "ControlMessage",
+];
 
 /// A class that is worked out when it is first needed. It is `None` if that fails.
 type LazyClass = OnceLock<Option<Box<Class>>>;
@@ -38,6 +48,8 @@ pub struct Tables {
     pub lacks_tag_width: bool,
     /// Whether the codec's reader of movement is still the schema's.
     pub has_stock_movement: bool,
+    /// The same for what frames a list of properties.
+    pub has_stock_list: bool,
     /// Whether `AActor`'s handles are the engine's.
     pub has_stock_actor: bool,
 }
@@ -56,6 +68,9 @@ impl Tables {
             classes,
             lacks_tag_width: ["tag_bits", "GameplayTag"].iter().all(is_stock),
             has_stock_movement: ["Movement", "FRepMovement"].iter().all(is_stock),
+            has_stock_list: ["PropertiesHeader", "NextProperty", "end_of_list"]
+                .iter()
+                .all(is_stock),
             has_stock_actor: [ACTOR, "late_movement"].iter().all(is_stock),
             schema,
         }

@@ -5,10 +5,13 @@ use posewire::{Bits, Error};
 use crate::Framing;
 use crate::bit_buffer::BitBuffer;
 use crate::generated::{
-    self, BlockHeader, FString, HandshakeStart, Hello, ObjectHead, ObjectPath, Spawn,
+    self, Block, FString, HandshakeStart, Hello, NextProperty, Opening, PropertiesHeader,
+    Reference, ReferenceLevel1, Spawn,
 };
 
-const LEVEL: (u64, &str) = (3, "PersistentLevel");
+const FROM_SERVER: u8 = 1;
+const LEVEL_ID: u64 = 3;
+const LEVEL_NAME: &[u8] = b"PersistentLevel\0";
 /// `RemoteRole` and `Role` as a server sends them: simulated proxy, and authority.
 const ROLES: [(u32, u8); 2] = [(5, 1), (14, 3)];
 
@@ -57,46 +60,47 @@ pub(super) fn hello(framing: &Framing) -> Result<BitBuffer, Error> {
     Ok(bits)
 }
 
+/// `actor.exports`
 pub(super) fn exports(
     framing: &Framing,
     archetype: u64,
     class: &str,
     with_level: bool,
 ) -> Result<BitBuffer, Error> {
-    let archetype = (archetype, &*format!("Default__{class}"));
-    let objects = &[archetype, LEVEL][..1 + usize::from(with_level)];
-    let mut bits = BitBuffer::default();
-    bits.write(framing.version, |w| generated::write_exports_header(w, objects.len() as u16))?;
-    for &(id, name) in objects {
-        let wide: Vec<u16> = name.encode_utf16().chain([0]).collect();
-        let narrow: Vec<u8> = name.bytes().chain([0]).collect();
-        let path = if name.is_ascii() {
-            FString::Narrow((&narrow).into())
-        } else {
-            FString::Wide((&wide).into())
-        };
-        bits.write(framing.version, |w| {
-            generated::write_object_head(
-                w,
-                ObjectHead { id, has_path: true, ..ObjectHead::default() },
-                1,
-            )?;
-            generated::write_object_head(w, ObjectHead::default(), 1)?;
-            generated::write_object_path(w, ObjectPath { path, checksum: None }, 0)
-        })?;
+    let name = format!("Default__{class}\0");
+    let wide: Vec<u16> = name.encode_utf16().collect();
+    let path = match name.is_ascii() {
+        true => FString::Narrow(name.as_bytes().into()),
+        false => FString::Wide((&wide).into()),
+    };
+    let mut objects = vec![export(archetype, path)];
+    if with_level {
+        objects.push(export(LEVEL_ID, FString::Narrow(LEVEL_NAME.into())));
     }
+    let mut bits = BitBuffer::default();
+    bits.write(framing.version, |w| generated::write_exports(w, (&objects).into()))?;
     Ok(bits)
+}
+
+/// An object that has no outer.
+fn export(id: u64, path: FString<'_>) -> Reference<'_> {
+    Reference { outer: Some(ReferenceLevel1::default()), path: Some(path), ..reference(id) }
+}
+
+fn reference(id: u64) -> Reference<'static> {
+    Reference { id, ..Reference::default() }
 }
 
 /// `actor.open`, for an actor that is spawned at the origin.
 pub(super) fn opening(framing: &Framing, actor: u64, archetype: u64) -> Result<BitBuffer, Error> {
+    let opening = Opening {
+        actor: reference(actor),
+        archetype: Some(reference(archetype)),
+        level: Some(reference(LEVEL_ID)),
+        spawn: Some(Spawn::default()),
+    };
     let mut bits = BitBuffer::default();
-    bits.write(framing.version, |w| {
-        [actor, archetype, LEVEL.0]
-            .into_iter()
-            .try_for_each(|id| generated::write_net_guid(w, id))?;
-        generated::write_spawn(w, Spawn::default())
-    })?;
+    bits.write(framing.version, |w| generated::write_opening(w, opening))?;
     let roles = ROLES.map(|(handle, role)| (handle, [role]));
     let roles = roles.each_ref().map(|(handle, role)| {
         (*handle, Bits::new(role, 0, framing.role_bits().into()).unwrap_or_default())
@@ -112,17 +116,13 @@ pub(super) fn block(
     properties: &[(u32, Bits<'_>)],
 ) -> Result<(), Error> {
     let mut body = BitBuffer::default();
-    body.write_with(framing.version, |writer| {
-        writer.unsigned(0, 1)?;
+    body.write(framing.version, |w| {
+        generated::write_properties_header(w, PropertiesHeader::default())?;
         for &(handle, value) in properties {
-            writer.packed_int(handle)?;
-            writer.splice(value)?;
+            generated::write_next_property(w, NextProperty { handle, rest: Some(value.into()) })?;
         }
-        writer.packed_int(0)
+        generated::write_next_property(w, NextProperty::default())
     })?;
-    bits.write_with(framing.version, |writer| {
-        BlockHeader { has_properties: true, is_actor: true }.write(writer)?;
-        writer.packed_int(body.len() as u32)?;
-        writer.splice(body.bits())
-    })
+    let block = Block { has_properties: true, body: Some(body.bits().into()), ..Block::default() };
+    bits.write(framing.version, |w| generated::write_block(w, block, FROM_SERVER))
 }

@@ -4,6 +4,7 @@ use super::names::{Module, doc, lifetime, machine_type, rust_type};
 use super::term::Function;
 use crate::lower::{Lowered, Machine, WriteStep};
 use crate::names::snake_case;
+use crate::shape::Shape;
 
 pub(super) fn functions(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
     let Lowered { decl, writer, .. } = lowered;
@@ -95,6 +96,11 @@ impl Function<'_> {
                 {
                     let stem = snake_case(&decl.name);
                     return format!("write_{stem}__all(w, {items}.into_iter())?;\n");
+                }
+                if let [WriteStep::Flag(_, clause)] = &steps[..]
+                    && matches!(self.variables[*of].shape, Shape::List(_))
+                {
+                    return format!("w.flags({items}, {clause:?})?;\n");
                 }
                 let ident = &self.idents[*item];
                 let steps = self.accept(*item, ident) + &self.write_steps(steps);

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use posewire::Reader;
 use posewire::generated::CompactSync;
 
-use super::handle::{self, Entry, Stop, can_follow};
+use super::handle::{Entry, Stop};
 use super::reader::BunchReader;
 use super::span::Part;
 use super::value::Finding;
@@ -27,11 +27,12 @@ impl BunchReader<'_, '_> {
         }
         let mut reader = self.codec(entry.rest.clone());
         if CompactSync::read(&mut reader).is_err()
-            || !can_follow(&reader, entry.handle, limits::HANDLE)
+            || !self.can_follow(entry, entry.rest.start + reader.position(), limits::HANDLE)
         {
             return Err(Stop::Fault(Cause::Message));
         }
-        let (bits, noncanonical) = (reader.position(), reader.noncanonical());
+        let bits = reader.position();
+        let noncanonical = reader.noncanonical();
         let value = entry.rest.start..entry.rest.start + bits;
         let actor = &mut self.content.actor;
         actor.compact_handle = Some(entry.handle);
@@ -57,6 +58,10 @@ impl BunchReader<'_, '_> {
         }
         let mut as_sync = self.codec(entry.rest.clone());
         let mut reader = as_sync.clone();
+        let fills_the_block = |reader: Reader<'_>| {
+            reader.noncanonical().is_none()
+                && self.ends_block(entry, entry.rest.start + reader.position())
+        };
         let is_sync = as_sync.sync().is_ok() && fills_the_block(as_sync);
         let message = CompactSync::read(&mut reader).ok().filter(|_| fills_the_block(reader));
         let Some(message) = message.filter(|_| !is_sync) else {
@@ -67,11 +72,4 @@ impl BunchReader<'_, '_> {
         let has_full_entry = message.slots.iter().any(|entry| entry.full.is_some());
         self.content.actor.is_replicator || has_full_entry && message.slots.len() >= 2
     }
-}
-
-/// Whether what was read is canonical, and only the handle that ends the list is left.
-fn fills_the_block(mut reader: Reader<'_>) -> bool {
-    reader.noncanonical().is_none()
-        && reader.packed_int() == Ok(handle::END)
-        && reader.rest().is_empty()
 }

@@ -26,12 +26,14 @@ impl<'a> BunchReader<'a, '_> {
         let given = described.and_then(|class| class.description.field_count);
         let least = class.or(self.base()).map_or(1, Class::least_fields);
         let last_fitted = object.matched.field_count.max(least);
-        let (first, second) = match given {
-            Some(count) => (count..count + 1, 0..0),
-            None => (last_fitted..limits::GUESSED_FIELDS.max(last_fitted) + 1, least..last_fitted),
+        let mut counts = match given {
+            Some(count) => (count..=count).chain(0..0),
+            None => {
+                (last_fitted..=limits::GUESSED_FIELDS.max(last_fitted)).chain(least..last_fitted)
+            }
         };
         let mut heads = std::mem::take(&mut self.lessons.fields);
-        let fitting = first.chain(second).find_map(|count| {
+        let fitting = counts.find_map(|count| {
             let program = self.tables.field(count)?;
             read_fields(&program, self.payload, bits.clone(), tape, &mut heads)?;
             let exists = |head: &FieldHead| head.index < count;

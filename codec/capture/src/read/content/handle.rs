@@ -1,16 +1,25 @@
-//! Which handles may follow which (`actor.properties`), and the two orders of `AActor`'s.
+//! Stepping through a list of properties (`class.properties`), and the two orders of `AActor`'s.
+//!
+//! The schema reads every bit. Only the rule that handles rise is here, since it has state.
 
 use std::ops::Range;
 
-use posewire::Reader;
+use posewire_spec::run::{Node, Tape};
 
-use crate::Cause;
+use super::reader::BunchReader;
+use crate::catalog::Frame;
 use crate::framing::{EARLY_MOVEMENT, LATE_MOVEMENT};
+use crate::{Cause, generated, limits};
 
-/// The handle that ends a list.
-pub(super) const END: u32 = 0;
 /// A field takes at least an index and a length.
 const LEAST_FIELD_BITS: usize = 9;
+
+/// One step of a list of properties.
+pub(super) enum Next {
+    Property(Entry),
+    /// The list ends, and these bits are left for fields.
+    End(Range<usize>),
+}
 
 /// A handle that has been read, and the bits from its value to the end of the block.
 #[derive(Clone)]
@@ -28,18 +37,87 @@ pub(super) enum Stop {
     Fault(Cause),
 }
 
-/// Whether this many bits can be left in a block after its properties.
-pub(super) fn can_be_fields(bits: usize) -> bool {
-    bits == 0 || bits >= LEAST_FIELD_BITS
+impl BunchReader<'_, '_> {
+    /// Reads the `PropertiesHeader`, and gives where the list starts.
+    #[inline]
+    pub(super) fn list_start(&self, body: Range<usize>) -> Result<usize, Cause> {
+        let header = if self.tables.has_stock_list {
+            let mut reader = self.codec(body.clone());
+            let header = reader.read(generated::read_properties_header).ok();
+            header.map(|header| (header.has_checksums, body.start + reader.position()))
+        } else {
+            self.replaced(Frame::PropertiesHeader, body, false, |header| {
+                Some((header.get("has_checksums").is_some_and(Node::is_set), header.end()))
+            })
+        };
+        let (has_checksums, end) = header.ok_or(Cause::Payload)?;
+        if has_checksums { Err(Cause::Checksums) } else { Ok(end) }
+    }
+
+    /// `None` unless the bits start with what may come after the handle `previous`.
+    #[inline]
+    pub(super) fn next(&self, bits: Range<usize>, previous: u32) -> Option<Next> {
+        self.step(bits, false).filter(|next| next.is_between(previous, limits::HANDLE))
+    }
+
+    /// Whether a value that stops at `end` is followed by the list's end, or by a higher handle
+    /// up to `last`. This is what tests a type, so only the canonical form will do.
+    #[inline]
+    pub(super) fn can_follow(&self, entry: &Entry, end: usize, last: u32) -> bool {
+        self.step(end..entry.rest.end, true).is_some_and(|next| next.is_between(entry.handle, last))
+    }
+
+    /// Whether only the list's end is left in the block, after a value that stops at `end`.
+    #[inline]
+    pub(super) fn ends_block(&self, entry: &Entry, end: usize) -> bool {
+        matches!(self.step(end..entry.rest.end, true), Some(Next::End(fields)) if fields.is_empty())
+    }
+
+    /// Reads a `NextProperty`.
+    #[inline]
+    fn step(&self, bits: Range<usize>, is_strict: bool) -> Option<Next> {
+        let Range { start, end } = bits;
+        let property = |handle, rest| Next::Property(Entry { handle, start, rest });
+        if !self.tables.has_stock_list {
+            return self.replaced(Frame::NextProperty, bits, is_strict, |next| {
+                let handle = next.get("handle")?.unsigned()?.try_into().ok()?;
+                let rest = next.get("rest").map(|rest| property(handle, rest.first_bit()..end));
+                Some(rest.unwrap_or(Next::End(next.end()..end)))
+            });
+        }
+        let reader = self.codec(bits);
+        let mut reader = if is_strict { reader.strict() } else { reader };
+        let next = reader.read(generated::read_next_property).ok()?;
+        Some(match next.rest {
+            Some(rest) => property(next.handle, end - rest.len()..end),
+            None => Next::End(start + reader.position()..end),
+        })
+    }
+
+    /// What `take` makes of a type that the schema has changed, so that the codec cannot read it.
+    #[cold]
+    fn replaced<T>(
+        &self,
+        frame: Frame,
+        bits: Range<usize>,
+        is_strict: bool,
+        take: impl FnOnce(Node<'_>) -> Option<T>,
+    ) -> Option<T> {
+        // The usual tape may still hold the value before.
+        let mut tape = Tape::default();
+        let reading = self.tables.frame(frame).read(self.payload.from(bits), &mut tape);
+        let is_refused = is_strict && reading.noncanonical().is_some();
+        take(reading.whole().ok().filter(|_| !is_refused)?)
+    }
 }
 
-/// Whether what comes next ends the list, or is a handle above `handle` and up to `last`.
-#[inline]
-pub(super) fn can_follow(reader: &Reader<'_>, handle: u32, last: u32) -> bool {
-    let mut reader = reader.clone().strict();
-    match reader.packed_int() {
-        Ok(END) => can_be_fields(reader.rest().len()),
-        next => next.is_ok_and(|next| handle < next && next <= last),
+impl Next {
+    #[inline]
+    fn is_between(&self, previous: u32, last: u32) -> bool {
+        match self {
+            Self::Property(entry) => previous < entry.handle && entry.handle <= last,
+            Self::End(fields) => fields.is_empty() || fields.len() >= LEAST_FIELD_BITS,
+        }
     }
 }
 

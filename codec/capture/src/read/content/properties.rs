@@ -1,18 +1,19 @@
 //! A block's properties, up to the first whose type is unknown (`actor.properties`).
 //!
-//! The list is read a handle at a time, since the options can say more of one than its class does.
+//! The schema reads the list a step at a time. What is decided here is the type of each handle: the
+//! options can say more of one than its class does, and the class may be a guess.
 
 use std::ops::Range;
 
 use posewire_spec::run::Tape;
 
-use super::handle::{self, END, Entry, Stop, can_be_fields, can_follow};
+use super::handle::{self, Entry, Next, Stop};
 use super::matching::Basis;
 use super::object::Object;
 use super::reader::BunchReader;
 use super::span::Part;
 use crate::catalog::{Class, PropertySlot, Role, Tables};
-use crate::{Cause, Event, Property, UnknownHandle, limits};
+use crate::{Cause, Event, Property, UnknownHandle};
 
 /// How many of the bits after an unknown handle are kept to show.
 const SAMPLE_BITS: usize = 256;
@@ -29,29 +30,25 @@ impl<'a> BunchReader<'a, '_> {
         tape: &mut Tape,
     ) -> Option<usize> {
         let first_finding = self.content.findings.len();
-        let has_checksums = self.codec(body.clone()).unsigned(1);
-        if has_checksums != Ok(0) {
-            let cause = if has_checksums.is_ok() { Cause::Checksums } else { Cause::Payload };
-            self.content.add_fault(cause);
-            self.unread(body, None, "could not be read");
-            return None;
-        }
-        let mut position = body.start + 1;
+        let mut position = match self.list_start(body.clone()) {
+            Ok(position) => position,
+            Err(cause) => return self.give_up(body, cause),
+        };
         self.note_type("checksums", "flag", body.start..position);
         self.overhead(body.start..position, Part::BlockHeader);
-        let mut previous = END;
+        let mut previous = 0;
         loop {
-            let Some(entry) = self.entry(position..body.end, previous) else {
-                self.content.add_fault(Cause::Payload);
-                self.unread(position..body.end, None, "could not be read");
-                return None;
+            let entry = match self.next(position..body.end, previous) {
+                Some(Next::Property(entry)) => entry,
+                Some(Next::End(fields)) => {
+                    self.note_type("handle", "PropertyHandle", position..fields.start);
+                    self.content.evidence.exact_ends += u32::from(fields.is_empty());
+                    self.overhead(position..fields.start, Part::BlockHeader);
+                    return Some(fields.start);
+                }
+                None => return self.give_up(position..body.end, Cause::Payload),
             };
-            self.note_type("handle", "PackedInt", entry.start..entry.rest.start);
-            if entry.handle == END {
-                self.content.evidence.exact_ends += u32::from(entry.rest.is_empty());
-                self.overhead(entry.start..entry.rest.start, Part::BlockHeader);
-                return Some(entry.rest.start);
-            }
+            self.note_type("handle", "PropertyHandle", entry.start..entry.rest.start);
             match self.property(object, &entry, previous, tape) {
                 Ok(end) => position = end,
                 Err(stop) => {
@@ -64,17 +61,10 @@ impl<'a> BunchReader<'a, '_> {
         }
     }
 
-    /// `None` unless a handle is there that may come after `previous`.
-    #[inline]
-    pub(super) fn entry(&self, bits: Range<usize>, previous: u32) -> Option<Entry> {
-        let mut reader = self.codec(bits.clone());
-        let handle = reader.packed_int().ok()?;
-        let rest = bits.start + reader.position()..bits.end;
-        let is_possible = match handle {
-            END => can_be_fields(rest.len()),
-            _ => previous < handle && handle <= limits::HANDLE,
-        };
-        is_possible.then_some(Entry { handle, start: bits.start, rest })
+    fn give_up(&mut self, bits: Range<usize>, cause: Cause) -> Option<usize> {
+        self.content.add_fault(cause);
+        self.unread(bits, None, "could not be read");
+        None
     }
 
     /// Reads one value, and gives where it ends.
@@ -176,11 +166,6 @@ impl<'a> BunchReader<'a, '_> {
             span.float = node.real();
         }
         Ok(end)
-    }
-
-    #[inline]
-    pub(super) fn can_follow(&self, entry: &Entry, end: usize, last: u32) -> bool {
-        can_follow(&self.codec(end..entry.rest.end), entry.handle, last)
     }
 
     #[inline]

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use posewire::{PackedVector, Player, Reader};
+use posewire::{PackedVector, Player};
 
-use super::handle::{self, Entry, Stop, can_follow};
+use super::handle::{Entry, Stop};
 use super::reader::BunchReader;
 use super::span::Part;
 use super::value::Finding;
@@ -13,7 +13,6 @@ use crate::{Cause, Event, limits};
 
 /// `sync.count`
 const LEAST_RECORD_BITS: usize = 44;
-const END_HANDLE_BITS: usize = 8;
 
 static NAME: LazyLock<Arc<str>> = LazyLock::new(|| "Sync".into());
 
@@ -57,16 +56,15 @@ impl BunchReader<'_, '_> {
     fn find_sync(&mut self, entry: &Entry, is_described: bool) -> Result<Option<Message>, Stop> {
         let handle = entry.handle;
         let options = self.known.options;
-        let reader = self.codec(entry.rest.clone());
-        let read = || Message::read(reader, handle, !options.wants_players());
-        let actor = &mut self.content.actor;
+        let actor = &self.content.actor;
         let expected = options.handle.or(actor.sync_handle);
         let is_usual_handle = handle == expected.unwrap_or(FIRST_OWN_HANDLE);
         if is_described
             || actor.sync_handle == Some(handle)
             || actor.is_replicator && is_usual_handle
         {
-            let message = read().filter(|it| it.ends_block || it.noncanonical.is_none());
+            let message =
+                self.sync_message(entry).filter(|it| it.ends_block || it.noncanonical.is_none());
             return message.map(Some).ok_or(Stop::Fault(Cause::Message));
         }
         // Handles past the last bit of `not_sync` are never tried.
@@ -75,21 +73,22 @@ impl BunchReader<'_, '_> {
         if actor.not_sync & bit != 0 || expected.is_some_and(|expected| expected != handle) {
             return Ok(None);
         }
-        let Some(message) = read().filter(|it| it.ends_block && it.noncanonical.is_none()) else {
-            actor.not_sync |= bit;
+        let message =
+            self.sync_message(entry).filter(|it| it.ends_block && it.noncanonical.is_none());
+        let Some(message) = message else {
+            self.content.actor.not_sync |= bit;
             return Ok(None);
         };
         // A shorter message may be one, but is too little to be sure of.
         let least_count = if is_usual_handle || actor.is_replicator { 1 } else { 2 };
         Ok(Some(message).filter(|message| message.count >= least_count))
     }
-}
 
-impl Message {
-    /// `None` unless a message is there, and then a handle that may follow `handle`.
-    fn read(mut reader: Reader<'_>, handle: u32, only_checks: bool) -> Option<Self> {
+    /// `None` unless a message is there, and then a handle that may follow the entry's.
+    fn sync_message(&self, entry: &Entry) -> Option<Message> {
+        let mut reader = self.codec(entry.rest.clone());
         let mut players = Vec::new();
-        let count = if only_checks {
+        let count = if !self.known.options.wants_players() {
             reader.sync().ok()?.len()
         } else {
             let count = reader.clone().packed_int().ok()? as usize;
@@ -97,13 +96,11 @@ impl Message {
             reader.sync_into(&mut players).ok()?;
             players.len()
         };
-        if !can_follow(&reader, handle, limits::HANDLE) {
-            return None;
-        }
         let bits = reader.position();
-        let noncanonical = reader.noncanonical();
-        let ends_block =
-            reader.rest().len() == END_HANDLE_BITS && reader.packed_int() == Ok(handle::END);
-        Some(Self { count, players, bits, noncanonical, ends_block })
+        let end = entry.rest.start + bits;
+        let ends_block = self.ends_block(entry, end);
+        let message =
+            Message { count, players, bits, noncanonical: reader.noncanonical(), ends_block };
+        (ends_block || self.can_follow(entry, end, limits::HANDLE)).then_some(message)
     }
 }

@@ -2,7 +2,7 @@
 
 use posewire_spec::run::Tape;
 
-use super::handle::{END, Entry};
+use super::handle::{Entry, Next};
 use super::object::Object;
 use super::reader::BunchReader;
 use crate::catalog::Class;
@@ -36,7 +36,7 @@ impl BunchReader<'_, '_> {
     /// A bit for each handle that the class reads, or `None` if the bits contradict it.
     fn handles_read(&self, class: &Class, mut entry: Entry, tape: &mut Tape) -> Option<u128> {
         let mut handles = 0;
-        while entry.handle != END && self.declaration(entry.handle).is_none() {
+        while self.declaration(entry.handle).is_none() {
             let slot = class.property(entry.handle);
             let Some(program) = slot.and_then(|slot| self.tables.property(class, slot)) else {
                 break;
@@ -51,7 +51,10 @@ impl BunchReader<'_, '_> {
                 return None;
             }
             handles |= 1u128.checked_shl(entry.handle).unwrap_or(0);
-            entry = self.entry(reading.end()..entry.rest.end, entry.handle)?;
+            match self.next(reading.end()..entry.rest.end, entry.handle)? {
+                Next::Property(next) => entry = next,
+                Next::End(_) => break,
+            }
         }
         Some(handles)
     }

@@ -42,7 +42,7 @@ end
 -- The type's node, if it is canonical and only the handle that ends the list is left.
 local function filling(cursor, wire_type, handle)
     local node, after = Handles.attempt(cursor, wire_type, handle)
-    local ends_block = node and after:left() == 8 and Handles.following(after, handle) == Handles.END
+    local ends_block = node and Handles.ends_block(after)
     return ends_block and not node.noncanonical and node or nil
 end
 

@@ -6,13 +6,10 @@
 --   { expert, text }          a remark
 -- With `is_hidden`, only filters see it.
 local Reader = require("reader")
-local Schema = require("schema")
 local Text = require("text")
 
 local Cursor = {}
 Cursor.__index = Cursor
-
-local types = Schema.framing
 
 function Cursor.new(reader, node)
     return setmetatable({ reader = reader, node = node or {} }, Cursor)
@@ -55,17 +52,6 @@ end
 function Cursor:unsigned(field, width)
     local from, value = self.reader.at, self.reader:unsigned(width)
     return value, self:note({ field = field, value = value, from = from, to = self.reader.at })
-end
-
-function Cursor:flag(field)
-    return self:unsigned(field, 1) == 1
-end
-
--- A `PackedInt` under one of the framing's own fields.
-function Cursor:packed(field)
-    local value, node = self:read(types.packed_int)
-    node.type, node.field = nil, field
-    return value, node
 end
 
 -- Moves past bits whose contents are not shown.

@@ -1,35 +1,54 @@
--- Which handles may follow which (`actor.properties`), and trying a type against that.
+-- Stepping through a list of properties (`class.properties`), and trying a type against what follows it.
 local Limits = require("limits")
 local Reader = require("reader")
 local Schema = require("schema")
 
-local Handles = { END = 0 }
+local Handles = {}
 
 -- A field takes at least an index and a length, so fewer bits than this are a misreading.
 local LEAST_FIELD_BITS = 9
 local EARLY_MOVEMENT, LATE_MOVEMENT = 6, 12
 
+-- Reads a `NextProperty`, and leaves the reader at the value. Gives the handle, or nil at the list's end.
+function Handles.next(reader)
+    local step = Schema.framing.next_property.read(reader)
+    reader.at = step.rest and step.At.rest or reader.at
+    return step.rest and step.handle
+end
+
 function Handles.can_be_fields(bits)
     return bits == 0 or bits >= LEAST_FIELD_BITS
 end
 
--- The handle that comes next, if it ends the list or is above `handle` and up to `last`.
-function Handles.following(reader, handle, last)
+-- The handle that comes next, and the bits after it. Nothing, unless it is canonical.
+local function peek(reader)
     local after = reader:copy()
-    local next_handle = Reader.try(Schema.framing.packed_int.read, after)
-    if not next_handle or after.noncanonical then
-        return nil
-    elseif next_handle == Handles.END then
-        return Handles.can_be_fields(after:left()) and next_handle or nil
+    local handle, fault = Reader.try(Handles.next, after)
+    if not fault and not after.noncanonical then
+        return handle, after:left()
     end
-    return handle < next_handle and next_handle <= (last or Limits.handle) and next_handle or nil
+end
+
+-- Whether what comes next ends the list, or is a handle above `handle` and up to `last`.
+local function can_follow(reader, handle, last)
+    local following, left = peek(reader)
+    if following then
+        return handle < following and following <= (last or Limits.handle)
+    end
+    return left ~= nil and Handles.can_be_fields(left)
+end
+
+-- Whether only the list's end is left in the block.
+function Handles.ends_block(reader)
+    local following, left = peek(reader)
+    return not following and left == 0
 end
 
 -- Tries a type. Gives its node and the reader after it, or nil and why it does not fit.
 function Handles.attempt(cursor, wire_type, handle, last)
     local trial = cursor:trial()
     local _, fault = Reader.try(trial.read, trial, wire_type)
-    if not fault and not Handles.following(trial.reader, handle, last) then
+    if not fault and not can_follow(trial.reader, handle, last) then
         fault = { detail = "no handle follows it", at = trial.reader.at }
     end
     if fault then

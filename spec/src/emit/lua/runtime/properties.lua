@@ -1,6 +1,6 @@
 -- A block's properties, up to the first whose type is unknown (`actor.properties`).
 --
--- The list is read a handle at a time, since the settings can say more of one than its class does.
+-- The schema reads the list a step at a time. What is decided here is the type of each handle.
 local Classes = require("classes")
 local Compact = require("compact")
 local Handles = require("handles")
@@ -106,15 +106,28 @@ local function read_property(walk, cursor, object, handle)
     return true
 end
 
+-- Gives the handle, or nil at the list's end, and its node.
+local function read_handle(cursor)
+    local reader = cursor.reader
+    local from = reader.at
+    reader.noncanonical = nil
+    local handle = Handles.next(reader)
+    local node = { field = "handle", value = handle or 0, from = from, to = reader.at }
+    node.noncanonical = reader.noncanonical
+    return handle, cursor:note(node)
+end
+
 -- Leaves the cursor at the block's fields, or at its end if the list cannot be read that far.
 function Properties.read(walk, cursor, object)
-    if cursor:flag("checksums") then
+    local header, flag = cursor:read(Schema.framing.properties_header)
+    flag.type, flag.field, flag.value = nil, "checksums", header.has_checksums or 0
+    if flag.value == 1 then
         cursor:fail("checksums")
     end
-    local previous = Handles.END
+    local previous = 0
     repeat
-        local handle, node = cursor:packed("handle")
-        if handle == Handles.END then
+        local handle, node = read_handle(cursor)
+        if not handle then
             node.suffix = "the end"
             walk.score = walk.score + (cursor:left() == 0 and 3 or 0)
             if not Handles.can_be_fields(cursor:left()) then

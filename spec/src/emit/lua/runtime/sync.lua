@@ -22,7 +22,7 @@ function Sync.read(walk, cursor, handle, is_described)
         return false
     end
     local node, after = Handles.attempt(cursor, types.sync, handle)
-    local ends_block = node and after:left() == 8 and Handles.following(after, handle) == Handles.END
+    local ends_block = node and Handles.ends_block(after)
     if is_known and (not node or node.noncanonical and not ends_block) then
         Handles.refuse("message", types.sync, node and node.noncanonical or after)
     elseif not is_known then
