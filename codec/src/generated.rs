@@ -186,7 +186,9 @@ pub fn read_packed_int<'a>(r: &mut rt::Source<'a>) -> rt::Result<u32> {
 
 /// The common case of `PackedInt` at network versions `0..`.
 #[inline(always)]
-fn read_packed_int__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u32> {
+pub(crate) fn read_packed_int__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<u32> {
     cursor.load()?;
     let more_0 = cursor.flag();
     cursor.skip(1);
@@ -441,7 +443,7 @@ pub fn read_ue5_vector<'a>(r: &mut rt::Source<'a>, scale: u32) -> rt::Result<Ue5
 
 /// The common case of `Ue5Vector` at network versions `0..`.
 #[inline(always)]
-fn read_ue5_vector__v0<'a>(
+pub(crate) fn read_ue5_vector__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, scale: u32
 ) -> Option<Ue5Vector> {
     let scale = i64::from(scale);
@@ -548,7 +550,7 @@ pub fn read_ue4_vector<'a>(
 
 /// The common case of `Ue4Vector` at network versions `0..`.
 #[inline(always)]
-fn read_ue4_vector__v0<'a>(
+pub(crate) fn read_ue4_vector__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, scale: u32, max_bits: u8
 ) -> Option<[i64; 3]> {
     let scale = i64::from(scale);
@@ -720,7 +722,9 @@ pub fn read_axis<'a>(r: &mut rt::Source<'a>, bits: u8) -> rt::Result<u16> {
 
 /// The common case of `Axis` at network versions `0..`.
 #[inline(always)]
-fn read_axis__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool, bits: u8) -> Option<u16> {
+pub(crate) fn read_axis__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool, bits: u8
+) -> Option<u16> {
     let bits = i64::from(bits);
     rt::common((bits >= 1) & (bits <= 16))?;
     cursor.load()?;
@@ -826,7 +830,7 @@ pub fn read_uid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
 
 /// The common case of `Uid` at network versions `0..`.
 #[inline(always)]
-fn read_uid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u64> {
+pub(crate) fn read_uid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u64> {
     cursor.load()?;
     let wide = cursor.flag();
     cursor.skip(1);
@@ -898,7 +902,9 @@ pub fn read_stepped_uid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
 
 /// The common case of `SteppedUid` at network versions `0..`.
 #[inline(always)]
-fn read_stepped_uid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u64> {
+pub(crate) fn read_stepped_uid__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<u64> {
     cursor.load()?;
     let steps = cursor.unsigned(2) as i64;
     cursor.skip(2);
@@ -1003,7 +1009,7 @@ pub fn read_player<'a>(r: &mut rt::Source<'a>) -> rt::Result<Player> {
 
 /// The common case of `Player` at network versions `0..=22 | 26`.
 #[inline(always)]
-fn read_player__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Player> {
+pub(crate) fn read_player__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Player> {
     cursor.load()?;
     let low = cursor.unsigned(4) as i64;
     cursor.skip(4);
@@ -1041,7 +1047,9 @@ fn read_player__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
 
 /// The common case of `Player` at network versions `23..=25 | 27..`.
 #[inline(always)]
-fn read_player__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Player> {
+pub(crate) fn read_player__v23<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<Player> {
     cursor.load()?;
     let width = cursor.unsigned(6) as i64;
     cursor.skip(6);
@@ -1644,7 +1652,7 @@ pub fn read_movement<'a>(
 
 /// The common case of `Movement` at network versions `0..=22 | 26`.
 #[inline(always)]
-fn read_movement__v0<'a>(
+pub(crate) fn read_movement__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>,
     watch: bool,
     location_scale: u8,
@@ -1784,7 +1792,7 @@ fn read_movement__v0<'a>(
 
 /// The common case of `Movement` at network versions `23..=24`.
 #[inline(always)]
-fn read_movement__v23<'a>(
+pub(crate) fn read_movement__v23<'a>(
     cursor: &mut rt::Scanner<'_, 'a>,
     watch: bool,
     location_scale: u8,
@@ -1899,7 +1907,7 @@ fn read_movement__v23<'a>(
 
 /// The common case of `Movement` at network versions `25 | 27..=34`.
 #[inline(always)]
-fn read_movement__v25<'a>(
+pub(crate) fn read_movement__v25<'a>(
     cursor: &mut rt::Scanner<'_, 'a>,
     watch: bool,
     location_scale: u8,
@@ -2136,7 +2144,7 @@ fn read_movement__v25<'a>(
 
 /// The common case of `Movement` at network versions `35..`.
 #[inline(always)]
-fn read_movement__v35<'a>(
+pub(crate) fn read_movement__v35<'a>(
     cursor: &mut rt::Scanner<'_, 'a>,
     watch: bool,
     location_scale: u8,
@@ -3242,7 +3250,7 @@ pub fn read_compact_low<'a>(r: &mut rt::Source<'a>, shape: u8) -> rt::Result<Com
 
 /// The common case of `CompactLow` at network versions `0..`.
 #[inline(always)]
-fn read_compact_low__v0<'a>(
+pub(crate) fn read_compact_low__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, shape: u8
 ) -> Option<CompactLow> {
     let shape = i64::from(shape);
@@ -3372,7 +3380,9 @@ pub fn read_compact_full<'a>(r: &mut rt::Source<'a>) -> rt::Result<CompactFull> 
 
 /// The common case of `CompactFull` at network versions `0..`.
 #[inline(always)]
-fn read_compact_full__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<CompactFull> {
+pub(crate) fn read_compact_full__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<CompactFull> {
     cursor.load()?;
     let wide = cursor.flag();
     cursor.skip(1);
@@ -3866,7 +3876,9 @@ pub fn read_f_string<'a>(r: &mut rt::Source<'a>) -> rt::Result<FString<'a>> {
 
 /// The common case of `FString` at network versions `0..`.
 #[inline(always)]
-fn read_f_string__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<FString<'a>> {
+pub(crate) fn read_f_string__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<FString<'a>> {
     cursor.load()?;
     let count = cursor.signed32(32) as i64;
     cursor.skip(32);
@@ -3934,7 +3946,7 @@ pub fn read_spelled_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpelledName<'
 
 /// The common case of `SpelledName` at network versions `0..`.
 #[inline(always)]
-fn read_spelled_name__v0<'a>(
+pub(crate) fn read_spelled_name__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool
 ) -> Option<SpelledName<'a>> {
     cursor.load()?;
@@ -4010,7 +4022,9 @@ pub fn read_f_name<'a>(r: &mut rt::Source<'a>) -> rt::Result<FName<'a>> {
 
 /// The common case of `FName` at network versions `0..`.
 #[inline(always)]
-fn read_f_name__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<FName<'a>> {
+pub(crate) fn read_f_name__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<FName<'a>> {
     cursor.load()?;
     let fixed = cursor.flag();
     cursor.skip(1);
@@ -4321,7 +4335,7 @@ pub fn read_net_guid<'a>(r: &mut rt::Source<'a>) -> rt::Result<u64> {
 
 /// The common case of `NetGuid` at network versions `0..`.
 #[inline(always)]
-fn read_net_guid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u64> {
+pub(crate) fn read_net_guid__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u64> {
     cursor.load()?;
     let more_0 = cursor.flag();
     cursor.skip(1);
@@ -6246,7 +6260,7 @@ pub fn read_object_head<'a>(r: &mut rt::Source<'a>, exporting: u8) -> rt::Result
 
 /// The common case of `ObjectHead` at network versions `0..`.
 #[inline(always)]
-fn read_object_head__v0<'a>(
+pub(crate) fn read_object_head__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, exporting: u8
 ) -> Option<ObjectHead> {
     let exporting = i64::from(exporting);
@@ -6527,7 +6541,7 @@ pub fn read_object_path<'a>(
 
 /// The common case of `ObjectPath` at network versions `0..`.
 #[inline(always)]
-fn read_object_path__v0<'a>(
+pub(crate) fn read_object_path__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, has_checksum: u8
 ) -> Option<ObjectPath<'a>> {
     let has_checksum = i64::from(has_checksum);
@@ -6633,7 +6647,7 @@ pub fn read_prefix<'a>(r: &mut rt::Source<'a>, magic_bits: u8, has_ids: u8) -> r
 
 /// The common case of `Prefix` at network versions `0..`.
 #[inline(always)]
-fn read_prefix__v0<'a>(
+pub(crate) fn read_prefix__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, magic_bits: u8, has_ids: u8
 ) -> Option<Prefix> {
     let magic_bits = i64::from(magic_bits);
@@ -6792,7 +6806,7 @@ pub fn read_handshake_start<'a>(r: &mut rt::Source<'a>) -> rt::Result<HandshakeS
 
 /// The common case of `HandshakeStart` at network versions `0..`.
 #[inline(always)]
-fn read_handshake_start__v0<'a>(
+pub(crate) fn read_handshake_start__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool
 ) -> Option<HandshakeStart> {
     cursor.load()?;
@@ -6964,7 +6978,7 @@ pub fn read_packet_header<'a>(
 
 /// The common case of `PacketHeader` at network versions `0..`.
 #[inline(always)]
-fn read_packet_header__v0<'a>(
+pub(crate) fn read_packet_header__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, from_server: u8
 ) -> Option<PacketHeader<'a>> {
     let from_server = i64::from(from_server);
@@ -7185,7 +7199,7 @@ pub fn read_bunch_header<'a>(
 
 /// The common case of `BunchHeader` at network versions `0..=35`.
 #[inline(always)]
-fn read_bunch_header__v0<'a>(
+pub(crate) fn read_bunch_header__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, max_packet: u16
 ) -> Option<BunchHeader<'a>> {
     let max_packet = i64::from(max_packet);
@@ -7397,7 +7411,7 @@ fn read_bunch_header__v0<'a>(
 
 /// The common case of `BunchHeader` at network versions `36..`.
 #[inline(always)]
-fn read_bunch_header__v36<'a>(
+pub(crate) fn read_bunch_header__v36<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool, max_packet: u16
 ) -> Option<BunchHeader<'a>> {
     let max_packet = i64::from(max_packet);
@@ -7687,7 +7701,9 @@ pub fn read_hello<'a>(r: &mut rt::Source<'a>) -> rt::Result<Hello<'a>> {
 
 /// The common case of `Hello` at network versions `0..=27`.
 #[inline(always)]
-fn read_hello__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Hello<'a>> {
+pub(crate) fn read_hello__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<Hello<'a>> {
     cursor.load()?;
     let little_endian = cursor.unsigned(8) as i64;
     cursor.skip(8);
@@ -7715,7 +7731,9 @@ fn read_hello__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<H
 
 /// The common case of `Hello` at network versions `28..`.
 #[inline(always)]
-fn read_hello__v28<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Hello<'a>> {
+pub(crate) fn read_hello__v28<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<Hello<'a>> {
     cursor.load()?;
     let little_endian = cursor.unsigned(8) as i64;
     cursor.skip(8);
@@ -7783,7 +7801,9 @@ pub fn read_exports_header<'a>(r: &mut rt::Source<'a>) -> rt::Result<u16> {
 
 /// The common case of `ExportsHeader` at network versions `0..`.
 #[inline(always)]
-fn read_exports_header__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<u16> {
+pub(crate) fn read_exports_header__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<u16> {
     cursor.load()?;
     let from_replay = cursor.flag();
     cursor.skip(1);
@@ -7853,7 +7873,7 @@ pub fn read_exports<'a>(r: &mut rt::Source<'a>) -> rt::Result<rt::List<'a, Refer
 
 /// The common case of `Exports` at network versions `0..`.
 #[inline(always)]
-fn read_exports__v0<'a>(
+pub(crate) fn read_exports__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool
 ) -> Option<rt::List<'a, Reference<'a>>> {
     cursor.load()?;
@@ -8039,7 +8059,9 @@ pub fn read_spawn_vector<'a>(r: &mut rt::Source<'a>) -> rt::Result<SpawnVector> 
 
 /// The common case of `SpawnVector` at network versions `0..=21 | 26`.
 #[inline(always)]
-fn read_spawn_vector__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<SpawnVector> {
+pub(crate) fn read_spawn_vector__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<SpawnVector> {
     cursor.load()?;
     let present = cursor.flag();
     cursor.skip(1);
@@ -8097,7 +8119,7 @@ fn read_spawn_vector__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> O
 
 /// The common case of `SpawnVector` at network versions `22`.
 #[inline(always)]
-fn read_spawn_vector__v22<'a>(
+pub(crate) fn read_spawn_vector__v22<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool
 ) -> Option<SpawnVector> {
     cursor.load()?;
@@ -8154,7 +8176,7 @@ fn read_spawn_vector__v22<'a>(
 
 /// The common case of `SpawnVector` at network versions `23..=25 | 27..`.
 #[inline(always)]
-fn read_spawn_vector__v23<'a>(
+pub(crate) fn read_spawn_vector__v23<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool
 ) -> Option<SpawnVector> {
     cursor.load()?;
@@ -8498,7 +8520,7 @@ pub fn read_spawn<'a>(r: &mut rt::Source<'a>) -> rt::Result<Spawn> {
 
 /// The common case of `Spawn` at network versions `0..=21 | 26`.
 #[inline(always)]
-fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
+pub(crate) fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
     cursor.load()?;
     let present = cursor.flag();
     cursor.skip(1);
@@ -8698,7 +8720,7 @@ fn read_spawn__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<S
 
 /// The common case of `Spawn` at network versions `22`.
 #[inline(always)]
-fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
+pub(crate) fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
     cursor.load()?;
     let present = cursor.flag();
     cursor.skip(1);
@@ -8888,7 +8910,7 @@ fn read_spawn__v22<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<
 
 /// The common case of `Spawn` at network versions `23..=25 | 27..`.
 #[inline(always)]
-fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
+pub(crate) fn read_spawn__v23<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<Spawn> {
     cursor.load()?;
     let present = cursor.flag();
     cursor.skip(1);
@@ -10006,7 +10028,9 @@ pub fn read_block_header<'a>(r: &mut rt::Source<'a>) -> rt::Result<BlockHeader> 
 
 /// The common case of `BlockHeader` at network versions `0..`.
 #[inline(always)]
-fn read_block_header__v0<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool) -> Option<BlockHeader> {
+pub(crate) fn read_block_header__v0<'a>(
+    cursor: &mut rt::Scanner<'_, 'a>, watch: bool
+) -> Option<BlockHeader> {
     cursor.load()?;
     let has_properties = cursor.flag();
     cursor.skip(1);
@@ -10088,7 +10112,7 @@ pub fn read_properties_header<'a>(r: &mut rt::Source<'a>) -> rt::Result<Properti
 
 /// The common case of `PropertiesHeader` at network versions `0..`.
 #[inline(always)]
-fn read_properties_header__v0<'a>(
+pub(crate) fn read_properties_header__v0<'a>(
     cursor: &mut rt::Scanner<'_, 'a>, watch: bool
 ) -> Option<PropertiesHeader> {
     cursor.load()?;

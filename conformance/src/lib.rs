@@ -4,12 +4,7 @@
 
 #![doc(hidden)]
 
+pub mod cases;
 pub mod check;
-pub mod codec;
-pub mod generate;
-mod implementation;
 mod limits;
 pub mod operations;
-
-pub use codec::Codec;
-pub use implementation::{Implementation, Interpreter, Problem, Reading};

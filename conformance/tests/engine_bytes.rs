@@ -1,6 +1,6 @@
 //! Both implementations against values that Unreal engines wrote.
 
-use posewire_conformance::{Codec, Implementation, Interpreter};
+use posewire_bridge::{Codec, Implementation, Interpreter};
 use posewire_spec::{Schema, Stream};
 use serde_json::Value as Json;
 

@@ -142,16 +142,6 @@ impl Layout {
         View::shown(&self.shape, &value.0, names)
     }
 
-    /// The same, with the caller's paths and tags, and what is private only if it asks for that.
-    #[doc(hidden)]
-    pub fn named_view<'a>(
-        &'a self,
-        value: &'a Value,
-        names: &'a dyn value::Names,
-    ) -> impl Serialize + 'a {
-        View::shown(&self.shape, &value.0, names)
-    }
-
     /// The same for [`to_wire_json`](Self::to_wire_json).
     #[doc(hidden)]
     pub fn wire_view<'a>(&'a self, value: &'a Value) -> impl Serialize + 'a {

@@ -17,11 +17,6 @@ fn with_exhaustive_structs(module: &str) -> String {
     exhaustive.replace("pub struct Movement {", "#[non_exhaustive]\npub struct Movement {")
 }
 
-/// Lets the compact receiver place each entry while it is still in registers.
-fn with_fast_entry(module: &str) -> String {
-    module.replace("fn read_compact_entry__v0", "pub(crate) fn read_compact_entry__v0")
-}
-
 fn assert_fresh(path: &str, fresh: String) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("POSEWIRE_UPDATE").is_some() {
@@ -34,8 +29,8 @@ fn assert_fresh(path: &str, fresh: String) {
 #[test]
 fn the_codec_is_fresh() {
     let types: Vec<&str> = TYPES.split(' ').collect();
-    let module = Schema::standard().generate_rust_with_features(&types).unwrap();
-    assert_fresh("../codec/src/generated.rs", with_fast_entry(&with_exhaustive_structs(&module)));
+    let module = Schema::standard().generate_rust_for_codec(&types).unwrap();
+    assert_fresh("../codec/src/generated.rs", with_exhaustive_structs(&module));
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn package_and_unpack(repository: &Path, into: &Path) -> String {
         }
         patches += &format!("{name}.path = {folder:?}\n");
     }
-    assert_eq!(patches.lines().count(), 1 + 10);
+    assert_eq!(patches.lines().count(), 1 + 12);
     patches
 }
 

@@ -93,22 +93,11 @@ const MISTAKES: &[(&str, &str, &str, &str)] = &[
     ("predictors", "shown_at = pawn, self.v", "shown_at = pawn, ZERO", "predict/spring/pawn-lost"),
 ];
 
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        if entry.path().is_file() {
-            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
-        } else if entry.file_name() != "__pycache__" {
-            copy_folder(&entry.path(), &to.join(entry.file_name()));
-        }
-    }
-}
-
 /// Checks a copy of the Python with one change, and gives the exit code and the report.
 fn check_changed(module: &str, old: &str, new: &str, filter: &[&str]) -> (i32, String) {
     let python = Path::new(env!("CARGO_MANIFEST_DIR")).join("../adapters/python");
     let copy = tempfile::tempdir().unwrap();
-    copy_folder(&python, copy.path());
+    common::copy_folder(&python, copy.path());
     let changed = copy.path().join("prediction").join(module).with_extension("py");
     let text = fs::read_to_string(&changed).unwrap();
     assert_eq!(text.matches(old).count(), 1, "{module}: {old}");

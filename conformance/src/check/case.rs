@@ -1,7 +1,5 @@
 //! What is asked of an implementation, and how an answer can differ.
 
-use std::hash::Hasher;
-
 use posewire_vectors::Vector;
 use serde_json::{Value as Json, json};
 
@@ -117,10 +115,9 @@ impl Mismatch {
     }
 }
 
-/// The 64-bit FNV-1a hash of a text, in hex.
+/// The 64-bit FNV-1a hash of a text, in hex. Saved replies and locks hold it, so it may never change.
 #[doc(hidden)]
 pub fn fingerprint(text: &str) -> String {
-    let mut hasher = fnv::FnvHasher::default();
-    hasher.write(text.as_bytes());
-    format!("{:016x}", hasher.finish())
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
 }

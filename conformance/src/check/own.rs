@@ -1,6 +1,6 @@
 //! The choice between our own implementations.
 
-use crate::{Codec, Implementation, Interpreter};
+use posewire_bridge::{Codec, Implementation, Interpreter};
 
 /// Our two implementations of the wire types. They share the other operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

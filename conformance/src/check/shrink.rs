@@ -4,7 +4,7 @@ use posewire_spec::Layout;
 use posewire_vectors::{Validity, Vector};
 use serde_json::{Value as Json, json};
 
-use crate::generate::{random, request};
+use crate::cases::{random, request};
 use crate::operations::bits::BitString;
 use crate::operations::compare::integer;
 use crate::operations::types::merged;

@@ -11,8 +11,8 @@ use serde_json::{Value as Json, json};
 
 use super::shrink::{self, Candidates};
 use super::{Case, Own};
-use crate::generate::scripts::{self, Scripted};
-use crate::generate::{random, request};
+use crate::cases::scripts::{self, Scripted};
+use crate::cases::{random, request};
 use crate::operations::bits::BitString;
 use crate::operations::{self, Types, types};
 

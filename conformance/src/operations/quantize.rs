@@ -1,11 +1,11 @@
 //! `quantize` and `dequantize`: floats to a wire value, and back.
 
+use posewire_bridge::codec;
 use posewire_spec::Precision;
 use serde_json::{Value as Json, json};
 
 use super::{Operation, Types, compare};
 use crate::check::{Declaration, Mismatch, Own, Probe};
-use crate::codec;
 
 pub(super) struct Quantize;
 pub(super) struct Dequantize;

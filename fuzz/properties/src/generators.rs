@@ -4,7 +4,6 @@ use arbitrary::Unstructured;
 use posewire_spec::{Dissector, Schema};
 
 use super::maker::arbitrary_schema;
-use super::schema::STANDARD;
 
 pub(super) fn own_names(schema: &Schema) -> Vec<String> {
     let name = |signature: String| signature.split('(').next().unwrap_or_default().to_owned();
@@ -30,7 +29,7 @@ pub(super) fn generates_rust_and_cpp(schema: &Schema) {
 /// The bytes are a schema's text, or else choose a valid schema. Its dissector is refused in printable
 /// words, or is Lua whose strings and comments end with their lines and whose brackets all close.
 pub fn dissectors(data: &[u8]) {
-    let load = |text: &str| STANDARD.clone().with_files(&[("fuzz.wire", text)]);
+    let load = |text: &str| Schema::standard().with_files(&[("fuzz.wire", text)]);
     let text = String::from_utf8_lossy(data);
     let schema = load(&text).or_else(|_| load(&arbitrary_schema(&mut Unstructured::new(data))));
     let schema = schema.expect("a valid schema");

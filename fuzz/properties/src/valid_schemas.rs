@@ -10,7 +10,7 @@ use super::generators::generates_rust_and_cpp;
 use super::maker::arbitrary_schema;
 use super::runner::runs_as_interpreted;
 use super::schema::STANDARD;
-use posewire_conformance::generate::random;
+use posewire_conformance::cases::random;
 
 const STREAMS: usize = 12;
 

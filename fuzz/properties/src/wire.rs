@@ -11,8 +11,8 @@ use serde_json::Value as Json;
 
 use super::schema::STANDARD;
 use super::seeds::{Seeds, choices, of_operation};
-use posewire_conformance::codec::{bits_of, framing};
-use posewire_conformance::{Codec, Implementation, Interpreter};
+use posewire_bridge::codec::{bits_of, framing};
+use posewire_bridge::{Codec, Implementation, Interpreter};
 
 /// Both sides of every version at which a layout changes.
 const VERSIONS: [u32; 10] = [17, 22, 23, 24, 25, 26, 27, 34, 35, 43];

@@ -58,17 +58,21 @@ pub(super) fn alias(
     ty: &syntax::Type,
     clause: &str,
 ) -> Result<Decl, String> {
-    let ty = scope.ty(ty)?;
-    let member = Member {
-        name: "value".to_owned(),
+    let member = field("value", clause, scope.ty(ty)?);
+    Ok(Decl { is_alias: true, ..assemble(scope.type_name, clause, vec![member], Some(0)) })
+}
+
+/// A field with no comment and no rule.
+pub(super) fn field(name: &str, clause: &str, ty: Type) -> Member {
+    Member {
+        name: name.to_owned(),
         comment: String::new(),
         clause: clause.to_owned(),
         shape: ty.shape.clone(),
         role: Role::Field { ty, written: None },
         rule: None,
         rule_clause: clause.to_owned(),
-    };
-    Ok(Decl { is_alias: true, ..assemble(scope.type_name, clause, vec![member], Some(0)) })
+    }
 }
 
 /// The members of one type, as they are checked.

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::member::{self, assemble};
+use super::member::{self, assemble, field};
 use super::scope::{Scope, Subject};
 use super::size::check_size;
 use crate::decl::{Decl, Kind, Member, Role, Type};
@@ -110,18 +110,6 @@ fn checked_size(decl: Decl) -> Result<Arc<Decl>, SchemaError> {
 
 fn named(decl: Arc<Decl>) -> Type {
     Type { shape: decl.shape.clone(), kind: Kind::Named(decl, Vec::new()) }
-}
-
-fn field(name: &str, clause: &str, ty: Type) -> Member {
-    Member {
-        name: name.to_owned(),
-        comment: String::new(),
-        clause: clause.to_owned(),
-        shape: ty.shape.clone(),
-        role: Role::Field { ty, written: None },
-        rule: None,
-        rule_clause: clause.to_owned(),
-    }
 }
 
 fn never() -> Arc<Decl> {

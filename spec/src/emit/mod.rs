@@ -3,6 +3,7 @@
 mod code;
 mod cpp;
 mod identifiers;
+mod integers;
 mod lua;
 mod rust;
 

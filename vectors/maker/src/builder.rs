@@ -6,8 +6,8 @@ use posewire_spec::Layout;
 use posewire_vectors::{Validity, Vector};
 use serde_json::{Value as Json, json};
 
-use posewire_conformance::generate::request::{answered, stream};
-pub(super) use posewire_conformance::generate::request::{doubles, singles};
+use posewire_conformance::cases::request::{answered, stream};
+pub(super) use posewire_conformance::cases::request::{doubles, singles};
 use posewire_conformance::operations::bits::BitString;
 use posewire_conformance::operations::{Types, types};
 

@@ -3,7 +3,7 @@
 use posewire_vectors::{File, Vector};
 use serde_json::{Value as Json, json};
 
-use posewire_conformance::generate::datagram::{Profile, Words};
+use posewire_conformance::cases::datagram::{Profile, Words};
 use posewire_conformance::operations::Types;
 
 /// A packet's sequence, and its bunches in [`Words`].

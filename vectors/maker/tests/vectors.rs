@@ -83,6 +83,6 @@ fn the_codec_and_the_interpreter_pass() {
 fn the_command_gives_out_the_files_that_are_made_here() {
     let names =
         |files: Vec<(String, File)>| Vec::from_iter(files.into_iter().map(|(name, _)| name));
-    let given_out = names(posewire_conformance::generate::files());
+    let given_out = names(posewire_vector_finder::published());
     assert_eq!(given_out, names(posewire_vector_maker::files()));
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use posewire_conformance::generate;
 use posewire_spec::{Schema, SchemaError};
 use posewire_vectors::File;
 
@@ -159,7 +158,7 @@ fn covering(schema: &Schema, ty: &str) -> Result<(String, File)> {
     let mut vectors = Vec::new();
     let mut never_taken: Option<Vec<String>> = None;
     for version in layout.distinct_versions() {
-        let found = generate::covering(schema, &layout.at(version));
+        let found = posewire_vector_finder::covering(schema, &layout.at(version));
         let (found, missed) = found.map_err(Failure::cannot_run)?;
         vectors.extend(found);
         never_taken.get_or_insert(missed.clone()).retain(|branch| missed.contains(branch));
@@ -199,7 +198,7 @@ pub fn own_vectors(schema: &Schema) -> Result<Vec<(String, File)>> {
 fn vectors(schema: &Schema, types: &[String], folder: Option<&Path>) -> Result {
     let files = match types {
         [] if schema.own_signatures().next().is_some() => own_vectors(schema)?,
-        [] => generate::files(),
+        [] => posewire_vector_finder::published(),
         _ => types.iter().map(|ty| covering(schema, ty)).collect::<Result<_>>()?,
     };
     let Some(folder) = folder else {

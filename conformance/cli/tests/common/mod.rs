@@ -4,7 +4,9 @@
 
 pub mod traffic;
 
+use std::fs;
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 pub struct Run {
@@ -84,4 +86,16 @@ pub fn real(file: &str) -> String {
         "{}/{file}",
         std::env::var("POSEWIRE_REAL").expect("POSEWIRE_REAL names the outside data")
     )
+}
+
+/// Copies sources to plant a change in, without what Python has cached of them.
+pub fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_file() {
+            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        } else if entry.file_name() != "__pycache__" {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        }
+    }
 }

@@ -70,7 +70,7 @@ pub fn receive(input: &Json, own: Own, types: &Types) -> Result<Json, String> {
         let bytes = hex::decode(hex).map_err(|error| error.to_string())?;
         let stream = Stream::new(&bytes, 0, Some(*bits)).ok_or("there are too few bytes")?;
         let outcome = match own {
-            Own::Codec => receive_by_codec(&mut by_codec, crate::codec::bits_of(stream)),
+            Own::Codec => receive_by_codec(&mut by_codec, posewire_bridge::codec::bits_of(stream)),
             Own::Interpreter => match read(stream, &layout).map(|m| by_model.receive(&m)) {
                 None => Outcome::Faulty,
                 Some(None) => Outcome::Late,

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use crate::compiled::{Program, Subject};
 use arbitrary::Unstructured;
-use posewire_conformance::generate;
 use posewire_properties as properties;
 use posewire_spec::Precision;
+use posewire_vector_finder::covering;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -156,7 +156,7 @@ fn the_example_structs_with_their_values_and_vectors() {
                 let again = program.read(subject, &bytes, 0, bits).unwrap();
                 assert_eq!(subject.layout.show(&again), shown);
             }
-            for vector in generate::covering(&schema, &subject.layout).unwrap().0 {
+            for vector in covering(&schema, &subject.layout).unwrap().0 {
                 let bytes = hex::decode(vector.input["hex"].as_str().unwrap()).unwrap();
                 let bits = unpacked((bytes, vector.input["bits"].as_u64().unwrap() as usize));
                 read(&mut program, subject, &bits, &mut random);

@@ -1,6 +1,6 @@
 //! Compiled programs against the interpreter, on the specification's own types.
 
-use posewire_conformance::generate::random;
+use posewire_conformance::cases::random;
 use posewire_properties::runs_as_interpreted;
 use posewire_spec::run::{Compiler, Names, Program, Tape};
 use posewire_spec::{Schema, Stream};

@@ -1,9 +1,10 @@
 //! Prints the plans of a type's readers, and the public function that tries them first.
 
-use super::names::{cpp_type, machine_type};
+use super::names::cpp_type;
 use super::read::{DISCARD, Readers, summary};
 use super::term::{Code, Scope};
 use crate::decl::Coding;
+use crate::emit::integers::machine_type;
 use crate::lower::{Block, Build, Fetch, Lowered, Machine, Plain, Plan, Step};
 use crate::names::snake_case;
 use crate::shape::Shape;

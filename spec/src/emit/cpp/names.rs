@@ -1,7 +1,7 @@
 //! A schema's names and types as C++ spells them.
 
 use crate::emit::code;
-use crate::lower::Machine;
+use crate::emit::integers::integer_type;
 use crate::names::snake_case;
 use crate::shape::{Precision, Shape};
 
@@ -60,11 +60,7 @@ pub(super) fn comment(marker: &str, text: &str) -> String {
 pub(super) fn cpp_type(shape: &Shape) -> String {
     match shape {
         Shape::Flag => "bool".to_owned(),
-        Shape::Int(range) => match range.storage() {
-            Some(whole) if whole.least < 0 => format!("i{}", whole.most.count_ones() + 1),
-            Some(whole) => format!("u{}", whole.most.count_ones()),
-            None => "i128".to_owned(),
-        },
+        Shape::Int(range) => integer_type(*range),
         Shape::Float(Precision::Single) => "float".to_owned(),
         Shape::Float(Precision::Double) => "double".to_owned(),
         Shape::Array(item, len) => format!("std::array<{}, {len}>", cpp_type(item)),
@@ -72,15 +68,6 @@ pub(super) fn cpp_type(shape: &Shape) -> String {
         Shape::Optional(inner) => format!("std::optional<{}>", cpp_type(inner)),
         Shape::Record(group) | Shape::Choice(group) => identifier(&group.name),
         Shape::Meant(_, inner) => cpp_type(inner),
-    }
-}
-
-pub(super) fn machine_type(machine: Machine) -> &'static str {
-    match machine {
-        Machine::Bool => "bool",
-        Machine::I64 => "i64",
-        Machine::U64 => "u64",
-        Machine::I128 => "i128",
     }
 }
 

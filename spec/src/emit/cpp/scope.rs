@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use super::names::{self, alternative, cpp_type, machine_type, member};
+use super::names::{self, alternative, cpp_type, member};
 use super::term::{Code, Scope, literal};
 use crate::decl::Decl;
 use crate::emit::identifiers::identifiers;
+use crate::emit::integers::machine_type;
 use crate::expr::{NET_VERSION, Slot};
 use crate::lower::{Build, Part, Take, Term, Variable};
 use crate::shape::Shape;

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::names::{alternative, cpp_type, machine_type, member};
+use super::names::{alternative, cpp_type, member};
+use crate::emit::integers::machine_type;
 use crate::expr::{Function, Op, Query};
 use crate::lower::{Machine, Term, TermKind, Variable};
 use crate::range::Range;

@@ -1,22 +1,24 @@
 //! Prints a type's plans, and the public functions that try them before the exact code.
 
-use super::names::{Module, borrows, lifetime, machine_type, rust_type};
+use super::names::{Module, borrows, lifetime, rust_type};
 use super::read::DISCARD;
 use super::syntax::Code;
 use super::term::Function;
 use super::{read, write};
 use crate::decl::Coding;
+use crate::emit::integers::machine_type;
 use crate::lower::{
     Block, Build, Fetch, Lowered, Machine, Piece, Plain, Plan, Put, Split, Step, Term,
 };
 use crate::names::snake_case;
 use crate::shape::Shape;
 
-pub(super) fn functions(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
-    readers(lowered, module) + &writers(lowered, module) + &windows(lowered, module)
+pub(super) fn functions(lowered: &Lowered<'_>, module: &Module<'_>, is_codec: bool) -> String {
+    let visibility = if is_codec { "pub(crate) " } else { "" };
+    readers(lowered, module, visibility) + &writers(lowered, module) + &windows(lowered, module)
 }
 
-fn readers(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
+fn readers(lowered: &Lowered<'_>, module: &Module<'_>, visibility: &str) -> String {
     let Lowered { decl, fast_readers: plans, .. } = lowered;
     let Some(first) = plans.first() else { return String::new() };
     let function = Function::fast(&first.variables, module);
@@ -38,7 +40,7 @@ fn readers(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
         code += &format!(
             "\n/// The common case of `{}` at network versions `{}`.
             #[inline(always)]
-            fn read_{stem}__v{}<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool{parameters}) -> Option<{value}> {{
+            {visibility}fn read_{stem}__v{}<'a>(cursor: &mut rt::Scanner<'_, 'a>, watch: bool{parameters}) -> Option<{value}> {{
                 {}{}Some({})
             }}\n",
             decl.name,

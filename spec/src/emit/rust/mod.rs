@@ -32,23 +32,23 @@ impl Schema {
         self.rust_module(types, false)
     }
 
-    /// The same for a crate that has the features `serde` and `arbitrary`, under which the types
-    /// then derive those crates' traits.
+    /// The same for the `posewire` crate itself. Its types derive traits under the features `serde`
+    /// and `arbitrary`, and the rest of that crate may call its fast readers.
     #[doc(hidden)]
-    pub fn generate_rust_with_features(&self, types: &[&str]) -> Result<String, SchemaError> {
+    pub fn generate_rust_for_codec(&self, types: &[&str]) -> Result<String, SchemaError> {
         self.rust_module(types, true)
     }
 
-    fn rust_module(&self, types: &[&str], has_features: bool) -> Result<String, SchemaError> {
+    fn rust_module(&self, types: &[&str], is_codec: bool) -> Result<String, SchemaError> {
         let types = lower::lower(self, types)?;
         let module = Module::of(&types);
         let mut code = conditions(self);
         for lowered in &types {
-            code += &types::definitions(lowered.decl, has_features);
+            code += &types::definitions(lowered.decl, is_codec);
             code += &constants(lowered);
             code += &read::functions(lowered, &module);
             code += &write::functions(lowered, &module);
-            code += &fast::functions(lowered, &module);
+            code += &fast::functions(lowered, &module, is_codec);
         }
         Ok(HEADER.to_owned() + &formatted(&code))
     }

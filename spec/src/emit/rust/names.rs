@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use crate::decl::Decl;
 use crate::emit::code::comment;
-use crate::lower::{Lowered, Machine};
+use crate::emit::integers::integer_type;
+use crate::lower::Lowered;
 use crate::names::{camel_case, snake_case};
 use crate::shape::Shape;
 
@@ -69,26 +70,13 @@ pub(super) fn lifetime(shape: &Shape) -> &'static str {
 pub(super) fn rust_type(shape: &Shape) -> String {
     match shape {
         Shape::Flag => "bool".to_owned(),
-        Shape::Int(range) => match range.storage() {
-            Some(whole) if whole.least < 0 => format!("i{}", whole.most.count_ones() + 1),
-            Some(whole) => format!("u{}", whole.most.count_ones()),
-            None => "i128".to_owned(),
-        },
+        Shape::Int(range) => integer_type(*range),
         Shape::Float(precision) => format!("f{}", precision.bits()),
         Shape::Array(item, len) => format!("[{}; {len}]", rust_type(item)),
         Shape::List(item) => format!("rt::List<'a, {}>", rust_type(item)),
         Shape::Optional(inner) => format!("Option<{}>", rust_type(inner)),
         Shape::Record(group) | Shape::Choice(group) => format!("{}{}", group.name, lifetime(shape)),
         Shape::Meant(_, inner) => rust_type(inner),
-    }
-}
-
-pub(super) fn machine_type(machine: Machine) -> &'static str {
-    match machine {
-        Machine::Bool => "bool",
-        Machine::I64 => "i64",
-        Machine::U64 => "u64",
-        Machine::I128 => "i128",
     }
 }
 

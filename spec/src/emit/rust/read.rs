@@ -1,10 +1,11 @@
 //! Prints a type's exact reader.
 
-use super::names::{Module, doc, machine_type, rust_type, variant};
+use super::names::{Module, doc, rust_type, variant};
 use super::syntax::Code;
 use super::term::Function;
 use crate::decl::Coding;
 use crate::emit::code::comment;
+use crate::emit::integers::machine_type;
 use crate::limits;
 use crate::lower::{End, List, Lowered, Machine, Read, ReadKind, ReadStep, Reader};
 use crate::names::snake_case;

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use super::names::{self, Module, machine_type, rust_type, variant};
+use super::names::{self, Module, rust_type, variant};
 use super::syntax::{Code, Level, literal};
 use crate::decl::Decl;
 use crate::emit::identifiers::identifiers;
+use crate::emit::integers::machine_type;
 use crate::expr::{self, NET_VERSION, Op, Query, Slot};
 use crate::lower::{Build, Machine, Part, Take, Term, TermKind, Variable};
 use crate::range::Range;

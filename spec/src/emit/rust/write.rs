@@ -1,7 +1,8 @@
 //! Prints a type's exact writer.
 
-use super::names::{Module, doc, lifetime, machine_type, rust_type};
+use super::names::{Module, doc, lifetime, rust_type};
 use super::term::Function;
+use crate::emit::integers::machine_type;
 use crate::lower::{Lowered, Machine, WriteStep};
 use crate::names::snake_case;
 use crate::shape::Shape;

@@ -1,9 +1,9 @@
-//! Makes inputs and vectors for any type, a user's included.
+//! Finds vectors: the published ones, or new ones for any type, a user's included.
+//!
+//! This crate is a part of the `posewire` command, and has no public API: any release may change it.
 
-pub mod datagram;
-pub mod random;
-pub mod request;
-pub(crate) mod scripts;
+#![doc(hidden)]
+
 mod search;
 
 use posewire_vectors::File;
@@ -17,7 +17,7 @@ const GENERATED: &str = "integers angles uids packed-vectors messages compact fr
     predictors datagrams";
 
 /// Every generated file of the golden vectors as it was published, with its name.
-pub fn files() -> Vec<(String, File)> {
+pub fn published() -> Vec<(String, File)> {
     let file = |stem| {
         let name = format!("{stem}.json");
         let found = posewire_vectors::FILES.iter().find(|(other, _)| *other == name);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::dice::Dice;
-use crate::generate::datagram::Profile;
+use crate::cases::datagram::Profile;
 use crate::operations::Types;
 
 const PACKET_SEQUENCES: i32 = 1 << 14;

@@ -1,5 +1,7 @@
 //! The codec has no layout of its own: change the schema, and its bits change.
 
+mod common;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -15,16 +17,6 @@ fn main() {
     assert!(posewire::decode(bits, version).unwrap().poses().eq(poses));
     print!("{bits}");
 }"#;
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        match entry.file_type().unwrap().is_dir() {
-            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
-            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
-        }
-    }
-}
 
 fn run(command: &mut Command) -> String {
     let output = command.output().unwrap();
@@ -42,12 +34,9 @@ fn a_narrower_yaw_in_the_schema_is_a_narrower_yaw_in_the_compiled_codec() {
 
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("src");
-    copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../codec/src"), &source);
+    common::copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../codec/src"), &source);
     let types = ["Angle", "Sync", "CompactSync", "Players", "SteppedUid", "Movement"];
-    // The compact receiver calls this private function, as `spec/tests/generated_code.rs` arranges.
-    let fast_entry = "fn read_compact_entry__v0";
-    let generated = schema.generate_rust(&types).unwrap();
-    let generated = generated.replace(fast_entry, &format!("pub(crate) {fast_entry}"));
+    let generated = schema.generate_rust_for_codec(&types).unwrap();
     fs::write(source.join("generated.rs"), generated).unwrap();
     fs::write(folder.path().join("main.rs"), PROGRAM).unwrap();
     let rustc = |arguments: &str| {

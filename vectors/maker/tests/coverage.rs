@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use posewire_conformance::generate;
 use posewire_spec::{Branches, CHAPTERS, Layout, Schema, Stream, clauses};
+use posewire_vector_finder::covering;
 use posewire_vectors::{Validity, Vector};
 
 /// The folders of `spec/`, or single chapters, that are held to this.
@@ -113,8 +113,7 @@ fn the_search_covers_a_type_that_it_has_never_seen() {
         pellets : i6[count]
     }";
     let schema = Schema::standard().with_files(&[("shot.wire", shot)]).unwrap();
-    let (vectors, missed) =
-        generate::covering(&schema, &schema.layout("Shot", 43).unwrap()).unwrap();
+    let (vectors, missed) = covering(&schema, &schema.layout("Shot", 43).unwrap()).unwrap();
     assert_eq!((untaken(&schema, &vectors), missed), (Vec::new(), Vec::new()));
     for kind in
         ["valid", "noncanonical", "truncated", "forbidden", "count_too_large", "trailing_bits"]

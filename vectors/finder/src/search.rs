@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use posewire_conformance::cases::{random, request};
+use posewire_conformance::operations::bits::BitString;
+use posewire_conformance::operations::{Types, types};
 use posewire_spec::{Branches, Field, Layout, Schema, Stream};
 use posewire_vectors::Vector;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_pcg::Pcg64;
-
-use super::{random, request};
-use crate::operations::bits::BitString;
-use crate::operations::{Types, types};
 
 const SAMPLES: usize = 600;
 const MUTANTS: usize = 3000;

@@ -75,7 +75,7 @@ pub fn bits_of(stream: Stream<'_>) -> Bits<'_> {
 }
 
 /// The codec's quantisers, and the kind of loss.
-pub(crate) fn quantize(
+pub fn quantize(
     layout: &Layout,
     reals: &[f64],
     precision: Precision,
@@ -108,7 +108,8 @@ pub(crate) fn quantize(
     Some((layout.from_wire_json(&json).ok()?, loss.map(posewire::ErrorKind::name)))
 }
 
-pub(crate) fn dequantize(layout: &Layout, value: &Value) -> Option<Json> {
+/// The real numbers that the codec gives for a value.
+pub fn dequantize(layout: &Layout, value: &Value) -> Option<Json> {
     let json = layout.to_wire_json(value);
     if let Some((scale, _)) = vector_settings(layout) {
         return Some(json!(vector(&json)?.to_floats(scale)));
