@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use posewire_capture::profile::Profiler;
 use posewire_capture::render::{Format, Renderer};
 use posewire_capture::{CaptureReader, Datagram, Decoder, Options, Record};
+use posewire_spec::Schema;
 
-use super::schema::STANDARD;
 use super::seeds::Seeds;
 
 const CAPTURE: &[u8] = include_bytes!("../../../conformance/cli/samples/arena.pcap");
@@ -22,7 +22,7 @@ static DATAGRAMS: LazyLock<Vec<Datagram>> =
 pub fn described_captures(data: &[u8]) {
     let (text, damage) = data.split_at(data.iter().position(|&it| it == 0).unwrap_or(data.len()));
     let text = String::from_utf8_lossy(text);
-    let Ok(schema) = STANDARD.clone().with_files(&[("game.wire", &text)]) else { return };
+    let Ok(schema) = Schema::standard().with_files(&[("game.wire", &text)]) else { return };
     let mut options = Options::default();
     options.schema = Some(Arc::new(schema));
     let datagrams = damaged(damage.get(1..).unwrap_or_default());

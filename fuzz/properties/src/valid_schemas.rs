@@ -1,6 +1,7 @@
 //! Whatever schema the checker accepts, the interpreter goes both ways and the generator succeeds.
 
 use arbitrary::Unstructured;
+use posewire_spec::Schema;
 use posewire_spec::run::{Compiler, Tape};
 use posewire_spec::{Layout, Stream, Value};
 use rand::SeedableRng;
@@ -9,7 +10,6 @@ use rand_pcg::Pcg64;
 use super::generators::generates_rust_and_cpp;
 use super::maker::arbitrary_schema;
 use super::runner::runs_as_interpreted;
-use super::schema::STANDARD;
 use posewire_conformance::cases::random;
 
 const STREAMS: usize = 12;
@@ -18,7 +18,7 @@ const STREAMS: usize = 12;
 /// canonical exactly if they are what their value writes. A compiled program reads them alike.
 pub fn valid_schemas(data: &[u8]) {
     let text = arbitrary_schema(&mut Unstructured::new(data));
-    let schema = STANDARD.clone().with_files(&[("made.wire", &text)]).expect(&text);
+    let schema = Schema::standard().with_files(&[("made.wire", &text)]).expect(&text);
     let mut random = Pcg64::seed_from_u64(data.len() as u64);
     let mut compiler = Compiler::default();
     let mut tape = Tape::default();

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use arbitrary::{Result, Unstructured};
 use posewire::NetVersion;
 use posewire_capture::{Datagram, Decoder, Event, Options, Record};
+use posewire_spec::Schema;
 use serde_json::Value as Json;
 
 use crate::capture::ends;
-use crate::schema::STANDARD;
 use random::{Class, Maker, flattened};
 pub use sender::{Sender, Update};
 
@@ -33,7 +33,7 @@ fn round_trip(maker: &mut Maker<'_, '_>) -> Result<()> {
     let base = maker.class(&engine_class("Actor"))?;
     let actor = maker.class(&base)?;
     let component = maker.class(&engine_class("ActorComponent"))?;
-    let schema = STANDARD.clone().with_files(&[("game.wire", &maker.text)]);
+    let schema = Schema::standard().with_files(&[("game.wire", &maker.text)]);
     let schema = Arc::new(schema.unwrap_or_else(|error| panic!("{error}")));
 
     let mut sender = Sender::new(&schema, version);

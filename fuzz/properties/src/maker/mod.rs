@@ -9,8 +9,6 @@ mod terms;
 use arbitrary::Unstructured;
 use posewire_spec::Schema;
 
-use super::schema::STANDARD;
-
 /// Names that the specification, Rust or generated code also has.
 const TYPE_NAMES: &str = "Player Sync Uid Yaw Ue5 Ue5Vector FString Netguid StandardPlayer T F N \
     Result List Source Reader Vec String Box Debug PartialEq Into From IntoIterator Sized Start \
@@ -43,8 +41,16 @@ pub fn arbitrary_schema(data: &mut Unstructured<'_>) -> String {
     let (text, declared, taken, numbers) = Default::default();
     let fields = vec!["uid"];
     let is_plain = data.ratio(2, 3).unwrap_or(false);
-    let mut maker =
-        Maker { is_plain, data, schema: STANDARD.clone(), text, declared, taken, numbers, fields };
+    let mut maker = Maker {
+        is_plain,
+        data,
+        schema: Schema::standard(),
+        text,
+        declared,
+        taken,
+        numbers,
+        fields,
+    };
     maker.add("let limit = 2^3 + 1\n");
     if maker.one_in(4) {
         maker.add("let ue5 = net_version > 30 or net_version == 7\n");
@@ -151,7 +157,7 @@ impl Maker<'_, '_> {
     /// A name may hide one that earlier types use, so the whole text is checked again.
     fn add(&mut self, declaration: &str) -> bool {
         let text = format!("{}{declaration}", self.text);
-        let Ok(schema) = STANDARD.clone().with_files(&[("", &text)]) else {
+        let Ok(schema) = Schema::standard().with_files(&[("", &text)]) else {
             return false;
         };
         self.schema = schema;
