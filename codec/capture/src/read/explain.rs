@@ -128,7 +128,8 @@ fn name_of(field: &Field, names: &dyn Names) -> Option<String> {
     let number = value.as_u64().or_else(|| value.as_str()?.parse().ok())?;
     match field.clause.as_str() {
         "name.guid" => names.object_path(number),
-        "ability.tag" => names.tag_name(number),
+        // The parts of a tag have its clause too, and are no index.
+        "ability.tag" if field.raw.is_empty() => names.tag_name(number),
         _ => None,
     }
     .map(str::to_owned)

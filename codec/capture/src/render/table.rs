@@ -50,14 +50,14 @@ pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard, origin:
 /// The columns x, y, z and yaw.
 fn pose(row: &Row<'_>) -> Option<[String; 4]> {
     let [x, y, z] = match *row.location.as_ref()? {
-        Location::Whole(ints) => ints.map(|int| int as f64),
-        Location::Real(reals) => reals,
+        Location::Whole(ints) => ints.map(|int| int.to_string()),
+        Location::Real(reals) => reals.map(|real| real.to_string()),
     };
     let yaw = match *row.rotation.as_ref()? {
         Rotation::Yaw(yaw) => yaw.real,
         Rotation::Full([_, yaw, _]) => yaw,
     };
-    Some([x.to_string(), y.to_string(), z.to_string(), format!("{yaw:.1}")])
+    Some([x, y, z, format!("{yaw:.1}")])
 }
 
 fn push_line(text: &mut Vec<u8>, start: [String; 5], who: &str, pose: [String; 4], note: &str) {

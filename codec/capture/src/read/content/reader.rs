@@ -58,7 +58,9 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     /// A finding about the object whose block is being read.
     pub fn finding(&self, event: Event, doubt: Option<&'static str>) -> Finding {
         let finding = Finding { subobject: self.subobject.clone(), ..Finding::new(event) };
-        finding.doubted(self.content.actor.doubt()).doubted(doubt)
+        // The control channel has no actor to be in doubt of.
+        let of_actor = self.content.actor.doubt().filter(|_| !self.bunch.header.is_control());
+        finding.doubted(of_actor).doubted(doubt)
     }
 
     /// Adds a named value, if the user wants it.
