@@ -303,16 +303,6 @@ fn a_pipe_prints_before_it_ends() {
 }
 
 #[test]
-fn wrong_movement_settings_do_not_change_the_engine() {
-    let run = run("decode --movement BP_Hero_C=100,16,1 --movement Hero=1,8,1", sample().pcap());
-    for words in
-        ["read as UE 5.5 to 5.7", "the movement of BP_Hero_C does not fit", "no class Hero"]
-    {
-        assert!(run.stderr.contains(words) && !run.stdout.contains("Movement"), "{}", run.stderr);
-    }
-}
-
-#[test]
 fn a_captures_records_encode_again() {
     let encoded = stdout("encode --engine 5.7", stdout("decode -f json", sample().pcap()));
     let lengths =

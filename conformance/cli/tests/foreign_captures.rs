@@ -2,11 +2,10 @@
 
 mod common;
 
-use std::io::Write;
 use std::process::Command;
 
 use common::traffic::crowd;
-use common::{real, run, run_with, stdout};
+use common::{real, run_with, stdout};
 use posewire::NetVersion;
 use posewire_capture::Framing;
 use serde_json::{Value as Json, json};
@@ -37,39 +36,6 @@ fn relinked(pcap: &[u8], link: u32, header: &[u8], big_endian: bool) -> Vec<u8> 
         at += 16 + read(at + 8) as usize;
     }
     file
-}
-
-#[test]
-fn every_kind_of_link_gives_the_same_records() {
-    let traffic = crowd(Framing::new(NetVersion::UE5_4));
-    for (server, client, protocol, family) in
-        [("10.0.0.1:7777", "10.0.0.2:1", [8, 0], 2), ("[::1]:7777", "[::2]:1", [0x86, 0xdd], 24)]
-    {
-        let pcap = traffic.pcap_between(server, client);
-        let expected = stdout("decode -f json", &pcap);
-        assert_eq!(expected.lines().count(), 10);
-        for (link, header) in [
-            (1, [&[0; 12][..], &[0x81, 0, 0, 5], &protocol].concat()),
-            (1, [&[0; 12][..], &[0x88, 0xa8, 0, 5, 0x81, 0, 0, 6], &protocol].concat()),
-            (113, [&[0; 14][..], &protocol].concat()),
-            (276, [&protocol[..], &[0; 18]].concat()),
-            (0, vec![family, 0, 0, 0]),
-            (108, vec![0, 0, 0, family]),
-            (101, vec![]),
-        ] {
-            for big_endian in [false, true] {
-                assert_eq!(
-                    stdout("decode -f json", relinked(&pcap, link, &header, big_endian)),
-                    expected,
-                    "link type {link}"
-                );
-            }
-        }
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        gzip.write_all(&pcap).unwrap();
-        assert_eq!(stdout("decode -f json", gzip.finish().unwrap()), expected);
-        assert!(run("decode", relinked(&pcap, 147, &[], false)).stderr.contains("link type 147"));
-    }
 }
 
 #[test]

@@ -2,41 +2,8 @@
 
 mod common;
 
-use common::traffic::{PAWN, REPLICATOR, Traffic, sample};
+use common::traffic::sample;
 use common::{run, stdout};
-use posewire::{MovementSettings, NetVersion, PackedVector, Player};
-use posewire_capture::Framing;
-
-fn traffic() -> Traffic {
-    Traffic::new(Framing::new(NetVersion::UE5_7), "PlayerSyncInfoReplicator")
-}
-
-#[test]
-fn a_location_that_is_not_in_scaled_integers_keeps_its_wire_value() {
-    let player = |uid, location| Player { uid, location, yaw: 1 };
-    let players = [
-        player(1, PackedVector::Unscaled([1, 2, 3])),
-        player(2, PackedVector::Float64([0.5, -0.0, 1e20])),
-    ];
-    let mut traffic = traffic();
-    let mut buffer = [0; 100];
-    let message = posewire::encode(&players, traffic.version, &mut buffer).unwrap();
-    traffic.framer.sync(REPLICATOR, message).unwrap();
-    traffic.tick(|_| true);
-    let printed = ["table", "json", "csv"]
-        .map(|format| run(&format!("decode --engine 5.7 -f {format}"), traffic.pcap()).stdout);
-    insta::assert_snapshot!("wire_values", printed.join("\n"));
-}
-
-#[test]
-fn a_semicolon_does_not_split_a_cell() {
-    let mut traffic = traffic();
-    traffic.framer.open(PAWN, 16, "a;=b").unwrap();
-    traffic.walk(0, MovementSettings::default());
-    traffic.tick(|_| true);
-    let csv = run("decode -f csv", traffic.pcap()).stdout;
-    assert!(csv.contains(",\"a;=b\",Movement,"), "{csv}");
-}
 
 #[test]
 fn a_bare_value_is_named_by_its_meaning() {

@@ -9,6 +9,9 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+/// The capture crate's inputs, from this package's folder.
+pub const FIXTURES: &str = "../../codec/capture/tests/fixtures";
+
 pub struct Run {
     pub code: i32,
     pub stdout: String,

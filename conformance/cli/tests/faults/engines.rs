@@ -1,10 +1,9 @@
 //! What shipped games change.
 
-use posewire::NetVersion;
-use posewire_capture::Framing;
 use serde_json::json;
 
-use super::common::traffic::{crowd, sample};
+use super::common::FIXTURES;
+use super::common::traffic::sample;
 use super::{Outcome, common, outcome, run};
 
 impl Outcome {
@@ -28,37 +27,9 @@ impl Outcome {
 fn a_prefix_and_a_packet_size_are_found() {
     run("decode stock.pcap --strict").is_the_walk().does_not_note("found");
     run("decode magic-4.pcap --strict").is_the_walk().notes("--magic-bits 4)");
-    run("decode magic-32.pcap").is_the_walk().notes("--magic-bits 32)");
-    run("decode wrapper-64.pcap").is_the_walk().notes("--magic-bits 64)");
+
     run("decode wrapper-64.pcap --magic-bits 64").is_the_walk().does_not_note("found");
     run("decode max-packet-1028.pcap").is_the_walk().notes("--max-packet 102");
-}
-
-#[test]
-fn they_are_found_on_any_port_with_or_without_the_handshake() {
-    let games = [
-        (NetVersion::UE5_7, 1, 0, 1024),
-        (NetVersion::UE5_7, 32, 0, 1200),
-        (NetVersion::UE5_4, 63, 0, 512),
-        (NetVersion::UE5_0, 13, 0, 1024),
-        (NetVersion::UE4_27, 0, 1, 1024),
-        (NetVersion::UE4_27, 64, 0, 1000),
-    ];
-    for (version, magic_bits, handler_bits, max_packet) in games {
-        let mut framing = Framing::new(version);
-        framing.magic_bits = magic_bits;
-        framing.handler_bits = handler_bits;
-        framing.max_packet = max_packet;
-        let mut traffic = crowd(framing);
-        let stock = outcome(common::run("decode -f json", crowd(Framing::new(version)).pcap()));
-        for skipped in [0, 7] {
-            traffic.datagrams.drain(..skipped);
-            let capture = traffic.pcap_between("10.0.0.1:9000", "10.0.0.2:50000");
-            let found = outcome(common::run("decode -f json", capture));
-            found.exits(0, 10).notes("found");
-            assert!(found.each("value") == stock.each("value"), "{framing:?}");
-        }
-    }
 }
 
 #[test]
@@ -107,7 +78,7 @@ fn described(command: &str, replaced: &str) -> Outcome {
     let file = tempfile::Builder::new().suffix(".wire").tempfile().unwrap();
     std::fs::write(&file, change.unwrap()).unwrap();
     let flags = ["-f", "json", "--schema", file.path().to_str().unwrap()];
-    let line = command.replacen(' ', " tests/faults/", 1);
+    let line = command.replacen(' ', &format!(" {FIXTURES}/"), 1);
     outcome(common::run_with(line.split(' ').chain(flags), b""))
 }
 
@@ -116,22 +87,6 @@ fn a_replaced_header_is_read_by_its_schema() {
     described("decode header-extra-48.hex --datagrams --strict", "PacketHeader").is_the_walk();
     let fields = described("explain header-extra-48.hex --datagrams --packet 2", "PacketHeader");
     assert!(fields.each("field").contains(&&json!("header.session")), "{}", fields.notes);
-}
-
-#[test]
-fn replaced_ids_are_read_by_their_schema() {
-    for file in ["hex --datagrams", "pcap"] {
-        let opened =
-            described(&format!("decode wide-ids-server-only.{file} --all --type open"), "NetGuid");
-        let crates: Vec<_> = (0..10).map(|index| json!(format!("Crate{index}_C"))).collect();
-        assert!(opened.exits(0, 10).each("class").into_iter().eq(&crates));
-    }
-}
-
-#[test]
-fn a_moved_handle_is_a_fault_until_it_is_described() {
-    run("decode movement-at-7.pcap").exits(1, 0).notes("not read, ");
-    described("decode movement-at-7.pcap --strict", "class Actor").is_the_walk();
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod common;
 mod engines;
 mod flaws;
 
+use common::FIXTURES;
 use serde_json::Value as Json;
 
 struct Outcome {
@@ -13,10 +14,10 @@ struct Outcome {
     notes: String,
 }
 
-/// Runs a command line whose second word is a file of this folder.
+/// Runs a command line whose second word is one of the fixtures.
 fn run(line: &str) -> Outcome {
     let (command, rest) = line.split_once(' ').unwrap();
-    outcome(common::run(&format!("{command} tests/faults/{rest} -f json"), ""))
+    outcome(common::run(&format!("{command} {FIXTURES}/{rest} -f json"), ""))
 }
 
 fn outcome(run: common::Run) -> Outcome {

@@ -13,35 +13,16 @@ use common::{command, run, run_with, stdout};
 const SAMPLE: &str = "samples/synthetic-match.pcap";
 
 fn input(name: &str) -> Vec<u8> {
-    fs::read(Path::new("tests/files").join(name)).unwrap()
+    fs::read(Path::new(common::FIXTURES).join(name)).unwrap()
 }
 
 #[test]
-fn tunnels_and_formats_give_all_their_records() {
-    for (name, records) in [
-        ("vxlan.pcap", 40),
-        ("gre.pcap", 40),
-        ("pppoe.pcap", 40),
-        ("direct-plus-vxlan.pcap", 80),
-        ("capture.pcap.zst", 40),
-        ("capture.pcap.lz4", 40),
-        ("ring-files-joined-with-cat.pcap", 40),
-        ("tsoffset-be.pcapng", 17),
-        ("obsolete-pb.pcapng", 17),
-        ("modified-be.pcap", 17),
-    ] {
-        assert_eq!(stdout("decode -f json", input(name)).lines().count(), records, "{name}");
+fn a_compressed_capture_needs_no_flag_and_what_is_passed_over_is_noted() {
+    for name in ["capture.pcap.zst", "capture.pcap.lz4"] {
+        assert_eq!(stdout("decode -f json", input(name)).lines().count(), 40, "{name}");
     }
-    let records = stdout("decode -f json", input("tsoffset-be.pcapng"));
-    assert!(records.lines().next().unwrap().contains(r#""time":1700000000.4,"#));
-}
-
-#[test]
-fn wifi_under_the_wrong_label_is_named_and_under_the_right_one_is_read() {
-    let mut file = input("wifi-frames-labelled-ethernet.pcap");
-    assert!(run("decode", &file).stderr.contains("not Ethernet: the frames look like 802.11"));
-    file[20] = 105;
-    assert_eq!(stdout("decode -f json", file).lines().count(), 40);
+    let mislabelled = run("decode", input("wifi-frames-labelled-ethernet.pcap"));
+    assert!(mislabelled.stderr.contains("not Ethernet: the frames look like 802.11"));
 }
 
 #[test]
@@ -105,7 +86,8 @@ fn arrows_need_no_flag() {
 #[test]
 fn a_log_may_hold_colours_nuls_and_suffixes() {
     let decode = |log: &[u8]| stdout("decode --engine 4.27 -f json", log);
-    let log = String::from_utf8(input("log-with-colour-codes.log")).unwrap();
+    let log =
+        String::from_utf8(fs::read("tests/files/log-with-colour-codes.log").unwrap()).unwrap();
     let expected = decode(log.as_bytes());
     assert_eq!(expected.lines().count(), 2);
     for suffix in ["\x1b[0m", "\0\0\0", " [Sync.cpp:40]", " (11 bytes)", " sent to Bob", " | ok"] {

@@ -1,4 +1,4 @@
-//! `posewire profile`: the tree, the waste, the gate and the report.
+//! `posewire profile`: the tree, the gate and the report.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -6,7 +6,6 @@ mod gate;
 mod played;
 mod report;
 mod tree;
-mod waste;
 
 use serde_json::Value as Json;
 

@@ -1,7 +1,6 @@
 //! Every bit is in one row, and the rows agree with those who know.
 
-use posewire::NetVersion;
-use posewire_capture::{CaptureReader, Framer, Framing};
+use posewire_capture::CaptureReader;
 use serde_json::Value as Json;
 
 use crate::common::{real, run, stdout};
@@ -75,27 +74,4 @@ fn filters_choose_parts_of_the_whole() {
     assert_eq!(bits("--to 7.05") + bits("--from 7.05"), total(&whole, "bits", &[]));
     assert_eq!(run(&format!("profile {ARENA} --connection 1234"), "").code, 1);
     assert_eq!(run(&format!("profile {ARENA} --uid 1"), "").code, 2);
-}
-
-#[test]
-fn resends_and_duplicates_have_rows_of_their_own() {
-    let mut framer = Framer::new(Framing::new(NetVersion::UE5_7), 0, 0);
-    let mut datagrams = framer.connect().unwrap();
-    framer.open(2, 10, "B_Door_C").unwrap();
-    let first = framer.flush().unwrap().remove(0);
-    framer.resend(&first);
-    let again = framer.flush().unwrap().remove(0);
-    datagrams.extend([&first, &again, &again].map(|packet| (true, packet.bytes.clone())));
-    let mut file = posewire_capture::CaptureWriter::new(Vec::new()).unwrap();
-    let server = ([10, 0, 0, 1], 7777).into();
-    let client = ([10, 0, 0, 2], 50_000).into();
-    for (step, (from_server, bytes)) in (0..).zip(&datagrams) {
-        let (from, to) = if *from_server { (server, client) } else { (client, server) };
-        file.write(std::time::Duration::from_millis(10 * step), from, to, bytes).unwrap();
-    }
-    let records = profile("--engine 5.7", &file.into_inner());
-    assert_eq!(total(&records, "bits", &["(duplicate packets)"]), 8 * again.bytes.len() as u64);
-    assert!(total(&records, "bits", &["(resends)"]) > total(&records, "bits", &["(exports)"]));
-    assert_eq!(total(&records, "count", &["(openings)"]), 1);
-    assert_eq!(total(&records, "bits", &["(incomplete bunches)"]), 0);
 }

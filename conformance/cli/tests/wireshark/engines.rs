@@ -16,7 +16,7 @@ fn assert_reads_movement(capture: &[u8], flags: &str) {
 #[test]
 #[ignore = "needs tshark and lua5.4"]
 fn a_prefix_longer_than_the_engines_own_agrees() {
-    let capture = include_bytes!("../faults/wrapper-64.pcap");
+    let capture = include_bytes!("../../../../codec/capture/tests/fixtures/wrapper-64.pcap");
     assert_reads_movement(capture, "--engine 5.7 --magic-bits 64");
 }
 
@@ -29,8 +29,10 @@ fn replaced_headers_ids_and_handles_agree() {
         (mark == "<", (0..hex.len()).step_by(2).map(byte).collect())
     };
     let mut traffic = Traffic::new(Framing::new(NetVersion::UE5_7), "Unused");
-    traffic.datagrams =
-        include_str!("../faults/changed-engine.hex").lines().map(datagram).collect();
+    traffic.datagrams = include_str!("../../../../codec/capture/tests/fixtures/changed-engine.hex")
+        .lines()
+        .map(datagram)
+        .collect();
     let flags =
         "--schema samples/changed-engine.wire --engine 5.6 --magic-bits 32 --max-packet 1028";
     assert_reads_movement(&traffic.file(7777), flags);

@@ -1,0 +1,113 @@
+//! A type that the options give for one handle.
+
+use posewire_capture::{Options, Property};
+use posewire_spec::Schema;
+
+use super::{DOOR, GAME, call, opened};
+use crate::support::bits::*;
+use crate::support::{Decoded, described, known};
+
+pub fn declaring(mut options: Options, given: &[(&str, u32, &str)]) -> Options {
+    let property = |&(class, handle, ty): &(&str, u32, &str)| {
+        Property::new(class, handle, Schema::standard().layout(ty, 17).unwrap())
+    };
+    options.properties = given.iter().map(property).collect();
+    options
+}
+
+fn read(options: Options, given: &[(&str, u32, &str)], body: Run) -> Decoded {
+    let mut talk = opened("Door");
+    talk.say("@3", actor_block(true, body));
+    talk.capture.read(declaring(options, given))
+}
+
+fn two_bytes() -> Run {
+    properties(&[(20, uint(200, 8)), (21, uint(9, 8))])
+}
+
+#[test]
+fn the_last_type_for_the_class_and_the_handle_is_read() {
+    let given = [("*", 20, "u8"), ("Door", 20, "i8"), ("Lamp", 20, "u3"), ("*", 21, "u8")];
+    let decoded = read(known(), &given, two_bytes());
+    assert_eq!(decoded.is_exact().updates(), "@20=-56, @21=9");
+    decoded
+        .notes("names no class Lamp")
+        .does_not_note("no class Door")
+        .does_not_note("not described");
+    assert_eq!(decoded.summary.classes[0].records, 2);
+}
+
+#[test]
+fn it_is_read_at_the_connections_version() {
+    let vector = sync(&[1])[8..].to_vec();
+    let decoded = read(known(), &[("*", 20, "Player")], properties(&[(20, vector)]));
+    assert!(decoded.updates().contains("[100,-200,300]"), "{}", decoded.updates());
+}
+
+#[test]
+fn a_value_that_nothing_bears_out_is_a_guess() {
+    let given = [("*", 20, "u8")];
+    let decoded = read(known(), &given, two_bytes());
+    assert_eq!(decoded.is_exact().updates(), "@20=200?");
+    assert!(decoded.records[1].reason.as_ref().unwrap().contains("would confirm its type"));
+    let before_a_call = [properties(&[(20, uint(200, 8))]), call("Knock", flag(false))].concat();
+    assert_eq!(read(known(), &given, before_a_call).updates(), "@20=200?");
+}
+
+#[test]
+fn a_type_that_does_not_fit_is_a_fault_with_its_handle() {
+    let decoded = read(known(), &[("*", 20, "u8"), ("*", 21, "u9")], two_bytes());
+    assert_eq!((&*decoded.updates(), &*decoded.faults()), ("@20=200?", "property 1"));
+    decoded.notes("Door does not fit its description at handle 21, first in packet 2;");
+
+    // A type that is too short leaves zeros, which pass for the end of the list.
+    let short = read(
+        known(),
+        &[("*", 20, "u8")],
+        properties(&[(20, [uint(1, 16), vec![true; 16]].concat())]),
+    );
+    assert_eq!(short.notes("description at handle 20,").updates(), "@20=1?");
+}
+
+#[test]
+fn it_takes_the_name_that_a_description_has_for_the_handle() {
+    let body = [properties(&[(18, uint(200, 8))]), call("Knock", flag(false))].concat();
+    let decoded = read(described(GAME), &[("*", 18, "i8")], body);
+    assert!(
+        decoded.is_exact().updates().starts_with("Count@18=-56, call Knock"),
+        "{}",
+        decoded.updates()
+    );
+}
+
+#[test]
+fn a_subobjects_handle_needs_its_name_or_its_class() {
+    let mut talk = opened("Door");
+    let names = exports(&[export(5, "Hinge", None), export(7, "LockComponent", None)]);
+    let body = properties(&[(3, uint(200, 8))]);
+    let blocks = [subobject_block(5, None, body.clone()), subobject_block(42, Some(7), body)];
+    talk.say("exports @3", [names, blocks.concat()].concat());
+    let read = |given| talk.capture.read(declaring(known(), given));
+    assert_eq!(read(&[("*", 3, "u8"), ("Hinge", 4, "u8")]).updates(), "");
+    let decoded = read(&[("Hinge", 3, "u8"), ("LockComponent", 3, "i8")]);
+    assert_eq!(
+        decoded.does_not_note("names no class").updates(),
+        "Hinge: @3=200, LockComponent: @3=-56"
+    );
+}
+
+#[test]
+fn what_is_private_is_hidden_unless_it_is_asked_for() {
+    let account = [uint(0, 3), uint(1, 5), string("hunter22")].concat();
+    for show_private in [false, true] {
+        let mut options = known();
+        options.show_private = show_private;
+        let mut talk = opened("Door");
+        talk.set(DOOR, &[(20, account.clone())]);
+        let shown = talk.capture.read(declaring(options, &[("*", 20, "NetId")])).updates();
+        assert_eq!(
+            (shown.contains("hunter22"), shown.contains("(hidden)")),
+            (show_private, !show_private)
+        );
+    }
+}

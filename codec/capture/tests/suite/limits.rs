@@ -1,0 +1,129 @@
+//! The limits on memory, reached with few and large bunches. `tests/scale` measures the heap.
+
+use posewire_capture::{Cause, Options};
+
+use crate::support::bits::*;
+use crate::support::{Capture, SERVER, Talk, address, all, known};
+
+const MAX_PACKET: u16 = 65_535;
+/// 140 of these are just over 8 MiB.
+const FRAGMENT_BYTES: usize = 60_000;
+
+fn jumbo() -> Options {
+    let mut options = known();
+    options.max_packet = MAX_PACKET;
+    options
+}
+
+fn jumbo_bunch(words: &str, payload: Run) -> Run {
+    [bunch_header(words, payload.len(), MAX_PACKET.into()), payload].concat()
+}
+
+/// A packet whose one bunch holds zeros, and has to be kept.
+fn send_large(talk: &mut Talk, words: &str) {
+    let header = bunch_header(words, 8 * FRAGMENT_BYTES, MAX_PACKET.into());
+    let bits = [packet_header(talk.server, 0, 0), header].concat();
+    let (whole, rest) = bits.split_at(bits.len() / 8 * 8);
+    let mut bytes = to_bytes(&[whole, rest, &[false; 8][rest.len()..]].concat());
+    bytes.resize(whole.len() / 8 + FRAGMENT_BYTES, 0);
+    bytes.extend(to_bytes(&[uint(0, rest.len()), uint(3, 2)].concat()));
+    talk.capture.add(true, bytes);
+    talk.server += 1;
+}
+
+/// A connection that holds this many unfinished or early bunches.
+fn hoarding(count: u32) -> Talk {
+    let mut talk = Talk::new();
+    talk.client = 1;
+    let names = exports(&[export(21, "Default__PlayerSyncInfoReplicator", None)]);
+    talk.send(&[jumbo_bunch("open exports @2 #1", [names, opening(20, 21, None)].concat())]);
+    // Detection is over before the large ones come.
+    (0..70).for_each(|_| talk.send(&[]));
+    for index in 0..count {
+        let words = if index % 2 == 0 {
+            format!("first @{} #1 =Voice", 10 + index)
+        } else {
+            format!("@2 #{}", 10 + index)
+        };
+        send_large(&mut talk, &words);
+    }
+    talk
+}
+
+#[test]
+fn a_connection_past_8_mib_keeps_no_more_and_goes_on_with_messages() {
+    let mut talk = hoarding(139);
+    let message = || update(&[(16, sync(&[1]))]);
+    talk.send(&[jumbo_bunch("open @3 #1", opening(30, 21, None))]);
+    send_large(&mut talk, "first @4 #1");
+    let refused = talk.capture.datagrams.len() as u64 + 1;
+    for words in ["open @5", "@3 #2", "exports @3", "first @6"] {
+        talk.send(&[jumbo_bunch(words, message())]);
+    }
+    talk.send(&[
+        jumbo_bunch("first @3", message()[..8].to_vec()),
+        jumbo_bunch("last @3", message()[8..].to_vec()),
+    ]);
+    talk.send(&[jumbo_bunch("@3", message())]);
+    talk.capture.wait(600);
+    talk.send(&[]);
+    let decoded = talk.capture.read_so_far(jumbo());
+    let tally = decoded.connection().faults[&Cause::Limit];
+    assert_eq!((tally.count, tally.first_packet), (4, refused));
+    assert_eq!(decoded.notes("past the limit of 8 MiB").updates(), "sync 1, sync 1");
+}
+
+#[test]
+fn past_24_mib_the_quietest_connection_is_dropped_or_the_largest_shrinks() {
+    let mut capture = Capture::default();
+    let large = hoarding(138).capture;
+    let mut add = |hoard: &Capture, port: u16| {
+        capture.datagrams.extend(hoard.between(SERVER, address(2, port)).datagrams);
+    };
+    (1..=3).for_each(|port| add(&large, 50_000 + port));
+    add(&hoarding(8).capture, 50_004);
+    let summary = capture.read_at_once(jumbo()).summary;
+    assert_eq!((summary.dropped, summary.connections.len()), (1, 4));
+    assert!(
+        summary.notes().concat().contains("2048 connections or 24 MiB of names and fragments: 1")
+    );
+
+    // With a packet of each still waiting, none is quiet.
+    for port in 1..=4 {
+        capture.add_between(SERVER, address(2, 50_000 + port), vec![0; port.into()]);
+    }
+    let busy = capture.read(jumbo());
+    assert_eq!(
+        busy.notes("names were forgotten, at the limit of 24 MiB of names and fragments: 1")
+            .summary
+            .dropped,
+        0
+    );
+    assert_eq!(busy.summary.classes.iter().map(|class| class.channels).sum::<u64>(), 4);
+}
+
+#[test]
+fn past_2048_connections_the_quietest_is_dropped_and_keeps_its_totals() {
+    let mut capture = Capture::default();
+    for client in 0..2050 {
+        capture.add_between(SERVER, address(2, 40_000 + client), packet(client, 0, 0, &[]));
+    }
+    let summary = capture.read_at_once(known()).summary;
+    assert!(summary.connections.iter().map(|it| it.client.port()).eq(40_000..42_050));
+    assert!(summary.dropped == 2 && !summary.is_exact());
+}
+
+#[test]
+fn a_connection_remembers_the_classes_of_4096_subobjects() {
+    for (count, story) in [(4096, "Lock: Close(0)"), (4097, "2: Close(0)")] {
+        let mut talk = Talk::new();
+        talk.say("exports @3", exports(&[export(7, "Lock", None)]));
+        let block = |index: u64| {
+            [uint(0, 2), packed(2 * index), uint(0, 2), packed(7), flag(true), packed(0)].concat()
+        };
+        let blocks: Vec<Run> = (1..=count).map(block).collect();
+        blocks.chunks(200).for_each(|blocks| talk.say("@3", blocks.concat()));
+        talk.say("@3", [uint(0, 2), packed(2), flag(false), flag(true), uint(0, 8)].concat());
+        assert_eq!(talk.capture.read(all()).updates().replace('?', ""), story);
+    }
+}
