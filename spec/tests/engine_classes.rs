@@ -83,6 +83,21 @@ fn every_field_has_a_layout_in_5_7() {
     assert!(seen.len() > 150);
 }
 
+#[test]
+fn a_checksum_that_is_given_is_continued_by_a_subclass() {
+    let text = "class Known { Code : u8 }
+        class Given { checksum : u7  checksum = 1234 }
+        class Heir : Given { Code : u8 }";
+    let schema = Schema::standard().with_files(&[("game.wire", text)]).unwrap();
+    let [known, given, heir] = ["Known", "Given", "Heir"].map(|name| class(&schema, name, 43));
+    assert_eq!(given.checksum, Some(1234));
+    // zlib's CRC-32 from 1234, over `code`, `uint8` and `1` in UTF-32.
+    assert_eq!(heir.checksum, Some(2003324149));
+    assert!(known.unhashed.is_none() && heir.unhashed.is_some());
+    let wrong = Schema::standard().with_files(&[("game.wire", "class Door { checksum = 1 }")]);
+    assert!(wrong.unwrap_err().to_string().contains("the description gives checksum 0"));
+}
+
 /// How these bits of a type are shown, in a game with these lines.
 fn shown(game: &str, ty: &str, bytes: &[u8], bits: usize) -> String {
     let schema = Schema::standard().with_files(&[("game.wire", game)]).unwrap();

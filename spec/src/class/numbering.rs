@@ -22,6 +22,16 @@ impl Schema {
     }
 }
 
+impl Class {
+    /// Whether a user answers for it: it is theirs, or they have replaced it or changed its checksum.
+    /// The engine's own are only likely, since they change between releases.
+    pub fn is_users(&self) -> bool {
+        let stock = || Schema::standard().class(&self.name, self.net_version)?.ok()?.checksum;
+        let may_be_changed = !self.standard.replaced.is_empty() && self.checksum.is_some();
+        !self.is_standard || self.is_replacement || may_be_changed && self.checksum != stock()
+    }
+}
+
 /// Finds the mistakes in a user's descriptions. One that shows only at an older network version is
 /// found when a class is asked for at that version.
 pub(crate) fn check_descriptions(schema: &Schema) -> Result<(), SchemaError> {
@@ -63,11 +73,12 @@ impl Numbering {
         };
         numbering.class.name = description.name.clone();
         numbering.class.is_standard = described.is_standard;
+        numbering.class.is_replacement = described.is_replacement;
         // Properties take their indexes first, and then RPCs in the order of their names.
         let call_name = |line: &&Line| match &line.kind {
             LineKind::Call { name, .. } => (1, name.to_ascii_lowercase()),
             LineKind::MoreCalls => (1, String::new()),
-            LineKind::FieldCount(_) => (2, String::new()),
+            LineKind::FieldCount(_) | LineKind::Checksum(_) => (2, String::new()),
             _ => (0, String::new()),
         };
         let mut lines: Vec<&Line> = description.lines.iter().collect();
@@ -86,8 +97,10 @@ impl Numbering {
             name: String::new(),
             ancestors: Vec::new(),
             is_standard: false,
+            is_replacement: false,
             is_complete: true,
             checksum: Some(0),
+            unhashed: None,
             field_count: Some(0),
             properties: Vec::new(),
             fields: Vec::new(),
@@ -131,6 +144,7 @@ impl Numbering {
                 self.class.subobjects.push((name.clone(), class.clone()));
             }
             LineKind::FieldCount(count) => self.class.field_count = Some(within_limit(*count)?),
+            LineKind::Checksum(checksum) => self.give_checksum(*checksum)?,
             LineKind::MoreCalls => self.class.field_count = None,
             LineKind::Parent(_) => unreachable!("only a struct's grammar gives this"),
             LineKind::More => {
@@ -143,8 +157,26 @@ impl Numbering {
 
     fn leave_gap(&mut self) {
         self.class.is_complete = false;
-        self.class.checksum = None;
         self.class.field_count = None;
+        self.lose_checksum(format!("{} is described only in part", self.class.name));
+    }
+
+    fn lose_checksum(&mut self, why: String) {
+        self.class.checksum = None;
+        self.class.unhashed.get_or_insert(why);
+    }
+
+    fn give_checksum(&mut self, checksum: i128) -> Result<(), String> {
+        let checksum = u32::try_from(checksum).map_err(|_| "a checksum has 32 bits")?;
+        match self.class.checksum.replace(checksum) {
+            Some(own) if own != checksum => Err(format!("the description gives checksum {own}")),
+            Some(_) => Ok(()),
+            None => {
+                let name = &self.class.name;
+                self.class.unhashed = Some(format!("that of {name} is given, not worked out"));
+                Ok(())
+            }
+        }
     }
 
     fn next_index(&mut self) -> Option<u32> {
@@ -166,9 +198,13 @@ impl Numbering {
             _ => {}
         }
         let Member { name, ty, len } = &member;
-        let known = self.class.checksum.zip(ty.cpp.as_ref());
-        self.class.checksum =
-            known.map(|(sum, cpp)| with_property(sum, name, cpp, len.unwrap_or(1)));
+        match &ty.cpp {
+            Some(cpp) => {
+                let with_this = |checksum| with_property(checksum, name, cpp, len.unwrap_or(1));
+                self.class.checksum = self.class.checksum.map(with_this);
+            }
+            None => self.lose_checksum(format!("{}.{name} has no C++ type", self.class.name)),
+        }
         let index = self.next_index();
         match ty.coding {
             Coding::FastArray { .. } => {

@@ -22,8 +22,10 @@ pub struct Class {
     pub is_standard: bool,
     /// Every handle is described, with no gap and no `...`.
     pub is_complete: bool,
-    /// The checksum that the engine exports for it, if every C++ type in it is known.
+    /// The checksum that the engine exports for it, if that is given or every C++ type is known.
     pub checksum: Option<u32>,
+    /// Why the checksum does not follow from the whole description, if it does not.
+    pub unhashed: Option<String>,
     /// How many field indexes it has, if that is known.
     pub field_count: Option<u32>,
     /// By rising handle, with structs flattened.
@@ -34,6 +36,7 @@ pub struct Class {
     pub subobjects: Vec<(String, String)>,
     /// The properties and RPCs that follow a gap and have no number, so that they cannot be read.
     pub unplaced: Vec<String>,
+    pub(super) is_replacement: bool,
     /// Whose templates it is read with.
     pub(super) standard: Arc<Schema>,
     pub(super) net_version: u32,

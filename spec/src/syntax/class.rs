@@ -112,6 +112,8 @@ fn line(input: &str) -> Parsed<'_, Line> {
         sign("...").map(|_| LineKind::More),
         (keyword("fields"), sign("="), expect("a number", number))
             .map(|(_, _, count)| LineKind::FieldCount(count)),
+        (keyword("checksum"), sign("="), expect("a number", number))
+            .map(|(_, _, checksum)| LineKind::Checksum(checksum)),
         subobject.map(|(_, name, _, class)| LineKind::Subobject { name, class }),
         (call_kind, sign("...")).map(|_| LineKind::MoreCalls),
         call,

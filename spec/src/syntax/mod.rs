@@ -76,6 +76,8 @@ pub(crate) enum LineKind {
         class: String,
     },
     FieldCount(i128),
+    /// The exported checksum, where it cannot be worked out.
+    Checksum(i128),
     /// `...`
     More,
     /// `client ...`: there are RPCs that are not described.

@@ -46,6 +46,7 @@ impl Watcher for Counter {
                 if let Reading::Content(content) | Reading::Calls(content) = reading {
                     let verdicts = &mut self.connection.verdicts;
                     content.verdicts.iter().for_each(|(class, it)| verdicts.add(class, it));
+                    verdicts.checks.add(content.checks);
                 }
                 match reading {
                     Reading::Content(content) => self.count_content(bunch, content),

@@ -13,6 +13,8 @@ const LISTED: usize = 12;
 pub(crate) enum Verdict {
     /// It is what its description says.
     Agrees,
+    /// Its bits fit its description, but for this reason no checksum confirms that.
+    Unchecked(Arc<str>),
     /// Nothing describes it.
     Missing,
     /// It was read as one that derives from this class, since the bits or its name suggest so.
@@ -30,34 +32,67 @@ pub(crate) enum Verdict {
     },
 }
 
-/// The weightiest verdict on each class, by its name.
+/// What the bits were held against, beside the classes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Checks {
+    /// A bit for each of the first types in the options, set once reading has come to its handle.
+    types_tried: u64,
+    /// A call's parameters were read, and not as a guess.
+    pub has_parameters: bool,
+}
+
+impl Checks {
+    pub fn try_type(&mut self, place: usize) {
+        self.types_tried |= Self::bit(place);
+    }
+
+    pub fn has_tried_type(self, place: usize) -> bool {
+        Self::bit(place) & !self.types_tried == 0
+    }
+
+    fn bit(place: usize) -> u64 {
+        u32::try_from(place).ok().and_then(|place| 1u64.checked_shl(place)).unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        self.types_tried |= other.types_tried;
+        self.has_parameters |= other.has_parameters;
+    }
+}
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Verdicts(BTreeMap<Arc<str>, Verdict>);
+pub(crate) struct Verdicts {
+    /// The weightiest on each class, by its name.
+    by_class: BTreeMap<Arc<str>, Verdict>,
+    pub checks: Checks,
+}
 
 impl Verdicts {
     /// The first fault of a class stays. Otherwise, the latest verdict does.
     pub fn add(&mut self, class: &Arc<str>, verdict: &Verdict) {
-        let is_kept = match self.0.get(class) {
+        let is_kept = match self.by_class.get(class) {
             Some(Verdict::Differs { .. }) => false,
             Some(Verdict::Misfit { .. }) => matches!(verdict, Verdict::Differs { .. }),
             Some(_) => true,
-            None => self.0.len() < limits::SUMMARY_ROWS,
+            None => self.by_class.len() < limits::SUMMARY_ROWS,
         };
         if is_kept {
-            self.0.insert(class.clone(), verdict.clone());
+            self.by_class.insert(class.clone(), verdict.clone());
         }
     }
 
     pub fn merge(&mut self, other: &Self) {
-        other.0.iter().for_each(|(class, verdict)| self.add(class, verdict));
+        other.by_class.iter().for_each(|(class, verdict)| self.add(class, verdict));
+        self.checks.add(other.checks);
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.by_class.len()
     }
 
     pub fn has(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
-        self.0.keys().any(|class| is_wanted(class))
+        self.by_class.keys().any(|class| is_wanted(class))
     }
 
     /// A sentence for each description that is wrong.
@@ -74,7 +109,20 @@ impl Verdicts {
             )),
             _ => None,
         };
-        self.0.iter().filter_map(problem).take(LISTED)
+        self.by_class.iter().filter_map(problem).take(LISTED)
+    }
+
+    /// What a wrong description could get past, as long as its widths add up.
+    pub fn unchecked_note(&self) -> Option<String> {
+        let classes = self.list(|class, verdict| match verdict {
+            Verdict::Unchecked(why) => Some(format!("{class} ({why})")),
+            _ => None,
+        });
+        let calls = self.checks.has_parameters.then(|| "the parameters of calls".to_owned());
+        let properties = classes.map(|classes| format!("the properties of {classes}"));
+        let parts: Vec<String> = calls.into_iter().chain(properties).collect();
+        let what = "checked only by width, since no checksum confirms their order or types";
+        (!parts.is_empty()).then(|| format!("{what}: {}", parts.join("; ")))
     }
 
     /// What became of the classes that are not described.
@@ -99,7 +147,8 @@ impl Verdicts {
     }
 
     fn list(&self, words: impl Fn(&str, &Verdict) -> Option<String>) -> Option<String> {
-        let all: Vec<String> = self.0.iter().filter_map(|(class, it)| words(class, it)).collect();
+        let all: Vec<String> =
+            self.by_class.iter().filter_map(|(class, it)| words(class, it)).collect();
         match all.len() {
             0 => None,
             1..=LISTED => Some(all.join(", ")),

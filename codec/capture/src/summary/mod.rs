@@ -14,4 +14,4 @@ pub use cause::Cause;
 pub use class::{ClassSummary, UnknownHandle};
 pub(crate) use connection::Signs;
 pub use connection::{ConnectionSummary, Tally, Traffic};
-pub(crate) use description::Verdict;
+pub(crate) use description::{Checks, Verdict};

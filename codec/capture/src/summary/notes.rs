@@ -9,8 +9,8 @@ use super::class::ClassSummary;
 use super::connection::ConnectionSummary;
 use super::description::Verdicts;
 use super::gaps::counted;
-use crate::Framing;
 use crate::options::is_class;
+use crate::{Framing, Property};
 
 /// How many names a note lists.
 const LISTED: usize = 8;
@@ -25,7 +25,7 @@ impl Summary {
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.routine_note());
         notes.extend(self.misfit_note());
-        notes.extend(self.unmatched_classes());
+        notes.extend(self.unused_options());
         notes.extend(self.description_notes());
         let total = |count: fn(&ConnectionSummary) -> u64| self.total(count);
         let counts = [
@@ -103,21 +103,32 @@ impl Summary {
         notes.into_iter().take(LISTED).collect()
     }
 
-    fn unmatched_classes(&self) -> impl Iterator<Item = String> {
-        let given = self
-            .options
-            .movement
-            .iter()
-            .map(|(class, _)| class)
-            .chain(self.options.properties.iter().map(|property| &property.class));
+    /// The options that had no effect.
+    fn unused_options(&self) -> Vec<String> {
+        if self.classes.is_empty() {
+            return Vec::new();
+        }
         let verdicts = self.verdicts();
-        let is_there = move |given: &&String| {
+        let is_there = |given: &str| {
             self.classes.iter().any(|class| is_class(given, class.name.as_deref()))
                 || verdicts.has(|class| is_class(given, Some(class)))
         };
-        given.filter(move |given| !is_there(given) && !self.classes.is_empty()).map(|given| {
+        let absent = |given: &str| {
             format!("the capture names no class {given}; `posewire inspect` lists its classes")
-        })
+        };
+        let moving = self.options.movement.iter().filter(|(class, _)| !is_there(class));
+        let mut notes: Vec<String> = moving.map(|(class, _)| absent(class)).collect();
+        for (place, Property { class, handle, .. }) in self.options.properties.iter().enumerate() {
+            if !is_there(class) {
+                notes.push(absent(class));
+            } else if !verdicts.checks.has_tried_type(place) {
+                notes.push(format!(
+                    "the type of {class}:{handle} was never tried: that handle is not sent, or \
+                     reading stops before it"
+                ));
+            }
+        }
+        notes
     }
 
     fn verdicts(&self) -> Verdicts {
@@ -130,7 +141,8 @@ impl Summary {
     fn description_notes(&self) -> Vec<String> {
         let verdicts = self.verdicts();
         let is_wanted = self.options.all || self.options.properties.is_empty();
-        verdicts.notes().filter(|_| is_wanted).chain(verdicts.problems()).collect()
+        let unchecked = verdicts.unchecked_note().filter(|_| self.options.all);
+        verdicts.notes().filter(|_| is_wanted).chain(unchecked).chain(verdicts.problems()).collect()
     }
 
     fn engines(&self) -> Vec<String> {

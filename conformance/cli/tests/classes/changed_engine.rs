@@ -64,6 +64,78 @@ fn an_opening_gives_away_the_scale_of_movement() {
 }
 
 #[test]
+fn movement_at_an_assumed_scale_is_a_guess_only_among_all_records() {
+    let mut away = movement();
+    away.1["location"] = json!([5, 5, 5]);
+    let capture = spawning("", NetVersion::UE5_7, "Actor", &[away]);
+    let is_guess = |flags: &str| {
+        let command = format!("decode --engine 5.7 --type Movement -f json{flags}");
+        stdout(&command, &capture).contains(r#""guessed":true"#)
+    };
+    assert_eq!(
+        ["", " --all", " --all --movement Actor=100,8,1"].map(is_guess),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn a_replaced_handle_is_read_as_described() {
+    let changed = "replace PropertyHandle = u11  class Door : Actor { Code : i32  Name : FString }";
+    let properties = [("Code", json!(-5)), ("Name", json!("Gate"))];
+    let capture = spawning(changed, NetVersion::UE5_7, "Door", &properties);
+    let decoded = decode(&capture, Some(changed), "--engine 5.7");
+    let values: Vec<&Json> = decoded.of_type("property").map(|it| &it["value"]).collect();
+    assert!(decoded.is_exact, "{}", decoded.notes);
+    assert_eq!(values, [&properties[0].1, &properties[1].1]);
+}
+
+#[test]
+fn an_engine_class_that_is_replaced_is_checked_like_any_description() {
+    let active = Update {
+        subobject: Some((42, "ActorComponent".into())),
+        ..update(&[("bIsActive", json!(true))])
+    };
+    let capture = capture_of("", NetVersion::UE5_7, "Actor", active);
+    let swapped = "replace class ActorComponent { bIsActive : bitfield  bReplicates : bitfield }";
+    let decoded = decode(&capture, Some(swapped), "--engine 5.7");
+    assert!(
+        !decoded.is_exact && decoded.notes.contains("ActorComponent differs"),
+        "{}",
+        decoded.notes
+    );
+}
+
+#[test]
+fn what_no_checksum_confirms_is_named() {
+    let sent = "class Door : Actor { Code : u32  Turns : u32 }";
+    let capture = spawning(sent, NetVersion::UE5_7, "Door", &[("Code", json!(5))]);
+    assert!(!decode(&capture, Some(sent), "--engine 5.7").notes.contains("only by width"));
+    for (line, why) in [
+        ("Turns : u(32)  Code : u32", "Door.Turns has no C++ type"),
+        ("Turns : u32  ...", "Door is described only in part"),
+    ] {
+        let vague = format!("class Door : Actor {{ {line} }}");
+        let decoded = decode(&capture, Some(&vague), "--engine 5.7");
+        assert!(
+            decoded.notes.contains(&format!("properties of Door ({why})")),
+            "{}",
+            decoded.notes
+        );
+    }
+}
+
+#[test]
+fn a_type_that_takes_in_the_next_property_is_a_fault() {
+    let door = "class Door : Actor { Code : u8  Turns : u16 }";
+    let capture =
+        spawning(door, NetVersion::UE5_7, "Door", &[("Code", json!(5)), ("Turns", json!(6))]);
+    let given = |ty| decode(&capture, Some(door), &format!("--engine 5.7 --property Door:16={ty}"));
+    assert!(given("i8").is_exact && given("u32").notes.contains("at handle 16 (Code)"));
+    let unreached = decode(&capture, None, "--engine 5.7 --property Door:17=u16");
+    assert!(unreached.notes.contains("Door:17 was never tried"), "{}", unreached.notes);
+}
+
+#[test]
 fn replaced_ids_and_handles_are_read_as_described() {
     let changed = "
         replace NetGuid = id { id : u64  server : u32 <- 0  salt : u32 <- 0 }

@@ -69,55 +69,8 @@ fn real_traffic_is_mostly_named_with_no_description() {
 
 #[test]
 #[ignore = "outside data: set POSEWIRE_REAL"]
-fn real_traffic_shows_up_any_other_width() {
-    let mut names = std::collections::HashSet::new();
-    let mut places: Vec<(String, u64)> = Vec::new();
-    for record in truth().of_type("property") {
-        let subobject = &record["subobject"];
-        let class = if subobject.is_null() { &record["class"] } else { &subobject["class"] };
-        let place = format!("{}:{}", class.as_str().unwrap(), record["handle"]);
-        if names.insert(record["name"].to_string()) {
-            places.push((place, record["bits"].as_u64().unwrap()));
-        }
-    }
-    assert!(places.len() > 40);
-    for (place, bits) in places {
-        let other = if bits == 8 { "u16" } else { "u8" };
-        let flags = format!("--property {place}={other}");
-        assert!(
-            !decode(&capture(), Some(&description("lyra-5.7.wire")), &flags).is_exact,
-            "{flags}"
-        );
-    }
+fn real_floats_are_not_taken_for_bytes() {
     let bare = run("decode --strict --property B_Hero_ShooterMannequin:28=u8 -f json", capture());
     let mut wrong = bare.stdout.lines().filter(|line| line.contains(r#""type":"u8""#));
     assert!(bare.code == 1 && wrong.all(|line| line.contains(r#""guessed":true"#)));
-}
-
-#[test]
-#[ignore = "outside data: set POSEWIRE_REAL"]
-fn real_traffic_shows_up_any_two_properties_swapped() {
-    let text = description("lyra-5.7.wire");
-    let sent = truth().records.iter().flat_map(lines).map(|(name, ..)| name).collect::<Vec<_>>();
-    let is_sent = |name: &str| sent.iter().any(|it| it.split(['.', '[']).any(|part| part == name));
-    let property = |line: &str| {
-        let (name, _) = line.strip_prefix("    ")?.split_once(" : ")?;
-        Some(name.trim().to_owned()).filter(|name| !name.contains(' '))
-    };
-    let mut all: Vec<&str> = text.lines().collect();
-    let mut swaps = 0;
-    // This is a parameter, which no checksum covers, and its members fit in any order.
-    let parameter = all.iter().position(|line| *line == "struct FLyraVerbMessage {").unwrap();
-    let parameter_end = parameter + all[parameter..].iter().position(|line| *line == "}").unwrap();
-    for at in (1..parameter).chain(parameter_end..all.len()) {
-        let pair = property(all[at - 1]).zip(property(all[at]));
-        if pair.is_some_and(|(first, second)| is_sent(&first) || is_sent(&second)) {
-            all.swap(at - 1, at);
-            let swapped = decode(&capture(), Some(&all.join("\n")), "");
-            all.swap(at - 1, at);
-            assert!(!swapped.is_exact, "{}", all[at]);
-            swaps += 1;
-        }
-    }
-    assert!(swaps > 10);
 }

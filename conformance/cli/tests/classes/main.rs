@@ -7,6 +7,7 @@ mod answer_key;
 mod arena;
 mod changed_engine;
 mod lyra;
+mod mistakes;
 
 use serde_json::Value as Json;
 

@@ -121,6 +121,7 @@ impl<'a> BunchReader<'a, '_> {
         let Ok(node) = program.read(stream, tape).whole() else { return false };
         let doubt = doubt.or(tag_doubt);
         let bits = payload.len();
+        self.content.checks.has_parameters |= slot.is_call && bits > 0 && doubt.is_none();
         let event =
             if slot.is_call { Event::Call { index, bits } } else { Event::Array { index, bits } };
         self.detail(event, Some(&slot.name), Some(node), doubt);

@@ -26,7 +26,7 @@ pub(super) struct Match {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Basis {
     /// It has the class's name, and no checksum says otherwise.
-    Name,
+    Name { has_checksum: bool },
     /// It has the name, but another checksum.
     Differs { described: u32, exported: u32 },
     /// It has the class's checksum. That vouches for the properties, but not for the RPCs.
@@ -57,15 +57,14 @@ impl Match {
         let settled = |class: &Class, basis| Self { class: Some(class.id), basis, ..Self::NONE };
         let exact = tables.find(|own| Some(own) == name);
         let named = exact.or_else(|| tables.find(|own| is_class(own, name))).filter(is_of_kind);
-        if let Some(class) = named {
-            match (class.description.checksum.zip(checksum), class.description.is_standard) {
-                (Some((described, exported)), false) if described != exported => {
-                    return settled(class, Basis::Differs { described, exported });
+        // For one of the engine's classes, a name alone is only a hint.
+        if let Some(class) = named.filter(|class| class.description.is_users()) {
+            return match class.description.checksum.zip(checksum) {
+                Some((described, exported)) if described != exported => {
+                    settled(class, Basis::Differs { described, exported })
                 }
-                (_, false) => return settled(class, Basis::Name),
-                // The engine's classes change between releases, so a name alone is only a hint.
-                (_, true) => {}
-            }
+                both => settled(class, Basis::Name { has_checksum: both.is_some() }),
+            };
         }
         // A class that adds no property has its parent's checksum, and the parent is the safer.
         let has_checksum =
@@ -104,25 +103,41 @@ impl Match {
     }
 
     pub fn verdict(&self, tables: &Tables, name: &str) -> Verdict {
-        let class = self.class.and_then(|id| tables.class(id)).map(|class| class.name.clone());
-        match (self.basis, class) {
+        let class = self.class.and_then(|id| tables.class(id));
+        if let Some(why) = class.and_then(|class| self.why_unchecked(class)) {
+            return Verdict::Unchecked(why.into());
+        }
+        match (self.basis, class.map(|class| class.name.clone())) {
             (Basis::Differs { described, exported }, _) => Verdict::Differs { described, exported },
             (Basis::Checksum, Some(class)) if *class != *name => Verdict::SameChecksum(class),
-            (Basis::Name | Basis::Checksum, _) => Verdict::Agrees,
+            (Basis::Name { .. } | Basis::Checksum, _) => Verdict::Agrees,
             (Basis::Trial, Some(class)) => Verdict::Guessed(class),
             (Basis::Trial, None) => Verdict::Missing,
         }
     }
 
+    /// Why no checksum confirms the names and order in a user's description.
+    fn why_unchecked<'a>(&self, class: &'a Class) -> Option<&'a str> {
+        let Basis::Name { has_checksum } = self.basis else { return None };
+        let not_sent = (!has_checksum).then_some("the capture has none for it");
+        class.description.unhashed.as_deref().or(not_sent).filter(|_| class.last_handle() > 0)
+    }
+
+    /// Whether the exported checksum is the class's.
+    pub fn has_checksum(&self) -> bool {
+        matches!(self.basis, Basis::Name { has_checksum: true } | Basis::Checksum)
+    }
+
     /// Whether a user has said what the class is, so that bits which do not fit are a fault.
     pub fn is_described(&self) -> bool {
-        matches!(self.basis, Basis::Name | Basis::Differs { .. })
+        matches!(self.basis, Basis::Name { .. } | Basis::Differs { .. })
     }
 
     /// The highest handle that the object can have.
     #[inline]
     pub fn last_handle(&self, tables: &Tables) -> u32 {
-        let sure = self.class.filter(|_| matches!(self.basis, Basis::Name | Basis::Checksum));
+        let sure =
+            self.class.filter(|_| matches!(self.basis, Basis::Name { .. } | Basis::Checksum));
         let complete = sure.and_then(|id| tables.class(id)).filter(|it| it.description.is_complete);
         complete.map_or(limits::HANDLE, Class::last_handle)
     }
@@ -130,7 +145,7 @@ impl Match {
     /// Why the names of its properties are a guess.
     pub fn doubt(&self) -> Option<&'static str> {
         match self.basis {
-            Basis::Name | Basis::Checksum => None,
+            Basis::Name { .. } | Basis::Checksum => None,
             Basis::Differs { .. } => Some("the class's checksum is not its description's"),
             Basis::Trial => Some("the class is not described, and its parent is found by trial"),
         }

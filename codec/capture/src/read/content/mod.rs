@@ -18,6 +18,7 @@ mod reader;
 mod blocks;
 mod compact;
 pub(super) mod control;
+mod declared;
 mod fields;
 mod movement;
 mod opening;

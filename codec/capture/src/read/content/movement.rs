@@ -14,6 +14,8 @@ const LEAST_DISTANCE: f64 = 50.0;
 /// How far an actor may have gone since it spawned, as a share of its distance from the origin.
 const LEEWAY: f64 = 0.25;
 
+const ASSUMED_SCALE: &str = "no opening has shown the scale of this class's movement";
+
 impl BunchReader<'_, '_> {
     pub(super) fn movement(
         &mut self,
@@ -21,7 +23,9 @@ impl BunchReader<'_, '_> {
         slot: &PropertySlot,
         entry: &Entry,
     ) -> Result<usize, Stop> {
-        let settings = self.movement_settings(usual, entry);
+        let known = self.known_settings(usual, entry);
+        let settings = known.unwrap_or(usual);
+        self.content.has_assumed_scale |= known.is_none();
         let (movement, end) =
             self.movement_with(settings, entry).ok_or(Stop::Fault(Cause::Movement))?;
         let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
@@ -32,7 +36,8 @@ impl BunchReader<'_, '_> {
         let handle = self.wants_details().then_some(entry.handle);
         let event = Event::Movement { movement: movement.into(), settings, handle, bits };
         let name = handle.map(|_| slot.name.clone());
-        self.content.findings.push(Finding { name, ..self.finding(event, None) });
+        let doubt = (known.is_none() && self.wants_details()).then_some(ASSUMED_SCALE);
+        self.content.findings.push(Finding { name, ..self.finding(event, doubt) });
         self.content.evidence.movements += 1;
         Ok(end)
     }
@@ -50,10 +55,14 @@ impl BunchReader<'_, '_> {
         self.can_follow(entry, end, limits::HANDLE).then_some((movement, end))
     }
 
-    /// Those of the options; or else the description's, at any scale that an opening has shown.
-    fn movement_settings(&mut self, usual: MovementSettings, entry: &Entry) -> MovementSettings {
+    /// Those of the options; or else the description's, at the scale that an opening has shown.
+    fn known_settings(
+        &mut self,
+        usual: MovementSettings,
+        entry: &Entry,
+    ) -> Option<MovementSettings> {
         if let Some(given) = self.known.options.movement_of(self.content.actor.class.as_deref()) {
-            return given;
+            return Some(given);
         }
         let spawned_at = self.content.actor.spawned_at.take();
         let shown = spawned_at.and_then(|place| self.scale_that_gives(place, usual, entry));
@@ -61,9 +70,8 @@ impl BunchReader<'_, '_> {
         if let Some((name, scale)) = name.as_ref().zip(shown) {
             self.lessons.keep_scale(name, scale);
         }
-        let found = shown.or_else(|| self.lessons.scale(name.as_deref()));
-        self.content.has_assumed_scale |= found.is_none();
-        MovementSettings { location_scale: found.unwrap_or(usual.location_scale), ..usual }
+        let location_scale = shown.or_else(|| self.lessons.scale(name.as_deref()))?;
+        Some(MovementSettings { location_scale, ..usual })
     }
 
     /// The scale at which an actor's first movement is about where it spawned.

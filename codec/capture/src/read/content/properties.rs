@@ -13,13 +13,12 @@ use super::object::Object;
 use super::reader::BunchReader;
 use super::span::Part;
 use crate::catalog::{Class, PropertySlot, Role, Tables};
-use crate::{Cause, Event, Property, UnknownHandle};
+use crate::{Cause, Event, UnknownHandle};
 
 /// How many of the bits after an unknown handle are kept to show.
 const SAMPLE_BITS: usize = 256;
 
 const BEFORE_A_FAULT: &str = "a later part of its block does not fit";
-const UNCONFIRMED: &str = "its block cannot be read to the end, which would confirm its type";
 
 impl<'a> BunchReader<'a, '_> {
     /// Gives where the list ends, if it could be read that far. A fault spoils no other block.
@@ -76,7 +75,7 @@ impl<'a> BunchReader<'a, '_> {
         tape: &mut Tape,
     ) -> Result<usize, Stop> {
         if let Some(property) = self.declaration(entry.handle) {
-            return self.declared(property, entry, object);
+            return self.declared(property, entry, object, tape);
         }
         let base = self.base();
         let inherited = base.map_or(0, Class::last_handle);
@@ -109,7 +108,7 @@ impl<'a> BunchReader<'a, '_> {
     }
 
     #[inline]
-    fn slot(&self, class: &'a Class, entry: &Entry) -> Option<&'a PropertySlot> {
+    pub(super) fn slot(&self, class: &'a Class, entry: &Entry) -> Option<&'a PropertySlot> {
         let described = class.movement_handle.filter(|_| self.tables.has_stock_actor);
         class.property(handle::in_table(
             entry.handle,
@@ -180,50 +179,6 @@ impl<'a> BunchReader<'a, '_> {
         self.span(entry.start..end, entry.rest.start, part, is_guess);
     }
 
-    /// The type that the options give for a handle.
-    #[inline]
-    pub(super) fn declaration(&self, handle: u32) -> Option<&'a Property> {
-        let options = self.known.options;
-        match &self.subobject {
-            None => options.property(self.content.actor.class.as_deref(), handle),
-            Some(subobject) => options.property_of_subobject(subobject, handle),
-        }
-    }
-
-    fn declared(
-        &mut self,
-        property: &Property,
-        entry: &Entry,
-        object: &Object,
-    ) -> Result<usize, Stop> {
-        let layout = property.layout.at(self.known.framing.version.0);
-        let layout =
-            if self.known.options.show_private { layout.showing_private() } else { layout };
-        let decoded = layout.read(self.payload.from(entry.rest.clone()));
-        let end = entry.rest.start + decoded.as_ref().map_or(0, |decoded| decoded.bits);
-        let last = object.matched.last_handle(self.tables);
-        let Some(decoded) = decoded.ok().filter(|_| self.can_follow(entry, end, last)) else {
-            // Even a type that does not fit is shown, since trying one is how people find the right one.
-            self.note_until(layout.name(), &layout, entry.rest.clone(), entry.rest.end);
-            return Err(Stop::Misfit);
-        };
-        self.note_until(layout.name(), &layout, entry.rest.start..end, end);
-        self.content.evidence.declared += u32::from(decoded.noncanonical.is_none());
-        let class = self.class(object).filter(|_| object.matched.doubt().is_none());
-        let slot = class.and_then(|class| self.slot(class, entry));
-        let event = Event::Property {
-            handle: entry.handle,
-            layout,
-            value: decoded.value,
-            bits: decoded.bits,
-        };
-        let mut finding = self.finding(event, None);
-        finding.name = slot.map(|slot| slot.name.clone());
-        self.content.findings.push(finding);
-        self.property_span(entry, end, slot, false);
-        Ok(end)
-    }
-
     fn stop(&mut self, object: &Object, entry: &Entry, stop: Stop, first_finding: usize) {
         let mut why = "could not be read";
         match stop {
@@ -244,26 +199,6 @@ impl<'a> BunchReader<'a, '_> {
             }
         }
         self.unread(entry.start..entry.rest.end, Some((entry.handle, entry.rest.start)), why);
-    }
-
-    /// Marks the values whose type the options gave, when nothing after them bears it out.
-    pub(super) fn doubt_declared(&mut self, first_finding: usize) {
-        let findings = self.content.findings[first_finding..].iter_mut();
-        let declared = findings.filter(|it| matches!(it.event, Event::Property { .. }));
-        declared.for_each(|finding| finding.doubt(UNCONFIRMED));
-    }
-
-    /// A type that is too short can leave zeros, which look like the end of the list. It shows only
-    /// in that what follows is no list of fields.
-    pub(super) fn blame_declared(&mut self, object: &Object, first_finding: usize) {
-        let mut findings = self.content.findings[first_finding..].iter().rev();
-        let last_declared = findings.find_map(|finding| match finding.event {
-            Event::Property { handle, .. } => Some(handle),
-            _ => None,
-        });
-        if let Some(handle) = last_declared {
-            self.misfit(object, format!("at handle {handle}"));
-        }
     }
 
     /// A value of the wrong width is often noticed only some handles later.

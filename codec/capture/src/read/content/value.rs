@@ -7,7 +7,7 @@ use posewire_spec::run;
 
 use super::span::Span;
 use crate::read::channel::{Actor, Names};
-use crate::summary::Verdict;
+use crate::summary::{Checks, Verdict};
 use crate::{BitBuffer, Cause, Event, Framing, Options, Subobject, UnknownHandle};
 
 /// All that a bunch's bits do not say themselves.
@@ -51,6 +51,7 @@ pub struct Content {
     pub evidence: Evidence,
     /// What was newly found of some classes.
     pub verdicts: Vec<(Arc<str>, Verdict)>,
+    pub checks: Checks,
     /// It holds movement whose scale nothing confirms.
     pub has_assumed_scale: bool,
 }
@@ -115,6 +116,7 @@ impl Content {
             first_fault: None,
             evidence: Evidence::default(),
             verdicts: Vec::new(),
+            checks: Checks::default(),
             has_assumed_scale: false,
         }
     }
