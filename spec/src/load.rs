@@ -6,6 +6,8 @@ use std::sync::{Arc, LazyLock};
 use crate::chapters::CHAPTERS;
 use crate::check::{self, Origin, Parsed, folded};
 use crate::decl::Decl;
+use crate::expr::Expr;
+use crate::syntax::Item;
 use crate::syntax::Source;
 use crate::{Layout, Schema, SchemaError, class, limits};
 
@@ -65,6 +67,25 @@ impl Schema {
         replacements.retain(Parsed::is_replacement);
         let standard = Self::standard_with(renamed, replacements)?;
         self.added.iter().cloned().try_fold(standard, Self::with_sources)
+    }
+
+    /// A type of the specification that uses no other, as it would be with another value of a
+    /// constant. This is far quicker than a `replace`, which checks every chapter again.
+    pub(crate) fn with_constant(
+        &self,
+        ty: &str,
+        constant: &str,
+        value: i128,
+    ) -> Result<Arc<Decl>, SchemaError> {
+        let declaration = format!("\n{ty} =");
+        let chapter = CHAPTERS.iter().find(|(_, text)| text.contains(&declaration));
+        let mut items = check::parse(&sources(chapter.copied().as_slice()))?;
+        items.retain(|it| matches!(&it.item, Item::Type(decl) if decl.name == ty));
+        let mut alone =
+            Self { constants: self.standard_part().constants.clone(), ..Self::default() };
+        alone.constants.insert(constant.to_owned(), Expr::Int(value));
+        check::extend(&mut alone, items, Origin::Standard { renamed: &self.renamed })?;
+        alone.find(ty).cloned().ok_or_else(|| SchemaError::new(format!("there is no `{ty}`")))
     }
 
     fn with_sources(mut self, sources: Vec<Arc<Source>>) -> Result<Self, SchemaError> {

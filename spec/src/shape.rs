@@ -179,6 +179,10 @@ impl Shape {
         }
     }
 
+    pub fn holds_tags(&self) -> bool {
+        self.contains(|it| matches!(it, Self::Meant(Meaning::Tag, _)))
+    }
+
     /// Whether this shape, or any within it, passes `test`.
     pub fn contains(&self, test: fn(&Self) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.contains(test))

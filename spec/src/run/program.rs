@@ -6,7 +6,6 @@ use super::code::Part;
 use super::machine::{Fault, Machine};
 use super::node::Node;
 use super::tape::Tape;
-use crate::shape::{Meaning, Shape};
 use crate::{FaultKind, Layout, Stream};
 
 /// A layout that is ready to run. A clone shares the code.
@@ -22,7 +21,7 @@ struct Compiled {
 
 impl Program {
     pub(super) fn of(layout: Layout, code: Part) -> Self {
-        let holds_tags = layout.shape().contains(|it| matches!(it, Shape::Meant(Meaning::Tag, _)));
+        let holds_tags = layout.shape().holds_tags();
         Self(Arc::new(Compiled { layout, code, holds_tags }))
     }
 

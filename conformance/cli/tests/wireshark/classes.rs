@@ -50,6 +50,24 @@ fn a_described_game_agrees() {
 }
 
 #[test]
+#[ignore = "needs tshark and lua5.4"]
+fn the_same_guesses_are_made_of_a_parent_and_of_a_tag() {
+    let guess = |dissection: Dissection| {
+        let record = dissection.agreed_values().pop().unwrap();
+        assert_eq!(record["guessed"], true);
+        record["value"].clone()
+    };
+    let named = capture("HeroPlayerState", &[(26, encoded("FString", json!("Alfa")))]);
+    assert_eq!(guess(Dissection::new(&named, "--engine 5.7")), "Alfa");
+    // Two tags of nine bits, each after its flag. They could not both have the usual sixteen.
+    let tags = encoded("u27", json!(2 << 1 | (2 * 300 + 1) << 7 | (2 * 511 + 1) << 17));
+    let door = "class Door : Actor { Tags : FGameplayTagContainer }";
+    with_schema(&capture("Door", &[(16, tags)]), door, |it| {
+        assert_eq!(guess(it), json!([300, 511]))
+    });
+}
+
+#[test]
 #[ignore = "needs tshark, lua5.4 and outside data"]
 fn real_lyra_traffic_agrees_with_its_description() {
     let capture = std::fs::read(common::real("lyra-5.7.pcapng")).unwrap();

@@ -70,7 +70,7 @@ impl Dissection {
     }
 
     /// Checks one pass, two passes, and shuffled visits against `decode --all`. Gives the properties,
-    /// calls and arrays on which all agree. The dissector may leave out only what `decode` guesses.
+    /// calls and arrays on which all agree.
     pub fn agreed_values(&self) -> Vec<Json> {
         let decode = format!("decode --all --undelivered -f json {}", self.flags);
         let records = common::stdout(&decode, fs::read(self.capture()).unwrap());
@@ -79,14 +79,16 @@ impl Dissection {
         records.retain(|record| framing.iter().all(|ty| record["type"] != *ty));
         for pdml in [self.tshark("-T pdml"), self.tshark("-2 -T pdml"), self.shuffled()] {
             let mut shown = values(&pdml);
-            records.retain(|record| {
-                let found = shown.iter().position(|value| value.is(record));
-                if found.is_none() && !(is_detail(record) && record["guessed"] == true) {
+            for record in &records {
+                let Some(place) = shown.iter().position(|value| value.is(record)) else {
                     shown.retain(|value| record["packet"] == value.packet);
                     panic!("{record}\nis not in {shown:?}");
-                }
-                found.map(|place| shown.remove(place)).is_some()
-            });
+                };
+                let value = shown.remove(place);
+                let is_by_trial =
+                    record["reason"].as_str().is_some_and(|why| why.ends_with("by trial"));
+                assert!(value.is_guess || !is_by_trial, "{record}\nis not marked in {value:?}");
+            }
             assert!(shown.is_empty(), "only the dissector has {shown:?}");
         }
         records

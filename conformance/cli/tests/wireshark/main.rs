@@ -78,7 +78,9 @@ fn a_capture_that_starts_in_mid_match_agrees() {
 fn real_lyra_traffic_agrees() {
     let capture = std::fs::read(common::real("lyra-5.7.pcapng")).unwrap();
     let dissection = Dissection::new(&capture, "--engine 5.7");
-    assert_eq!(count(&dissection.agreed_records(), "Movement"), 234);
+    let values = dissection.agreed_values();
+    assert_eq!(count(&values, "Movement"), 234);
+    assert!(values.iter().filter(|record| record["guessed"] == true).count() > 400);
     assert_eq!(
         dissection.tshark("-Y 'posewire.expert.malformed or posewire.expert.noncanonical'"),
         ""

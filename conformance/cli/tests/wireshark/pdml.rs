@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 #[derive(Clone, Debug, Default)]
 pub struct Shown {
     pub packet: u64,
+    pub is_guess: bool,
     /// As a record of `decode` has it.
     ty: String,
     name: Option<String>,
@@ -49,7 +50,7 @@ fn visible(pdml: &str) -> Vec<&str> {
 pub fn values(pdml: &str) -> Vec<Shown> {
     let lines = visible(pdml);
     let mut place = Shown::default();
-    let mut values = Vec::new();
+    let mut values: Vec<Shown> = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let field = attribute(line, "name");
         let show = attribute(line, "show");
@@ -58,6 +59,7 @@ pub fn values(pdml: &str) -> Vec<Shown> {
         match field.strip_prefix("posewire.").unwrap_or(&field) {
             "num" => place.packet = show.parse().unwrap(),
             "block" => place = Shown { packet: place.packet, ..Shown::default() },
+            "expert.guessed" => values.last_mut().into_iter().for_each(|last| last.is_guess = true),
             "subobject" => place.subobject = Some(show),
             "subobject_class" => place.subobject_class = Some(show),
             "type" => values.push(Shown { ty: show, leaves: leaves(rest), ..place.clone() }),

@@ -7,7 +7,6 @@ use super::types::Types;
 use crate::class::{CallKind, Class, Field, FieldKind, Property};
 use crate::decl::Kind;
 use crate::expr::Expr;
-use crate::shape::{Meaning, Shape};
 use crate::{Layout, Schema, SchemaError};
 
 /// The scales that the location in an actor's movement can have.
@@ -22,7 +21,6 @@ pub(super) fn classes(schema: &Schema, types: &mut Types<'_>) -> Result<String, 
     let mut printer = Printer {
         standard: schema.standard_part(),
         types,
-        lacks_tag_width: is_stock(&["tag_bits", "GameplayTag"]),
         has_stock_movement: is_stock(&["Movement", "PackedVector", "Rotator"]),
     };
     let mut code = String::new();
@@ -42,7 +40,6 @@ fn is_parent(parent: &Class, class: &Class) -> bool {
 struct Printer<'a, 't> {
     standard: &'a Schema,
     types: &'a mut Types<'t>,
-    lacks_tag_width: bool,
     has_stock_movement: bool,
 }
 
@@ -81,6 +78,7 @@ impl Printer<'_, '_> {
             ("name", quoted(&class.name)),
             ("parent", or_nil(parent.map(|(place, _)| format!("classes[{}]", place + 1)))),
             ("is_standard", class.is_standard.to_string()),
+            ("is_users", class.is_users().to_string()),
             ("is_actor", is_actor.to_string()),
             ("is_complete", class.is_complete.to_string()),
             ("checksum", or_nil(class.checksum)),
@@ -98,7 +96,7 @@ impl Printer<'_, '_> {
 
     fn property(&mut self, class: &Class, property: &Property) -> Result<String, SchemaError> {
         let name = quoted(&property.name);
-        let layout = self.readable(class.property_layout(property.handle));
+        let layout = class.property_layout(property.handle).and_then(Result::ok);
         let is_movement = property.name == "ReplicatedMovement" && self.has_stock_movement;
         if let Some([usual, angle_bits, velocity_scale]) =
             layout.as_ref().filter(|_| is_movement).and_then(movement_settings)
@@ -119,7 +117,7 @@ impl Printer<'_, '_> {
     }
 
     fn field(&mut self, class: &Class, field: &Field) -> String {
-        let layout = self.readable(class.field_layout(field.index));
+        let layout = class.field_layout(field.index).and_then(Result::ok);
         let ty = or_nil(layout.map(|layout| self.member_type(class, &field.name, &layout)));
         let kind = if matches!(field.kind, FieldKind::Call(_)) { "call" } else { "array" };
         let from_server = field.kind != FieldKind::Call(CallKind::Server);
@@ -130,12 +128,6 @@ impl Printer<'_, '_> {
     fn member_type(&mut self, class: &Class, name: &str, layout: &Layout) -> String {
         let words = [class.name.as_str()].into_iter().chain(name.split('.')).map(filter_name);
         self.types.entry(layout.name(), &words.collect::<Vec<_>>().join("."), layout)
-    }
-
-    /// A tag of the wrong width would give wrong values, so with none given it is not read.
-    fn readable(&self, layout: Option<Result<Layout, SchemaError>>) -> Option<Layout> {
-        let is_tag = |shape: &Shape| matches!(shape, Shape::Meant(Meaning::Tag, _));
-        layout?.ok().filter(|layout| !(self.lacks_tag_width && layout.shape().contains(is_tag)))
     }
 }
 

@@ -8,6 +8,7 @@ mod dissector;
 mod module;
 mod read;
 mod syntax;
+mod tags;
 mod term;
 mod types;
 mod view;
@@ -27,7 +28,7 @@ const BEFORE_SCHEMA: [(&str, &str); 7] = [
     ("Real", include_str!("runtime/real.lua")),
     ("Memory", include_str!("runtime/memory.lua")),
 ];
-const AFTER_SCHEMA: [(&str, &str); 19] = [
+const AFTER_SCHEMA: [(&str, &str); 22] = [
     ("Cursor", include_str!("runtime/cursor.lua")),
     ("Released", include_str!("runtime/released.lua")),
     ("Packet", include_str!("runtime/packet.lua")),
@@ -35,6 +36,9 @@ const AFTER_SCHEMA: [(&str, &str); 19] = [
     ("Objects", include_str!("runtime/objects.lua")),
     ("Classes", include_str!("runtime/classes.lua")),
     ("Handles", include_str!("runtime/handles.lua")),
+    ("Tags", include_str!("runtime/tags.lua")),
+    ("Matching", include_str!("runtime/matching.lua")),
+    ("Trial", include_str!("runtime/trial.lua")),
     ("Movement", include_str!("runtime/movement.lua")),
     ("Compact", include_str!("runtime/compact.lua")),
     ("Sync", include_str!("runtime/sync.lua")),

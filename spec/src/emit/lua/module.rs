@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::classes::classes;
 use super::dissector::Dissector;
 use super::syntax::{or_nil, quoted};
+use super::tags::width_setter;
 use super::types::Types;
 use crate::{Schema, SchemaError};
 
@@ -23,6 +24,7 @@ pub(super) fn schema_module(schema: &Schema, dissector: &Dissector) -> Result<St
         types.named(schema, &ty)?;
     }
     let classes = classes(schema, &mut types)?;
+    let set_tag_width = width_setter(schema, &mut types.readers)?;
     let tag = |(index, name): (usize, &String)| format!("\n    [{index}] = {},", quoted(name));
     let tags: String = schema.tag_names().iter().enumerate().map(tag).collect();
     Ok(format!(
@@ -30,6 +32,7 @@ pub(super) fn schema_module(schema: &Schema, dissector: &Dissector) -> Result<St
          -- luacheck: push no max line length\n\
          local tags = {{{tags}\n}}\n\n\
          local read, views = {{}}, {{}}\n{readers}{views}\n\
+         {set_tag_width}\n\
          local types = {{\n{types}}}\n\n\
          local framing = {{\n{framing}}}\n\n\
          local classes = {{}}\n{classes}\n\
@@ -41,6 +44,7 @@ pub(super) fn schema_module(schema: &Schema, dissector: &Dissector) -> Result<St
              read_field = {read_field},\n    \
              classes = classes,\n    \
              tags = tags,\n    \
+             set_tag_width = set_tag_width,\n    \
              settings = settings,\n\
          }}\n",
         readers = types.readers.code,

@@ -12,6 +12,8 @@ use crate::shape::Shape;
 /// The readers that have been needed so far, each after those that it calls.
 pub(super) struct Readers {
     net_version: u32,
+    /// A tag may then be narrower than the schema says.
+    pub lacks_tag_width: bool,
     /// By the type's address. The type is kept, so that no other can come to have that.
     by_type: HashMap<usize, (Arc<Decl>, String)>,
     /// The functions of each name. Types that are made from classes need not have one to themselves.
@@ -20,8 +22,14 @@ pub(super) struct Readers {
 }
 
 impl Readers {
-    pub fn new(net_version: u32) -> Self {
-        Self { net_version, by_type: HashMap::new(), by_name: HashMap::new(), code: String::new() }
+    pub fn new(net_version: u32, lacks_tag_width: bool) -> Self {
+        Self {
+            net_version,
+            lacks_tag_width,
+            by_type: HashMap::new(),
+            by_name: HashMap::new(),
+            code: String::new(),
+        }
     }
 
     /// A function that reads the type of a layout.
@@ -174,7 +182,9 @@ impl Readers {
         match &list.end {
             End::Count(count) if list.is_bits() => format!("r:bits({})", names.number(count)),
             End::Count(count) => {
-                format!("r:list({}, {}, {item})", names.number(count), list.least_bits)
+                let may_shrink = self.lacks_tag_width && may_hold_tags(&list.item);
+                let least_bits = if may_shrink { 1 } else { list.least_bits };
+                format!("r:list({}, {least_bits}, {item})", names.number(count))
             }
             End::Rest => format!("r:items(nil, {item})"),
             End::All if list.is_bits() => "r:bits(r:left())".to_owned(),
@@ -188,6 +198,17 @@ impl Readers {
 
     fn closure(&mut self, item: &Read, names: Names<'_>) -> String {
         format!("function() return {} end", self.read(item, names))
+    }
+}
+
+fn may_hold_tags(read: &Read) -> bool {
+    fn holds_tags(decl: &Decl) -> bool {
+        decl.written == "TagIndex" || decl.used().any(|used| holds_tags(used))
+    }
+    match &read.kind {
+        ReadKind::Flag | ReadKind::Int(..) | ReadKind::Float(_) => false,
+        ReadKind::Call(decl, _) => holds_tags(decl),
+        _ => true,
     }
 }
 

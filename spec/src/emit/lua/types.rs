@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::read::Readers;
 use super::syntax::{filter_name, quoted};
+use super::tags::lacks_width;
 use super::view::Views;
 use crate::{Layout, Schema, SchemaError};
 
@@ -22,7 +23,7 @@ impl<'a> Types<'a> {
     pub fn new(schema: &'a Schema, net_version: u32) -> Self {
         Self {
             net_version,
-            readers: Readers::new(net_version),
+            readers: Readers::new(net_version, lacks_width(schema)),
             views: Views::new(schema),
             places: HashMap::new(),
             code: String::new(),
@@ -48,6 +49,8 @@ impl<'a> Types<'a> {
         let view = self.views.of(layout.shape());
         let name = quoted(name);
         let filter = quoted(filter);
-        format!("{{ name = {name}, filter = {filter}, read = {read}, view = {view} }}")
+        let is_unsure = self.readers.lacks_tag_width && layout.shape().holds_tags();
+        let unsure = if is_unsure { ", has_unknown_tags = true" } else { "" };
+        format!("{{ name = {name}, filter = {filter}, read = {read}, view = {view}{unsure} }}")
     }
 }

@@ -4,6 +4,7 @@
 local Calls = require("calls")
 local Classes = require("classes")
 local Cursor = require("cursor")
+local Matching = require("matching")
 local Objects = require("objects")
 local Properties = require("properties")
 local Reader = require("reader")
@@ -15,8 +16,8 @@ local Blocks = {}
 local types = Schema.framing
 
 local function actor_of(walk)
-    local match = Classes.match(walk.actor.class, walk.actor.checksum, true)
-    return { is_actor = true, class_name = walk.actor.class, match = match, base = Classes.actor }
+    local actor = { is_actor = true, class_name = walk.actor.class, base = Classes.actor }
+    return Matching.recall(walk, actor, walk.actor.checksum, walk.actor.id or "channel " .. walk.channel)
 end
 
 -- One with a stable name has its class from the actor's description. Any other comes with its class,
@@ -27,11 +28,12 @@ local function subobject_of(walk, block)
         walk.lessons[key] = Objects.key(block.class)
     end
     local class_key, exported = walk:recall(key), walk:recall(Objects.key(block.subobject)) or {}
-    local sent_class, owner = class_key and walk:recall(class_key), actor_of(walk).match.class
+    local sent_class, owner = class_key and walk:recall(class_key), Matching.sure_class(actor_of(walk))
     local class_name = sent_class and sent_class.name or owner and exported.name and owner.subobjects[exported.name]
-    local match = Classes.match(class_name or exported.name, (sent_class or exported).checksum, false)
-    class_name = class_name or match.is_described and match.class.name or nil
-    return { is_actor = false, name = exported.name, class_name = class_name, match = match }
+    local object = { is_actor = false, name = exported.name, class_name = class_name }
+    Matching.recall(walk, object, (sent_class or exported).checksum, Objects.key(block.subobject))
+    object.class_name = class_name or object.match.is_described and object.match.class.name or nil
+    return object
 end
 
 local function read_body(walk, cursor, object, has_properties)

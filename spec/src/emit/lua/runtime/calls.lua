@@ -2,8 +2,10 @@
 local Classes = require("classes")
 local Cursor = require("cursor")
 local Limits = require("limits")
+local Matching = require("matching")
 local Reader = require("reader")
 local Schema = require("schema")
+local Tags = require("tags")
 
 local Calls = {}
 
@@ -21,13 +23,17 @@ local function split(reader, count)
     return fields
 end
 
--- The width of an index depends on the count, so with none given the least that fits is taken.
-local function split_by_trial(reader, object)
+-- The width of an index depends on the count, so with none given the search starts at the last that fitted.
+local function split_by_trial(walk, reader, object)
     local class = object.match.class or object.base
     local least = class and class.least_fields or 1
-    for count = least, math.max(least, Limits.guessed_fields) do
+    local first = math.max(least, object.match.field_count or 0)
+    local choices = math.max(first, Limits.guessed_fields) - least + 1
+    for step = 0, choices - 1 do
+        local count = least + (first - least + step) % choices
         local fields = split(reader:copy(), count)
         if fields then
+            Matching.learn(walk, object, "field_count", count)
             return fields
         end
     end
@@ -53,7 +59,9 @@ local function show(walk, cursor, object, field, is_guess)
     local inner = Cursor.new(field.payload:copy(), header)
     local node, fault
     if member and member.type then
-        node, fault = attempt(walk, member, field.payload)
+        node, fault = Tags.attempt(walk, member.type, function()
+            return attempt(walk, member, field.payload)
+        end)
     elseif not member and class and class.field_count then
         fault = { detail = "the class has no call or array there", at = field.from }
     end
@@ -69,7 +77,7 @@ local function show(walk, cursor, object, field, is_guess)
     if fault and object.match.is_described then
         fault.cause, fault.detail = "property", (member and member.name or class.name) .. ": " .. fault.detail
         walk:fail(inner, fault)
-    elseif is_guess then
+    elseif is_guess or node and member.type.has_unknown_tags then
         inner:note({ expert = "guessed" })
     end
 end
@@ -80,7 +88,7 @@ function Calls.read(walk, cursor, object)
     if count then
         fields = split(cursor.reader:copy(), count)
     else
-        fields = split_by_trial(cursor.reader, object)
+        fields = split_by_trial(walk, cursor.reader, object)
     end
     if count and not fields then
         cursor:fail("property", "the fields do not add up with the class's number of properties and RPCs")
@@ -88,7 +96,7 @@ function Calls.read(walk, cursor, object)
         cursor:skip(cursor:left(), "Fields that do not add up")
     end
     for _, field in ipairs(fields or {}) do
-        show(walk, cursor, object, field, not count)
+        show(walk, cursor, object, field, not count or object.match.differs)
     end
 end
 

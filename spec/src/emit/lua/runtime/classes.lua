@@ -1,4 +1,4 @@
--- Which of the schema's classes an object is read with. Unlike `decode`, this tries none on the bits.
+-- The schema's classes, by their names.
 local Schema = require("schema")
 
 local Classes = {}
@@ -19,7 +19,7 @@ function Classes.name_from(object_name)
 end
 
 -- Parents come first.
-local function find(is_wanted)
+function Classes.find(is_wanted)
     for _, class in ipairs(Schema.classes) do
         if is_wanted(class) then
             return class
@@ -27,36 +27,15 @@ local function find(is_wanted)
     end
 end
 
-local by_name = {}
+Classes.by_name = {}
 for _, class in ipairs(Schema.classes) do
-    by_name[class.name] = class
+    Classes.by_name[class.name] = class
 end
-Classes.actor = by_name.Actor
+Classes.actor = Classes.by_name.Actor
 
-local function match(name, checksum, is_actor)
-    local named = by_name[name] or find(function(class)
-        return not class.is_standard and Classes.is_class(class.name, name)
-    end)
-    -- The engine's classes change between releases, so for them a name is not enough.
-    if named and not named.is_standard and named.is_actor == is_actor then
-        local differs = checksum and named.checksum and named.checksum ~= checksum
-        return { class = named, is_described = true, differs = differs }
-    end
-    -- A class that adds no property has its parent's checksum, and the parent is the safer.
-    local alike = checksum and find(function(class)
-        return class.checksum == checksum and class.is_actor == is_actor
-    end)
-    return { class = alike }
-end
-
-local matches = {}
-
--- Gives `{ class, is_described, differs }`. `is_described` says that a user's file names the class,
--- and `differs` that the exported checksum is not that of the description.
-function Classes.match(name, checksum, is_actor)
-    local key = string.format("%s %s %s", tostring(is_actor), tostring(checksum), tostring(name))
-    matches[key] = matches[key] or match(name, checksum, is_actor)
-    return matches[key]
+-- Whether it is the other class, or derives from it.
+function Classes.is_a(class, other)
+    return class ~= nil and (class == other or Classes.is_a(class.parent, other))
 end
 
 -- `members` is "properties" or "fields".

@@ -12,6 +12,8 @@ return {
     handle = 4096,
     -- The number of a class's fields is looked for up to this.
     guessed_fields = 512,
+    -- A class's parent is tried on this many blocks.
+    trials = 256,
     -- An outer's path that is longer is left out.
     path_bytes = 1000,
     -- Longer names are cut.

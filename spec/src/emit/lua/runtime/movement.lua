@@ -24,8 +24,8 @@ local function type_that_gives(place, cursor, handle, property)
     return from_origin >= LEAST_DISTANCE and #near == 1 and near[1] or nil
 end
 
--- That of the settings; or else the description's, at any scale that an opening has shown.
-local function type_for(walk, cursor, object, handle, property)
+-- That of the settings; or else the description's, at the scale that an opening has shown.
+local function known_type(walk, cursor, object, handle, property)
     local given = Classes.type_in(Schema.settings.movement, object)
     if given then
         return given
@@ -36,17 +36,18 @@ local function type_for(walk, cursor, object, handle, property)
     if shown and key then
         walk.lessons[key] = shown
     end
-    return shown or key and walk:recall(key) or property.type
+    return shown or key and walk:recall(key)
 end
 
 function Movement.read(walk, cursor, object, handle, property)
-    local wire_type = type_for(walk, cursor, object, handle, property)
+    local known = known_type(walk, cursor, object, handle, property)
+    local wire_type = known or property.type
     local node, fault = Handles.attempt(cursor, wire_type, handle)
     -- Anything odd is more likely the fault of the settings than of the data.
     if not node or node.noncanonical then
         Handles.refuse("movement", wire_type, node and node.noncanonical or fault)
     end
-    walk:accept(cursor, node, not walk.actor.id)
+    walk:accept(cursor, node, not (walk.actor.id and known))
     walk.score = walk.score + 2
 end
 

@@ -5,12 +5,15 @@ local Classes = require("classes")
 local Compact = require("compact")
 local Handles = require("handles")
 local Limits = require("limits")
+local Matching = require("matching")
 local Movement = require("movement")
 local Reader = require("reader")
 local Released = require("released")
 local Schema = require("schema")
 local Sync = require("sync")
+local Tags = require("tags")
 local Text = require("text")
+local Trial = require("trial")
 
 local Properties = {}
 
@@ -24,7 +27,7 @@ end
 
 -- The highest handle that an object can have, if that is known.
 local function last_handle(object)
-    local class = object.match.class
+    local class = Matching.sure_class(object)
     return class and class.is_complete and not object.match.differs and class.last_handle or nil
 end
 
@@ -33,8 +36,20 @@ local function players(walk, cursor, handle)
     return Compact.read(walk, cursor, handle) or Sync.read(walk, cursor, handle)
 end
 
-local function declared(walk, cursor, object, handle, wire_type)
+local function attempt(walk, cursor, object, handle, wire_type)
+    return Tags.attempt(walk, wire_type, function()
+        return Handles.attempt(cursor, wire_type, handle, last_handle(object))
+    end)
+end
+
+local function declared(walk, cursor, object, handle, wire_type, property)
     local node, fault = Handles.attempt(cursor, wire_type, handle, last_handle(object))
+    -- A wrong width can fit by chance, as when it takes in the next properties whole.
+    local own_type = node and object.match.has_checksum and property and property.type
+    local own = own_type and not own_type.has_unknown_tags and Handles.attempt(cursor, own_type, handle)
+    if own and not own.noncanonical and own.to ~= node.to then
+        node, fault = nil, { detail = "the class's own type ends elsewhere", at = own.to }
+    end
     if not node then
         Handles.refuse("property", wire_type, fault)
     end
@@ -44,7 +59,7 @@ end
 
 local function described(walk, cursor, object, handle, property)
     local is_inherited = object.base and handle <= object.base.last_handle
-    local node, fault = Handles.attempt(cursor, property.type, handle, last_handle(object))
+    local node, fault = attempt(walk, cursor, object, handle, property.type)
     if not node then
         local is_users = object.match.is_described or not settings.has_stock_actor
         Handles.refuse(is_inherited and not is_users and "payload" or "property", property.type, fault)
@@ -52,6 +67,10 @@ local function described(walk, cursor, object, handle, property)
     node.label = property.name
     cursor:note(node)
     cursor.reader.at = node.to
+    local is_unsure = object.match.candidates or object.match.differs
+    if is_unsure and not is_inherited or property.type.has_unknown_tags then
+        cursor:note({ expert = "guessed" })
+    end
     if is_inherited and settings.has_stock_actor then
         Released.property(cursor, property.name, node)
     end
@@ -72,21 +91,50 @@ local function unknown(walk, cursor, object, handle)
     cursor:skip(cursor:left(), "This property and all after it")
 end
 
+local function name_it(cursor, property, is_read)
+    cursor.node.suffix = property.name
+    if is_read then
+        cursor:note({ field = "property", value = property.name, is_generated = true })
+    end
+end
+
+-- Says whether the handle holds what the class that is guessed has there.
+local function guessed(walk, cursor, object, handle, previous)
+    if previous <= (object.base and object.base.last_handle or 0) then
+        Trial.run(walk, cursor, object, handle)
+    end
+    local property = Classes.member(object.match.class, "properties", handle)
+    if not (property and property.type and attempt(walk, cursor, object, handle, property.type)) then
+        return false
+    end
+    name_it(cursor, property, true)
+    described(walk, cursor, object, handle, property)
+    return true
+end
+
+-- Says whether a handle that the object's class lacks could be read all the same.
+local function undescribed(walk, cursor, object, handle, previous)
+    local class = Matching.sure_class(object)
+    if object.is_actor and players(walk, cursor, handle) then
+        return true
+    elseif class and class.is_complete then
+        cursor:fail("property", class.name .. " has no such handle")
+    end
+    return not class and guessed(walk, cursor, object, handle, previous)
+end
+
 -- Says whether the property's type is known.
-local function read_property(walk, cursor, object, handle)
-    local class = object.match.class or object.base
+local function read_property(walk, cursor, object, handle, previous)
+    local class = Matching.sure_class(object) or object.base
     local place = Handles.in_table(handle, walk.known.movement_handle, object.is_actor and described_movement)
     local property = Classes.member(class, "properties", place)
     local given = Classes.type_in(walk.known.properties, object, handle)
     if property then
-        cursor.node.suffix = property.name
+        name_it(cursor, property, given or property.type)
         walk.is_sensitive = walk.is_sensitive or object.is_actor and handle >= 5 and handle <= 15
     end
-    if property and (given or property.type) then
-        cursor:note({ field = "property", value = property.name, is_generated = true })
-    end
     if given then
-        declared(walk, cursor, object, handle, given)
+        declared(walk, cursor, object, handle, given, property)
     elseif property and property.at_each_scale then
         Movement.read(walk, cursor, object, handle, property)
     elseif property and property.type and property.type.name == "Sync" then
@@ -95,10 +143,7 @@ local function read_property(walk, cursor, object, handle)
         Compact.read(walk, cursor, handle, true)
     elseif property and property.type then
         described(walk, cursor, object, handle, property)
-    elseif property or not (object.is_actor and players(walk, cursor, handle)) then
-        if not property and object.match.class and class.is_complete then
-            cursor:fail("property", class.name .. " has no such handle")
-        end
+    elseif property or not undescribed(walk, cursor, object, handle, previous) then
         unknown(walk, cursor, object, handle)
         return false
     end
@@ -137,10 +182,10 @@ function Properties.read(walk, cursor, object)
         elseif handle <= previous or handle > Limits.handle then
             cursor:fail("payload", "handles must rise, up to " .. Limits.handle)
         end
-        previous = handle
         local is_known = cursor:under(node, function(inner)
-            return read_property(walk, inner, object, handle)
+            return read_property(walk, inner, object, handle, previous)
         end)
+        previous = handle
     until not is_known
 end
 

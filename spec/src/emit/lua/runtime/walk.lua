@@ -110,6 +110,7 @@ end
 -- it at, the `movement_handle` and declared `properties`. What is to be remembered goes in `lessons`.
 function Walk.over(head, payload, known)
     local walk = { known = known, actor = known.actor, node = {}, events = {}, faults = {}, lessons = {}, score = 0 }
+    walk.channel = head.channel
     setmetatable(walk, Walk)
     function walk.node.path_of(reference)
         return (walk:recall(Objects.key(reference)) or {}).path
