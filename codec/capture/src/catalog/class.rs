@@ -38,7 +38,8 @@ pub enum Role {
     /// It is read alike at every version.
     Flag,
     Attachment,
-    Movement(MovementSettings),
+    /// With the settings that a description has written out, if it has.
+    Movement(Option<MovementSettings>),
     Sync,
     Compact,
     Other,
@@ -103,7 +104,10 @@ impl Class {
 impl PropertySlot {
     fn new(property: &class::Property) -> Self {
         let role = match (property.name.as_str(), property.type_name.as_str()) {
-            (MOVEMENT, ty) => movement_settings(ty).map_or(Role::Other, Role::Movement),
+            (MOVEMENT, "FRepMovement") => Role::Movement(None),
+            (MOVEMENT, ty) => {
+                movement_settings(ty).map_or(Role::Other, |it| Role::Movement(Some(it)))
+            }
             (name, _) if name.starts_with("AttachmentReplication.") => Role::Attachment,
             (_, "bool" | "bitfield") => Role::Flag,
             (_, "Sync") => Role::Sync,
@@ -117,9 +121,6 @@ impl PropertySlot {
 
 /// `None` unless the type is the engine's movement.
 fn movement_settings(ty: &str) -> Option<MovementSettings> {
-    if ty == "FRepMovement" {
-        return Some(MovementSettings::default());
-    }
     let arguments = ty.strip_prefix("Movement(")?.strip_suffix(')')?;
     let mut numbers = arguments.split(',').map(|number| number.trim().parse().ok());
     let mut next = || numbers.next().flatten();

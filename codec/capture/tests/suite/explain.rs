@@ -70,7 +70,8 @@ fn a_packets_fields_cover_it_and_hold_its_bits() {
 
 #[test]
 fn what_is_in_a_bunch_is_named() {
-    let description = format!("{GAME} replace tag_bits = 4  tags {{ A.One  A.Two }}");
+    let game = GAME.replace("Count  : u8", r#"Count : u5 cpp "uint8""#);
+    let description = format!("{game} replace tag_bits = 4  tags {{ A.One  A.Two }}");
     let mut talk = Talk::new();
     let hinge = subobject_block(5, None, properties(&[(3, uint(90, 8))]));
     talk.open_checksummed(DOOR, "Door", class(&description, "Door").checksum, Run::new());

@@ -108,8 +108,11 @@ impl Printer<'_, '_> {
             let usual = at(usual)?;
             let scaled = SCALES.map(at);
             let scaled = scaled.into_iter().collect::<Result<Vec<_>, _>>()?.join(", ");
+            let is_written =
+                property.type_name != "FRepMovement" || self.standard.is_replaced("FRepMovement");
             return Ok(format!(
-                "{{ name = {name}, type = {usual}, at_each_scale = {{ {scaled} }} }}"
+                "{{ name = {name}, type = {usual}, is_written = {is_written}, \
+                 at_each_scale = {{ {scaled} }} }}"
             ));
         }
         let ty = layout.map(|layout| self.member_type(class, &property.name, &layout));

@@ -67,14 +67,18 @@ impl<'a> BunchReader<'a, '_> {
         let Some(own_end) = self.end_of(class, entry, tape).filter(|&own| own != end) else {
             return false;
         };
-        if object.matched.has_checksum() {
-            return true;
-        }
         let is_inherited = self.base().is_some_and(|base| entry.handle <= base.last_handle());
-        let is_guess = !is_inherited && object.matched.doubt().is_some();
-        let lead_needed = if is_guess { 2 } else { 1 };
+        let lead_needed = if object.matched.has_checksum() {
+            0
+        } else if self.ends_block(entry, end) {
+            return false;
+        } else if is_inherited || object.matched.doubt().is_none() {
+            1
+        } else {
+            2
+        };
         let mut reach = |end| self.reach(class, entry, end, tape);
-        !self.ends_block(entry, end) && reach(own_end) >= reach(end) + lead_needed
+        reach(own_end) >= reach(end) + lead_needed
     }
 
     /// Where the value ends by the class's type, if that fits with nothing odd.

@@ -19,11 +19,12 @@ const ASSUMED_SCALE: &str = "no opening has shown the scale of this class's move
 impl BunchReader<'_, '_> {
     pub(super) fn movement(
         &mut self,
-        usual: MovementSettings,
+        written: Option<MovementSettings>,
         slot: &PropertySlot,
         entry: &Entry,
     ) -> Result<usize, Stop> {
-        let known = self.known_settings(usual, entry);
+        let usual = written.unwrap_or_default();
+        let known = self.known_settings(usual, entry).or(written);
         let settings = known.unwrap_or(usual);
         self.content.has_assumed_scale |= known.is_none();
         let (movement, end) =

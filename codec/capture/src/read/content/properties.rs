@@ -130,8 +130,8 @@ impl<'a> BunchReader<'a, '_> {
         self.content.evidence.depends_on_version |= slot.role != Role::Flag;
         self.content.evidence.attachments += u32::from(slot.role == Role::Attachment);
         match slot.role {
-            Role::Movement(usual) if self.tables.has_stock_movement => {
-                return self.movement(usual, slot, entry);
+            Role::Movement(written) if self.tables.has_stock_movement => {
+                return self.movement(written, slot, entry);
             }
             Role::Compact => return self.compact(entry, true)?.ok_or(Stop::Misfit),
             Role::Sync => return self.sync(entry, true)?.ok_or(Stop::Misfit),

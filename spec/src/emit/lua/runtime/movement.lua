@@ -36,7 +36,7 @@ local function known_type(walk, cursor, object, handle, property)
     if shown and key then
         walk.lessons[key] = shown
     end
-    return shown or key and walk:recall(key)
+    return shown or key and walk:recall(key) or property.is_written and property.type
 end
 
 function Movement.read(walk, cursor, object, handle, property)
