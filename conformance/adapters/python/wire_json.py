@@ -127,3 +127,5 @@ REFERENCE: Shape = record(references.Reference, id=DIGITS, outer=OUTER, path=STR
 OPENING = record(blocks.Opening, actor=REFERENCE, archetype=REFERENCE, level=REFERENCE, spawn=SPAWN)
 BLOCK = record(blocks.Block, **dict.fromkeys(["subobject", "class", "outer"], REFERENCE))
 FIELD = record(blocks.Field)
+PROPERTIES_HEADER = record(blocks.PropertiesHeader)
+NEXT_PROPERTY = record(blocks.NextProperty)

@@ -179,4 +179,11 @@ TYPES: dict[str, Callable[..., WireType]] = {
     "Opening": layout(blocks.read_opening, blocks.write_opening, shapes.OPENING),
     "Block": layout(blocks.read_block, blocks.write_block, shapes.BLOCK),
     "Field": layout(blocks.read_field, blocks.write_field, shapes.FIELD),
+    "PropertiesHeader": layout(
+        blocks.read_properties_header, blocks.write_properties_header, shapes.PROPERTIES_HEADER
+    ),
+    "PropertyHandle": layout(integers.read_packed_int, integers.write_packed_int),
+    "NextProperty": layout(
+        blocks.read_next_property, blocks.write_next_property, shapes.NEXT_PROPERTY
+    ),
 }

@@ -173,7 +173,8 @@ impl Numbering {
             Some(_) => Ok(()),
             None => {
                 let name = &self.class.name;
-                self.class.unhashed = Some(format!("that of {name} is given, not worked out"));
+                self.class.unhashed =
+                    Some(format!("the checksum of {name} is given, not worked out"));
                 Ok(())
             }
         }

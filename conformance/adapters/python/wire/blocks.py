@@ -1,4 +1,4 @@
-"""An actor's bunch: the opening, content blocks and fields."""
+"""An actor's bunch: the opening, content blocks, their properties and fields."""
 
 from __future__ import annotations
 
@@ -39,6 +39,19 @@ class Field(NamedTuple):
 
     index_: int
     payload: Sequence[bool]
+
+
+class PropertiesHeader(NamedTuple):
+    """What comes before the properties in a body (`actor.properties`)."""
+
+    has_checksums: bool
+
+
+class NextProperty(NamedTuple):
+    """A handle and all the bits after it, or the 0 that ends a list (`class.properties`)."""
+
+    handle: int
+    rest: Sequence[bool] | None = None
 
 
 def read_opening(reader: Reader) -> Opening:
@@ -129,3 +142,25 @@ def read_field(reader: Reader, count: int) -> Field:
 def write_field(writer: Writer, field: Field, count: int) -> None:
     write_bounded_int(writer, field.index_, count + 1)
     _write_region(writer, field.payload)
+
+
+def read_properties_header(reader: Reader) -> PropertiesHeader:
+    return PropertiesHeader(reader.flag())
+
+
+def write_properties_header(writer: Writer, header: PropertiesHeader) -> None:
+    writer.flag(header.has_checksums)
+
+
+def read_next_property(reader: Reader) -> NextProperty:
+    handle = read_packed_int(reader)
+    if handle == 0:
+        return NextProperty(handle)
+    return NextProperty(handle, [reader.flag() for _ in range(reader.remaining)])
+
+
+def write_next_property(writer: Writer, step: NextProperty) -> None:
+    writer.require((step.rest is None) == (step.handle == 0), "class.properties")
+    write_packed_int(writer, step.handle)
+    for bit in step.rest or []:
+        writer.flag(bit)

@@ -14,6 +14,8 @@ use crate::shape::Shape;
 
 pub(super) struct Function<'a> {
     pub variables: &'a [Variable],
+    /// The list that a writer is given as an iterator.
+    pub iterated: Option<Slot>,
     pub idents: Vec<String>,
     pub module: &'a Module<'a>,
     /// Whether to work out both sides of a condition and select, rather than branch.
@@ -25,7 +27,7 @@ impl<'a> Function<'a> {
     pub fn exact(variables: &'a [Variable], net_version: &str, module: &'a Module<'a>) -> Self {
         let mut idents = identifiers(variables, names::variable);
         idents.splice(..idents.len().min(NET_VERSION + 1), [net_version.to_owned()]);
-        Self { variables, idents, module, selects: false }
+        Self { variables, idents, module, selects: false, iterated: None }
     }
 
     pub fn fast(variables: &'a [Variable], module: &'a Module<'a>) -> Self {

@@ -9,7 +9,8 @@ use crate::shape::Shape;
 
 pub(super) fn functions(lowered: &Lowered<'_>, module: &Module<'_>) -> String {
     let Lowered { decl, writer, .. } = lowered;
-    let function = Function::exact(&writer.variables, "w.net_version()", module);
+    let mut function = Function::exact(&writer.variables, "w.net_version()", module);
+    function.iterated = writer.streamed;
     let stem = snake_case(&decl.name);
     let value = &function.idents[writer.value];
     let signature = |value: &str, ty: &str| {
@@ -100,6 +101,7 @@ impl Function<'_> {
                 }
                 if let [WriteStep::Flag(_, clause)] = &steps[..]
                     && matches!(self.variables[*of].shape, Shape::List(_))
+                    && self.iterated != Some(*of)
                 {
                     return format!("w.flags({items}, {clause:?})?;\n");
                 }

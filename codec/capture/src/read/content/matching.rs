@@ -119,7 +119,7 @@ impl Match {
     /// Why no checksum confirms the names and order in a user's description.
     fn why_unchecked<'a>(&self, class: &'a Class) -> Option<&'a str> {
         let Basis::Name { has_checksum } = self.basis else { return None };
-        let not_sent = (!has_checksum).then_some("the capture has none for it");
+        let not_sent = (!has_checksum).then_some("the capture has no checksum for it");
         class.description.unhashed.as_deref().or(not_sent).filter(|_| class.last_handle() > 0)
     }
 
