@@ -191,7 +191,7 @@ impl Ledger {
             let has_steady_play = self.tree.node(root).amounts.steady.count > 0;
             let phase = if has_steady_play { Phase::Steady } else { Phase::Join };
             if let Some(row) = self.overhead_row("(incomplete bunches)", root) {
-                self.tree.node(row).amounts[phase].bits = bits.max(0) as u64;
+                self.tree.node(row).amounts[phase].bits += bits.max(0) as u64;
             }
         }
     }
