@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use posewire::MovementSettings;
-use posewire_capture::{Cause, ClassSummary, Options};
+use posewire_capture::profile::Profiler;
+use posewire_capture::{Cause, ClassSummary, Decoder, Options};
 
 use crate::content::messages::noncanonical;
+use crate::content::{DOOR, GAME, opened};
 use crate::support::bits::*;
-use crate::support::{Capture, SERVER, START, Talk, address, all, known};
+use crate::support::{Capture, SERVER, START, Talk, address, all, described, known};
 
 fn door_bunches() -> [Run; 4] {
     let names = exports(&[export(31, "Default__Door", None)]);
@@ -134,4 +136,31 @@ fn each_cause_has_a_name_and_a_description() {
     insta::assert_snapshot!(
         causes.map(|it| format!("{}: {}", it.name(), it.description())).join("\n")
     );
+}
+
+#[test]
+fn options_print_without_their_compiled_schema() {
+    let options =
+        described("replace Prefix(magic_bits: 0..32, has_ids: 0..1) = { handshake : flag }");
+    let decoder = Decoder::new(options.profiled_by(&Profiler::new((), false))).unwrap();
+    let printed = format!("{:?}", decoder.summary());
+    assert!(
+        printed
+            .contains("Some(Profiler { .. }), catalog: Catalog, replaced: Some(Replaced { .. })")
+    );
+}
+
+#[test]
+fn the_checksums_verdict_outweighs_the_others_over_all_connections() {
+    let mut misfit = opened("Door");
+    misfit.set(DOOR, &[(18, uint(1, 3))]);
+    let mut differing = Talk::new();
+    differing.server = 5000;
+    differing.open_checksummed(DOOR, "Door", Some(7), update(&[]));
+    differing.open(4, "Door", update(&[]));
+    let decoded = misfit
+        .capture
+        .merged(&differing.capture.between(SERVER, address(3, 50_001)))
+        .read(described(GAME));
+    decoded.notes("Door differs").does_not_note("does not fit its description");
 }

@@ -8,7 +8,8 @@ use posewire_capture::render::{Entry, Format, Renderer, Subject};
 
 use crate::content::declared::declaring;
 use crate::content::messages::{noncanonical, stream};
-use crate::content::{DOOR, GAME, arena, call};
+use crate::content::{DOOR, GAME, call};
+use crate::slow::arena;
 use crate::support::bits::*;
 use crate::support::{START, Talk, VERSION, described, known};
 

@@ -183,3 +183,16 @@ fn only_the_summary_is_the_same_summary() {
     assert!(counted.records.is_empty());
     assert_eq!(format!("{:?}", counted.summary), format!("{:?}", capture.read(known()).summary));
 }
+
+#[test]
+fn a_packet_from_before_the_first_puts_the_channels_in_doubt() {
+    let mut talk = Talk::new();
+    talk.send(&[]);
+    talk.acknowledge();
+    talk.acknowledge();
+    talk.open(2, "PlayerSyncInfoReplicator", Run::new());
+    talk.sync(&[1]);
+    let story = |order: [usize; 3]| talk.capture.picked(order).read_at_once(known()).updates();
+    assert_eq!([story([0, 3, 4]), story([3, 0, 4])], ["sync 1", "sync 1?"]);
+    assert_eq!(talk.capture.picked([2, 3, 1, 4]).read_at_once(known()).updates(), "sync 1");
+}

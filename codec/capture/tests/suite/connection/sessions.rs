@@ -110,3 +110,52 @@ fn a_list_needs_no_directions() {
     }
     capture.listed(|is| Some(!is)).read(Options::default()).gives(0).notes("swap the marks");
 }
+
+#[test]
+fn after_a_handshake_a_hello_starts_a_session_whatever_it_acknowledges() {
+    let count = |history, bunches: &[Run]| {
+        let mut talk = Talk::greeted();
+        talk.sync(&[1]);
+        talk.acknowledge();
+        talk.capture.add(false, to_bytes(&[uint(32, 6), uint(0, 65), flag(true)].concat()));
+        talk.sync(&[1]);
+        talk.answer(history, bunches);
+        talk.read().connection().sessions
+    };
+    let hello = [bunch("open @0 #1 =255", hello(0))];
+    assert_eq!([count(1, &hello), count(0, &[]), count(0, &[bunch("@0", uint(0, 8))])], [2, 1, 1]);
+}
+
+#[test]
+fn a_copy_is_known_for_4096_packets() {
+    for (last, duplicates) in [(4195, 1), (4196, 0)] {
+        let sequences = [100, 101, 1000, 2000, 3000, 4000, last];
+        let capture = numbered(&sequences.map(|sequence| (sequence, 0))).picked((0..7).chain([0]));
+        let decoded = capture.read_at_once(known());
+        assert_eq!(decoded.gives(7).connection().from_server.duplicates, duplicates);
+    }
+}
+
+#[test]
+fn the_first_packet_of_the_other_end_must_fit_too() {
+    for (sequence, acked, faults) in
+        [(3023, 102, ""), (3024, 102, "sequence 1"), (2000, 1126, "sequence 1")]
+    {
+        let mut capture = numbered(&[(100, 2000), (101, 2000), (102, 2000)]);
+        capture.add(false, packet(sequence, acked, 1, &[]));
+        assert_eq!(capture.read(known()).faults(), faults);
+    }
+}
+
+#[test]
+fn a_packet_overtakes_only_those_of_its_own_end_and_session() {
+    let mut capture = numbered(&[(100, 500), (102, 500), (101, 9000), (102, 9000)]);
+    capture.datagrams.insert(2, capture.datagrams[0].clone());
+    capture.add(false, packet(101, 100, 1, &[]));
+    let decoded = capture.read(known());
+    assert_eq!(decoded.values().iter().map(|it| it.packet).collect::<Vec<_>>(), [1, 2, 4, 5]);
+    assert_eq!(
+        decoded.connection().from_client.reordered + decoded.connection().from_server.reordered,
+        0
+    );
+}

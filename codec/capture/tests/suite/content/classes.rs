@@ -162,3 +162,14 @@ fn what_is_learnt_of_an_unnamed_actor_ends_with_its_channel() {
     talk.say("open @3 #2", [opening(32, 31, None), update(&player_state()[..1])].concat());
     assert!(talk.capture.read(all()).updates().ends_with("=true?, Score=2.5?, unread 40 at 16"));
 }
+
+#[test]
+fn parents_are_tried_on_256_blocks() {
+    for (fruitless, has_score) in [(255, true), (256, false)] {
+        let mut talk = opened("Stats");
+        let unknown = update(&[(99, uint(255, 8))]);
+        vec![unknown; fruitless].chunks(128).for_each(|blocks| talk.say("@3", blocks.concat()));
+        talk.set(DOOR, &player_state());
+        assert_eq!(talk.capture.read(all()).updates().contains("Score"), has_score);
+    }
+}

@@ -1,6 +1,5 @@
 //! What is inside a bunch.
 
-pub mod arena;
 mod blocks;
 mod classes;
 pub mod declared;

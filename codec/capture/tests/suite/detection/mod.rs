@@ -1,7 +1,5 @@
-//! Whether traffic is Unreal's, which engine sent it, and what the game has changed.
+//! Whether traffic is Unreal's, and which engine sent it.
 
-mod changes;
-mod diagnoses;
 mod engines;
+mod patience;
 mod proof;
-mod replaced;

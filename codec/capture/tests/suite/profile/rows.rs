@@ -10,7 +10,8 @@ use posewire_capture::profile::{Phase, Profile, Row, Selection};
 use super::{leaf, profile, profile_with};
 use crate::content::declared::declaring;
 use crate::content::messages::stream;
-use crate::content::{DOOR, GAME, arena, call, opened};
+use crate::content::{DOOR, GAME, call, opened};
+use crate::slow::arena;
 use crate::support::bits::*;
 use crate::support::{CLIENT, Match, SERVER, START, Talk, VERSION, address, described};
 

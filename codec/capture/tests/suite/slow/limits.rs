@@ -1,9 +1,10 @@
 //! The limits on memory, reached with few and large bunches. `tests/scale` measures the heap.
 
-use posewire_capture::{Cause, Options};
+use posewire_capture::profile::{Kind, Profiler};
+use posewire_capture::{Cause, Datagram, Decoder, Options};
 
 use crate::support::bits::*;
-use crate::support::{Capture, SERVER, Talk, address, all, known};
+use crate::support::{CLIENT, Capture, SERVER, Talk, address, all, known};
 
 const MAX_PACKET: u16 = 65_535;
 /// 140 of these are just over 8 MiB.
@@ -126,4 +127,118 @@ fn a_connection_remembers_the_classes_of_4096_subobjects() {
         talk.say("@3", [uint(0, 2), packed(2), flag(false), flag(true), uint(0, 8)].concat());
         assert_eq!(talk.capture.read(all()).updates().replace('?', ""), story);
     }
+}
+
+/// How many of some bunches a connection that is nearly full can take in.
+fn room_for(is_deep: bool, item: fn(u64) -> Run) -> u64 {
+    let mut talk = hoarding(138);
+    talk.send(&[jumbo_bunch("exports @3", exports(&[export(7, "Lock", None)]))]);
+    let first = talk.capture.datagrams.len() as u64 + 1;
+    // Even an empty list of exports needs room.
+    let probe = jumbo_bunch("exports first @3", exports(&[]));
+    for round in 0..40 {
+        let mut bunches: Vec<Run> = (20 * round..20 * round + 20).map(item).collect();
+        bunches.push(probe.clone());
+        talk.send(&bunches);
+    }
+    let mut options = jumbo();
+    options.all = is_deep;
+    talk.capture.wait(600);
+    talk.send(&[]);
+    let decoded = talk.capture.read_so_far(options);
+    decoded
+        .connection()
+        .faults
+        .get(&Cause::Limit)
+        .map_or(u64::MAX, |it| 20 * (it.first_packet - first))
+}
+
+#[test]
+fn all_that_a_connection_remembers_counts_towards_its_limit() {
+    fn named(id: u64) -> Run {
+        jumbo_bunch("exports @3", exports(&[export(id, "A name of 24 characters.", None)]))
+    }
+    fn subobject(id: u64, class: Option<u64>) -> Run {
+        jumbo_bunch("@3", subobject_block(id, class, properties(&[])))
+    }
+    // An entry is reckoned to cost 96 bytes beside its text.
+    let room = room_for(false, |index| named(101 + 2 * index)) * (96 + 24);
+    let items: [(bool, fn(u64) -> Run, u64); 4] = [
+        (false, |index| jumbo_bunch(&format!("@{}", 1000 + index), Run::new()), 2 * 96),
+        (true, |index| subobject(100 + 2 * index, Some(7)), 96),
+        (true, |index| subobject(100 + 2 * index, None), 8 * 96),
+        (
+            false,
+            |index| {
+                let class = exports(&[export(9 + 2 * index, &format!("C{index}"), None)]);
+                jumbo_bunch("open exports @3", [class, opening(2, 9 + 2 * index, None)].concat())
+            },
+            4 * 96 + 96 + 4,
+        ),
+    ];
+    for (is_deep, item, bytes) in items {
+        let count = room_for(is_deep, item);
+        assert!(count.abs_diff(room / bytes) <= 40, "{count} of {bytes} bytes in {room}");
+    }
+    assert_eq!(room_for(false, |_| named(101)), u64::MAX);
+}
+
+#[test]
+fn at_most_16384_packets_wait_for_their_turn() {
+    let mut decoder = Decoder::new(known()).unwrap();
+    let mut push = |to, bytes| {
+        decoder.push(Datagram::new(1, None, SERVER, to, bytes));
+        decoder.records().count()
+    };
+    push(CLIENT, packet(1, 0, 0, &[bunch("@2", update(&[(16, sync(&[1]))]))]));
+    assert_eq!((1..20_000).find(|_| push(address(3, 1), Vec::new()) > 0), Some(16_384));
+}
+
+/// Channels that each open for a class of their own, and have this content.
+fn with_classes(count: u64, content: &[bool]) -> Talk {
+    let mut talk = Talk::new();
+    let each = |index| {
+        let class = exports(&[export(9 + 2 * index, &format!("C{index}"), None)]);
+        jumbo_bunch(
+            "open exports @3",
+            [class, opening(2, 9 + 2 * index, None), content.to_vec()].concat(),
+        )
+    };
+    Vec::from_iter(0..count)
+        .chunks(32)
+        .for_each(|part| talk.send(&part.iter().map(each).collect::<Vec<_>>()));
+    talk
+}
+
+#[test]
+fn past_4096_classes_the_rest_share_a_row_of_the_summary() {
+    let mut capture = Talk::new().capture;
+    (0..70).for_each(|sequence| capture.add(true, packet(30 + sequence, 8999, 1, &[])));
+    capture.datagrams.extend(with_classes(4099, &[]).capture.datagrams);
+    let classes = capture.read(jumbo()).summary.classes;
+    assert_eq!((classes.len(), &classes[0].name, classes[0].channels), (4096, &None, 4));
+}
+
+#[test]
+fn past_16384_rows_of_a_profile_new_names_share_one() {
+    let fields = actor_block(
+        false,
+        (0..511).rev().flat_map(|index| field(index, 511, Run::new())).collect(),
+    );
+    let capture = with_classes(34, &fields).capture;
+    let profiler = Profiler::new((), false);
+    capture.read_with(Decoder::new(jumbo().profiled_by(&profiler)).unwrap().summary_only());
+    let profile = profiler.finish();
+    assert_eq!(profile.notes, ["past the limit of 16384 rows, new names share a row"]);
+    assert_eq!(
+        profile.bits(),
+        8 * capture.datagrams.iter().map(|it| it.payload.len() as u64).sum::<u64>()
+    );
+    // Each class has 514 rows, so the limit falls within the 32nd.
+    let rest = &profile.directions[0].children[0];
+    assert_eq!(
+        (&*rest.name, rest.kind, rest.total().count),
+        ("(past the limit of rows)", Kind::Class, 2)
+    );
+    assert_eq!((rest.children.len(), rest.children[0].kind), (1, Kind::Unnamed));
 }
