@@ -129,8 +129,11 @@ fn a_connection_remembers_the_classes_of_4096_subobjects() {
     }
 }
 
+/// Makes a bunch from its place among its kind.
+type Item = fn(u64) -> Run;
+
 /// How many of some bunches a connection that is nearly full can take in.
-fn room_for(is_deep: bool, item: fn(u64) -> Run) -> u64 {
+fn room_for(is_deep: bool, item: Item) -> u64 {
     let mut talk = hoarding(138);
     talk.send(&[jumbo_bunch("exports @3", exports(&[export(7, "Lock", None)]))]);
     let first = talk.capture.datagrams.len() as u64 + 1;
@@ -163,7 +166,7 @@ fn all_that_a_connection_remembers_counts_towards_its_limit() {
     }
     // An entry is reckoned to cost 96 bytes beside its text.
     let room = room_for(false, |index| named(101 + 2 * index)) * (96 + 24);
-    let items: [(bool, fn(u64) -> Run, u64); 4] = [
+    let items: [(bool, Item, u64); 4] = [
         (false, |index| jumbo_bunch(&format!("@{}", 1000 + index), Run::new()), 2 * 96),
         (true, |index| subobject(100 + 2 * index, Some(7)), 96),
         (true, |index| subobject(100 + 2 * index, None), 8 * 96),
