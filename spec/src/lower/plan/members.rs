@@ -175,6 +175,8 @@ impl Planner {
                 let width = Expr::Int(precision.bits().into());
                 Symbol::Float(*precision, self.field(Some(Coding::Unsigned), width, site)?)
             }
+            // The last level is always a fault, so opening the levels on the way would be in vain.
+            Kind::Named(decl, _) if decl.level > 0 => return None,
             Kind::Named(decl, arguments) => {
                 let mut frame = vec![site.frame[NET_VERSION].clone()];
                 for (argument, param) in arguments.iter().zip(&decl.params) {
