@@ -66,7 +66,7 @@ pub struct Subobject {
 
 impl Subobject {
     /// What people know it by: its name, or else its class.
-    pub fn label(&self) -> Option<&Arc<str>> {
+    pub(crate) fn label(&self) -> Option<&Arc<str>> {
         self.name.as_ref().or(self.class.as_ref())
     }
 }

@@ -61,6 +61,7 @@ impl Summary {
 
     /// What a user should know about the totals: how the capture was read, and its
     /// [`problems`](Self::problems).
+    #[doc(hidden)]
     pub fn cautions(&self) -> Vec<String> {
         let mut notes = self.found_settings();
         notes.extend(self.repairs());
