@@ -184,7 +184,8 @@ pub(crate) fn loadable(
                 *refused =
                     Description::opaque(refused.kind, &refused.name, refused.place.unknown(why));
             }
-            _ => return Err(Error::TooMuchSchema(error)),
+            Some(_) => return Err(Error::TooManyRefusals(error)),
+            None => return Err(Error::TooMuchSchema(error)),
         }
     }
 }

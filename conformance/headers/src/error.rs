@@ -20,6 +20,11 @@ pub enum Error {
     NoClass,
     #[error("the descriptions are more than a schema can hold ({0}); name fewer folders")]
     TooMuchSchema(SchemaError),
+    #[error(
+        "the descriptions that cannot be loaded are past the limit of {most} ({0})",
+        most = limits::REFUSALS
+    )]
+    TooManyRefusals(SchemaError),
 }
 
 /// A line of a file.
