@@ -197,6 +197,25 @@ fn generated_vectors_can_be_checked() {
     assert!(stdout("generate rust Yaw", "").contains("fn read_yaw"));
 }
 
+/// `npm` and `npx` are such files.
+#[cfg(windows)]
+#[test]
+fn an_adapter_may_be_a_cmd_file_named_without_its_ending() {
+    let folder = tempfile::Builder::new().prefix("my tools").tempdir().unwrap();
+    let program = std::path::absolute(POSEWIRE).unwrap();
+    fs::write(folder.path().join("adapter.cmd"), format!("@\"{}\" %*\r\n", program.display()))
+        .unwrap();
+    // Node.js puts a script for Unix shells beside each, which Windows cannot start.
+    fs::write(folder.path().join("adapter"), "#!/bin/sh\n").unwrap();
+    let by_path = folder.path().join("adapter");
+    for name in ["adapter".as_ref(), "adapter.cmd".as_ref(), by_path.as_os_str()] {
+        let mut check = common::command();
+        check.env("PATH", folder.path()).args(["check", "--type", "Yaw", "--require", "Yaw", "--"]);
+        let output = check.arg(name).args(["check", "--serve"]).output().unwrap();
+        assert!(output.status.success(), "{name:?}: {output:?}");
+    }
+}
+
 #[cfg(unix)]
 mod misbehaving {
     use super::*;

@@ -134,8 +134,9 @@ fn mistakes() {
         .map(|(old, new)| (new.replace('\n', "; "), run("graph -", SMALL.replacen(old, new, 1))));
     let flagged = flags.map(|flag| (flag.to_owned(), run(&format!("graph - {flag}"), SMALL)));
     let told = edited.iter().chain(&flagged).map(|(what, run)| {
-        let message =
-            run.stderr.split(": No such").next().unwrap().split(": The system").next().unwrap();
+        // Each system has its own words for a missing file.
+        let own_words = run.stderr.rsplit_once(": ").filter(|(_, last)| last.contains("os error"));
+        let message = own_words.map_or(&*run.stderr, |(ours, _)| ours);
         format!("{what}\n  [exit {}] {}\n", run.code, message.trim_end())
     });
     insta::assert_snapshot!(told.collect::<String>());

@@ -72,6 +72,35 @@ fn a_run_that_fails_leaves_the_old_file() {
 }
 
 #[test]
+fn results_can_be_thrown_away() {
+    let device = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    assert_eq!(stdout(&format!("decode --type Yaw --hex 8100/9 -o {device}"), ""), "");
+}
+
+/// Excel opens a file so, and then nothing can take its name.
+#[cfg(windows)]
+#[test]
+fn results_are_kept_beside_a_file_that_another_program_holds() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READ: u32 = 1;
+
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new] = ["out.csv", "out.1.csv"].map(|name| folder.path().join(name));
+    fs::write(&old, "kept").unwrap();
+    let _held = fs::File::options().read(true).share_mode(SHARE_READ).open(&old).unwrap();
+    let run = run_with(["decode", "--type", "Yaw", "-o", old.to_str().unwrap()], b"8100/9");
+    let is_named = run.stderr.contains(&format!("results are in {}", new.display()));
+    assert!(run.code == 2 && is_named, "{}", run.stderr);
+    assert_eq!([old, new].map(|it| fs::read_to_string(it).unwrap()), ["kept", "value\n90\n"]);
+}
+
+#[test]
+fn a_program_in_the_current_folder_needs_its_path() {
+    let run = run_with(["check", "--", "README.md"], b"");
+    assert!(run.code == 2 && run.stderr.contains("write ./README.md"), "{}", run.stderr);
+}
+
+#[test]
 fn a_slip_is_met_with_what_to_do() {
     let frame = "0200000000020200000000010800450000200000400040110000";
     let said = common::transcript(&[

@@ -7,7 +7,7 @@ mod table;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use clap::{Args, ValueEnum};
 use posewire_capture::render;
@@ -106,14 +106,15 @@ impl Output {
             return Ok(Self { writer: buffered(Box::new(io::stdout().lock())), unfinished: None });
         };
         let open = || -> io::Result<Self> {
-            // A device or a pipe cannot be replaced, only written to.
-            if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            if is_device(path) {
                 return Ok(Self {
                     writer: buffered(Box::new(File::create(path)?)),
                     unfinished: None,
                 });
             }
-            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            // Only a link needs resolving, which on Windows puts `\\?\` before the path.
+            let linked = path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten();
+            let path = linked.map_or_else(|| std::path::absolute(path), Ok)?;
             let create = |path: &Path| File::create_new(path);
             let file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
             crate::interrupt::remove_if_stopped(file.path());
@@ -155,6 +156,15 @@ impl Output {
             file.persist(&path).map_err(|error| keep_beside(&path, error))?;
         }
         Ok(())
+    }
+}
+
+/// A device or a pipe cannot be replaced, only written to. Windows knows `NUL` and `CON` by name alone.
+fn is_device(path: &Path) -> bool {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    match absolute.components().next() {
+        Some(Component::Prefix(prefix)) if matches!(prefix.kind(), Prefix::DeviceNS(_)) => true,
+        _ => fs::metadata(path).is_ok_and(|existing| !existing.is_file()),
     }
 }
 

@@ -97,9 +97,17 @@ fn adapter(arguments: &Arguments, reference: Reference) -> Result<Box<dyn Adapte
         return Ok(Box::new(Replies::parse(&file.text()?).map_err(|error| file.wrong(error))?));
     }
     let Some(program) = arguments.command.first() else { return Ok(Box::new(reference)) };
-    let process = Process::start(&arguments.command, arguments.timeout)
-        .map_err(|e| Failure::cannot_run(format!("cannot start {}: {e}", program.display())))?;
-    Ok(Box::new(process))
+    let process = Process::start(&arguments.command, arguments.timeout);
+    Ok(Box::new(process.map_err(|error| cannot_start(Path::new(program), &error))?))
+}
+
+/// `cmd` looks for a program in the current folder, so its users expect that here too.
+fn cannot_start(program: &Path, error: &io::Error) -> Failure {
+    let name = program.display();
+    let is_here = program.components().count() == 1 && program.is_file();
+    let advice =
+        if is_here { format!("; for the file here, write ./{name}") } else { String::new() };
+    Failure::cannot_run(format!("cannot start {name}: {error}{advice}"))
 }
 
 fn known_failures(arguments: &Arguments) -> Result<KnownFailures> {
