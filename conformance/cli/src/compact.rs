@@ -3,6 +3,7 @@
 use clap::{Args, ValueEnum, value_parser};
 use posewire::compact;
 use posewire_sim::MessageKind;
+use posewire_sim::scenario::MessageName;
 
 use crate::failure::{Failure, Result};
 
@@ -37,7 +38,7 @@ impl Settings {
 /// Which message is sent.
 #[derive(Args)]
 pub struct Choice {
-    /// The sync post's message, or our compact one [default: sync]
+    /// The sync post's message, our compact one, or none for a simulation's baseline [default: sync]
     #[arg(long, value_name = "MESSAGE", ignore_case = true)]
     message: Option<Name>,
 
@@ -50,6 +51,7 @@ enum Name {
     Sync,
     #[value(alias = COMPACT)]
     Compact,
+    None,
 }
 
 impl Choice {
@@ -57,13 +59,20 @@ impl Choice {
         self.message.is_some() || self.settings.is_given()
     }
 
-    pub fn kind(&self) -> Result<MessageKind> {
-        match self.message {
-            Some(Name::Compact) => Ok(MessageKind::Compact(self.settings.or_defaults())),
+    /// The message to send, if any. `usual` is the one to send if no flag says.
+    pub fn kind(&self, usual: MessageName) -> Result<Option<MessageKind>> {
+        let given = self.message.map(|name| match name {
+            Name::Sync => MessageName::Sync,
+            Name::Compact => MessageName::Compact,
+            Name::None => MessageName::None,
+        });
+        match given.unwrap_or(usual) {
+            MessageName::Compact => Ok(Some(MessageKind::Compact(self.settings.or_defaults()))),
             _ if self.settings.is_given() => {
                 Err(Failure::cannot_run("--allow-lost and --refresh need --message compact"))
             }
-            _ => Ok(MessageKind::Sync),
+            MessageName::Sync => Ok(Some(MessageKind::Sync)),
+            MessageName::None => Ok(None),
         }
     }
 }

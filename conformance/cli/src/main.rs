@@ -8,9 +8,11 @@ mod failure;
 mod input;
 mod interrupt;
 mod limits;
+mod load;
 mod options;
 mod output;
 mod prediction;
+mod variants;
 
 use std::process::ExitCode;
 

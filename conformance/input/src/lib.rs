@@ -1,8 +1,8 @@
-//! Hex dumps, CSV and JSON as people save and paste them.
+//! Hex dumps, CSV, JSON and ini files as people save and paste them.
 //!
 //! This crate is a part of the `posewire` command, and has no public API: any release may change it.
 //!
-//! [`text`] turns a file's bytes into text, and [`hex`], [`csv`] and [`json`] read that text. Each
+//! [`text`] turns a file's bytes into text, and [`hex`], [`csv`], [`json`] and [`ini`] read it. Each
 //! gives the value that was meant or an [`Error`] that names the cause. None panics on any input.
 //!
 //! ```
@@ -16,6 +16,7 @@
 
 pub mod csv;
 pub mod hex;
+pub mod ini;
 pub mod json;
 
 mod encoding;

@@ -6,6 +6,8 @@ pub(crate) const SCENARIO_ACTORS: u32 = 2_000_000;
 pub(crate) const SCENARIO_CONNECTIONS: u32 = 10_000;
 /// Actors times the cells that each is filed in.
 pub(crate) const GRID_ENTRIES: usize = 200_000_000;
+/// Files that `ini` or `--ini` names.
+pub(crate) const INI_FILES: usize = 16;
 /// Parts of an override's dotted key.
 pub(crate) const KEY_STEPS: usize = 8;
 /// Keys of one table that are tried in search of a mistake's line. Past it, the line is the table's.

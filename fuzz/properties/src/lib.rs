@@ -12,6 +12,7 @@ mod generators;
 pub mod graph;
 mod graph_choices;
 mod headers;
+mod ini;
 mod maker;
 pub mod prediction;
 mod quantization;
@@ -36,6 +37,7 @@ pub use game::game_classes;
 pub use generators::dissectors;
 pub use graph::graph_operations;
 pub use headers::cpp_headers;
+pub use ini::ini_files;
 pub use maker::arbitrary_schema;
 pub use prediction::predicted_paths;
 pub use quantization::quantized_values;
@@ -84,5 +86,6 @@ pub const TARGETS: &[Target] = targets! {
     text_inputs: text::seeds,
     cpp_headers: |_| headers::seeds(),
     scenario_text: |_| scenario::seeds(),
+    ini_files: |_| ini::seeds(),
     adapter_replies: replies::seeds,
 };

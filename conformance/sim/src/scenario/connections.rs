@@ -6,9 +6,11 @@ use posewire_model::graph::{ActorId, Client, ConnectionId, Vector};
 use posewire_model::limits::{PERIOD, VIEWERS};
 
 use super::actors::{Group, member};
+use super::engine_names::{self, translate};
 use super::error::Error;
 use super::fields::Fields;
 use super::names::{Names, partner};
+use super::rates::IniRate;
 use crate::limits::{SCENARIO_CONNECTIONS, SCENARIO_FRAMES};
 
 /// One connection.
@@ -110,11 +112,15 @@ pub(super) fn read(
     tables: Vec<(String, Fields<'_>)>,
     names: &mut Names,
     groups: &mut [Group],
+    ini_rate: IniRate,
 ) -> Result<Vec<ConnectionPlan>, Error> {
     let mut connection_plans = Vec::new();
     for (name, mut fields) in tables {
-        let (cameras, changes) =
-            (Cameras::read(&mut fields, names)?, ClientChanges::read(&mut fields, names)?);
+        translate(&mut fields, engine_names::CONNECTION)?;
+        let rate = ini_rate.replacing(&fields, "bytes_per_second");
+        let cameras = Cameras::read(&mut fields, names)?;
+        let mut changes = ClientChanges::read(&mut fields, names)?;
+        changes.bytes_per_second = rate.or(changes.bytes_per_second);
         let pawns = cameras.0.first().map_or(1, |(_, pawns, _)| pawns.len().max(1) as u32);
         let count = fields.take("count")?.unwrap_or(pawns);
         let frame = fields.number("frame", 0..=SCENARIO_FRAMES)?.unwrap_or(0);
@@ -125,7 +131,7 @@ pub(super) fn read(
             for actor in
                 cameras.iter().flat_map(|camera| [camera.pawn, camera.controller]).flatten()
             {
-                let own = member(groups, actor.0);
+                let own = member(groups, actor);
                 own.owner = own.owner.or(Some(client.connection));
                 client.team = client.team.or(own.team);
             }

@@ -6,6 +6,7 @@ use posewire_model::graph::{ActorId, Changes, Op, Vector};
 use serde::Deserialize;
 
 use super::connections::{Cameras, ClientChanges};
+use super::engine_names::{self, translate};
 use super::error::Error;
 use super::fields::Fields;
 use super::names::Names;
@@ -78,6 +79,7 @@ enum Verb {
 
 impl Event {
     pub fn read(mut fields: Fields<'_>, names: &mut Names) -> Result<Self, Error> {
+        translate(&mut fields, &[engine_names::ACTOR, engine_names::CONNECTION].concat())?;
         Ok(Self {
             line: fields.line(),
             frame: fields.need("frame")?,

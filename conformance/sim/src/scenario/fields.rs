@@ -9,97 +9,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::error::{Error, unknown};
+use super::source::{Source, Value};
 
 type Result<T> = std::result::Result<T, Error>;
-type Value<'a> = Spanned<DeValue<'a>>;
-
-/// The text, and the overrides, whose offsets follow on from the text's.
-pub(crate) struct Source<'a> {
-    text: &'a str,
-    overrides: &'a [(&'a str, &'a str)],
-    line_ends: Vec<usize>,
-}
-
-impl<'a> Source<'a> {
-    pub fn new(text: &'a str, overrides: &'a [(&'a str, &'a str)]) -> Self {
-        Self { text, overrides, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() }
-    }
-
-    fn error(&self, offset: usize, message: impl Display) -> Error {
-        match offset.checked_sub(self.text.len() + 1).and_then(|index| self.overrides.get(index)) {
-            Some((key, value)) => Error::new(format!("with {key}={value}: {message}")),
-            None => {
-                let line = Some(self.line_ends.partition_point(|&end| end < offset) + 1);
-                Error { line, message: message.to_string() }
-            }
-        }
-    }
-
-    pub fn root(&'a self) -> Result<Fields<'a>> {
-        let refusal = |error: toml::de::Error| {
-            let offset = error.span().map_or(0, |span| span.start.min(self.text.len()));
-            let start = self.text.as_bytes()[..offset].iter().rposition(|&byte| byte == b'\n');
-            let line = self.text[start.map_or(0, |at| at + 1)..].lines().next().unwrap_or_default();
-            let why = pasting_mistake(line).unwrap_or(error.message());
-            self.error(offset, format!("this is not TOML: {why}"))
-        };
-        let mut table = DeTable::parse(self.text).map_err(refusal)?.into_inner();
-        for (index, (key, value)) in self.overrides.iter().enumerate() {
-            self.replace(&mut table, key, value, self.text.len() + 1 + index)?;
-        }
-        Ok(Fields { source: self, offset: 0, table, asked: Vec::new(), taken: Vec::new() })
-    }
-
-    fn replace(
-        &self,
-        mut table: &mut DeTable<'a>,
-        key: &'a str,
-        value: &'a str,
-        at: usize,
-    ) -> Result<()> {
-        const NAMED: [&str; 4] = ["nodes", "classes", "actors", "connections"];
-        let steps: Vec<&str> = key.split('.').collect();
-        if steps.len() > crate::limits::KEY_STEPS {
-            return Err(self.error(at, "the key has too many parts"));
-        }
-        for (depth, &step) in steps.iter().enumerate() {
-            if depth == 1 && NAMED.contains(&steps[0]) && !table.contains_key(step) {
-                return Err(
-                    self.error(at, unknown("name", step, table.keys().map(|key| &**key.get_ref())))
-                );
-            }
-            let name = Spanned::new(at..at, step.into());
-            if depth + 1 == steps.len() {
-                let parsed = DeValue::parse(value)
-                    .map_or(DeValue::String(value.into()), Spanned::into_inner);
-                table.insert(name, relocated(parsed, at));
-                break;
-            }
-            let empty = Spanned::new(at..at, DeValue::Table(DeTable::new()));
-            table = match table.entry(name).or_insert(empty).get_mut() {
-                DeValue::Table(inner) => inner,
-                _ => return Err(self.error(at, format!("`{step}` is not a table"))),
-            };
-        }
-        Ok(())
-    }
-}
-
-fn relocated(value: DeValue<'_>, at: usize) -> Value<'_> {
-    let moved = match value {
-        DeValue::Array(items) => {
-            DeValue::Array(items.into_iter().map(|item| relocated(item.into_inner(), at)).collect())
-        }
-        DeValue::Table(table) => {
-            let entries = table.into_iter().map(|(key, value)| {
-                (Spanned::new(at..at, key.into_inner()), relocated(value.into_inner(), at))
-            });
-            DeValue::Table(entries.collect())
-        }
-        other => other,
-    };
-    Spanned::new(at..at, moved)
-}
 
 /// The offset of a key or a string, at any depth.
 fn find(table: &DeTable<'_>, word: &str) -> Option<usize> {
@@ -121,9 +33,20 @@ pub(crate) struct Fields<'a> {
     table: DeTable<'a>,
     asked: Vec<&'static str>,
     taken: Vec<(String, usize)>,
+    /// The keys whose values were given as the engine keeps them, squared.
+    squared: Vec<&'static str>,
 }
 
 impl<'a> Fields<'a> {
+    fn new(source: &'a Source<'a>, offset: usize, table: DeTable<'a>) -> Self {
+        Self { source, offset, table, asked: Vec::new(), taken: Vec::new(), squared: Vec::new() }
+    }
+
+    /// The top of the document.
+    pub fn root(source: &'a Source<'a>) -> Result<Self> {
+        Ok(Self::new(source, 0, source.table()?))
+    }
+
     /// A mistake at a key, or at the table if it has no such key.
     pub fn error(&self, key: &str, message: impl Display) -> Error {
         let taken = self.taken.iter().find(|(name, _)| name == key).map(|&(_, offset)| offset);
@@ -198,12 +121,10 @@ impl<'a> Fields<'a> {
     }
 
     fn inner(&self, name: &str, value: Value<'a>) -> Result<Self> {
-        let (source, offset) = (self.source, value.span().start);
+        let offset = value.span().start;
         match value.into_inner() {
-            DeValue::Table(table) => {
-                Ok(Self { source, offset, table, asked: Vec::new(), taken: Vec::new() })
-            }
-            _ => Err(source.error(offset, format!("`{name}` must be a table"))),
+            DeValue::Table(table) => Ok(Self::new(self.source, offset, table)),
+            _ => Err(self.source.error(offset, format!("`{name}` must be a table"))),
         }
     }
 
@@ -271,6 +192,71 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Edits that are made before a table is read.
+impl Fields<'_> {
+    pub fn keys(&self) -> Vec<String> {
+        self.table.keys().map(|key| key.get_ref().to_string()).collect()
+    }
+
+    fn offset_of(&self, key: &str) -> Option<usize> {
+        self.table.get(key).map(|value| value.span().start)
+    }
+
+    /// Whether one key's value is to be used, and not another's. An override outranks the file and
+    /// the overrides before it. `None` if both are in the file.
+    pub fn outranks(&self, key: &str, other: &str) -> Option<bool> {
+        let Some((own, others)) = self.offset_of(key).zip(self.offset_of(other)) else {
+            return Some(true);
+        };
+        self.source.is_override(own.max(others)).then_some(own > others)
+    }
+
+    /// Whether the table has a key, and if so whether from an override.
+    pub fn is_overridden(&self, key: &str) -> Option<bool> {
+        self.offset_of(key).map(|offset| self.source.is_override(offset))
+    }
+
+    pub fn discard(&mut self, key: &str) {
+        self.table.remove(key);
+        self.squared.retain(|other| *other != key);
+    }
+
+    pub fn rename(&mut self, old: &str, new: &'static str) {
+        if let Some(value) = self.table.remove(old) {
+            self.table.insert(Spanned::new(value.span(), new.into()), value);
+        }
+    }
+
+    pub fn mark_squared(&mut self, key: &'static str) {
+        self.squared.push(key);
+    }
+
+    /// The distance that a key's number stands for.
+    pub fn distance(&self, key: &str, number: f64) -> f64 {
+        if self.squared.contains(&key) { number.sqrt() } else { number }
+    }
+
+    /// Gives a key the word that another's value stood for, once that has been taken.
+    pub fn put_word(&mut self, key: &'static str, word: &'static str) {
+        let at = self.taken.last().map_or(self.offset, |&(_, offset)| offset);
+        let value = Spanned::new(at..at, DeValue::String(word.into()));
+        self.table.insert(Spanned::new(at..at, key.into()), value);
+    }
+
+    /// Edits each table that is directly within this one.
+    pub fn each_table(&mut self, edit: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+        for (_, value) in self.table.iter_mut() {
+            let offset = value.span().start;
+            if let DeValue::Table(table) = value.get_mut() {
+                let mut inner = Self::new(self.source, offset, std::mem::take(table));
+                edit(&mut inner)?;
+                *table = inner.table;
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Rewords serde's messages, which list every name and speak of Rust's types.
 fn in_plain_words(key: &str, message: &str, more_keys: &[&str]) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
@@ -301,15 +287,4 @@ fn in_plain_words(key: &str, message: &str, more_keys: &[&str]) -> String {
     } else {
         format!("for `{key}`, {message}")
     }
-}
-
-/// What a web page or a word processor did to a line, which TOML's own message would not show.
-fn pasting_mistake(line: &str) -> Option<&'static str> {
-    let code = line.split('#').next()?;
-    let mistakes = [
-        (code.starts_with("```"), "remove the Markdown fence"),
-        (code.contains('\u{a0}'), "replace the no-break space with a plain one"),
-        (code.contains(['“', '”', '‘', '’']), "replace the curly quotes with straight ones"),
-    ];
-    mistakes.into_iter().find_map(|(is_there, remedy)| is_there.then_some(remedy))
 }

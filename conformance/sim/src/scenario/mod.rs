@@ -21,40 +21,56 @@
 //! ```
 
 mod actors;
+mod bodies;
 mod connections;
+mod engine_names;
 mod error;
 mod events;
 mod fields;
+mod load;
 mod map;
 mod motion;
 mod names;
+mod rates;
 mod replicator;
 mod run;
 mod setup;
+mod source;
+mod sync;
 mod tally;
+mod timers;
+mod traits;
 
 use posewire_model::graph::{ActorId, ConnectionId, Setup};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
-pub use actors::ReadFile;
+pub use bodies::ReadFile;
 pub use error::Error;
+pub use load::{ClassLoad, ClientLoad, Load};
 pub use map::map;
-pub(crate) use replicator::REPLICATOR_CLASS;
+pub use rates::Rates;
 pub use run::Run;
+pub use sync::{MessageName, SyncPlan};
 pub use tally::{Counts, Tally};
 
-use crate::limits::{SCENARIO_BYTES, SCENARIO_FRAMES};
+use crate::limits::{INI_FILES, SCENARIO_BYTES, SCENARIO_FRAMES};
 use actors::Group;
+use bodies::Stage;
 use connections::ConnectionPlan;
 use events::Event;
-use fields::Source;
+use fields::Fields;
 use names::Names;
+use rates::IniRate;
+use source::Source;
 
 /// A scenario that has been read and checked.
 pub struct Scenario {
     frames: u32,
+    warm_up: u32,
     seed: u64,
+    sync: SyncPlan,
+    notes: Vec<String>,
     setup: Setup,
     names: Names,
     groups: Vec<Group>,
@@ -62,17 +78,36 @@ pub struct Scenario {
     events: Vec<Event>,
 }
 
+/// What the command line changes in a scenario.
+#[derive(Default)]
+pub struct Overrides<'a> {
+    /// Each is a dotted key and a TOML value, in which a string needs no quotes.
+    pub values: &'a [(&'a str, &'a str)],
+    /// From `--ini`.
+    pub rates: Rates,
+}
+
+/// The rates of the files that the key `ini` names.
+fn named_rates(root: &mut Fields<'_>, read_file: &mut ReadFile<'_>) -> Result<Rates, Error> {
+    let names = root.names("ini")?.unwrap_or_default();
+    let read = |name: String| read_file(&name).map(|text| (name, text));
+    let files: Result<Vec<_>, _> = names.into_iter().take(INI_FILES + 1).map(read).collect();
+    let files = files.map_err(|why| root.error("ini", why))?;
+    Rates::read(&files).map_err(|error| root.error("ini", error))
+}
+
 impl Scenario {
     /// Reads a scenario that names no other file.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::parse_with(text, &[], &mut |_| Err("no file can be read here".to_owned()))
+        Self::parse_with(text, &Overrides::default(), &mut |_| {
+            Err("no file can be read here".to_owned())
+        })
     }
 
-    /// Reads a scenario after replacing some of its values. Each override is a dotted key and a TOML
-    /// value, in which a string needs no quotes.
+    /// Reads a scenario after replacing some of its values.
     pub fn parse_with(
         text: &str,
-        overrides: &[(&str, &str)],
+        overrides: &Overrides<'_>,
         read_file: &mut ReadFile<'_>,
     ) -> Result<Self, Error> {
         if text.len() > SCENARIO_BYTES {
@@ -80,8 +115,8 @@ impl Scenario {
                 "the scenario is over the limit of {SCENARIO_BYTES} bytes"
             )));
         }
-        let source = Source::new(text, overrides);
-        let mut root = source.root()?;
+        let source = Source::new(text, overrides.values);
+        let mut root = Fields::root(&source)?;
         if root.take("format")? != Some(1) {
             return Err(root.error(
                 "format",
@@ -89,27 +124,73 @@ impl Scenario {
             ));
         }
         let frames = root.number("frames", 1..=SCENARIO_FRAMES)?.unwrap_or(300);
+        let warm_up = root.number("warm_up", 0..=SCENARIO_FRAMES)?.unwrap_or(0);
         let seed = root.take("seed")?.unwrap_or(0);
-        let (settings, nodes, classes) =
-            (root.table("settings")?, root.tables("nodes")?, root.tables("classes")?);
-        let (actors, connections) = (root.tables("actors")?, root.tables("connections")?);
+        let rates = named_rates(&mut root, read_file)?;
+        let settings = root.table("settings")?;
+        let nodes = root.tables("nodes")?;
+        let classes = root.tables("classes")?;
+        let actors = root.tables("actors")?;
+        let connections = root.tables("connections")?;
         let events = root.list("events")?;
+        let sync = SyncPlan::read(root.table("sync")?)?;
+        let paths = root.table("paths")?.rest()?;
         root.finish()?;
 
-        let setup = setup::read(settings, nodes, classes)?;
+        let ini_rate = |pick: fn(&Rates) -> Option<u32>| IniRate {
+            of_flag: pick(&overrides.rates),
+            of_key: pick(&rates),
+        };
+        let (setup, traits) = setup::read(settings, ini_rate(|it| it.tick_rate), nodes, classes)?;
         let mut names = Names::new(&setup);
-        let mut random = Pcg64::seed_from_u64(seed);
-        let (mut groups, links) = actors::read(actors, &setup, &mut names, &mut random, read_file)?;
-        let connection_plans = connections::read(connections, &mut names, &mut groups)?;
+        let tick_rate = setup.settings.tick_rate;
+        let random = Pcg64::seed_from_u64(seed);
+        let mut stage = Stage { frames, tick_rate, random, paths, read_file };
+        let (mut groups, links) = actors::read(actors, &setup, &traits, &mut names, &mut stage)?;
+        let client_rate = ini_rate(|it| it.bytes_per_second);
+        let connection_plans =
+            connections::read(connections, &mut names, &mut groups, client_rate)?;
         actors::link(links, &names, &mut groups)?;
         let events = events.into_iter().map(|event| Event::read(event, &mut names));
         let events = events.collect::<Result<_, _>>()?;
-        Ok(Self { frames, seed, setup, names, groups, connection_plans, events })
+        let notes = rates.notes;
+        Ok(Self {
+            frames,
+            warm_up,
+            seed,
+            sync,
+            notes,
+            setup,
+            names,
+            groups,
+            connection_plans,
+            events,
+        })
     }
 
     /// How many frames it lasts. A run may go on for longer.
     pub fn frames(&self) -> u32 {
         self.frames
+    }
+
+    /// How many of them come before its totals are counted.
+    pub fn warm_up(&self) -> u32 {
+        self.warm_up
+    }
+
+    /// Frames a second.
+    pub fn tick_rate(&self) -> u32 {
+        self.setup.settings.tick_rate
+    }
+
+    /// How a simulation is to send the sync message.
+    pub fn sync(&self) -> &SyncPlan {
+        &self.sync
+    }
+
+    /// What was found in the ini files that it names.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The seed of all that is random in it.

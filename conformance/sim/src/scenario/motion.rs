@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use posewire_model::graph::Vector;
 use posewire_model::limits::DISTANCE;
+use posewire_model::predict::Pose;
 use rand::Rng;
 use rand_pcg::Pcg64;
 
@@ -23,13 +24,18 @@ pub(super) enum Motion {
     Still,
     /// In centimetres a second.
     Straight(Vector),
+    /// The way that it faces, at this speed.
+    Ahead(f64),
     /// Curves about at a steady speed, and turns back at the edge of its area.
     Wander {
         speed: f64,
         area: Area,
         turn: f64,
     },
+    /// Leaps from row to row.
     Trace(Arc<[Waypoint]>),
+    /// Goes straight from row to row.
+    Path(Arc<[Waypoint]>),
 }
 
 /// An actor's place, facing and motion.
@@ -51,14 +57,39 @@ pub(super) fn unit([x, y]: [f64; 2]) -> Option<[f64; 2]> {
     (length > 1e-9).then(|| [x / length, y / length].map(|axis| axis.clamp(-1.0, 1.0)))
 }
 
+impl Waypoint {
+    /// Where it is in a frame on the way to a later one.
+    pub fn toward(&self, to: &Self, frame: u32) -> Self {
+        let share = f64::from(frame - self.frame) / f64::from(to.frame - self.frame);
+        let pose = |it: &Self| Pose { location: it.location, yaw: it.yaw };
+        let Pose { location, yaw } = between(pose(self), pose(to), share);
+        Self { frame, location, yaw }
+    }
+}
+
+/// The pose that is this share of the way from one to another, turning the shorter way.
+pub(crate) fn between(from: Pose, to: Pose, share: f64) -> Pose {
+    let along =
+        |axis: usize| from.location[axis] + (to.location[axis] - from.location[axis]) * share;
+    let turn = (to.yaw - from.yaw + 180.0).rem_euclid(360.0) - 180.0;
+    Pose { location: [0, 1, 2].map(along), yaw: (from.yaw + turn * share).rem_euclid(360.0) }
+}
+
 impl Body {
+    /// Moves it, but not out of the world.
+    pub fn shift(&mut self, by: Vector) {
+        let moved = |axis: usize| (self.location[axis] + by[axis]).clamp(-DISTANCE, DISTANCE);
+        self.location = [0, 1, 2].map(moved);
+    }
+
     /// Moves it to where it is in `frame`, from where it was in the frame before.
     pub fn advance(&mut self, frame: u32, seconds: f64, random: &mut Pcg64) {
         match &mut self.motion {
             Motion::Still => {}
-            Motion::Straight(velocity) => {
-                let moved = |axis: usize| self.location[axis] + velocity[axis] * seconds;
-                self.location = [0, 1, 2].map(|axis| moved(axis).clamp(-DISTANCE, DISTANCE));
+            &mut Motion::Straight(velocity) => self.shift(velocity.map(|axis| axis * seconds)),
+            &mut Motion::Ahead(speed) => {
+                let [x, y] = self.heading.map(|axis| axis * speed * seconds);
+                self.shift([x, y, 0.0]);
             }
             Motion::Wander { speed, area, turn } => {
                 // It picks a new rate of turn about once a second, and mostly a gentle one.
@@ -80,6 +111,14 @@ impl Body {
                 if let Ok(at) = trace.binary_search_by_key(&frame, |waypoint| waypoint.frame) {
                     self.location = trace[at].location;
                     self.heading = heading(trace[at].yaw);
+                }
+            }
+            Motion::Path(path) => {
+                let next = path.partition_point(|waypoint| waypoint.frame < frame);
+                if let Some([from, to]) = path.get(next.saturating_sub(1)..=next) {
+                    let reached = from.toward(to, frame);
+                    self.location = reached.location;
+                    self.heading = heading(reached.yaw);
                 }
             }
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use posewire_model::predict::Kind;
 
 use super::Options;
+use crate::scenario::Load;
 use crate::score::{Errors, Roughness};
 use crate::wire::SyncMessage;
 
@@ -17,12 +18,16 @@ const HEADER_BYTES: u64 = 28;
 pub struct Outcome {
     /// What it ran with.
     pub options: Options,
-    /// How many frames it played.
+    /// How many frames it played, after any warm-up.
     pub frames: u32,
     /// Frames a second.
     pub tick_rate: u32,
     /// How many connections the scenario has.
     pub clients: u32,
+    /// What the budgets were charged with: every actor at its size in the scenario, and the messages.
+    pub load: Load,
+    /// Whether the budget ever ran out before the replicator's turn.
+    pub has_replicator_starved: bool,
     /// Over every client.
     pub figures: Figures,
     /// Over a few clients, for each interval of the sweep and then each predictor.
@@ -61,6 +66,8 @@ pub struct Traffic {
     pub datagrams: u64,
     /// Those that the link lost.
     pub lost_datagrams: u64,
+    /// The messages that the interval calls for.
+    pub messages_due: u64,
     /// Messages with players.
     pub messages: u64,
     /// Their bits.
@@ -69,15 +76,17 @@ pub struct Traffic {
     pub lost_messages: u64,
     /// How many messages took each number of datagrams.
     pub messages_by_datagrams: BTreeMap<usize, u64>,
-    /// `wire_bytes` and `client_seconds` as each second began.
-    pub(super) by_second: Vec<(u64, f64)>,
+    /// `all_bytes` and `client_seconds` as each second began.
+    pub(super) by_second: Vec<(f64, f64)>,
+    frames: u64,
 }
 
 impl Traffic {
-    pub(super) fn begin_frame(&mut self, frame: u64, tick_rate: f64) {
-        if frame.is_multiple_of(tick_rate as u64) {
-            self.by_second.push((self.wire_bytes, self.client_seconds));
+    pub(super) fn begin_frame(&mut self, tick_rate: f64) {
+        if self.frames.is_multiple_of(tick_rate as u64) {
+            self.by_second.push((self.all_bytes(), self.client_seconds));
         }
+        self.frames += 1;
     }
 
     pub(super) fn add_datagram(&mut self, bytes: usize, is_lost: bool) {
@@ -98,7 +107,7 @@ impl Traffic {
     }
 
     /// The bytes of each part of the traffic, with a name for a key and words for a table.
-    pub fn parts(&self) -> [(&'static str, &'static str, f64); 5] {
+    pub fn parts(&self) -> [(&'static str, &'static str, f64); 6] {
         let [sync, movement, other] =
             [self.sync_bits, self.movement_bits, self.other_bits].map(|bits| bits as f64 / 8.0);
         let wire = self.wire_bytes as f64;
@@ -106,9 +115,26 @@ impl Traffic {
             ("sync", "sync messages", sync),
             ("movement", "pawns' movement", movement),
             ("framing", "framing, UDP and IP", wire - sync - movement),
-            ("wire", "on the wire", wire),
+            ("wire", "those three, on the wire", wire),
             ("other", "other actors, unframed", other),
+            ("all", "in all", self.all_bytes()),
         ]
+    }
+
+    /// Of what was framed, and of the other actors.
+    pub fn all_bytes(&self) -> f64 {
+        self.wire_bytes as f64 + self.other_bits as f64 / 8.0
+    }
+
+    /// The messages that were due, and that the graph never sent.
+    pub fn messages_unsent(&self) -> u64 {
+        self.messages_due.saturating_sub(self.messages)
+    }
+
+    /// The share of the messages due that no client got, since they were lost or never sent.
+    pub fn messages_missed(&self) -> Option<f64> {
+        let unsent = self.messages_unsent();
+        share(self.lost_messages + unsent, self.messages + unsent)
     }
 
     /// A total in bytes, as bytes a second for one client.
@@ -166,8 +192,8 @@ pub struct Accuracy {
 impl Accuracy {
     pub(super) fn add_hand_over(&mut self, frames: usize, error: f64) {
         self.hand_over.add(error);
-        if frames == self.after_hand_over.len() {
-            self.after_hand_over.push((0.0, 0));
+        if frames >= self.after_hand_over.len() {
+            self.after_hand_over.resize(frames + 1, (0.0, 0));
         }
         let (sum, count) = &mut self.after_hand_over[frames];
         *sum += error;
@@ -197,12 +223,35 @@ impl Outcome {
         f64::from(self.frames) / f64::from(self.tick_rate)
     }
 
+    /// The load against the budget, what starved, and what became of the messages, a sentence each.
+    pub fn headlines(&self) -> Vec<String> {
+        let traffic = &self.figures.traffic;
+        let mut lines = self.load.headlines();
+        if traffic.messages_unsent() > 0 {
+            let why = match (self.has_replicator_starved, traffic.messages) {
+                (true, _) => "the budget ran out before the replicator's turn",
+                (false, 0) => "the graph never sent the replicator",
+                (false, _) => "the graph does not send the replicator in every frame",
+            };
+            let unsent = traffic.messages_unsent();
+            lines.push(format!(
+                "Never sent: {unsent} of {} sync messages, since {why}.",
+                traffic.messages_due
+            ));
+        }
+        lines
+    }
+
     /// What was run, in a sentence.
     pub fn setting(&self) -> String {
         let Options { interval, predictor, link, .. } = &self.options;
         let tidy = |value: f64| (value * 1e3).round() / 1e3;
+        let message = match self.options.message {
+            Some(_) => format!("interval {interval}, {}", predictor.name()),
+            None => "no sync message".to_owned(),
+        };
         format!(
-            "{} for {} s at {} Hz, interval {interval}, {}; latency {} ms, jitter {} ms, loss {}%",
+            "{} for {} s at {} Hz, {message}; latency {} ms, jitter {} ms, loss {}%",
             if self.clients == 1 {
                 "1 client".to_owned()
             } else {
@@ -210,7 +259,6 @@ impl Outcome {
             },
             tidy(self.seconds()),
             self.tick_rate,
-            predictor.name(),
             tidy(link.latency * 1e3),
             tidy(link.jitter * 1e3),
             tidy(link.loss * 1e2),

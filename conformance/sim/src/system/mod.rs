@@ -38,7 +38,7 @@ use posewire_model::graph::ActorId;
 use posewire_model::predict::Kind;
 
 use crate::limits::{SIMULATED_CONNECTIONS, SWEPT_INTERVALS};
-use crate::scenario::{Error, Run, Scenario};
+use crate::scenario::{Error, Load, Run, Scenario, Tally};
 pub use figures::{Accuracy, Figures, Outcome, Traffic};
 use frame::Frame;
 pub use log::{Datagram, Log, Message};
@@ -53,7 +53,8 @@ const SWEPT_CLIENTS: u32 = 4;
 pub struct Simulation<'a> {
     run: Run<'a>,
     options: Options,
-    replicator: ActorId,
+    replicator: Option<ActorId>,
+    tally: Tally,
     players: Players,
     everyone: Server,
     sweep: Vec<Server>,
@@ -61,7 +62,7 @@ pub struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    /// Adds the replicator to the scenario, unless it has one.
+    /// Adds the replicator to the scenario, unless it has one or no message is to be sent.
     pub fn new(scenario: &'a mut Scenario, options: Options) -> Result<Self, Error> {
         let clients = scenario.connection_count();
         if !(1..=SIMULATED_CONNECTIONS).contains(&clients) {
@@ -74,12 +75,13 @@ impl<'a> Simulation<'a> {
                 "the sweep is over the limit of {SWEPT_INTERVALS} intervals"
             )));
         }
-        let replicator = scenario.replicator()?;
+        let replicator = scenario.simulated(options.message.is_some())?;
         let few = SWEPT_CLIENTS.min(clients);
         let swept = |&interval: &u32| {
             Server::new(interval, Kind::ALL, (0..few).map(|n| n * clients / few), &options)
         };
         Ok(Self {
+            tally: Tally::new(scenario),
             players: Players::new(scenario),
             everyone: Server::new(options.interval, &[options.predictor], 0..clients, &options),
             sweep: options.sweep.iter().map(swept).collect(),
@@ -96,7 +98,12 @@ impl<'a> Simulation<'a> {
         if self.frames_played == frames {
             return Ok(None);
         }
+        if self.frames_played == self.run.scenario().warm_up() {
+            self.everyone.end_warm_up();
+            self.sweep.iter_mut().for_each(Server::end_warm_up);
+        }
         self.run.step()?;
+        self.tally.add(self.run.graph());
         self.players.update(&self.run);
         self.frames_played += 1;
 
@@ -106,6 +113,7 @@ impl<'a> Simulation<'a> {
             graph,
             players: &self.players,
             replicator: self.replicator,
+            replicator_class: &self.run.scenario().sync().class,
             options: &self.options,
             is_last,
         };
@@ -117,7 +125,12 @@ impl<'a> Simulation<'a> {
         for server in &mut self.sweep {
             server.step(&frame, None).map_err(failed)?;
         }
-        charges.into_iter().for_each(|(connection, bits)| self.run.charge(connection, bits));
+        if let Some(replicator) = self.replicator {
+            for (connection, bits) in charges {
+                self.tally.charge(self.run.graph(), connection, replicator, bits);
+                self.run.charge(connection, bits);
+            }
+        }
         log.datagrams.sort_by_key(|datagram| datagram.time);
         log.messages.sort_by_key(|message| message.time);
         Ok(Some(log))
@@ -126,8 +139,12 @@ impl<'a> Simulation<'a> {
     /// What was measured so far.
     pub fn finish(self) -> Outcome {
         let scenario = self.run.scenario();
+        let load = Load::new(&self.tally, scenario);
+        let replicators = load.classes.iter().find(|class| class.name == scenario.sync().class);
         Outcome {
-            frames: self.frames_played,
+            has_replicator_starved: replicators.is_some_and(|class| class.starved > 0.0),
+            load,
+            frames: self.tally.frames,
             tick_rate: scenario.setup().settings.tick_rate,
             clients: scenario.connection_count(),
             figures: self.everyone.figures().remove(0),

@@ -12,8 +12,8 @@ use crate::{MessageKind, Network};
 pub struct Options {
     /// Frames from one message to the next.
     pub interval: u32,
-    /// Which message is sent.
-    pub message: MessageKind,
+    /// Which message is sent. With none there is no replicator, which gives a baseline.
+    pub message: Option<MessageKind>,
     /// What the clients run.
     pub predictor: Kind,
     /// Its settings.
@@ -35,7 +35,7 @@ impl Options {
     pub fn every(interval: u32) -> Self {
         Self {
             interval,
-            message: MessageKind::Sync,
+            message: Some(MessageKind::Sync),
             predictor: Kind::default(),
             settings: Settings::default(),
             no_pawn: NO_PAWN,

@@ -27,11 +27,12 @@ pub(super) struct Turn {
 
 impl Outbox {
     pub fn new(interval: u32, options: &Options) -> Self {
+        let kind = options.message.unwrap_or_default();
         Self {
             replicator: Replicator::new(interval, options.no_pawn),
-            encoder: Encoder::new(options.message),
+            encoder: Encoder::new(kind),
             version: options.version,
-            shared_countdown: (options.message != MessageKind::Sync).then(Countdown::default),
+            shared_countdown: (kind != MessageKind::Sync).then(Countdown::default),
             latest: None,
         }
     }

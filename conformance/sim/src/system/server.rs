@@ -62,11 +62,11 @@ impl Server {
         mut log: Option<&mut Log>,
     ) -> Result<Vec<(ConnectionId, u32)>, String> {
         let decided = frame.graph.last_frame();
-        if decided.pre_replicated.contains(&frame.replicator) {
+        if decided.pre_replicated.iter().any(|&actor| frame.is_replicator(actor)) {
             self.outbox.collect(frame.number(), frame.players.poses())?;
         }
         let mut charges = Vec::new();
-        self.traffic.begin_frame(frame.number(), frame.tick_rate());
+        self.traffic.begin_frame(frame.tick_rate());
         for slot in &mut self.slots {
             let Some(connection) = frame.graph.connection(slot.id) else {
                 slot.client = None;
@@ -87,7 +87,12 @@ impl Server {
             };
             let turn = decided.turn(slot.id);
             let mut message = None;
-            if turn.is_some_and(|turn| turn.sent.iter().any(|sent| sent.actor == frame.replicator))
+            if frame.replicator.is_some() {
+                let is_due =
+                    (frame.number() - client.joined_in).is_multiple_of(self.interval.into());
+                self.traffic.messages_due += u64::from(is_due);
+            }
+            if turn.is_some_and(|turn| turn.sent.iter().any(|sent| frame.is_replicator(sent.actor)))
             {
                 message = self.outbox.message(&mut client.turn)?;
                 let with_players = message.iter().filter(|message| message.has_players());
@@ -99,6 +104,12 @@ impl Server {
             client.show(frame, slot.id, &mut self.accuracy);
         }
         Ok(charges)
+    }
+
+    /// Forgets what has been measured.
+    pub fn end_warm_up(&mut self) {
+        self.traffic = Traffic::default();
+        self.accuracy.fill(Accuracy::default());
     }
 
     pub fn figures(self) -> Vec<Figures> {
@@ -116,7 +127,7 @@ impl Server {
 impl Client {
     fn new(session: Session, kinds: &[Kind], frame: &Frame<'_>) -> Self {
         let screens = kinds.iter().map(|&kind| Screen::new(kind, frame)).collect();
-        let decoder = Decoder::new(frame.options.message);
+        let decoder = Decoder::new(frame.message_kind());
         Self { joined_in: frame.number(), turn: Turn::default(), decoder, session, screens }
     }
 
@@ -138,7 +149,7 @@ impl Client {
             let players = self.decoder.decode(message.bits(), frame.options.version);
             let players = players.map_err(|error| error.to_string())?;
             for screen in self.screens.iter_mut().filter(|_| is_in_time) {
-                frame.options.message.apply(&players, &mut screen.client, now);
+                frame.message_kind().apply(&players, &mut screen.client, now);
             }
             if let Some(log) = log.as_deref_mut().filter(|_| message.has_players()) {
                 log.messages.push(Message {

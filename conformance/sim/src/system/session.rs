@@ -13,7 +13,6 @@ use super::frame::Frame;
 use super::proxies::{self, Proxies};
 use super::{Datagram, Log, Traffic};
 use crate::network::{Path, frame_at};
-use crate::scenario::REPLICATOR_CLASS;
 use crate::wire::SyncMessage;
 
 const SERVER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::new(10, 0, 0, 1)), 7777);
@@ -95,7 +94,9 @@ impl Session {
             lost: VecDeque::new(),
         };
         let mut loading = session.framer.connect()?;
-        session.framer.open(REPLICATOR_CHANNEL, net_id(frame.replicator), REPLICATOR_CLASS)?;
+        if let Some(replicator) = frame.replicator {
+            session.framer.open(REPLICATOR_CHANNEL, net_id(replicator), frame.replicator_class)?;
+        }
         for packet in session.framer.flush()? {
             session.framer.arrive(&packet);
             loading.push((true, packet.bytes));
@@ -179,7 +180,7 @@ impl Session {
             self.label_reliable(player, false);
         }
         let sends = frame.graph.last_frame().turn(self.id).into_iter().flat_map(|turn| &turn.sent);
-        for sent in sends.filter(|sent| sent.actor != frame.replicator) {
+        for sent in sends.filter(|sent| !frame.is_replicator(sent.actor) && !sent.unchanged) {
             // A client moves its own pawn itself.
             let Some((player, pawn)) =
                 frame.players.owner(sent.actor).filter(|(player, _)| *player != self.id.index())

@@ -124,6 +124,22 @@ impl Graph {
         }
     }
 
+    /// Says that an actor has changed. From the first call on, a send on an open channel has no bits
+    /// unless the actor has changed since the send before, as in the engine. The chapters leave sizes
+    /// to the caller, so this is not among their operations.
+    #[doc(hidden)]
+    pub fn mark_changed(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.world.alive(actor)?.changed = Some(self.world.frame);
+        Ok(())
+    }
+
+    /// Likewise gives no bits to the sends of an actor to its owner, once the channel is open.
+    #[doc(hidden)]
+    pub fn skip_owner(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.world.alive(actor)?.skips_owner = true;
+        Ok(())
+    }
+
     /// `graph.frame`
     fn run(&mut self, mut watch: Option<&mut Watch>) {
         let Self { world, nodes, offers, ranked, last_frame: frame, .. } = self;

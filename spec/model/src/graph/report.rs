@@ -74,13 +74,16 @@ pub struct Sent {
     pub opened: bool,
     /// How it came to be sent.
     pub path: Path,
+    /// Whether its size is 0 because the connection knew all of it.
+    #[doc(hidden)]
+    pub unchanged: bool,
 }
 
 impl Sent {
     /// A record, as another implementation would make it.
     #[doc(hidden)]
     pub fn new(actor: ActorId, bits: u32, opened: bool, path: Path) -> Self {
-        Self { actor, bits, opened, path }
+        Self { actor, bits, opened, path, unchanged: false }
     }
 }
 

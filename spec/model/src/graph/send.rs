@@ -97,12 +97,14 @@ impl Sender<'_> {
         if matches!(link.channel, Channel::Closing(_)) {
             return 0;
         }
-        link.last_sent = Some(frame);
+        let sent_before = link.last_sent.replace(frame);
         link.next_frame = frame + link.period;
         let actor = &mut self.world.actors[link.actor.index()];
         if actor.pre_replicated.replace(frame) != Some(frame) {
             self.world.pre_replicated.push(link.actor);
         }
+        let unchanged =
+            link.channel == Channel::Open && actor.is_known(client.connection, sent_before);
         let (opened, bits) = match link.channel {
             Channel::None if *channels >= client.max_channels => {
                 self.turn.refused.push(link.actor);
@@ -110,6 +112,7 @@ impl Sender<'_> {
             }
             Channel::None => (true, actor.settings.bits + actor.settings.opening_bits),
             Channel::Settling(_) => (false, 0),
+            _ if unchanged => (false, 0),
             _ => (false, actor.settings.bits),
         };
         if opened {
@@ -117,7 +120,7 @@ impl Sender<'_> {
             link.on_client = true;
             *channels += 1;
         }
-        self.turn.sent.push(Sent { actor: link.actor, bits, opened, path });
+        self.turn.sent.push(Sent { actor: link.actor, bits, opened, path, unchanged });
         let acknowledged = frame + client.ack_delay;
         if link.torn_off {
             link.close(CloseReason::TearOff, acknowledged, self.turn);
@@ -175,8 +178,12 @@ impl Sender<'_> {
         if bits == 0 || !is_due || !link.channel.is_open() || link.torn_off || link.destroyed {
             return 0;
         }
+        let sent_before = link.last_sent.max(link.fast_next_frame.checked_sub(link.fast_period));
+        if self.world.at(actor).is_known(self.turn.connection, sent_before) {
+            return 0;
+        }
         link.fast_next_frame = frame + link.fast_period;
-        self.turn.sent.push(Sent { actor, bits, opened: false, path: Path::Fast });
+        self.turn.sent.push(Sent::new(actor, bits, false, Path::Fast));
         bits.into()
     }
 }

@@ -256,6 +256,11 @@ fn why_sent(sent: Sent, exemption: Option<Reason>, world: &World) -> Vec<Reason>
         Reason::new("temporary", "channel.temporary", text)
             .remedy("Make it dormant instead, or destroy it.")
     });
+    let unchanged = sent.unchanged.then(|| {
+        let text = "It had its turn, but nothing new for this connection, so no bits went.";
+        Reason::new("unchanged", "send.steps", text).passing()
+    });
     let exemption = exemption.filter(|_| matches!(sent.path, Path::Scored(_)));
-    exemption.into_iter().chain(temporary).chain([Reason::new("sent", clause, text)]).collect()
+    let remarks = [unchanged, exemption, temporary].into_iter().flatten();
+    remarks.chain([Reason::new("sent", clause, text)]).collect()
 }

@@ -37,9 +37,12 @@ pub struct Actor {
     pub wants_dormancy: bool,
     /// Whether it was placed in the map.
     pub in_map: bool,
+    pub(super) skips_owner: bool,
     /// The frame of its latest forced update.
     pub forced: Option<u32>,
     pub(super) pre_replicated: Option<u32>,
+    /// The frame of its latest change, once anyone has told of one.
+    pub(super) changed: Option<u32>,
     /// The actors that are considered whenever it is sent.
     pub dependents: Vec<ActorId>,
     /// Its streaming level.
@@ -58,6 +61,12 @@ impl Actor {
     /// Its own copy of its class's settings.
     pub fn settings(&self) -> &ActorSettings {
         &self.settings
+    }
+
+    /// Whether a connection that was last sent it in this frame has nothing to learn.
+    pub(super) fn is_known(&self, connection: ConnectionId, last_sent: Option<u32>) -> bool {
+        (self.changed.is_some() && self.changed <= last_sent)
+            || (self.skips_owner && self.owner == Some(connection))
     }
 }
 

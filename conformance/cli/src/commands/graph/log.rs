@@ -29,6 +29,9 @@ impl Log {
 fn decisions(turn: &Turn, run: &Run<'_>) -> Vec<(&'static str, ActorId, Json)> {
     let sent = turn.sent.iter().map(|sent| {
         let mut more = json!({ "bits": sent.bits, "opened": sent.opened, "how": sent.path.name() });
+        if sent.unchanged {
+            more["unchanged"] = json!(true);
+        }
         match sent.path {
             Path::Scored(score) if score == f64::from(f32::MIN) => more["how"] = json!("viewer"),
             Path::Scored(score) => more["score"] = json!((score * 1e4).round() / 1e4),
@@ -52,7 +55,7 @@ impl Report for Log {
     fn after_frame(&mut self, variant: &Variant, run: &Run<'_>, out: &mut Output) -> Result {
         let scenario = run.scenario();
         let frame = run.graph().last_frame();
-        let columns = || variant.choices.iter().map(|(key, _)| key.as_str()).chain(COLUMNS);
+        let columns = || variant.choices.0.iter().map(|(key, _)| key.as_str()).chain(COLUMNS);
         if self.table.is_empty() {
             self.table = Table::new(columns());
         }
@@ -74,7 +77,7 @@ impl Report for Log {
                     "actor": scenario.actor_name(actor),
                     "class": class,
                 });
-                let mut record = variant.record(kind, whose);
+                let mut record = variant.choices.record(kind, whose);
                 more.as_object()
                     .into_iter()
                     .flatten()
@@ -89,7 +92,12 @@ impl Report for Log {
                     other => other.to_string(),
                 };
                 self.table.push(
-                    variant.choices.iter().map(|(_, value)| value.clone()).chain(COLUMNS.map(cell)),
+                    variant
+                        .choices
+                        .0
+                        .iter()
+                        .map(|(_, value)| value.clone())
+                        .chain(COLUMNS.map(cell)),
                 );
             }
         }

@@ -5,28 +5,25 @@ mod report;
 mod summary;
 mod why;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use posewire_model::graph::ConnectionId;
 use posewire_sim::scenario::{self, Run, Scenario};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Contents, read_beside};
+use crate::input::Contents;
 use crate::limits;
 use crate::output::{self, Output};
+use crate::variants::{self, Choices};
 use report::{Report, Variant};
 
 /// Who is sent what in each frame of a scenario, and why
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A scenario in TOML, or - for standard input
-    scenario: PathBuf,
-
-    /// Replace a value. With several values, run each side by side
-    #[arg(long, value_name = "KEY=A,B,C")]
-    set: Vec<String>,
+    #[command(flatten)]
+    scenario: variants::Options,
 
     /// Say why this actor does or does not reach a connection
     #[arg(long, value_name = "ACTOR")]
@@ -60,11 +57,12 @@ const EXAMPLES: &str = "\
 Examples:
   posewire graph battle-royale.toml --map match.svg
   posewire graph battle-royale.toml --set nodes.world.cell_size=5000,10000,20000
+  posewire graph battle-royale.toml --ini Config/DefaultEngine.ini --set classes.Pawn.NetUpdateFrequency=10,30
   posewire graph battle-royale.toml --why loot.7 --connection client.3 --frame 40
   posewire graph battle-royale.toml --connection client.3 -o log.csv";
 
 pub fn run(arguments: &Arguments) -> Result {
-    let contents = Contents::read(Some(&arguments.scenario))?;
+    let contents = arguments.scenario.contents()?;
     let variants = variants(arguments, &contents)?;
     if arguments.map.is_some() && variants.len() > 1 {
         return Err(Failure::cannot_run("--map draws one run: give each --set one value"));
@@ -93,32 +91,7 @@ pub fn run(arguments: &Arguments) -> Result {
 }
 
 fn variants(arguments: &Arguments, contents: &Contents) -> Result<Vec<Variant>> {
-    let mut combinations: Vec<Vec<(&str, &str)>> = vec![Vec::new()];
-    let mut varied = Vec::new();
-    for set in &arguments.set {
-        let (key, values) = set
-            .split_once('=')
-            .ok_or_else(|| Failure::cannot_run(format!("--set {set} is not KEY=VALUE")))?;
-        let key = key.trim();
-        let values = split_values(values);
-        if combinations.len() * values.len() > limits::VARIANTS {
-            return Err(Failure::cannot_run(format!(
-                "--set makes more than the limit of {} variants",
-                limits::VARIANTS
-            )));
-        }
-        varied.extend((values.len() > 1).then_some(key));
-        let extend = |earlier: &Vec<_>| {
-            values.iter().map(|&value| [&earlier[..], &[(key, value)]].concat()).collect::<Vec<_>>()
-        };
-        combinations = combinations.iter().flat_map(extend).collect();
-    }
-    let text = contents.text()?;
-    let folder = arguments.scenario.parent().unwrap_or(Path::new(""));
-    let variant = |overrides: Vec<(&str, &str)>| {
-        let scenario =
-            Scenario::parse_with(&text, &overrides, &mut |name| read_beside(folder, name));
-        let scenario = scenario.map_err(|error| contents.wrong(error))?;
+    let variant = |(choices, scenario): (Choices, Scenario)| {
         let actor = arguments
             .why
             .as_deref()
@@ -135,26 +108,8 @@ fn variants(arguments: &Arguments, contents: &Contents) -> Result<Vec<Variant>> 
                 )));
             }
         };
-        let choices = overrides.iter().filter(|(key, _)| varied.contains(key));
-        let choices = choices.map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
         let last_frame = arguments.frame.unwrap_or(scenario.frames() - 1);
         Ok(Variant { choices, scenario, connection, actor, last_frame })
     };
-    combinations.into_iter().map(variant).collect()
-}
-
-/// Splits at the commas that are outside brackets and quotes.
-fn split_values(values: &str) -> Vec<&str> {
-    let mut depth = 0;
-    let mut is_quoted = false;
-    let is_separator = |c: char| {
-        match c {
-            '"' => is_quoted = !is_quoted,
-            '[' | '{' if !is_quoted => depth += 1,
-            ']' | '}' if !is_quoted => depth -= 1,
-            _ => {}
-        }
-        c == ',' && depth == 0 && !is_quoted
-    };
-    values.split(is_separator).map(str::trim).collect()
+    arguments.scenario.variants(contents)?.into_iter().map(variant).collect()
 }

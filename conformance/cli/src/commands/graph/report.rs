@@ -5,27 +5,15 @@ use posewire_sim::scenario::{self, Run, Scenario};
 
 use crate::failure::Result;
 use crate::output::Output;
+use crate::variants::Choices;
 
 /// The scenario with one choice of values.
 pub struct Variant {
-    /// The keys that differ between variants, with their values here.
-    pub choices: Vec<(String, String)>,
+    pub choices: Choices,
     pub scenario: Scenario,
     pub connection: Option<ConnectionId>,
     pub actor: Option<ActorId>,
     pub last_frame: u32,
-}
-
-impl Variant {
-    /// A JSON record of this type, which says which variant it is about.
-    pub fn record(&self, kind: &str, more: serde_json::Value) -> serde_json::Value {
-        let mut record = serde_json::json!({ "type": kind });
-        for (key, value) in &self.choices {
-            record["variant"][key] = value.as_str().into();
-        }
-        more.as_object().into_iter().flatten().for_each(|(key, value)| record[key] = value.clone());
-        record
-    }
 }
 
 /// One of the things that can be said about the runs.

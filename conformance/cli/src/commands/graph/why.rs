@@ -168,7 +168,7 @@ impl Report for Why {
                     "opened": history.opened,
                     "open": is_open,
                 });
-                out.json(&variant.record("why", answer))?;
+                out.json(&variant.choices.record("why", answer))?;
             }
             Format::Csv => {
                 for Reason { cause, clause, text, remedy, .. } in &reasons {
@@ -180,7 +180,7 @@ impl Report for Why {
                         .into_iter()
                         .zip(values)
                         .map(|(name, value)| (name.to_owned(), value.to_owned()));
-                    self.csv.push_named(variant.choices.iter().cloned().chain(cells).collect());
+                    self.csv.push_named(variant.choices.0.iter().cloned().chain(cells).collect());
                 }
             }
             Format::Table => {
@@ -188,6 +188,7 @@ impl Report for Why {
                 let gap = if self.answers > 1 { "\n" } else { "" };
                 let with: String = variant
                     .choices
+                    .0
                     .iter()
                     .map(|(key, value)| format!(", with {key}={value}"))
                     .collect();

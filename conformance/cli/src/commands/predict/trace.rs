@@ -5,6 +5,7 @@ use std::io::Write;
 use posewire_model::predict::{Kind, Settings};
 use posewire_sim::MessageKind;
 use posewire_sim::playback::{Playback, Recording, Score, Sending};
+use posewire_sim::scenario::MessageName;
 use serde_json::json;
 
 use super::arguments::Arguments;
@@ -76,7 +77,9 @@ fn sending(arguments: &Arguments) -> Result<Sending> {
     sending.version = arguments.version.given().unwrap_or(sending.version);
     sending.no_pawn = arguments.no_pawn;
     sending.link = arguments.network.link();
-    sending.message = arguments.message.kind()?;
+    sending.message = arguments.message.kind(MessageName::Sync)?.ok_or_else(|| {
+        Failure::cannot_run("with --message none there is nothing to predict from")
+    })?;
     Ok(sending)
 }
 

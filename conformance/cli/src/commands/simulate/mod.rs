@@ -1,37 +1,32 @@
 //! `posewire simulate`
 
 mod progress;
+mod recorder;
 mod results;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use posewire_capture::CaptureWriter;
-use posewire_model::graph::ConnectionId;
-use posewire_model::predict::{Kind, Sample};
+use posewire_model::predict::Kind;
 use posewire_sim::scenario::Scenario;
-use posewire_sim::system::{Log, Message, Options, Simulation};
-use serde_json::{Value as Json, json};
+use posewire_sim::system::{Options, Outcome, Simulation};
 
 use crate::failure::{Failure, Result, note};
-use crate::input::{Contents, read_beside};
+use crate::input::Contents;
 use crate::output::{self, Output};
-use crate::{options, prediction};
+use crate::{options, prediction, variants};
 use progress::Progress;
+use recorder::Recorder;
 
 /// Run a scenario end to end: graph, sync message, framing, a lossy link and each client
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A scenario in TOML, as for `graph`, or - for standard input
-    scenario: PathBuf,
+    #[command(flatten)]
+    scenario: variants::Options,
 
-    /// Replace one of the scenario's values; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
-    set: Vec<(String, String)>,
-
-    /// Frames from one message to the next [default: five messages a second]
+    /// Frames from one message to the next [default: the scenario's, or five messages a second]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     interval: Option<u32>,
 
@@ -84,6 +79,7 @@ const EXAMPLES: &str = "\
 Examples:
   posewire simulate battle-royale.toml --latency 50 --loss 2 --report report.html
   posewire simulate battle-royale.toml --message compact --loss 5 --burst 1000
+  posewire simulate battle-royale.toml --set sync.message=none,sync,compact --ini DefaultEngine.ini
   posewire simulate battle-royale.toml --interval 10 --predictor published
   posewire simulate battle-royale.toml --set frames=300 --connection client.3 --pcap client.pcap";
 
@@ -91,62 +87,74 @@ Examples:
 const USUAL_RATE: f64 = 5.0;
 const SWEPT_RATES: [f64; 7] = [15.0, 10.0, 7.5, 5.0, 3.0, 2.0, 1.0];
 
-fn assignment(text: &str) -> Result<(String, String), String> {
-    let (key, value) = text.split_once('=').ok_or("write it as frames=300")?;
-    Ok((key.trim().to_owned(), value.trim().to_owned()))
-}
-
 pub fn run(arguments: &Arguments) -> Result {
-    let contents = Contents::read(Some(&arguments.scenario))?;
-    let folder = arguments.scenario.parent().unwrap_or(Path::new(""));
-    let overrides: Vec<_> =
-        arguments.set.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
-    let scenario =
-        Scenario::parse_with(&contents.text()?, &overrides, &mut |name| read_beside(folder, name));
-    let mut scenario = scenario.map_err(|error| contents.wrong(error))?;
-    let only = arguments.connection.as_deref().map(|name| scenario.connection(name));
-    let only = only.transpose().map_err(|error| contents.wrong(error))?;
-
-    let options = arguments.options(&scenario)?;
-    let mut progress = Progress::new(scenario.frames());
-    let mut simulation =
-        Simulation::new(&mut scenario, options).map_err(|error| contents.wrong(error))?;
+    let contents = arguments.scenario.contents()?;
+    let variants = arguments.scenario.variants(&contents)?;
+    let files = [&arguments.report, &arguments.pcap, &arguments.received];
+    if variants.len() > 1 && files.iter().any(|file| file.is_some()) {
+        return Err(Failure::cannot_run(
+            "--report, --pcap and --received are of one run: give each --set one value",
+        ));
+    }
     // Every file is opened first, so that a bad path does not cost a long run.
-    let mut recorder = Recorder::open(arguments, only)?;
     let mut out = arguments.output.open()?;
     let report = open(&arguments.report)?;
-    while let Some(log) = simulation.step().map_err(|error| contents.wrong(error))? {
-        recorder.write(&log)?;
-        progress.advance();
+    let frames = variants.iter().map(|(_, scenario)| u64::from(scenario.frames())).sum();
+    let mut progress = Progress::new(frames);
+    let mut outcomes = Vec::new();
+    for (choices, scenario) in variants {
+        outcomes.push((choices, play(arguments, &contents, scenario, &mut progress)?));
     }
     drop(progress);
-    recorder.finish()?;
 
-    let outcome = simulation.finish();
-    if outcome.figures.traffic.messages == 0 {
+    let is_silent = |outcome: &Outcome| {
+        let is_unsent = outcome.options.message.is_some() && outcome.figures.traffic.messages == 0;
+        is_unsent && !outcome.has_replicator_starved
+    };
+    if outcomes.iter().any(|(_, outcome)| is_silent(outcome)) {
         note(
             "the graph never sent the replicator: check that each connection has a viewer, and its class a route",
         );
     }
     if let Some(mut report) = report {
-        let name = arguments.scenario.file_name().filter(|name| *name != "-");
-        report.write_all(
-            outcome
-                .report(&name.map_or("Scenario".into(), |name| name.to_string_lossy()))
-                .as_bytes(),
-        )?;
+        let name = arguments.scenario.scenario.file_name().filter(|name| *name != "-");
+        let name = name.map_or("Scenario".into(), |name| name.to_string_lossy());
+        report.write_all(outcomes[0].1.report(&name).as_bytes())?;
         report.finish()?;
     }
-    results::write(&mut out, arguments.output.format(), &outcome, !arguments.sweep.is_empty())?;
+    results::write(&mut out, arguments.output.format(), &outcomes, !arguments.sweep.is_empty())?;
     out.finish()
+}
+
+fn play(
+    arguments: &Arguments,
+    contents: &Contents,
+    mut scenario: Scenario,
+    progress: &mut Progress,
+) -> Result<Outcome> {
+    let wrong = |error| contents.wrong(error);
+    let only = arguments.connection.as_deref().map(|name| scenario.connection(name));
+    let only = only.transpose().map_err(wrong)?;
+    let options = arguments.options(&scenario)?;
+    let message = options.message.unwrap_or_default();
+    let mut simulation = Simulation::new(&mut scenario, options).map_err(wrong)?;
+    let mut recorder =
+        Recorder::new(open(&arguments.pcap)?, open(&arguments.received)?, only, message)?;
+    while let Some(log) = simulation.step().map_err(wrong)? {
+        recorder.write(&log)?;
+        progress.advance();
+    }
+    recorder.finish()?;
+    Ok(simulation.finish())
 }
 
 impl Arguments {
     fn options(&self, scenario: &Scenario) -> Result<Options> {
         let tick_rate = f64::from(scenario.setup().settings.tick_rate);
         let interval_for = |rate: f64| ((tick_rate / rate).round() as u32).max(1);
-        let mut options = Options::every(self.interval.unwrap_or(interval_for(USUAL_RATE)));
-        options.message = self.message.kind()?;
+        let interval = self.interval.or(scenario.sync().interval);
+        let mut options = Options::every(interval.unwrap_or(interval_for(USUAL_RATE)));
+        options.message = self.message.kind(scenario.sync().message)?;
         options.predictor = self.predictor;
         options.settings = self.tuning.settings()?;
         options.no_pawn = self.no_pawn.unwrap_or(options.no_pawn);
@@ -159,6 +167,9 @@ impl Arguments {
                 .sweep
                 .extend(SWEPT_RATES.map(interval_for).into_iter().chain([options.interval]));
         }
+        if options.message.is_none() {
+            options.sweep.clear();
+        }
         options.sweep.sort_unstable();
         options.sweep.dedup();
         Ok(options)
@@ -167,61 +178,4 @@ impl Arguments {
 
 fn open(path: &Option<PathBuf>) -> Result<Option<Output>> {
     path.as_deref().map(|path| Output::open(Some(path))).transpose()
-}
-
-/// Writes the capture, and the messages that decoding it must give.
-struct Recorder {
-    pcap: Option<CaptureWriter<Output>>,
-    received: Option<Output>,
-    only: Option<ConnectionId>,
-    type_name: &'static str,
-}
-
-impl Recorder {
-    fn open(arguments: &Arguments, only: Option<ConnectionId>) -> Result<Self> {
-        let pcap = open(&arguments.pcap)?
-            .map(CaptureWriter::new)
-            .transpose()
-            .map_err(Failure::cannot_run)?;
-        let type_name = arguments.message.kind()?.type_name();
-        Ok(Self { pcap, received: open(&arguments.received)?, only, type_name })
-    }
-
-    fn write(&mut self, log: &Log) -> Result {
-        let is_wanted = |connection| self.only.is_none_or(|only| only == connection);
-        if let Some(pcap) = &mut self.pcap {
-            for datagram in log.datagrams.iter().filter(|datagram| is_wanted(datagram.connection)) {
-                pcap.write(datagram.time, datagram.from, datagram.to, &datagram.bytes)
-                    .map_err(Failure::cannot_run)?;
-            }
-        }
-        if let Some(received) = &mut self.received {
-            let mut messages = log.messages.iter().filter(|message| is_wanted(message.connection));
-            messages.try_for_each(|message| received.json(&record(message, self.type_name)))?;
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result {
-        self.pcap
-            .map(CaptureWriter::into_inner)
-            .into_iter()
-            .chain(self.received)
-            .try_for_each(Output::finish)
-    }
-}
-
-/// In the form that `decode` prints.
-fn record(message: &Message, type_name: &str) -> Json {
-    let number = |real: f64| if real.fract() == 0.0 { json!(real as i64) } else { json!(real) };
-    let player = |Sample { uid, pose }: &Sample| {
-        let location = pose.location.map(number);
-        json!({ "uid": uid.to_string(), "location": location, "yaw": number(pose.yaw) })
-    };
-    json!({
-        "time": message.time.as_micros() as f64 / 1e6,
-        "connection": message.address.to_string(),
-        "type": type_name,
-        "value": { "players": message.players.iter().map(player).collect::<Json>() },
-    })
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 const INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Progress {
-    frames: u32,
-    played: u32,
+    frames: u64,
+    played: u64,
     /// A terminal has one line that is rewritten. A log gets a new one for each tenth.
     is_terminal: bool,
     last_shown: (Instant, u64),
@@ -15,14 +15,14 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(frames: u32) -> Self {
+    pub fn new(frames: u64) -> Self {
         let is_terminal = io::stderr().is_terminal();
         Self { frames, played: 0, is_terminal, last_shown: (Instant::now(), 0), width: 0 }
     }
 
     pub fn advance(&mut self) {
         self.played += 1;
-        let percent = 100 * u64::from(self.played) / u64::from(self.frames);
+        let percent = 100 * self.played / self.frames;
         let (then, percent_then) = self.last_shown;
         if then.elapsed() < INTERVAL || !self.is_terminal && percent / 10 == percent_then / 10 {
             return;

@@ -11,7 +11,7 @@ const TIME_POINTS: usize = 600;
 const MAIN: &str = COLOURS[5];
 
 pub(super) fn kilobytes_a_second(figures: &Figures) -> f64 {
-    figures.traffic.for_a_client(figures.traffic.wire_bytes as f64) / 1e3
+    figures.traffic.for_a_client(figures.traffic.all_bytes()) / 1e3
 }
 
 /// One line for each predictor, with a point for each interval of the sweep.
@@ -37,24 +37,23 @@ pub(super) fn against_bandwidth(
         // Its error is much the same as that of `clamped`, which would hide it.
         if kind == Kind::Published { line.wide() } else { line }
     };
-    Chart::new(title, "kB/s on the wire to one client", unit, kinds.iter().map(line).collect())
+    Chart::new(title, "kB/s to one client, in all", unit, kinds.iter().map(line).collect())
 }
 
 pub(super) fn over_time(outcome: &Outcome) -> Chart {
     let traffic = &outcome.figures.traffic;
     let stride = traffic.by_second.len().div_ceil(TIME_POINTS).max(1);
     let marks = traffic.by_second.iter().copied().enumerate().step_by(stride);
-    let end = (outcome.seconds(), (traffic.wire_bytes, traffic.client_seconds));
+    let end = (outcome.seconds(), (traffic.all_bytes(), traffic.client_seconds));
     let marks: Vec<_> =
         marks.map(|(second, totals)| (second as f64, totals)).chain([end]).collect();
-    let step = |pair: &[(f64, (u64, f64))]| {
+    let step = |pair: &[(f64, (f64, f64))]| {
         let ((from, before), (to, after)) = (pair[0], pair[1]);
-        let rate =
-            (after.1 > before.1).then(|| (after.0 - before.0) as f64 / (after.1 - before.1) / 1e3);
+        let rate = (after.1 > before.1).then(|| (after.0 - before.0) / (after.1 - before.1) / 1e3);
         [from, to].map(|second| Some([second, rate?]))
     };
-    let line = Series::line("on the wire", MAIN, marks.windows(2).flat_map(step));
-    Chart::new("Bandwidth to one client", "seconds", "kB/s on the wire", vec![line])
+    let line = Series::line("in all", MAIN, marks.windows(2).flat_map(step));
+    Chart::new("Bandwidth to one client", "seconds", "kB/s in all", vec![line])
 }
 
 pub(super) fn spread_of_error(outcome: &Outcome) -> Chart {
@@ -73,9 +72,15 @@ pub(super) fn spread_of_error(outcome: &Outcome) -> Chart {
 }
 
 pub(super) fn after_hand_over(outcome: &Outcome) -> Chart {
-    let means =
-        outcome.figures.accuracy.after_hand_over.iter().map(|&(sum, count)| sum / count as f64);
-    let point = |(frames, mean)| Some([frames as f64 / f64::from(outcome.tick_rate) * 1e3, mean]);
+    let means = outcome
+        .figures
+        .accuracy
+        .after_hand_over
+        .iter()
+        .map(|&(sum, count)| (count > 0).then(|| sum / count as f64));
+    let point = |(frames, mean): (usize, Option<f64>)| {
+        Some([frames as f64 / f64::from(outcome.tick_rate) * 1e3, mean?])
+    };
     let line = Series::line("mean", MAIN, means.enumerate().map(point));
     Chart::new("Mean error after losing a pawn", "ms since the hand-over", "cm", vec![line])
 }

@@ -7,6 +7,7 @@ use posewire_model::predict::Kind;
 use posewire_input::xml_safe;
 
 use super::{Figures, Outcome};
+use crate::scenario::Load;
 use charts::{against_bandwidth, kilobytes_a_second};
 
 impl Outcome {
@@ -14,8 +15,15 @@ impl Outcome {
     pub fn report(&self, name: &str) -> String {
         let (name, setting, style) =
             (xml_safe(name), xml_safe(&self.setting()), include_str!("style.css"));
-        let sections =
-            [self.headlines(), self.trade_off(), self.bandwidth(), self.error()].concat();
+        let sections = [
+            self.tiles(),
+            self.load(),
+            self.trade_off(),
+            self.bandwidth(),
+            self.error(),
+            self.caution(),
+        ]
+        .concat();
         format!(
             r#"<!DOCTYPE html>
 <html lang="en">
@@ -30,32 +38,36 @@ impl Outcome {
 <body>
 <h1>{name}</h1>
 <p>{setting}. Network version {}, link seed {}.</p>
-{sections}<h2>What this reveals</h2>
-<p>Every client is sent every player's position, enemies included. A modified client can show them all.</p>
-</body>
+{sections}</body>
 </html>
 "#,
             self.options.version.0, self.options.link.seed,
         )
     }
 
-    fn headlines(&self) -> String {
+    fn tiles(&self) -> String {
         let Figures { traffic, accuracy, .. } = &self.figures;
+        let load = &self.load.mean;
         let tiles = [
-            ("To one client", figure(Some(kilobytes_a_second(&self.figures)), 1, " kB/s")),
-            (
-                "From the server",
-                figure(Some(traffic.wire_bytes as f64 / self.seconds() / 1e3), 1, " kB/s"),
-            ),
-            ("Datagrams a message", figure(traffic.datagrams_a_message(), 2, "")),
-            ("Messages lost", percent(traffic.message_loss())),
+            ("Load on one client", figure(Some(load.bytes_per_second / 1e3), 1, " kB/s")),
+            ("Of its budget", percent(load.share_of_budget())),
+            ("Frames that starved", percent(Some(load.saturated))),
+            ("Messages lost or unsent", percent(traffic.messages_missed())),
             ("Mean error, far", figure(accuracy.far.mean(), 1, " cm")),
         ];
+        let tile = |(what, value)| format!("<div><dt>{what}</dt><dd>{value}</dd></div>");
+        format!("<dl>{}</dl>\n", tiles.map(tile).concat())
+    }
+
+    fn load(&self) -> String {
+        let line = |line: &String| format!("<li>{}</li>", xml_safe(line));
         format!(
-            "<dl>{}</dl>\n",
-            tiles
-                .map(|(what, value)| format!("<div><dt>{what}</dt><dd>{value}</dd></div>"))
-                .concat()
+            "<h2>Load by class</h2>
+<ul>{}</ul>
+<p>The load is what the budget is charged with: each actor at its size in the scenario, and the sync messages, with no
+headers. A rate is for one actor on one client.</p>\n{}",
+            self.headlines().iter().map(line).collect::<String>(),
+            table(Load::COLUMNS, self.load.rows().into_iter().map(|row| (false, row.into()))),
         )
     }
 
@@ -75,12 +87,12 @@ impl Outcome {
             let cells = [
                 interval.to_string(),
                 figure(Some(cost), 1, ""),
-                percent(runs[0].traffic.message_loss()),
+                percent(runs[0].traffic.messages_missed()),
             ];
             let errors = runs.iter().map(|run| figure(run.accuracy.far.mean(), 1, ""));
             (interval == self.options.interval, cells.into_iter().chain(errors).collect())
         };
-        let columns = ["interval", "kB/s", "lost"]
+        let columns = ["interval", "kB/s", "lost or unsent"]
             .into_iter()
             .chain(Kind::ALL.iter().map(|kind| kind.name()));
         format!(
@@ -101,14 +113,15 @@ stand for the rest here, and have the same pawns at every interval.</p>
         let row = |(key, words, bytes): (&str, &str, f64)| {
             let [client, server] = [traffic.for_a_client(bytes), bytes / self.seconds()]
                 .map(|rate| figure(Some(rate / 1e3), 2, ""));
-            (key == "wire", vec![words.to_owned(), client, server])
+            (key == "all", vec![words.to_owned(), client, server])
         };
         format!(
             "<h2>Bandwidth and loss</h2>
-<p>A message averages {}, and is lost if any of its datagrams is. The link lost {} of {} datagrams, and so {} of
+<p>A message averages {} in {} datagrams, and is lost if any of its datagrams is. The link lost {} of {} datagrams, and so {} of
 {} messages. Other actors are counted at the sizes in the scenario, and are not in the figure for the wire.</p>
 <div class=\"pair\">{}{}</div>\n",
             figure(traffic.bits_a_message(), 0, " bits"),
+            figure(traffic.datagrams_a_message(), 2, ""),
             percent(traffic.datagram_loss()),
             traffic.datagrams,
             percent(traffic.message_loss()),
@@ -116,6 +129,12 @@ stand for the rest here, and have the same pawns at every interval.</p>
             table(["kB/s", "to one client", "from the server"], traffic.parts().map(row)),
             charts::over_time(self).svg(""),
         )
+    }
+
+    fn caution(&self) -> String {
+        let words = "<h2>What this reveals</h2>
+<p>Every client is sent every player's position, enemies included. A modified client can show them all.</p>\n";
+        self.options.message.map(|_| words.to_owned()).unwrap_or_default()
     }
 
     fn error(&self) -> String {

@@ -1,34 +1,36 @@
 //! Plays a scenario, a frame at a time.
 
+mod events;
+
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use posewire_model::graph::{
     self, ActorId, ConnectionId, Explanation, Frame, Graph, Op, Presence, Vector, Viewer,
 };
 use posewire_model::limits::DISTANCE;
 use rand::SeedableRng;
-use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
 
+use super::actors::group_of;
 use super::connections::{Camera, ConnectionPlan};
-use super::events::{Action, Event, Layer, ToActor, ToConnection};
-use super::motion::{Body, Motion, heading, unit};
-use super::names::partner;
+use super::motion::{Body, Motion, heading};
+use super::timers::{Timer, Timers};
 use super::{Error, Scenario};
 
 type Outcome = Result<(), graph::Error>;
 
-/// A scenario under way. In each frame actors move, new ones and new connections arrive, the events
-/// happen in the order of the file, cameras follow their pawns, and then the graph runs.
+/// A scenario under way. In each frame actors move, change and expire, new ones and new connections
+/// arrive, the events happen in the order of the file, cameras follow their pawns, and then the graph
+/// runs.
 pub struct Run<'a> {
     scenario: &'a Scenario,
     graph: Graph,
     random: Pcg64,
     bodies: Vec<Body>,
     moving: BTreeSet<ActorId>,
-    /// The frame, id and group of each actor yet to spawn, the last first.
-    arrivals: Vec<(u32, ActorId, usize)>,
+    timers: Timers,
+    /// The frame and id of each actor yet to spawn, the last first.
+    arrivals: Vec<(u32, ActorId)>,
     /// Parents and dependents of which one has yet to spawn.
     unlinked: Vec<(ActorId, ActorId)>,
     connection_plans: Vec<ConnectionPlan>,
@@ -39,10 +41,10 @@ impl<'a> Run<'a> {
     /// The scenario before its first frame.
     pub fn new(scenario: &'a Scenario) -> Result<Self, Error> {
         let (mut bodies, mut arrivals, mut unlinked) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, group) in scenario.groups.iter().enumerate() {
+        for group in &scenario.groups {
             for (id, member) in group.ids.clone().map(ActorId).zip(&group.members) {
                 bodies.push(member.body.clone());
-                arrivals.push((member.frame, id, index));
+                arrivals.extend((!group.is_left_out).then_some((member.frame, id)));
                 unlinked.extend(member.parent.map(|parent| (parent, id)));
             }
         }
@@ -53,6 +55,7 @@ impl<'a> Run<'a> {
             random: Pcg64::seed_from_u64(!scenario.seed),
             bodies,
             moving: BTreeSet::new(),
+            timers: Timers::default(),
             arrivals,
             unlinked,
             connection_plans: scenario.connection_plans.clone(),
@@ -149,6 +152,7 @@ impl<'a> Run<'a> {
         if is_full {
             return Err(self.refused(None, graph::Error::TooManyCells));
         }
+        self.ring_timers(frame).map_err(|error| self.refused(None, error))?;
         self.admit(frame)?;
         for event in scenario.events.iter().filter(|event| event.happens_in(frame)) {
             self.happen(event).map_err(|error| self.refused(event.line, error))?;
@@ -158,18 +162,62 @@ impl<'a> Run<'a> {
             .map_err(|error| self.refused(None, error))
     }
 
+    fn ring_timers(&mut self, frame: u32) -> Outcome {
+        while let Some((actor, timer)) = self.timers.pop(frame) {
+            match timer {
+                _ if !self.is_alive(actor) => {}
+                Timer::Expiry => self.graph.apply(&Op::Destroy { actor })?,
+                Timer::Change(count) => {
+                    // A game must flush a dormant actor for its change to be sent.
+                    self.graph.apply(&Op::Flush { actor })?;
+                    self.graph.mark_changed(actor)?;
+                    let group = group_of(&self.scenario.groups, actor);
+                    self.timers.set_change(actor, group, count + 1, self.scenario.tick_rate());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Has an actor sent in full at its next turn, if it is not always.
+    fn note_change(&mut self, actor: ActorId) -> Outcome {
+        match group_of(&self.scenario.groups, actor).traits.change_rate {
+            Some(_) if self.is_alive(actor) => self.graph.mark_changed(actor),
+            _ => Ok(()),
+        }
+    }
+
+    fn spawn(&mut self, actor: ActorId) -> Outcome {
+        let group = group_of(&self.scenario.groups, actor);
+        let member = group.member(actor);
+        if let Some(source) = member.source {
+            let is_gone = self.graph.world().actor(source).is_some() && !self.is_alive(source);
+            if is_gone {
+                return Ok(());
+            }
+            let Body { location, heading, .. } = self.bodies[source.index()];
+            self.bodies[actor.index()].shift(location);
+            self.bodies[actor.index()].heading = heading;
+        }
+        let mut spawn = group.spawn.clone();
+        spawn.actor = actor;
+        spawn.location = self.bodies[actor.index()].location;
+        spawn.owner = member.owner;
+        spawn.team = member.team;
+        self.graph.apply(&Op::Spawn(spawn))?;
+        self.moving.extend((!matches!(member.body.motion, Motion::Still)).then_some(actor));
+        self.timers.start(actor, group, self.scenario.tick_rate());
+        if group.traits.skip_owner == Some(true) {
+            self.graph.skip_owner(actor)?;
+        }
+        self.note_change(actor)
+    }
+
     fn admit(&mut self, frame: u32) -> Result<(), Error> {
         let waiting = self.arrivals.len();
-        while let Some((_, actor, group)) = self.arrivals.pop_if(|arrival| arrival.0 <= frame) {
-            let group = &self.scenario.groups[group];
-            let (member, mut spawn) =
-                (&group.members[(actor.0 - group.ids.start) as usize], group.spawn.clone());
-            spawn.actor = actor;
-            spawn.location = member.body.location;
-            spawn.owner = member.owner;
-            spawn.team = member.team;
-            self.graph.apply(&Op::Spawn(spawn)).map_err(|error| self.refused(group.line, error))?;
-            self.moving.extend((!matches!(member.body.motion, Motion::Still)).then_some(actor));
+        while let Some((_, actor)) = self.arrivals.pop_if(|arrival| arrival.0 <= frame) {
+            let line = group_of(&self.scenario.groups, actor).line;
+            self.spawn(actor).map_err(|error| self.refused(line, error))?;
         }
         if self.arrivals.len() < waiting {
             self.unlinked.retain(|&(actor, dependent)| {
@@ -182,110 +230,6 @@ impl<'a> Run<'a> {
                 .map_err(|error| self.refused(None, error))?;
         }
         Ok(())
-    }
-
-    /// Those of a group that an event happens to. One that is named alone is never left out, so
-    /// that the mistake is reported.
-    fn chosen(
-        &mut self,
-        group: &Range<u32>,
-        pick: Option<u32>,
-        can: impl Fn(&Self, u32) -> bool,
-    ) -> Vec<u32> {
-        let is_alone = group.len() == 1 && pick.is_none();
-        let able: Vec<u32> = group.clone().filter(|&id| is_alone || can(self, id)).collect();
-        match pick {
-            Some(count) => {
-                able.choose_multiple(&mut self.random, count as usize).copied().collect()
-            }
-            None => able,
-        }
-    }
-
-    fn happen(&mut self, event: &Event) -> Outcome {
-        match &event.action {
-            Action::Once(op) => self.graph.apply(op),
-            Action::Actors(group, change) => {
-                let chosen = self.chosen(group, event.pick, |run, id| run.is_alive(ActorId(id)));
-                chosen.into_iter().try_for_each(|id| {
-                    self.change_actor(ActorId(id), (id - group.start) as usize, change)
-                })
-            }
-            Action::Connections(group, change) => {
-                let is_joining = matches!(change, ToConnection::Connect);
-                let can =
-                    |run: &Self, id| run.graph.connection(ConnectionId(id)).is_none() == is_joining;
-                let chosen = self.chosen(group, event.pick, can);
-                chosen.into_iter().try_for_each(|id| {
-                    self.change_seat(ConnectionId(id), (id - group.start) as usize, change)
-                })
-            }
-        }
-    }
-
-    fn change_actor(&mut self, actor: ActorId, member: usize, change: &ToActor) -> Outcome {
-        let op = match *change {
-            ToActor::Simple(op) => op(actor),
-            ToActor::SetOwner(ref owners) => {
-                Op::SetOwner { actor, owner: partner(owners, member).map(ConnectionId) }
-            }
-            ToActor::SetTeam(team) => Op::SetTeam { actor, team },
-            ToActor::Dependent { ref dependents, is_added } => {
-                match partner(dependents, member).map(ActorId) {
-                    Some(dependent) if is_added => Op::AddDependent { actor, dependent },
-                    Some(dependent) => Op::RemoveDependent { actor, dependent },
-                    None => return Ok(()),
-                }
-            }
-            ToActor::Move { location, velocity } => {
-                let body = &mut self.bodies[actor.index()];
-                body.location = location.unwrap_or(body.location);
-                if let Some(velocity @ [x, y, _]) = velocity {
-                    body.motion = Motion::Straight(velocity);
-                    body.heading = unit([x, y]).unwrap_or(body.heading);
-                    self.moving.insert(actor);
-                }
-                Op::Move { actor, location: body.location }
-            }
-            ToActor::Set { settings, layer, ref connections } => {
-                for connection in
-                    connections.clone().map(ConnectionId).filter(|_| layer != Layer::Actor)
-                {
-                    if self.graph.connection(connection).is_some() {
-                        self.graph.apply(&Op::SetLink { actor, connection, settings })?;
-                    }
-                }
-                if layer != Layer::Connection {
-                    self.graph.apply(&Op::SetActor { actor, settings })?;
-                }
-                if layer != Layer::All || settings.cull_distance.is_none() {
-                    return Ok(());
-                }
-                Op::Reroute { actor }
-            }
-        };
-        self.graph.apply(&op)
-    }
-
-    fn change_seat(
-        &mut self,
-        connection: ConnectionId,
-        member: usize,
-        change: &ToConnection,
-    ) -> Outcome {
-        let plan = &mut self.connection_plans[connection.index()];
-        match change {
-            ToConnection::Connect => self.graph.apply(&Op::Connect(plan.client.clone())),
-            ToConnection::Disconnect => self.graph.apply(&Op::Disconnect { connection }),
-            ToConnection::View(cameras) => {
-                plan.cameras = cameras.of(member);
-                self.graph.set_viewers(connection, &[])
-            }
-            ToConnection::Set(changes) => {
-                changes.apply(&mut plan.client);
-                self.graph.apply(&Op::SetClient(plan.client.clone()))
-            }
-        }
     }
 
     fn aim(&mut self, connection: ConnectionId) -> Outcome {

@@ -1,10 +1,15 @@
 //! Draws the grid, the viewers and who sees what, as SVG.
 
+mod dots;
+mod legend;
+
 use std::fmt::Write;
 
 use posewire_model::graph::{ActorId, Connection, ConnectionId, Grid, Vector};
 
 use super::Run;
+use dots::{Dots, states};
+use legend::{Legend, label};
 
 const SIDE: f64 = 900.0;
 const MARGIN: f64 = 30.0;
@@ -12,14 +17,6 @@ const MARGIN: f64 = 30.0;
 const NAMED_VIEWERS: usize = 12;
 const NAMED_ACTORS: usize = 40;
 const GRID_LINES: f64 = 200.0;
-
-/// What a client has of an actor, in the order in which they are drawn.
-const STATES: [(&str, &str); 4] = [
-    ("#b8bec7", "not on a client"),
-    ("#d99a00", "held, with no channel"),
-    ("#0b6bcb", "open channel"),
-    ("#c8202f", "starved"),
-];
 
 /// From the world to the picture, in which y goes down as it does in the editor's top view.
 struct View {
@@ -62,9 +59,8 @@ pub fn map(run: &Run<'_>, only: Option<ConnectionId>, marked: Option<ActorId>) -
     let reach = actors.iter().map(|&(id, _)| cull(id)).fold(0.0, f64::max);
     let surroundings =
         viewers.flat_map(|[x, y, z]| [[x - reach, y - reach, z], [x + reach, y + reach, z]]);
-    let is_framed = |id: ActorId| {
-        only.is_none() || Some(id) == marked || (states[id.index()] > 0 && cull(id) > 0.0)
-    };
+    // One connection's map shows the range of its viewers, and not its far team-mates.
+    let is_framed = |id: ActorId| only.is_none() || reach == 0.0 || Some(id) == marked;
     let view = View::around(
         actors.iter().filter(|&&(id, _)| is_framed(id)).map(|&(_, at)| at).chain(surroundings),
     );
@@ -84,21 +80,14 @@ pub fn map(run: &Run<'_>, only: Option<ConnectionId>, marked: Option<ActorId>) -
         .map(|&(id, at)| (id, view.point(&at)))
         .filter(|(_, at)| at.iter().all(|axis| (0.0..=SIDE).contains(axis)));
     let visible: Vec<(ActorId, [f64; 2])> = visible.collect();
-    let dot = (260.0 / (visible.len() as f64).sqrt()).clamp(1.6, 9.0);
-    for (state, (colour, _)) in STATES.iter().enumerate() {
-        let dots = visible.iter().filter(|(id, _)| usize::from(states[id.index()]) == state);
-        let path: String = dots.map(|(_, [x, y])| format!("M{x:.1} {y:.1}h0")).collect();
-        let _ = writeln!(
-            body,
-            r#"<path d="{path}" stroke="{colour}" stroke-width="{dot:.1}" stroke-linecap="round"/>"#
-        );
-    }
+    draw_viewers(&mut body, run, &view, &shown);
+    let dots = Dots::new(run, &visible, &states);
+    dots.draw(&mut body);
     for &(id, [x, y]) in
         visible.iter().filter(|&&(id, _)| visible.len() <= NAMED_ACTORS || Some(id) == marked)
     {
         label(&mut body, [x + 8.0, y + 16.0], &scenario.actor_name(id));
     }
-    draw_viewers(&mut body, run, &view, &shown);
 
     let whose = only.map_or("all connections".to_owned(), |id| scenario.connection_name(id));
     let cell = graph
@@ -111,21 +100,16 @@ pub fn map(run: &Run<'_>, only: Option<ConnectionId>, marked: Option<ActorId>) -
         graph.last_frame().number,
         view.span / 100.0
     );
-    page(&title, &body)
-}
-
-/// For each actor, the last of [`STATES`] that holds on any of the connections.
-fn states(run: &Run<'_>, shown: &[&Connection]) -> Vec<u8> {
-    let mut states = vec![0; run.scenario().actor_count() as usize];
-    for connection in shown {
-        for link in connection.links().filter(|link| link.on_client) {
-            let state = &mut states[link.actor.index()];
-            *state = (*state).max(if link.channel.is_open() { 2 } else { 1 });
-        }
-        let turn = run.graph().last_frame().turn(connection.client().connection);
-        turn.iter().flat_map(|turn| &turn.starved).for_each(|actor| states[actor.index()] = 3);
+    let mut legend = Legend::new(SIDE);
+    dots.explain(&mut legend);
+    legend.add(r##"<path d="M7 0L-5 5L-2 0L-5 -5z" fill="#1d232b"/>"##, "viewer");
+    if marked.is_some() {
+        legend.add(
+            r##"<circle r="5" fill="none" stroke="#7a3db8" stroke-dasharray="3 2"/>"##,
+            "marked actor's reach",
+        );
     }
-    states
+    page(&title, &body, &legend)
 }
 
 fn draw_grid(
@@ -185,7 +169,7 @@ fn draw_sight_lines(svg: &mut String, run: &Run<'_>, view: &View, shown: &[&Conn
             ends.map(|[to_x, to_y]| format!("M{x:.1} {y:.1}L{to_x:.1} {to_y:.1}")).collect();
         let _ = writeln!(
             svg,
-            r##"<path d="{path}" stroke="#0b6bcb" stroke-width="0.7" opacity="0.3"/>"##
+            r##"<path d="{path}" stroke="#5b6470" stroke-width="0.7" opacity="0.3"/>"##
         );
     }
 }
@@ -199,10 +183,10 @@ fn draw_viewers(svg: &mut String, run: &Run<'_>, view: &View, shown: &[&Connecti
             view.point(&viewer.location),
             viewer.direction[1].atan2(viewer.direction[0]).to_degrees(),
         );
-        let scale = if is_named { 1.0 } else { 0.45 };
+        let scale = if is_named { 1.4 } else { 0.7 };
         let _ = writeln!(
             svg,
-            r##"<path d="M12 0L-7 7L-3 0L-7 -7z" fill="#14703b" transform="translate({x:.1} {y:.1}) rotate({yaw:.0}) scale({scale})"/>"##
+            r##"<path d="M12 0L-7 7L-3 0L-7 -7z" fill="#1d232b" stroke="#fff" transform="translate({x:.1} {y:.1}) rotate({yaw:.0}) scale({scale})"/>"##
         );
         if is_named {
             label(
@@ -214,13 +198,9 @@ fn draw_viewers(svg: &mut String, run: &Run<'_>, view: &View, shown: &[&Connecti
     }
 }
 
-fn label(svg: &mut String, [x, y]: [f64; 2], text: &str) {
-    let text = posewire_input::xml_safe(text);
-    let _ = writeln!(svg, r#"<text x="{x:.1}" y="{y:.1}">{text}</text>"#);
-}
-
-fn page(title: &str, body: &str) -> String {
-    let (width, height) = (SIDE + 2.0 * MARGIN, SIDE + 3.0 * MARGIN);
+fn page(title: &str, body: &str, legend: &Legend) -> String {
+    let width = SIDE + 2.0 * MARGIN;
+    let height = SIDE + 2.0 * MARGIN + legend.height();
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" font-family="sans-serif" font-size="13" fill="#1d232b">
 <rect width="{width}" height="{height}" fill="#fff"/>
@@ -230,12 +210,7 @@ fn page(title: &str, body: &str) -> String {
 "##
     );
     label(&mut svg, [MARGIN, MARGIN - 10.0], title);
-    let more = [("#14703b", "viewer, and its cell"), ("#7a3db8", "marked actor's reach")];
-    let (mut x, y) = (MARGIN + 5.0, SIDE + 2.0 * MARGIN);
-    for (colour, meaning) in STATES.into_iter().chain(more) {
-        let _ = writeln!(svg, r#"<circle cx="{x}" cy="{}" r="5" fill="{colour}"/>"#, y - 4.0);
-        label(&mut svg, [x + 10.0, y], meaning);
-        x += 36.0 + 6.8 * meaning.len() as f64;
-    }
+    let _ =
+        writeln!(svg, r#"<g transform="translate({MARGIN} {})">{}</g>"#, SIDE + MARGIN, legend.svg);
     svg + "</svg>\n"
 }
