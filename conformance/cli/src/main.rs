@@ -12,6 +12,7 @@ mod load;
 mod options;
 mod output;
 mod prediction;
+mod survey;
 mod variants;
 
 use std::process::ExitCode;

@@ -176,6 +176,9 @@ fn scenarios() {
         ("graph in", connections(1_000_000).as_bytes()),
         ("simulate in", connections(2_000).as_bytes()),
         (&variants, WORLD.as_bytes()),
+        ("graph in", actors(1, 1).replace("count = 1", "spawn_rate = 1e6").as_bytes()),
+        ("graph in --ini in.h", "#\n".repeat(3_000_000).as_bytes()),
+        (&format!("graph in{}", " --ini in.h".repeat(17)), WORLD.as_bytes()),
     ]);
     insta::assert_snapshot!(refusals);
 }

@@ -95,7 +95,7 @@ fn a_change_waits_for_a_starved_actor_and_flushes_a_dormant_one() {
     let forced = "change_rate = 0\n[[events]]\nframe = 9\ndo = 'force'\nactor = 'prop'";
     let tight = class(&format!("{PROPS}{forced}"), " --set connections.alice.bytes_per_second=400");
     assert!(number(&tight["starved"]) > 0.0);
-    assert_eq!(tight["bits"], (10 + 9) * 100, "the last prop first went after the change");
+    assert_eq!(tight["bits"], 10 * 2 * 100, "each goes to open, and once for its change");
 
     let dormant = class(&format!("{PROPS}change_rate = 0.5\ndormancy = 'dormant'"), "");
     assert_eq!(dormant["bits"], 10 * (1 + 5) * 100);
@@ -243,7 +243,6 @@ fn what_an_ini_file_says() {
         format!("{ip}MaxClientRate=100,000"),
         format!("{ip}NetServerMaxTickRate=0"),
         "[Open".to_owned(),
-        "\n".repeat((1 << 24) + 1),
     ];
     let told = files.map(|ini| {
         let (found, notes) = rates(ini.as_bytes(), PROPS, &["--ini", "@"]);

@@ -165,7 +165,7 @@ fn predict_names_the_causes_in_a_simulated_capture() {
     for (arguments, code, says) in [
         ("predict", 2, "needs --uid; this one has 1, 2, 3"),
         ("predict --uid 99", 1, "there is no player 99"),
-        ("predict --uid 1 --interval 6", 2, "leave out the options for a trace"),
+        ("predict --uid 1 --loss 6", 2, "leave out the options for a trace"),
         ("predict --uid 1 --connection 1234", 1, "no sync message to that client"),
     ] {
         let run = common::run(arguments, &capture);

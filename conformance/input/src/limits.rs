@@ -5,7 +5,7 @@ pub(crate) const TEXT_BYTES: Limit = Limit { most: 1 << 30, of: "bytes of text" 
 pub(crate) const LISTING_BYTES: Limit = Limit { most: 1 << 26, of: "bytes in a dump with offsets" };
 pub(crate) const LISTING_ROW_WORDS: Limit = Limit { most: 1024, of: "words in a row of a dump" };
 pub(crate) const CSV_TITLE_LINES: Limit = Limit { most: 100, of: "lines above a CSV header" };
-pub(crate) const INI_BYTES: Limit = Limit { most: 1 << 24, of: "bytes in an ini file" };
+pub(crate) const INI_BYTES: Limit = Limit { most: 1 << 22, of: "bytes in an ini file" };
 /// Below serde_json's own bound, so that the refusal is ours.
 pub(crate) const JSON_DEPTH: Limit = Limit { most: 100, of: "levels of JSON nesting" };
 /// Longer text is shortened in a message, not refused.

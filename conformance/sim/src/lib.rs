@@ -6,11 +6,13 @@
 
 mod chart;
 pub mod diagnosis;
+pub mod import;
 mod limits;
 mod network;
 pub mod playback;
 pub mod scenario;
 mod score;
+pub mod survey;
 pub mod system;
 mod wire;
 

@@ -6,6 +6,8 @@ pub(crate) const SCENARIO_ACTORS: u32 = 2_000_000;
 pub(crate) const SCENARIO_CONNECTIONS: u32 = 10_000;
 /// Actors times the cells that each is filed in.
 pub(crate) const GRID_ENTRIES: usize = 200_000_000;
+/// Tables of `[paths]`, counted once for each group that follows one.
+pub(crate) const PATH_BYTES: usize = 64 << 20;
 /// Files that `ini` or `--ini` names.
 pub(crate) const INI_FILES: usize = 16;
 /// Parts of an override's dotted key.
@@ -23,3 +25,11 @@ pub(crate) const MOST_TRACE_POSES: u64 = 50_000_000;
 pub(crate) const MOST_DIAGNOSED_FRAMES: u64 = 6_000_000;
 /// Past this many, further places are not considered. Nothing is refused.
 pub(crate) const MOST_NO_PAWN_CANDIDATES: usize = 100_000;
+/// Poses that are kept of a capture, at about 100 bytes each: ten minutes of 400 actors at 30 Hz.
+pub(crate) const SURVEYED_POSES: usize = 8_000_000;
+/// Times that a client of a capture came to have an actor.
+pub(crate) const SURVEYED_STAYS: usize = 2_000_000;
+/// Rows of paths in an imported scenario, which then fits [`SCENARIO_BYTES`].
+pub(crate) const IMPORTED_ROWS: usize = 300_000;
+/// Gaps between packets from which a rate is found. Any more are not considered.
+pub(crate) const MEASURED_GAPS: usize = 100_000;

@@ -21,7 +21,10 @@ pub struct Recording {
 impl Recording {
     /// Reads a table with the columns `frame,uid,x,y,z,yaw`, whose rows may be in any order.
     pub fn read(text: &str) -> Result<Self, PlaybackError> {
-        let mut rows = csv::trace(text).map_err(|error| PlaybackError(error.to_string()))?;
+        Self::new(csv::trace(text).map_err(|error| PlaybackError(error.to_string()))?)
+    }
+
+    pub(crate) fn new(mut rows: Vec<csv::TraceRow>) -> Result<Self, PlaybackError> {
         rows.iter().try_for_each(check)?;
         let key = |row: &csv::TraceRow| (row.frame, row.pose.uid);
         rows.sort_by_key(key);

@@ -9,7 +9,7 @@ use rand_pcg::Pcg64;
 use super::error::{Error, unknown};
 use super::fields::Fields;
 use super::motion::{Area, Body, Motion, Waypoint, heading, unit};
-use crate::limits::{SCENARIO_ACTORS, SCENARIO_FRAMES};
+use crate::limits::{PATH_BYTES, SCENARIO_ACTORS, SCENARIO_FRAMES};
 
 /// Gives the text of a file that a scenario names, or says why it cannot.
 pub type ReadFile<'a> = dyn FnMut(&str) -> Result<String, String> + 'a;
@@ -21,6 +21,8 @@ pub(super) struct Stage<'a, 'f> {
     pub random: Pcg64,
     /// The tables of `[paths]`, by name.
     pub paths: BTreeMap<String, String>,
+    /// How much of them has been read.
+    pub path_bytes: usize,
     pub read_file: &'a mut ReadFile<'f>,
 }
 
@@ -148,12 +150,17 @@ fn on_paths(
     fields: &mut Fields<'_>,
     name: &str,
     first_frame: u32,
-    stage: &Stage<'_, '_>,
+    stage: &mut Stage<'_, '_>,
 ) -> Result<Vec<Life>, Error> {
     let uid = fields.take("uid")?;
     let recorded_until = fields.take("recorded_until")?.unwrap_or(u32::MAX);
-    let missing = || unknown("table of `[paths]`", name, stage.paths.keys().map(String::as_str));
+    let missing = || unknown("table of paths", name, stage.paths.keys().map(String::as_str));
     let text = stage.paths.get(name).ok_or_else(|| fields.error("paths", missing()))?;
+    stage.path_bytes += text.len();
+    if stage.path_bytes > PATH_BYTES {
+        let why = format!("the groups follow over the limit of {PATH_BYTES} bytes of paths");
+        return Err(fields.error("paths", why));
+    }
     let paths = waypoints(text, uid, first_frame, false);
     let paths = paths.map_err(|why| fields.error("paths", format!("paths.{name}: {why}")))?;
     let life = |path: Vec<Waypoint>| {

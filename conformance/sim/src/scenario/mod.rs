@@ -49,6 +49,7 @@ pub use bodies::ReadFile;
 pub use error::Error;
 pub use load::{ClassLoad, ClientLoad, Load};
 pub use map::map;
+pub(crate) use motion::between;
 pub use rates::Rates;
 pub use run::Run;
 pub use sync::{MessageName, SyncPlan};
@@ -145,7 +146,7 @@ impl Scenario {
         let mut names = Names::new(&setup);
         let tick_rate = setup.settings.tick_rate;
         let random = Pcg64::seed_from_u64(seed);
-        let mut stage = Stage { frames, tick_rate, random, paths, read_file };
+        let mut stage = Stage { frames, tick_rate, random, paths, path_bytes: 0, read_file };
         let (mut groups, links) = actors::read(actors, &setup, &traits, &mut names, &mut stage)?;
         let client_rate = ini_rate(|it| it.bytes_per_second);
         let connection_plans =
@@ -201,6 +202,10 @@ impl Scenario {
     /// Its settings, classes and nodes.
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    pub(crate) fn set_cull_distance(&mut self, class: usize, distance: f64) {
+        self.setup.classes[class].settings.cull_distance = Some(distance);
     }
 
     /// How many actors it has. Their ids count from 0.

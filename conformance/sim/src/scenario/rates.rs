@@ -8,6 +8,7 @@ use super::error::Error;
 use super::fields::Fields;
 use crate::limits::INI_FILES;
 
+const DRIVERS_KEY: &str = "NetDriverDefinitions";
 const TICK_KEY: &str = "NetServerMaxTickRate";
 /// A client asks for the first, and the server holds it to the other two.
 const RATE_KEYS: [(Holder, &str); 3] = [
@@ -57,7 +58,7 @@ impl IniRate {
     }
 }
 
-/// Each entry, with the name of its file.
+/// Each entry that matters, with the name of its file.
 struct Config<'a>(Vec<(&'a str, Entry)>);
 
 /// A value, and the words that say where it is from.
@@ -93,6 +94,11 @@ fn class_of(path: &str) -> &str {
     path.rsplit('.').next().unwrap_or(path)
 }
 
+fn is_read(entry: &Entry) -> bool {
+    let mut keys = RATE_KEYS.map(|(_, key)| key).into_iter().chain([DRIVERS_KEY, TICK_KEY]);
+    keys.any(|key| entry.key.eq_ignore_ascii_case(key))
+}
+
 impl<'a> Config<'a> {
     fn read(files: &'a [(String, String)]) -> Result<Self, Error> {
         if files.len() > INI_FILES {
@@ -102,7 +108,7 @@ impl<'a> Config<'a> {
         for (name, text) in files {
             let entries =
                 ini::entries(text).map_err(|error| Error::new(format!("{name}: {error}")))?;
-            all.extend(entries.into_iter().map(|entry| (name.as_str(), entry)));
+            all.extend(entries.into_iter().filter(is_read).map(|entry| (name.as_str(), entry)));
         }
         Ok(Self(all))
     }
@@ -110,7 +116,7 @@ impl<'a> Config<'a> {
     /// The classes whose sections are read for a key, the one that decides first.
     fn classes(&self, holder: Holder) -> Vec<&str> {
         let is_game_driver = |entry: &&Entry| {
-            entry.key.eq_ignore_ascii_case("NetDriverDefinitions")
+            entry.key.eq_ignore_ascii_case(DRIVERS_KEY)
                 && !entry.removes
                 && entry.member("DefName") == Some("GameNetDriver")
         };
@@ -161,7 +167,7 @@ impl<'a> Config<'a> {
         })
     }
 
-    /// A note for each key whose first entry outside the sections that are read would mislead.
+    /// A note for each key that also stands in a section that is not read.
     fn misplaced(&self) -> Vec<String> {
         let note = |(holder, key): (Holder, &str)| {
             let classes = self.classes(holder);

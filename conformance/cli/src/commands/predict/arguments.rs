@@ -17,7 +17,7 @@ pub struct Arguments {
     /// A CSV trace with the columns frame, uid, x, y, z and yaw, or a capture [default: standard input]
     pub file: Vec<PathBuf>,
 
-    /// Only this player. A capture needs one
+    /// Only this player. Replaying a capture needs one
     #[arg(long, value_name = "UID")]
     pub uid: Option<u64>,
 
@@ -43,7 +43,7 @@ pub struct Arguments {
     #[command(flatten)]
     pub output: output::Options,
 
-    /// Send a message on each frame that N divides
+    /// Send a message on each frame that N divides. A capture's pawns are then taken as a trace
     #[arg(long, value_name = "N", help_heading = TRACE, value_parser = clap::value_parser!(u32).range(1..))]
     pub interval: Option<u32>,
 
@@ -51,7 +51,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", help_heading = TRACE, value_parser = prediction::predictor())]
     pub predictor: Option<Kind>,
 
-    /// The trace's frames a second [default: 30]
+    /// The trace's frames a second [default: 30, or found from a capture]
     #[arg(long, value_name = "HZ", help_heading = TRACE, value_parser = prediction::frame_rate)]
     pub tick_rate: Option<f64>,
 
@@ -69,6 +69,13 @@ pub struct Arguments {
     #[arg(long, short = 'c', value_name = "CLIENT", help_heading = CAPTURE)]
     pub connection: Option<crate::capture::Client>,
 
+    /// With --interval, the classes whose actors are the trace [default: the likeliest pawns]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = CAPTURE)]
+    pub class: Vec<String>,
+
+    #[command(flatten, next_help_heading = CAPTURE)]
+    pub span: crate::survey::Span,
+
     #[command(flatten)]
     pub capture: crate::capture::Options,
 }
@@ -83,6 +90,7 @@ Examples:
   posewire predict match.csv --interval 6 --latency 100 --loss 5
   posewire predict match.csv --interval 6 --message compact --loss 5 --burst 1000
   posewire predict match.csv --interval 6 --predictor published --format csv
+  posewire predict match.pcapng --interval 6 --class BP_Hero
   posewire predict match.pcapng --uid 7 --client-fps 60";
 
 fn frames(text: &str) -> Result<RangeInclusive<u64>, String> {
@@ -94,6 +102,10 @@ fn frames(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 impl Arguments {
+    pub fn picks_pawns(&self) -> bool {
+        !self.class.is_empty() || self.span.is_given()
+    }
+
     /// Writes the plot if one was asked for. The player is present in the frames `present`.
     pub fn write_plot(
         &self,

@@ -87,13 +87,14 @@ impl PlayerHistory {
 }
 
 pub fn run(arguments: &Arguments, source: Source) -> Result {
-    let is_for_a_trace = arguments.interval.is_some()
+    let is_for_a_trace = arguments.picks_pawns()
         || arguments.tick_rate.is_some()
         || arguments.message.is_given()
         || arguments.network.is_given();
     if is_for_a_trace || arguments.predictor.is_some_and(|kind| kind != Kind::Published) {
         return Err(Failure::cannot_run(
-            "a capture is replayed through `published` as it arrived: leave out the options for a trace",
+            "a capture is replayed through `published` as it arrived: leave out the options for a trace, \
+             or add --interval N to take its pawns as one",
         ));
     }
     let name = source.name.clone();
@@ -106,7 +107,8 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
         _ if history.uids.is_empty() => {
             let whose = if arguments.connection.is_some() { " to that client" } else { "" };
             return Err(wrong(&format!(
-                "no sync message{whose} was found; `posewire inspect` shows what is there"
+                "no sync message{whose} was found; `posewire inspect` shows what is there, \
+                 and --interval N tries the design on the capture's pawns"
             )));
         }
         _ if history.lacks_times => {

@@ -17,13 +17,19 @@ use crate::prediction::{cell, figure};
 
 pub fn run(arguments: &Arguments, contents: &Contents) -> Result {
     let sending = sending(arguments)?;
-    let settings = arguments.tuning.settings()?;
     let recording = Recording::read(&contents.text()?).map_err(|error| contents.wrong(error))?;
+    play(arguments, &contents.name, &recording, sending)
+}
+
+/// `name` is what to call the recording in a message.
+pub fn play(arguments: &Arguments, name: &str, recording: &Recording, sending: Sending) -> Result {
+    let wrong = |why: String| Failure::wrong(format!("{name}: {why}"));
+    let settings = arguments.tuning.settings()?;
     if let Some(uid) = arguments.uid.filter(|uid| !recording.uids().contains(uid)) {
         let known = some_of(recording.uids().iter());
-        return Err(contents.wrong(format!("there is no player {uid}; the UIDs are: {known}")));
+        return Err(wrong(format!("there is no player {uid}; the UIDs are: {known}")));
     }
-    let playback = Playback::new(&recording, sending).map_err(|error| contents.wrong(error))?;
+    let playback = Playback::new(recording, sending).map_err(|error| wrong(error.to_string()))?;
     if playback.sent() == playback.lost() {
         note("no message reached the client, so it shows nothing");
     }
@@ -66,7 +72,7 @@ pub fn run(arguments: &Arguments, contents: &Contents) -> Result {
     out.finish()
 }
 
-fn sending(arguments: &Arguments) -> Result<Sending> {
+pub fn sending(arguments: &Arguments) -> Result<Sending> {
     let interval = arguments.interval.ok_or_else(|| {
         Failure::cannot_run(
             "a trace needs --interval N: 6, say, for five messages a second at 30 Hz",

@@ -187,14 +187,15 @@ fn write_sweep(out: &mut Output, sweep: &[Figures]) -> Result {
         return Ok(());
     }
     let mut table = Table::new(
-        ["interval", "kB/s", "lost or unsent"]
+        ["interval", "wire kB/s", "in all", "lost or unsent"]
             .into_iter()
             .chain(Kind::ALL.iter().map(|kind| kind.name())),
     );
     for runs in sweep.chunks(Kind::ALL.len()) {
         let Figures { interval, traffic, .. } = &runs[0];
-        let cost = traffic.for_a_client(traffic.all_bytes()) / 1e3;
-        let cells = [interval.to_string(), cell(Some(cost), 2), percent(traffic.messages_missed())];
+        let [wire, all] = [traffic.wire_bytes as f64, traffic.all_bytes()]
+            .map(|bytes| cell(Some(traffic.for_a_client(bytes) / 1e3), 2));
+        let cells = [interval.to_string(), wire, all, percent(traffic.messages_missed())];
         table
             .push(cells.into_iter().chain(runs.iter().map(|run| cell(run.accuracy.far.mean(), 1))));
     }
