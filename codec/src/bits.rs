@@ -31,6 +31,7 @@ impl<'a> Bits<'a> {
     }
 
     /// All but the first `count` bits, or `None` if there are fewer.
+    #[inline]
     pub fn skip(self, count: usize) -> Option<Self> {
         (count <= self.len()).then(|| Self { start: self.start + count, ..self })
     }
@@ -53,6 +54,7 @@ impl<'a> Bits<'a> {
 
     /// The bytes that hold the bits, and the position of the first bit within the first byte.
     /// For what a [`Writer`](crate::Writer) wrote from bit 0, these are the bytes to send.
+    #[inline]
     pub fn as_raw(&self) -> (&'a [u8], usize) {
         (self.bytes.get(self.start / 8..self.end.div_ceil(8)).unwrap_or(&[]), self.start % 8)
     }
@@ -64,16 +66,37 @@ impl<'a> Bits<'a> {
         (bits.start..bits.end).step_by(8).map(move |at| bits.word(at, (bits.end - at).min(8)) as u8)
     }
 
+    /// The bits, 56 at a time. The last word is padded with zeros.
+    #[doc(hidden)]
+    #[inline]
+    pub fn words(self) -> impl Iterator<Item = u64> + use<'a> {
+        let word = move |index| {
+            let at = self.start + 56 * index;
+            self.word(at, (self.end - at).min(56))
+        };
+        (0..self.len().div_ceil(56)).map(word)
+    }
+
     /// Fills `bytes` from the first bits.
     #[inline]
     pub(crate) fn copy_to(&self, bytes: &mut [u8]) {
-        let Some(last) = bytes.len().checked_sub(4) else {
-            return bytes.iter_mut().zip(self.bytes()).for_each(|(to, byte)| *to = byte);
-        };
-        // Four at a time. The last four may overlap those before them.
-        for first in (0..last).step_by(4).chain([last]) {
-            if let Some(four) = bytes.get_mut(first..).and_then(<[u8]>::first_chunk_mut) {
-                *four = (self.word(self.start + 8 * first, 32) as u32).to_le_bytes();
+        match bytes.len() {
+            0..4 => bytes.iter_mut().zip(self.bytes()).for_each(|(to, byte)| *to = byte),
+            4..16 => self.copy_by::<4>(bytes),
+            16.. => self.copy_by::<7>(bytes),
+        }
+    }
+
+    /// The same, `N` at a time. The last `N` may overlap those before them.
+    #[inline]
+    fn copy_by<const N: usize>(&self, bytes: &mut [u8]) {
+        let last = bytes.len().saturating_sub(N);
+        for step in 0..bytes.len().div_ceil(N) {
+            let first = last.min(step * N);
+            let word = self.word_from(self.start + 8 * first).to_le_bytes();
+            let to = bytes.get_mut(first..).and_then(<[u8]>::first_chunk_mut::<N>);
+            if let Some((to, from)) = to.zip(word.first_chunk()) {
+                *to = *from;
             }
         }
     }

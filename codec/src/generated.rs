@@ -4503,1143 +4503,83 @@ fn write_net_guid__v0(out: &mut rt::Packer<'_, 15>, record: u64) -> Option<()> {
     Some(())
 }
 
-/// A reference to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
-pub struct ReferenceLevel17 {
+pub struct ReferenceLevel6 {
 }
 
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level17<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel17> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let _too_deep_at = r.position();
-    // A reference to an object.
-    let too_deep: i64 = 1;
-    r.allowed_if(false, _too_deep_at, "name.reference")?;
-    let _never_read_at = r.position();
-    // A reference to an object.
-    let never_read: i64 = r.unsigned(8, "name.reference")? as i64;
-    r.canonical_if(never_read == 0, _never_read_at, "name.reference");
-    Ok(ReferenceLevel17 {  })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level17(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel17, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let too_deep: i64 = 1;
-    w.require(false, "name.reference")?;
-    let never_read: i64 = 0;
-    w.unsigned(never_read, 8, "name.reference")?;
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel16<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel17>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level16<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel16<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel17> = if has_path {
-        Some(read_reference_level17(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel16 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level16<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel16<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level17(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel15<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel16<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level15<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel15<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel16<'a>> = if has_path {
-        Some(read_reference_level16(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel15 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level15<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel15<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level16(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel14<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel15<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level14<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel14<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel15<'a>> = if has_path {
-        Some(read_reference_level15(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel14 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level14<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel14<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level15(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel13<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel14<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level13<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel13<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel14<'a>> = if has_path {
-        Some(read_reference_level14(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel13 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level13<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel13<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level14(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel12<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel13<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level12<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel12<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel13<'a>> = if has_path {
-        Some(read_reference_level13(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel12 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level12<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel12<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level13(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel11<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel12<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level11<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel11<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel12<'a>> = if has_path {
-        Some(read_reference_level12(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel11 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level11<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel11<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level12(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel10<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel11<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level10<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel10<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel11<'a>> = if has_path {
-        Some(read_reference_level11(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel10 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level10<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel10<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level11(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel9<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel10<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level9<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel9<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel10<'a>> = if has_path {
-        Some(read_reference_level10(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel9 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level9<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel9<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level10(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel8<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel9<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level8<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel8<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel9<'a>> = if has_path {
-        Some(read_reference_level9(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel8 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level8<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel8<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level9(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel7<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel8<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
-#[inline]
-pub fn read_reference_level7<'a>(
-    r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel7<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel8<'a>> = if has_path {
-        Some(read_reference_level8(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel7 { id, no_load, has_checksum, outer, path, checksum })
-}
-
-/// Writes `Reference(exporting)` (`name.reference`).
-#[inline]
-pub fn write_reference_level7<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel7<'a>, exporting: u8
-) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level8(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
-    Ok(())
-}
-
-/// A reference to an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ReferenceLevel6<'a> {
-    pub id: u64,
-    pub no_load: bool,
-    pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel7<'a>>,
-    pub path: Option<FString<'a>>,
-    pub checksum: Option<u32>,
-}
-
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+/// Reads `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn read_reference_level6<'a>(
     r: &mut rt::Source<'a>, exporting: u8
-) -> rt::Result<ReferenceLevel6<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
-    let id: u64 = read_net_guid(r)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel7<'a>> = if has_path {
-        Some(read_reference_level7(r, exporting as u8)?)
-    } else { None };
-    let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
-    let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
-    } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
-    Ok(ReferenceLevel6 { id, no_load, has_checksum, outer, path, checksum })
+) -> rt::Result<ReferenceLevel6> {
+    let exporting = r.argument(exporting, 0..=1, "Reference")?;
+    let _too_deep_at = r.position();
+    let too_deep: i64 = 1;
+    r.allowed_if(false, _too_deep_at, "Reference")?;
+    let _never_read_at = r.position();
+    let never_read: i64 = r.unsigned(8, "Reference")? as i64;
+    r.canonical_if(never_read == 0, _never_read_at, "Reference");
+    Ok(ReferenceLevel6 {  })
 }
 
-/// Writes `Reference(exporting)` (`name.reference`).
+/// Writes `Reference(exporting)` (`Reference`).
 #[inline]
-pub fn write_reference_level6<'a>(
-    w: &mut rt::Sink<'_>, record: ReferenceLevel6<'a>, exporting: u8
+pub fn write_reference_level6(
+    w: &mut rt::Sink<'_>, record: ReferenceLevel6, exporting: u8
 ) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
-    let id = u64::from(record.id);
-    let no_load = record.no_load;
-    let has_checksum = record.has_checksum;
-    let outer = record.outer;
-    let path = record.path;
-    let checksum = record.checksum;
-    write_net_guid(w, id)?;
-    let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
-    let has_path: bool = path.is_some();
-    if has_flags {
-        w.flag(has_path, "name.reference")?;
-    } else {
-        w.require(has_path == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(no_load, "name.reference")?;
-    } else {
-        w.require(no_load == false, "name.reference")?;
-    }
-    if has_flags {
-        w.flag(has_checksum, "name.reference")?;
-    } else {
-        w.require(has_checksum == false, "name.reference")?;
-    }
-    let unused: i64 = 0;
-    if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
-    } else {
-        w.require(unused == 0, "name.reference")?;
-    }
-    if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
-        write_reference_level7(w, outer_value, exporting as u8)?;
-    } else {
-        w.require(!outer.is_some(), "name.reference")?;
-    }
-    if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
-        write_f_string(w, path_value)?;
-    } else {
-        w.require(!path.is_some(), "name.reference")?;
-    }
-    if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
-        let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
-    } else {
-        w.require(!checksum.is_some(), "name.reference")?;
-    }
+    let exporting = w.argument(exporting, 0..=1, "Reference")?;
+    let too_deep: i64 = 1;
+    w.require(false, "Reference")?;
+    let never_read: i64 = 0;
+    w.unsigned(never_read, 8, "Reference")?;
     Ok(())
 }
 
-/// A reference to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ReferenceLevel5<'a> {
     pub id: u64,
     pub no_load: bool,
     pub has_checksum: bool,
-    pub outer: Option<ReferenceLevel6<'a>>,
+    pub outer: Option<ReferenceLevel6>,
     pub path: Option<FString<'a>>,
     pub checksum: Option<u32>,
 }
 
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+/// Reads `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn read_reference_level5<'a>(
     r: &mut rt::Source<'a>, exporting: u8
 ) -> rt::Result<ReferenceLevel5<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = r.argument(exporting, 0..=1, "Reference")?;
     let id: u64 = read_net_guid(r)?;
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_path: bool = if has_flags { r.flag("Reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("Reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("Reference")? } else { false };
     let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
-    let outer: Option<ReferenceLevel6<'a>> = if has_path {
+    let unused: i64 = if has_flags { r.unsigned(5, "Reference")? as i64 } else { 0 };
+    let outer: Option<ReferenceLevel6> = if has_path {
         Some(read_reference_level6(r, exporting as u8)?)
     } else { None };
     let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
     let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
+        Some(r.unsigned(32, "Reference")? as u32)
     } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "Reference");
+    r.canonical_if(unused == 0, _unused_at, "Reference");
     Ok(ReferenceLevel5 { id, no_load, has_checksum, outer, path, checksum })
 }
 
-/// Writes `Reference(exporting)` (`name.reference`).
+/// Writes `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn write_reference_level5<'a>(
     w: &mut rt::Sink<'_>, record: ReferenceLevel5<'a>, exporting: u8
 ) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = w.argument(exporting, 0..=1, "Reference")?;
     let id = u64::from(record.id);
     let no_load = record.no_load;
     let has_checksum = record.has_checksum;
@@ -5650,49 +4590,48 @@ pub fn write_reference_level5<'a>(
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let has_path: bool = path.is_some();
     if has_flags {
-        w.flag(has_path, "name.reference")?;
+        w.flag(has_path, "Reference")?;
     } else {
-        w.require(has_path == false, "name.reference")?;
+        w.require(has_path == false, "Reference")?;
     }
     if has_flags {
-        w.flag(no_load, "name.reference")?;
+        w.flag(no_load, "Reference")?;
     } else {
-        w.require(no_load == false, "name.reference")?;
+        w.require(no_load == false, "Reference")?;
     }
     if has_flags {
-        w.flag(has_checksum, "name.reference")?;
+        w.flag(has_checksum, "Reference")?;
     } else {
-        w.require(has_checksum == false, "name.reference")?;
+        w.require(has_checksum == false, "Reference")?;
     }
     let unused: i64 = 0;
     if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
+        w.unsigned(unused, 5, "Reference")?;
     } else {
-        w.require(unused == 0, "name.reference")?;
+        w.require(unused == 0, "Reference")?;
     }
     if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        let Some(outer_value) = outer else { return Err(w.refusal("Reference")) };
         write_reference_level6(w, outer_value, exporting as u8)?;
     } else {
-        w.require(!outer.is_some(), "name.reference")?;
+        w.require(!outer.is_some(), "Reference")?;
     }
     if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        let Some(path_value) = path else { return Err(w.refusal("Reference")) };
         write_f_string(w, path_value)?;
     } else {
-        w.require(!path.is_some(), "name.reference")?;
+        w.require(!path.is_some(), "Reference")?;
     }
     if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let Some(checksum_value) = checksum else { return Err(w.refusal("Reference")) };
         let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
+        w.unsigned(checksum_value, 32, "Reference")?;
     } else {
-        w.require(!checksum.is_some(), "name.reference")?;
+        w.require(!checksum.is_some(), "Reference")?;
     }
     Ok(())
 }
 
-/// A reference to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ReferenceLevel4<'a> {
@@ -5704,38 +4643,38 @@ pub struct ReferenceLevel4<'a> {
     pub checksum: Option<u32>,
 }
 
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+/// Reads `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn read_reference_level4<'a>(
     r: &mut rt::Source<'a>, exporting: u8
 ) -> rt::Result<ReferenceLevel4<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = r.argument(exporting, 0..=1, "Reference")?;
     let id: u64 = read_net_guid(r)?;
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_path: bool = if has_flags { r.flag("Reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("Reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("Reference")? } else { false };
     let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let unused: i64 = if has_flags { r.unsigned(5, "Reference")? as i64 } else { 0 };
     let outer: Option<ReferenceLevel5<'a>> = if has_path {
         Some(read_reference_level5(r, exporting as u8)?)
     } else { None };
     let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
     let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
+        Some(r.unsigned(32, "Reference")? as u32)
     } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "Reference");
+    r.canonical_if(unused == 0, _unused_at, "Reference");
     Ok(ReferenceLevel4 { id, no_load, has_checksum, outer, path, checksum })
 }
 
-/// Writes `Reference(exporting)` (`name.reference`).
+/// Writes `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn write_reference_level4<'a>(
     w: &mut rt::Sink<'_>, record: ReferenceLevel4<'a>, exporting: u8
 ) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = w.argument(exporting, 0..=1, "Reference")?;
     let id = u64::from(record.id);
     let no_load = record.no_load;
     let has_checksum = record.has_checksum;
@@ -5746,49 +4685,48 @@ pub fn write_reference_level4<'a>(
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let has_path: bool = path.is_some();
     if has_flags {
-        w.flag(has_path, "name.reference")?;
+        w.flag(has_path, "Reference")?;
     } else {
-        w.require(has_path == false, "name.reference")?;
+        w.require(has_path == false, "Reference")?;
     }
     if has_flags {
-        w.flag(no_load, "name.reference")?;
+        w.flag(no_load, "Reference")?;
     } else {
-        w.require(no_load == false, "name.reference")?;
+        w.require(no_load == false, "Reference")?;
     }
     if has_flags {
-        w.flag(has_checksum, "name.reference")?;
+        w.flag(has_checksum, "Reference")?;
     } else {
-        w.require(has_checksum == false, "name.reference")?;
+        w.require(has_checksum == false, "Reference")?;
     }
     let unused: i64 = 0;
     if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
+        w.unsigned(unused, 5, "Reference")?;
     } else {
-        w.require(unused == 0, "name.reference")?;
+        w.require(unused == 0, "Reference")?;
     }
     if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        let Some(outer_value) = outer else { return Err(w.refusal("Reference")) };
         write_reference_level5(w, outer_value, exporting as u8)?;
     } else {
-        w.require(!outer.is_some(), "name.reference")?;
+        w.require(!outer.is_some(), "Reference")?;
     }
     if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        let Some(path_value) = path else { return Err(w.refusal("Reference")) };
         write_f_string(w, path_value)?;
     } else {
-        w.require(!path.is_some(), "name.reference")?;
+        w.require(!path.is_some(), "Reference")?;
     }
     if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let Some(checksum_value) = checksum else { return Err(w.refusal("Reference")) };
         let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
+        w.unsigned(checksum_value, 32, "Reference")?;
     } else {
-        w.require(!checksum.is_some(), "name.reference")?;
+        w.require(!checksum.is_some(), "Reference")?;
     }
     Ok(())
 }
 
-/// A reference to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ReferenceLevel3<'a> {
@@ -5800,38 +4738,38 @@ pub struct ReferenceLevel3<'a> {
     pub checksum: Option<u32>,
 }
 
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+/// Reads `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn read_reference_level3<'a>(
     r: &mut rt::Source<'a>, exporting: u8
 ) -> rt::Result<ReferenceLevel3<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = r.argument(exporting, 0..=1, "Reference")?;
     let id: u64 = read_net_guid(r)?;
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_path: bool = if has_flags { r.flag("Reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("Reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("Reference")? } else { false };
     let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let unused: i64 = if has_flags { r.unsigned(5, "Reference")? as i64 } else { 0 };
     let outer: Option<ReferenceLevel4<'a>> = if has_path {
         Some(read_reference_level4(r, exporting as u8)?)
     } else { None };
     let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
     let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
+        Some(r.unsigned(32, "Reference")? as u32)
     } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "Reference");
+    r.canonical_if(unused == 0, _unused_at, "Reference");
     Ok(ReferenceLevel3 { id, no_load, has_checksum, outer, path, checksum })
 }
 
-/// Writes `Reference(exporting)` (`name.reference`).
+/// Writes `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn write_reference_level3<'a>(
     w: &mut rt::Sink<'_>, record: ReferenceLevel3<'a>, exporting: u8
 ) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = w.argument(exporting, 0..=1, "Reference")?;
     let id = u64::from(record.id);
     let no_load = record.no_load;
     let has_checksum = record.has_checksum;
@@ -5842,49 +4780,48 @@ pub fn write_reference_level3<'a>(
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let has_path: bool = path.is_some();
     if has_flags {
-        w.flag(has_path, "name.reference")?;
+        w.flag(has_path, "Reference")?;
     } else {
-        w.require(has_path == false, "name.reference")?;
+        w.require(has_path == false, "Reference")?;
     }
     if has_flags {
-        w.flag(no_load, "name.reference")?;
+        w.flag(no_load, "Reference")?;
     } else {
-        w.require(no_load == false, "name.reference")?;
+        w.require(no_load == false, "Reference")?;
     }
     if has_flags {
-        w.flag(has_checksum, "name.reference")?;
+        w.flag(has_checksum, "Reference")?;
     } else {
-        w.require(has_checksum == false, "name.reference")?;
+        w.require(has_checksum == false, "Reference")?;
     }
     let unused: i64 = 0;
     if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
+        w.unsigned(unused, 5, "Reference")?;
     } else {
-        w.require(unused == 0, "name.reference")?;
+        w.require(unused == 0, "Reference")?;
     }
     if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        let Some(outer_value) = outer else { return Err(w.refusal("Reference")) };
         write_reference_level4(w, outer_value, exporting as u8)?;
     } else {
-        w.require(!outer.is_some(), "name.reference")?;
+        w.require(!outer.is_some(), "Reference")?;
     }
     if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        let Some(path_value) = path else { return Err(w.refusal("Reference")) };
         write_f_string(w, path_value)?;
     } else {
-        w.require(!path.is_some(), "name.reference")?;
+        w.require(!path.is_some(), "Reference")?;
     }
     if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let Some(checksum_value) = checksum else { return Err(w.refusal("Reference")) };
         let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
+        w.unsigned(checksum_value, 32, "Reference")?;
     } else {
-        w.require(!checksum.is_some(), "name.reference")?;
+        w.require(!checksum.is_some(), "Reference")?;
     }
     Ok(())
 }
 
-/// A reference to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ReferenceLevel2<'a> {
@@ -5896,38 +4833,38 @@ pub struct ReferenceLevel2<'a> {
     pub checksum: Option<u32>,
 }
 
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+/// Reads `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn read_reference_level2<'a>(
     r: &mut rt::Source<'a>, exporting: u8
 ) -> rt::Result<ReferenceLevel2<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = r.argument(exporting, 0..=1, "Reference")?;
     let id: u64 = read_net_guid(r)?;
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_path: bool = if has_flags { r.flag("Reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("Reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("Reference")? } else { false };
     let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let unused: i64 = if has_flags { r.unsigned(5, "Reference")? as i64 } else { 0 };
     let outer: Option<ReferenceLevel3<'a>> = if has_path {
         Some(read_reference_level3(r, exporting as u8)?)
     } else { None };
     let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
     let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
+        Some(r.unsigned(32, "Reference")? as u32)
     } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "Reference");
+    r.canonical_if(unused == 0, _unused_at, "Reference");
     Ok(ReferenceLevel2 { id, no_load, has_checksum, outer, path, checksum })
 }
 
-/// Writes `Reference(exporting)` (`name.reference`).
+/// Writes `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn write_reference_level2<'a>(
     w: &mut rt::Sink<'_>, record: ReferenceLevel2<'a>, exporting: u8
 ) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = w.argument(exporting, 0..=1, "Reference")?;
     let id = u64::from(record.id);
     let no_load = record.no_load;
     let has_checksum = record.has_checksum;
@@ -5938,49 +4875,48 @@ pub fn write_reference_level2<'a>(
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let has_path: bool = path.is_some();
     if has_flags {
-        w.flag(has_path, "name.reference")?;
+        w.flag(has_path, "Reference")?;
     } else {
-        w.require(has_path == false, "name.reference")?;
+        w.require(has_path == false, "Reference")?;
     }
     if has_flags {
-        w.flag(no_load, "name.reference")?;
+        w.flag(no_load, "Reference")?;
     } else {
-        w.require(no_load == false, "name.reference")?;
+        w.require(no_load == false, "Reference")?;
     }
     if has_flags {
-        w.flag(has_checksum, "name.reference")?;
+        w.flag(has_checksum, "Reference")?;
     } else {
-        w.require(has_checksum == false, "name.reference")?;
+        w.require(has_checksum == false, "Reference")?;
     }
     let unused: i64 = 0;
     if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
+        w.unsigned(unused, 5, "Reference")?;
     } else {
-        w.require(unused == 0, "name.reference")?;
+        w.require(unused == 0, "Reference")?;
     }
     if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        let Some(outer_value) = outer else { return Err(w.refusal("Reference")) };
         write_reference_level3(w, outer_value, exporting as u8)?;
     } else {
-        w.require(!outer.is_some(), "name.reference")?;
+        w.require(!outer.is_some(), "Reference")?;
     }
     if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        let Some(path_value) = path else { return Err(w.refusal("Reference")) };
         write_f_string(w, path_value)?;
     } else {
-        w.require(!path.is_some(), "name.reference")?;
+        w.require(!path.is_some(), "Reference")?;
     }
     if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let Some(checksum_value) = checksum else { return Err(w.refusal("Reference")) };
         let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
+        w.unsigned(checksum_value, 32, "Reference")?;
     } else {
-        w.require(!checksum.is_some(), "name.reference")?;
+        w.require(!checksum.is_some(), "Reference")?;
     }
     Ok(())
 }
 
-/// A reference to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ReferenceLevel1<'a> {
@@ -5992,38 +4928,38 @@ pub struct ReferenceLevel1<'a> {
     pub checksum: Option<u32>,
 }
 
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+/// Reads `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn read_reference_level1<'a>(
     r: &mut rt::Source<'a>, exporting: u8
 ) -> rt::Result<ReferenceLevel1<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = r.argument(exporting, 0..=1, "Reference")?;
     let id: u64 = read_net_guid(r)?;
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_path: bool = if has_flags { r.flag("Reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("Reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("Reference")? } else { false };
     let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let unused: i64 = if has_flags { r.unsigned(5, "Reference")? as i64 } else { 0 };
     let outer: Option<ReferenceLevel2<'a>> = if has_path {
         Some(read_reference_level2(r, exporting as u8)?)
     } else { None };
     let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
     let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
+        Some(r.unsigned(32, "Reference")? as u32)
     } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "Reference");
+    r.canonical_if(unused == 0, _unused_at, "Reference");
     Ok(ReferenceLevel1 { id, no_load, has_checksum, outer, path, checksum })
 }
 
-/// Writes `Reference(exporting)` (`name.reference`).
+/// Writes `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn write_reference_level1<'a>(
     w: &mut rt::Sink<'_>, record: ReferenceLevel1<'a>, exporting: u8
 ) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = w.argument(exporting, 0..=1, "Reference")?;
     let id = u64::from(record.id);
     let no_load = record.no_load;
     let has_checksum = record.has_checksum;
@@ -6034,49 +4970,48 @@ pub fn write_reference_level1<'a>(
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let has_path: bool = path.is_some();
     if has_flags {
-        w.flag(has_path, "name.reference")?;
+        w.flag(has_path, "Reference")?;
     } else {
-        w.require(has_path == false, "name.reference")?;
+        w.require(has_path == false, "Reference")?;
     }
     if has_flags {
-        w.flag(no_load, "name.reference")?;
+        w.flag(no_load, "Reference")?;
     } else {
-        w.require(no_load == false, "name.reference")?;
+        w.require(no_load == false, "Reference")?;
     }
     if has_flags {
-        w.flag(has_checksum, "name.reference")?;
+        w.flag(has_checksum, "Reference")?;
     } else {
-        w.require(has_checksum == false, "name.reference")?;
+        w.require(has_checksum == false, "Reference")?;
     }
     let unused: i64 = 0;
     if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
+        w.unsigned(unused, 5, "Reference")?;
     } else {
-        w.require(unused == 0, "name.reference")?;
+        w.require(unused == 0, "Reference")?;
     }
     if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        let Some(outer_value) = outer else { return Err(w.refusal("Reference")) };
         write_reference_level2(w, outer_value, exporting as u8)?;
     } else {
-        w.require(!outer.is_some(), "name.reference")?;
+        w.require(!outer.is_some(), "Reference")?;
     }
     if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        let Some(path_value) = path else { return Err(w.refusal("Reference")) };
         write_f_string(w, path_value)?;
     } else {
-        w.require(!path.is_some(), "name.reference")?;
+        w.require(!path.is_some(), "Reference")?;
     }
     if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let Some(checksum_value) = checksum else { return Err(w.refusal("Reference")) };
         let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
+        w.unsigned(checksum_value, 32, "Reference")?;
     } else {
-        w.require(!checksum.is_some(), "name.reference")?;
+        w.require(!checksum.is_some(), "Reference")?;
     }
     Ok(())
 }
 
-/// A reference to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Reference<'a> {
@@ -6088,36 +5023,36 @@ pub struct Reference<'a> {
     pub checksum: Option<u32>,
 }
 
-/// Reads `Reference(exporting)` (`name.reference`). A reference to an object.
+/// Reads `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn read_reference<'a>(r: &mut rt::Source<'a>, exporting: u8) -> rt::Result<Reference<'a>> {
-    let exporting = r.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = r.argument(exporting, 0..=1, "Reference")?;
     let id: u64 = read_net_guid(r)?;
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let _has_path_at = r.position();
-    let has_path: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let no_load: bool = if has_flags { r.flag("name.reference")? } else { false };
-    let has_checksum: bool = if has_flags { r.flag("name.reference")? } else { false };
+    let has_path: bool = if has_flags { r.flag("Reference")? } else { false };
+    let no_load: bool = if has_flags { r.flag("Reference")? } else { false };
+    let has_checksum: bool = if has_flags { r.flag("Reference")? } else { false };
     let _unused_at = r.position();
-    let unused: i64 = if has_flags { r.unsigned(5, "name.reference")? as i64 } else { 0 };
+    let unused: i64 = if has_flags { r.unsigned(5, "Reference")? as i64 } else { 0 };
     let outer: Option<ReferenceLevel1<'a>> = if has_path {
         Some(read_reference_level1(r, exporting as u8)?)
     } else { None };
     let path: Option<FString<'a>> = if has_path { Some(read_f_string(r)?) } else { None };
     let checksum: Option<u32> = if has_path && has_checksum {
-        Some(r.unsigned(32, "name.reference")? as u32)
+        Some(r.unsigned(32, "Reference")? as u32)
     } else { None };
-    r.canonical_if(has_path == path.is_some(), _has_path_at, "name.reference");
-    r.canonical_if(unused == 0, _unused_at, "name.reference");
+    r.canonical_if(has_path == path.is_some(), _has_path_at, "Reference");
+    r.canonical_if(unused == 0, _unused_at, "Reference");
     Ok(Reference { id, no_load, has_checksum, outer, path, checksum })
 }
 
-/// Writes `Reference(exporting)` (`name.reference`).
+/// Writes `Reference(exporting)` (`Reference`).
 #[inline]
 pub fn write_reference<'a>(
     w: &mut rt::Sink<'_>, record: Reference<'a>, exporting: u8
 ) -> rt::Result<()> {
-    let exporting = w.argument(exporting, 0..=1, "name.reference")?;
+    let exporting = w.argument(exporting, 0..=1, "Reference")?;
     let id = u64::from(record.id);
     let no_load = record.no_load;
     let has_checksum = record.has_checksum;
@@ -6128,44 +5063,44 @@ pub fn write_reference<'a>(
     let has_flags: bool = id != 0 && (exporting != 0 || id == 1);
     let has_path: bool = path.is_some();
     if has_flags {
-        w.flag(has_path, "name.reference")?;
+        w.flag(has_path, "Reference")?;
     } else {
-        w.require(has_path == false, "name.reference")?;
+        w.require(has_path == false, "Reference")?;
     }
     if has_flags {
-        w.flag(no_load, "name.reference")?;
+        w.flag(no_load, "Reference")?;
     } else {
-        w.require(no_load == false, "name.reference")?;
+        w.require(no_load == false, "Reference")?;
     }
     if has_flags {
-        w.flag(has_checksum, "name.reference")?;
+        w.flag(has_checksum, "Reference")?;
     } else {
-        w.require(has_checksum == false, "name.reference")?;
+        w.require(has_checksum == false, "Reference")?;
     }
     let unused: i64 = 0;
     if has_flags {
-        w.unsigned(unused, 5, "name.reference")?;
+        w.unsigned(unused, 5, "Reference")?;
     } else {
-        w.require(unused == 0, "name.reference")?;
+        w.require(unused == 0, "Reference")?;
     }
     if has_path {
-        let Some(outer_value) = outer else { return Err(w.refusal("name.reference")) };
+        let Some(outer_value) = outer else { return Err(w.refusal("Reference")) };
         write_reference_level1(w, outer_value, exporting as u8)?;
     } else {
-        w.require(!outer.is_some(), "name.reference")?;
+        w.require(!outer.is_some(), "Reference")?;
     }
     if has_path {
-        let Some(path_value) = path else { return Err(w.refusal("name.reference")) };
+        let Some(path_value) = path else { return Err(w.refusal("Reference")) };
         write_f_string(w, path_value)?;
     } else {
-        w.require(!path.is_some(), "name.reference")?;
+        w.require(!path.is_some(), "Reference")?;
     }
     if has_path && has_checksum {
-        let Some(checksum_value) = checksum else { return Err(w.refusal("name.reference")) };
+        let Some(checksum_value) = checksum else { return Err(w.refusal("Reference")) };
         let checksum_value = i64::from(checksum_value);
-        w.unsigned(checksum_value, 32, "name.reference")?;
+        w.unsigned(checksum_value, 32, "Reference")?;
     } else {
-        w.require(!checksum.is_some(), "name.reference")?;
+        w.require(!checksum.is_some(), "Reference")?;
     }
     Ok(())
 }

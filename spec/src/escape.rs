@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 /// Escapes control and bidirectional characters, so that a terminal shows them as text.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(needs_escape) {
+    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_plain_ascii || !text.contains(needs_escape) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::with_capacity(text.len());

@@ -63,6 +63,7 @@ pub(crate) enum Query {
 
 impl Op {
     /// The checker has shown that no operand overflows, and that no division has a sign.
+    #[inline]
     pub fn apply(self, a: i128, b: i128) -> i128 {
         match self {
             Self::Add => a + b,

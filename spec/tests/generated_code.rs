@@ -17,6 +17,17 @@ fn with_exhaustive_structs(module: &str) -> String {
     exhaustive.replace("pub struct Movement {", "#[non_exhaustive]\npub struct Movement {")
 }
 
+/// A generated reference holds all its outers by value, so sixteen levels are slow to move. The
+/// capture reader runs the schema on the few that go deeper than this.
+fn with_shallow_references() -> Schema {
+    let chapter = include_str!("../framing/01-names.md");
+    let (before, rest) = chapter.split_once(" up to 16 deep").unwrap();
+    let signature = before.lines().last().unwrap();
+    let (body, _) = rest.split_once('}').unwrap();
+    let shallow = format!("replace {signature} up to 5 deep{body}}}");
+    Schema::standard().with_files(&[("shallow.wire", &shallow)]).unwrap()
+}
+
 fn assert_fresh(path: &str, fresh: String) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("POSEWIRE_UPDATE").is_some() {
@@ -29,7 +40,7 @@ fn assert_fresh(path: &str, fresh: String) {
 #[test]
 fn the_codec_is_fresh() {
     let types: Vec<&str> = TYPES.split(' ').collect();
-    let module = Schema::standard().generate_rust_for_codec(&types).unwrap();
+    let module = with_shallow_references().generate_rust_for_codec(&types).unwrap();
     assert_fresh("../codec/src/generated.rs", with_exhaustive_structs(&module));
 }
 

@@ -1,6 +1,9 @@
 //! The time and peak memory of each command on a large input, and on one of ten times the size.
 
 #[allow(dead_code)]
+#[path = "common/game.rs"]
+mod game;
+#[allow(dead_code)]
 #[path = "../tests/common/traffic.rs"]
 mod traffic;
 
@@ -17,6 +20,8 @@ type Case = (&'static str, usize, &'static str, fn(usize) -> Vec<u8>);
 
 const CASES: &[Case] = &[
     ("messages in a capture", 5_000, "decode -f csv", |count| traffic(count).pcap()),
+    ("connections of a game", 600, "decode -f json", game_capture),
+    ("connections of a game", 600, "profile", game_capture),
     ("messages as datagrams", 1_000, "decode -f csv --datagrams", datagrams),
     ("lines of a log", 10_000, "decode -f csv --engine 4.27", |count| {
         lines("", count, |_| "LogNet: bits=84 hex=0248264e2c077200000000".into())
@@ -56,6 +61,10 @@ fn traffic(messages: usize) -> Traffic {
         traffic.tick(|_| true);
     }
     traffic
+}
+
+fn game_capture(connections: usize) -> Vec<u8> {
+    game::repeated(&game::connection(), connections as u32)
 }
 
 fn datagrams(messages: usize) -> Vec<u8> {

@@ -8,9 +8,8 @@ use serde_json::json;
 pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tape, context: &str) {
     let layout = program.layout();
     let start = stream.parts().1;
-    let reading = program.read(stream, tape);
+    let (reading, noncanonical) = program.read_watching_form(stream, tape);
     let root = reading.root();
-    let kept = reading.root().keep();
     let context = format!("{stream:02x?}: {context}");
     let found = |fault| in_value(fault, start);
     let expected = |fault: posewire_spec::Fault| (fault.kind, fault.bit_offset, fault.clause);
@@ -19,7 +18,7 @@ pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tap
             assert_eq!(reading.whole().map(Node::value), Ok(decoded.value.clone()), "{context}");
             assert_eq!((root.first_bit(), root.bits()), (start, decoded.bits), "{context}");
             assert_eq!(reading.end(), root.end(), "{context}");
-            let noncanonical = reading.noncanonical().map(found);
+            let noncanonical = noncanonical.map(found);
             assert_eq!(noncanonical, decoded.noncanonical.map(expected), "{context}");
             assert_eq!(json!(root.shown(&())), layout.show(&decoded.value), "{context}");
         }
@@ -28,8 +27,6 @@ pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tap
             assert_eq!(reading.fault().map(found), Some(expected(fault)), "{context}");
         }
     }
-    assert_eq!(kept.node().value(), root.value(), "{context}");
-    assert_eq!(json!(kept.node().shown(&())), json!(root.shown(&())), "{context}");
     assert!(is_nested(root), "{context}");
 }
 

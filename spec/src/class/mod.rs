@@ -11,5 +11,6 @@ mod value;
 
 pub use crate::syntax::CallKind;
 pub(crate) use layouts::named_layout;
+pub use numbering::Classes;
 pub(crate) use numbering::check_descriptions;
 pub use value::{Class, ELEMENT, Field, FieldKind, Property, UNKNOWN};

@@ -2,6 +2,7 @@
 //! (`class.fields`).
 
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::checksum::with_property;
@@ -16,9 +17,45 @@ impl Schema {
     /// A class at one network version, or `None` if none has that name.
     #[doc(hidden)]
     pub fn class(&self, name: &str, net_version: u32) -> Option<Result<Class, SchemaError>> {
+        Classes::new(net_version).class(self, name)
+    }
+}
+
+/// Works out one schema's classes at one network version, each parent only once.
+#[doc(hidden)]
+pub struct Classes {
+    net_version: u32,
+    /// By the description's address.
+    parents: HashMap<usize, Numbering>,
+}
+
+impl Classes {
+    pub fn new(net_version: u32) -> Self {
+        Self { net_version, parents: HashMap::new() }
+    }
+
+    /// `None` if none has that name. It must always be given the same schema.
+    pub fn class(&mut self, schema: &Schema, name: &str) -> Option<Result<Class, SchemaError>> {
         let budget = Cell::new(limits::EXPANDED_FIELDS);
-        let resolver = Resolver::new(self, net_version, &budget);
-        Some(Numbering::of(self.find_class(name)?, resolver).map(|numbering| numbering.class))
+        let resolver = Resolver::new(schema, self.net_version, &budget);
+        Some(Numbering::of(schema.find_class(name)?, resolver, self).map(|it| it.class))
+    }
+
+    /// Only the engine's are remembered, since a user's may nest past the limit.
+    fn parent(
+        &mut self,
+        parent: &Described,
+        resolver: Resolver<'_>,
+    ) -> Result<Numbering, SchemaError> {
+        let key = std::ptr::from_ref(parent).addr();
+        if let Some(known) = self.parents.get(&key) {
+            return Ok(known.clone());
+        }
+        let numbering = Numbering::of(parent, resolver, self)?;
+        if parent.is_standard {
+            self.parents.insert(key, numbering.clone());
+        }
+        Ok(numbering)
     }
 }
 
@@ -37,17 +74,19 @@ impl Class {
 pub(crate) fn check_descriptions(schema: &Schema) -> Result<(), SchemaError> {
     let all = schema.structs.values().chain(schema.classes.values());
     let replaced = schema.standard_part().classes.values().filter(|it| it.is_replacement);
+    let classes = &mut Classes::new(versions::LAST);
     for described in all.filter(|described| !described.is_standard).chain(replaced) {
         let budget = Cell::new(limits::EXPANDED_FIELDS);
         let resolver = Resolver::new(schema, versions::LAST, &budget);
         match described.syntax.form {
-            Form::Class { .. } => drop(Numbering::of(described, resolver)?),
+            Form::Class { .. } => drop(Numbering::of(described, resolver, classes)?),
             _ => drop(resolver.described(described)?),
         }
     }
     Ok(())
 }
 
+#[derive(Clone)]
 struct Numbering {
     class: Class,
     /// `None` after a `...`, until a handle is given by number.
@@ -57,7 +96,11 @@ struct Numbering {
 }
 
 impl Numbering {
-    fn of(described: &Described, outer: Resolver<'_>) -> Result<Self, SchemaError> {
+    fn of(
+        described: &Described,
+        outer: Resolver<'_>,
+        classes: &mut Classes,
+    ) -> Result<Self, SchemaError> {
         let description = &described.syntax;
         let here = |message: String| described.source.error(description.place, message);
         let resolver = outer.within(described).map_err(here)?;
@@ -65,7 +108,7 @@ impl Numbering {
             Form::Class { parent: Some(parent) } => {
                 let parent =
                     find_parent(resolver.schema, &description.name, parent).map_err(here)?;
-                let mut numbering = Self::of(parent, resolver)?;
+                let mut numbering = classes.parent(parent, resolver)?;
                 numbering.class.ancestors.insert(0, numbering.class.name.clone());
                 numbering
             }

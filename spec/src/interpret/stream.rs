@@ -12,6 +12,7 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     /// The bits from `start` on. With a `len`, the value must fill exactly that many. Without
     /// one, up to seven bits of padding may follow it. `None` if the bytes are too few.
+    #[inline]
     pub fn new(bytes: &'a [u8], start: usize, len: Option<usize>) -> Option<Self> {
         let available = bytes.len().checked_mul(8)?.checked_sub(start)?;
         match len {

@@ -4,16 +4,22 @@ use crate::decl::Coding;
 use crate::shape::Precision;
 
 /// How many bits of a [`word`] are sure to be the stream's.
-const WORD_BITS: usize = 57;
+pub(super) const WORD_BITS: usize = 57;
 
-#[inline]
+#[inline(always)]
 fn word(bytes: &[u8], position: usize) -> u64 {
-    let rest = bytes.get(position / 8..).unwrap_or_default();
-    let word = match rest.first_chunk() {
+    let start = position / 8;
+    let word = match bytes.get(start..start + 8).and_then(<[u8]>::first_chunk) {
         Some(chunk) => u64::from_le_bytes(*chunk),
-        None => rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+        None => last_bytes(bytes, start),
     };
     word >> (position % 8)
+}
+
+#[cold]
+fn last_bytes(bytes: &[u8], start: usize) -> u64 {
+    let rest = bytes.get(start..).unwrap_or_default();
+    rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
 /// A field of up to 64 bits.
@@ -74,6 +80,7 @@ impl Run {
         field(bytes, self.first_bit + index * width, width)
     }
 
+    #[inline]
     pub fn bits(self) -> usize {
         self.count * usize::from(self.width)
     }

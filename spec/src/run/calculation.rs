@@ -1,13 +1,17 @@
 //! Terms as the machine works them out: constants folded, and divisions made cheap.
 
+use super::machine::Machine;
+use super::tape::Variable;
 use crate::expr::{Function, Op, Query, Slot};
-use crate::lower::{Machine, Term, TermKind};
+use crate::lower::{self, Term, TermKind};
 use crate::range::Range;
 
 #[derive(Debug)]
 pub(super) enum Calculation {
     Int(i128),
     Var(Slot),
+    /// A variable compared with a number: the result if it is less, if equal, and if greater.
+    Compare(Slot, i64, [bool; 3]),
     Compound(Box<Compound>),
 }
 
@@ -24,12 +28,6 @@ pub(super) enum Compound {
     Query(Query, Slot),
 }
 
-/// Where a calculation finds its variables.
-pub(super) trait Frame {
-    fn number(&self, slot: Slot) -> i128;
-    fn ask(&self, query: Query, slot: Slot) -> i128;
-}
-
 impl Calculation {
     /// `known` holds the variables whose values are settled.
     pub fn of(term: &Term, known: &[Option<i128>]) -> Self {
@@ -41,12 +39,12 @@ impl Calculation {
             TermKind::Int(int) => return Self::Int(*int),
             TermKind::Var(slot) => return known[*slot].map_or(Self::Var(*slot), Self::Int),
             TermKind::Cast(inner)
-                if term.machine == Machine::Bool && !Range::FLAG.covers(inner.range) =>
+                if term.machine == lower::Machine::Bool && !Range::FLAG.covers(inner.range) =>
             {
-                Compound::Binary(Op::Ne, of(inner), Self::Int(0))
+                return Self::binary(Op::Ne, of(inner), Self::Int(0), false);
             }
             TermKind::Cast(inner) => return of(inner),
-            TermKind::Not(inner) => Compound::Binary(Op::Eq, of(inner), Self::Int(0)),
+            TermKind::Not(inner) => return Self::binary(Op::Eq, of(inner), Self::Int(0), false),
             TermKind::Negate(inner) => Compound::Binary(Op::Sub, Self::Int(0), of(inner)),
             TermKind::Abs(inner) => Compound::Call(Function::Abs, vec![of(inner)]),
             TermKind::PowerOfTwo(inner) => Compound::Call(Function::PowerOfTwo, vec![of(inner)]),
@@ -64,6 +62,10 @@ impl Calculation {
                 let raised = Compound::Binary(Op::Max, found, Self::Int(1)).folded();
                 Compound::Binary(Op::Eq, raised, of(width))
             }
+            // Only of what is absent is anything known.
+            TermKind::Query(query, slot) if known[*slot].is_some() => {
+                return Self::Int((*query == Query::Finite).into());
+            }
             TermKind::Query(query, slot) => Compound::Query(*query, *slot),
         };
         compound.folded()
@@ -71,6 +73,11 @@ impl Calculation {
 
     /// Neither side of a division is negative, and both sides of `and` and `or` are 0 or 1.
     fn binary(op: Op, left: Self, right: Self, is_narrow: bool) -> Self {
+        if let (Self::Var(slot), Self::Int(int), Some(_)) = (&left, &right, op.negated())
+            && let Ok(int) = i64::try_from(*int)
+        {
+            return Self::Compare(*slot, int, [-1, 0, 1].map(|sign| op.apply(sign, 0) != 0));
+        }
         let is_power = |int: i128| int > 0 && int.count_ones() == 1;
         let compound = match (op, left.constant(), right.constant()) {
             (Op::And, Some(0), _) | (Op::And, _, Some(0)) => return Self::Int(0),
@@ -91,25 +98,28 @@ impl Calculation {
 
     /// If this holds for just one value of a variable: the variable, and that value.
     pub fn key(&self) -> Option<(Slot, i128)> {
-        let Self::Compound(compound) = self else { return None };
-        match **compound {
-            Compound::Binary(Op::Eq, Self::Var(slot), Self::Int(int)) => Some((slot, int)),
+        match *self {
+            Self::Compare(slot, int, [false, true, false]) => Some((slot, int.into())),
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub fn value(&self, frame: &impl Frame) -> i128 {
+    pub fn value(&self, variables: &[Variable], machine: &Machine<'_>) -> i128 {
         match self {
             Self::Int(int) => *int,
-            Self::Var(slot) => frame.number(*slot),
-            Self::Compound(compound) => compound.value(frame),
+            Self::Var(slot) => variables[*slot].value,
+            Self::Compare(slot, int, results) => {
+                let order = variables[*slot].value.cmp(&(*int).into());
+                results[(order as isize + 1) as usize].into()
+            }
+            Self::Compound(compound) => compound.value(variables, machine),
         }
     }
 
     #[inline(always)]
-    pub fn holds(&self, frame: &impl Frame) -> bool {
-        self.value(frame) != 0
+    pub fn holds(&self, variables: &[Variable], machine: &Machine<'_>) -> bool {
+        self.value(variables, machine) != 0
     }
 }
 
@@ -143,24 +153,22 @@ impl Compound {
         }
     }
 
-    fn value(&self, frame: &impl Frame) -> i128 {
+    fn value(&self, variables: &[Variable], machine: &Machine<'_>) -> i128 {
+        let of = |operand: &Calculation| operand.value(variables, machine);
         match self {
-            Self::Binary(Op::And, left, right) => (left.holds(frame) && right.holds(frame)).into(),
-            Self::Binary(Op::Or, left, right) => (left.holds(frame) || right.holds(frame)).into(),
-            Self::Binary(op, left, right) => op.apply(left.value(frame), right.value(frame)),
-            Self::Narrow(op, left, right) => {
-                let (left, right) = (left.value(frame) as u64, right.value(frame) as u64);
-                (if *op == Op::Div { left / right } else { left % right }).into()
-            }
-            Self::ShiftRight(value, by) => value.value(frame) >> by,
-            Self::Mask(value, mask) => value.value(frame) & mask,
-            Self::If(condition, then, _) if condition.holds(frame) => then.value(frame),
-            Self::If(_, _, otherwise) => otherwise.value(frame),
+            Self::Binary(Op::And, left, right) => (of(left) != 0 && of(right) != 0).into(),
+            Self::Binary(Op::Or, left, right) => (of(left) != 0 || of(right) != 0).into(),
+            Self::Binary(op, left, right) => op.apply(of(left), of(right)),
+            Self::Narrow(Op::Div, left, right) => (of(left) as u64 / of(right) as u64).into(),
+            Self::Narrow(_, left, right) => (of(left) as u64 % of(right) as u64).into(),
+            Self::ShiftRight(value, by) => of(value) >> by,
+            Self::Mask(value, mask) => of(value) & mask,
+            Self::If(condition, then, _) if of(condition) != 0 => of(then),
+            Self::If(_, _, otherwise) => of(otherwise),
             Self::Call(function, arguments) => {
-                let results = arguments.iter().map(|each| function.apply(&[each.value(frame)]));
-                results.max().unwrap_or(0)
+                arguments.iter().map(|each| function.apply(&[of(each)])).max().unwrap_or(0)
             }
-            Self::Query(query, slot) => frame.ask(*query, *slot),
+            Self::Query(query, slot) => machine.ask(*query, variables[*slot].value as usize),
         }
     }
 }

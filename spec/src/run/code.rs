@@ -1,51 +1,71 @@
-//! What a layout is compiled to.
+//! What a layout is compiled to: lists of operations on a routine's variables.
 
 use std::sync::Arc;
 
 use super::bits::Plain;
 use super::calculation::Calculation;
+use super::tape::Content;
 use crate::decl::Coding;
-use crate::expr::Slot;
+use crate::expr::{NET_VERSION, Slot};
 use crate::shape::Precision;
 
 pub(super) type Clause = Arc<str>;
 
-/// Reads one number, and leaves the tape alone.
-#[derive(Debug)]
-pub(super) enum Number {
-    Constant(i128),
-    Field(Coding, Calculation, Clause),
-    /// A `PackedInt` or a `NetGuid`. The routine reads only what is long, cut or non-canonical.
-    Groups(Call),
-    Call(Call),
-    Shared(Arc<Number>),
-    If(Calculation, Box<[Number; 2]>),
-    /// A length, and the number that fills it.
-    Sized(Box<[Number; 2]>, Clause),
+/// The network version is settled in compiling, so its variable is free. It takes whatever is no
+/// member: an item, a length, or a routine's result.
+pub(super) const SCRATCH: Slot = NET_VERSION;
+
+/// Where a value goes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Target {
+    /// It gets a number itself, and for anything else the place of its node on the tape.
+    pub slot: Slot,
+    /// Whether a number also gets a node, as anything else does.
+    pub has_node: bool,
 }
 
-/// Reads a value, and adds its node to the tape.
+#[derive(Debug)]
+pub(super) enum Op {
+    /// The commonest `Int`: unsigned, and of a fixed width that one load holds.
+    Bits(Target, u8, Clause),
+    Int(Target, Coding, Calculation, Clause),
+    /// A `PackedInt` or a `NetGuid`. The routine reads only what is long, cut or non-canonical.
+    Groups(Target, Call),
+    /// A routine whose value is one number.
+    Number(Target, Call),
+    Let(Target, Calculation),
+    /// Reads a value that is more than one number, and adds its node.
+    Part(Slot, Part),
+    /// Notes the place of the next node, which is that of an optional number.
+    Place(Slot),
+    /// Runs code that must fill as many bits as [`SCRATCH`] says.
+    Sized(Target, Vec<Op>, Clause),
+    /// Adds the nodes of values that take no bits.
+    Settled(Vec<Content>),
+    Rule(Test),
+    /// Passes over this many operations.
+    Skip(usize),
+    SkipUnless(Calculation, usize),
+    /// Tests canonical form, puts the routine's number in [`SCRATCH`], and ends it.
+    Return(Vec<Test>, Calculation),
+}
+
 #[derive(Debug)]
 pub(super) enum Part {
     Absent,
-    Number(Number),
     Float(Precision, Clause),
     /// A list or an array of plain numbers of one width.
     Run(Count, Plain, Calculation, Clause),
-    Items(Count, Box<Part>),
-    /// Items up to where a number, read ahead, has this value.
-    Until(Number, i128, Box<Part>),
-    /// A length, and the value that fills it.
-    Sized(Number, Box<Part>, Clause),
-    Optional(Box<Part>, Clause),
-    Alternative(usize, Box<Part>),
-    /// A routine whose steps add a record's fields.
+    Items(Count, Vec<Op>),
+    /// Items up to where a number, which is read ahead into [`SCRATCH`], has this value.
+    Until(Vec<Op>, i128, Vec<Op>),
+    Optional(Vec<Op>, Clause),
+    Alternative(usize, Vec<Op>),
+    /// A routine that adds a record's fields.
     Record(Call),
-    /// A routine whose steps add one node, which is the value.
+    /// A routine that adds one node, which is the value.
     Member(Call),
-    Shared(Arc<Part>),
-    If(Calculation, Box<[Part; 2]>),
-    Table(Box<Table>),
+    Table(Table),
 }
 
 #[derive(Debug)]
@@ -57,17 +77,19 @@ pub(super) enum Count {
     While(usize),
 }
 
-/// A part for each value of a variable, from 0.
+/// Code for each value of a variable, from 0.
 #[derive(Debug)]
 pub(super) struct Table {
     pub key: Slot,
-    pub parts: Vec<Option<Part>>,
-    pub otherwise: Part,
+    pub rows: Vec<Option<Vec<Op>>>,
+    pub otherwise: Vec<Op>,
 }
 
 #[derive(Debug)]
 pub(super) struct Call {
     pub routine: Arc<Routine>,
+    /// Where its variables start, among the caller's.
+    pub base: usize,
     /// The parameters that the routine was not compiled for a constant value of.
     pub arguments: Vec<(Slot, Calculation)>,
 }
@@ -75,21 +97,22 @@ pub(super) struct Call {
 /// The reader of one declared type.
 #[derive(Debug)]
 pub(super) struct Routine {
-    pub slots: usize,
-    pub steps: Vec<Step>,
-    /// The value, if it is one number.
-    pub number: Calculation,
+    pub code: Vec<Op>,
+    /// How many variables it needs, with those of all that it calls.
+    pub variables: usize,
 }
 
-/// A variable that is more than one number holds the place of its node on the tape.
+/// A condition, and the member that is blamed if it does not hold.
 #[derive(Debug)]
-pub(super) enum Step {
-    /// Reads a number that is no field of the value.
-    Number(Slot, Number),
-    /// Reads a number, and adds its node.
-    Field(Slot, Number),
-    Part(Slot, Part),
-    Let(Slot, Calculation),
-    Rule(Slot, Calculation, Clause),
-    Canonical(Slot, Calculation, Clause),
+pub(super) struct Test {
+    pub slot: Slot,
+    pub holds: Calculation,
+    pub clause: Clause,
+}
+
+impl Target {
+    /// An item, or whatever else has a node and no name.
+    pub const NODE: Self = Self { slot: SCRATCH, has_node: true };
+    /// A number that is needed only by the next operation.
+    pub const PASSING: Self = Self { slot: SCRATCH, has_node: false };
 }

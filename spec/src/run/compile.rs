@@ -3,67 +3,39 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::bits::Plain;
+use super::bits::{Plain, WORD_BITS};
 use super::calculation::Calculation;
-use super::code::{Call, Clause, Count, Number, Part, Routine, Step, Table};
+use super::code::{Call, Clause, Count, Op, Part, Routine, SCRATCH, Table, Target};
+use super::members::{Members, Scope};
 use super::program::Program;
 use crate::Layout;
 use crate::decl::{Coding, Decl};
-use crate::expr::Slot;
-use crate::lower::{Build, End, List, Read, ReadKind, ReadStep, Reader, Term};
+use crate::lower::{End, List, Read, ReadKind, ReadStep, Reader, Term};
+use crate::shape::Shape;
 
 /// The largest key that a table has a row for.
 const LAST_ROW: i128 = 4096;
 
 /// Makes programs, which share the code of the types that they have in common.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Compiler {
-    /// The type is kept, so that no other can come to have its address.
-    compiled: HashMap<Use, (Arc<Decl>, Compiled)>,
+    /// Each type is kept, so that no other can come to have its address.
+    readers: HashMap<Version, (Arc<Decl>, Arc<Reader>)>,
+    /// By those of the arguments that are constant, too.
+    routines: HashMap<(Version, Vec<Option<i128>>), Arc<Routine>>,
 }
 
-/// A type's address, the network version, and those of its arguments that are constant.
-type Use = (usize, u32, Vec<Option<i128>>);
-
-#[derive(Clone, Debug)]
-enum Compiled {
-    Routine(Arc<Routine>),
-    /// An alias with constant arguments needs no variables, and so no call.
-    Number(Arc<Number>),
-    Part(Arc<Part>),
-}
+/// A type's address, and the network version.
+type Version = (usize, u32);
 
 impl Compiler {
     pub fn compile(&mut self, layout: &Layout) -> Program {
         let root = layout.shared_root();
         let kind = ReadKind::Call(root.clone(), Vec::new());
         let read = Read { kind, shape: root.shape.clone() };
-        let net_version = layout.net_version();
-        let mut site = Site { compiler: self, net_version, known: Vec::new(), clause: "".into() };
-        Program::of(layout.clone(), site.part(&read))
-    }
-
-    fn compiled(&mut self, decl: &Arc<Decl>, version: u32, given: Vec<Option<i128>>) -> Compiled {
-        let key = (Arc::as_ptr(decl).addr(), version, given);
-        if let Some((_, compiled)) = self.compiled.get(&key) {
-            return compiled.clone();
-        }
-        let reader = Reader::of(decl, Some(version));
-        let mut known = [&[Some(version.into())], key.2.as_slice()].concat();
-        known.resize(reader.variables.len(), None);
-        let mut site = Site { compiler: self, net_version: version, known, clause: "".into() };
-        let compiled = match reader.steps.as_slice() {
-            [ReadStep::Read { read, clause, .. }] if decl.is_alias && !key.2.contains(&None) => {
-                site.clause = clause.as_str().into();
-                match read.shape.range() {
-                    Some(_) => Compiled::Number(site.number(read).into()),
-                    None => Compiled::Part(site.part(read).into()),
-                }
-            }
-            _ => Compiled::Routine(site.routine(decl, &reader).into()),
-        };
-        self.compiled.insert(key, (decl.clone(), compiled.clone()));
-        compiled
+        let mut site = Site::new(self, layout.net_version(), SCRATCH + 1);
+        let code = site.read(&read, Target::NODE);
+        Program::of(layout.clone(), Routine { code, variables: site.variables })
     }
 }
 
@@ -78,130 +50,94 @@ impl Program {
 struct Site<'a> {
     compiler: &'a mut Compiler,
     net_version: u32,
-    /// The variables whose values are settled, by slot.
     known: Vec<Option<i128>>,
     clause: Clause,
+    /// How many variables the routine has, and how many with those of all that it calls.
+    own_variables: usize,
+    variables: usize,
 }
 
-impl Site<'_> {
-    fn routine(&mut self, decl: &Decl, reader: &Reader) -> Routine {
-        let fields: Vec<Slot> = match decl.result {
-            Some(_) => Vec::new(),
-            None => decl.given().into_iter().map(|member| decl.slot(member)).collect(),
-        };
-        let steps = reader.steps.iter().filter_map(|step| self.step(step, &fields)).collect();
-        let number = match &reader.value {
-            Build::Number(term) => self.calculation(term),
-            _ => Calculation::Int(0),
-        };
-        Routine { slots: reader.variables.len(), steps, number }
+impl Scope for Site<'_> {
+    fn known(&mut self) -> &mut Vec<Option<i128>> {
+        &mut self.known
     }
 
-    fn step(&mut self, step: &ReadStep, fields: &[Slot]) -> Option<Step> {
-        let test = |holds| Some(self.calculation(holds)).filter(|it| it.constant() != Some(1));
-        Some(match step {
-            // The machine notes where every member starts.
-            ReadStep::Mark(_) => return None,
-            ReadStep::Rule { slot, holds, clause } => {
-                Step::Rule(*slot, test(holds)?, clause.as_str().into())
-            }
-            ReadStep::Canonical { slot, holds, clause, .. } => {
-                Step::Canonical(*slot, test(holds)?, clause.as_str().into())
-            }
-            ReadStep::Let(slot, term) => {
-                let value = self.calculation(term);
-                self.known[*slot] = value.constant();
-                Step::Let(*slot, value)
-            }
-            ReadStep::Read { slot, read, clause } => {
-                self.clause = clause.as_str().into();
-                if read.shape.range().is_none() {
-                    return Some(Step::Part(*slot, self.part(read)));
-                }
-                let number = self.number(read);
-                if let Number::Constant(constant) = number {
-                    self.known[*slot] = Some(constant);
-                }
-                let step = if fields.contains(slot) { Step::Field } else { Step::Number };
-                step(*slot, number)
-            }
-        })
+    fn member(&mut self, read: &Read, clause: &str, target: Target) -> Vec<Op> {
+        self.clause = clause.into();
+        if read.shape.range().is_some() || !may_be_a_number(&read.shape) {
+            return self.read(read, target);
+        }
+        let mut code = self.read(read, Target::NODE);
+        match &mut code[..] {
+            [Op::Part(slot, _)] => *slot = target.slot,
+            _ => code.insert(0, Op::Place(target.slot)),
+        }
+        code
+    }
+}
+
+impl<'a> Site<'a> {
+    fn new(compiler: &'a mut Compiler, net_version: u32, variables: usize) -> Self {
+        let known = Vec::new();
+        Self {
+            compiler,
+            net_version,
+            known,
+            clause: "".into(),
+            own_variables: variables,
+            variables,
+        }
     }
 
-    fn number(&mut self, read: &Read) -> Number {
+    fn read(&mut self, read: &Read, target: Target) -> Vec<Op> {
         let clause = self.clause.clone();
-        match &read.kind {
-            ReadKind::Flag => Number::Field(Coding::Unsigned, Calculation::Int(1), clause),
-            ReadKind::Int(coding, width) => Number::Field(*coding, self.calculation(width), clause),
-            ReadKind::Number(number) => Number::Constant(*number),
+        let part = |part| Op::Part(target.slot, part);
+        let op = match &read.kind {
+            ReadKind::Flag => Op::Bits(target, 1, clause),
+            ReadKind::Int(coding, width) => match (coding, self.calculation(width)) {
+                (Coding::Unsigned, Calculation::Int(width)) if width <= WORD_BITS as i128 => {
+                    Op::Bits(target, width as u8, clause)
+                }
+                (_, width) => Op::Int(target, *coding, width, clause),
+            },
+            ReadKind::Number(number) => Op::Let(target, Calculation::Int(*number)),
+            ReadKind::Absent => part(Part::Absent),
+            ReadKind::Present(inner) => return self.read(inner, target),
+            ReadKind::Float(precision) => part(Part::Float(*precision, clause)),
+            ReadKind::Alternative(index, inner) => {
+                part(Part::Alternative(*index, self.read(inner, Target::NODE)))
+            }
+            ReadKind::Array(item, len) => part(self.items(Count::Fixed(*len), item)),
+            ReadKind::List(list) => part(self.list(list)),
+            ReadKind::Optional(inner) => {
+                part(Part::Optional(self.read(inner, Target::NODE), clause))
+            }
             ReadKind::Sized { length, inner } => {
-                Number::Sized([self.number(length), self.number(inner)].into(), clause)
+                let mut code = self.read(length, Target::PASSING);
+                code.push(Op::Sized(target, self.read(inner, target), clause));
+                return code;
             }
             ReadKind::If(condition, then, otherwise) => match self.calculation(condition) {
-                Calculation::Int(0) => self.number(otherwise),
-                Calculation::Int(_) => self.number(then),
-                condition => {
-                    Number::If(condition, [self.number(then), self.number(otherwise)].into())
-                }
+                Calculation::Int(0) => return self.read(otherwise, target),
+                Calculation::Int(_) => return self.read(then, target),
+                condition => match self.table(read) {
+                    Some(table) => part(Part::Table(table)),
+                    None => return self.branch(condition, then, otherwise, target),
+                },
             },
-            ReadKind::Call(decl, arguments) => match self.call(decl, arguments) {
-                (Compiled::Number(shared), _) => inlined(shared),
-                (Compiled::Routine(routine), arguments) if is_groups(decl) => {
-                    Number::Groups(Call { routine, arguments })
-                }
-                (Compiled::Routine(routine), arguments) => {
-                    Number::Call(Call { routine, arguments })
-                }
-                (Compiled::Part(_), _) => unreachable!("its shape is a number's"),
-            },
-            _ => unreachable!("nothing else has a number's shape"),
-        }
+            ReadKind::Call(decl, arguments) => return self.call(decl, arguments, read, target),
+        };
+        vec![op]
     }
 
-    fn part(&mut self, read: &Read) -> Part {
-        if read.shape.range().is_some() {
-            return Part::Number(self.number(read));
-        }
-        match &read.kind {
-            ReadKind::Flag | ReadKind::Int(..) | ReadKind::Number(_) => {
-                Part::Number(self.number(read))
-            }
-            ReadKind::Absent => Part::Absent,
-            ReadKind::Present(inner) => self.part(inner),
-            ReadKind::Float(precision) => Part::Float(*precision, self.clause.clone()),
-            ReadKind::Alternative(index, inner) => {
-                Part::Alternative(*index, self.part(inner).into())
-            }
-            ReadKind::Array(item, len) => self.items(Count::Fixed(*len), item),
-            ReadKind::List(list) => self.list(list),
-            ReadKind::Sized { length, inner } => {
-                Part::Sized(self.number(length), self.part(inner).into(), self.clause.clone())
-            }
-            ReadKind::Optional(inner) => {
-                Part::Optional(self.part(inner).into(), self.clause.clone())
-            }
-            ReadKind::If(condition, then, otherwise) => match self.calculation(condition) {
-                Calculation::Int(0) => self.part(otherwise),
-                Calculation::Int(_) => self.part(then),
-                condition => self.table(read).unwrap_or_else(|| {
-                    Part::If(condition, [self.part(then), self.part(otherwise)].into())
-                }),
-            },
-            ReadKind::Call(decl, arguments) => match self.call(decl, arguments) {
-                (Compiled::Part(shared), _) => match &*shared {
-                    Part::Float(precision, clause) => Part::Float(*precision, clause.clone()),
-                    Part::Shared(inner) => Part::Shared(inner.clone()),
-                    _ => Part::Shared(shared),
-                },
-                (Compiled::Routine(routine), arguments) if decl.result.is_some() => {
-                    Part::Member(Call { routine, arguments })
-                }
-                (Compiled::Routine(routine), arguments) => {
-                    Part::Record(Call { routine, arguments })
-                }
-                (Compiled::Number(shared), _) => Part::Number(inlined(shared)),
-            },
-        }
+    fn branch(&mut self, test: Calculation, then: &Read, otherwise: &Read, to: Target) -> Vec<Op> {
+        let mut then = self.read(then, to);
+        let mut otherwise = self.read(otherwise, to);
+        let mut code = vec![Op::SkipUnless(test, then.len() + 1)];
+        code.append(&mut then);
+        code.push(Op::Skip(otherwise.len()));
+        code.append(&mut otherwise);
+        code
     }
 
     fn list(&mut self, list: &List) -> Part {
@@ -212,56 +148,93 @@ impl Site<'_> {
             End::Rest => Count::While(8),
             End::All => Count::While(1),
             End::Until(last) => {
-                return Part::Until(
-                    self.number(&last.read),
-                    last.value,
-                    self.part(&list.item).into(),
-                );
+                let sentinel = self.read(&last.read, Target::PASSING);
+                return Part::Until(sentinel, last.value, self.read(&list.item, Target::NODE));
             }
         };
         self.items(count, &list.item)
     }
 
     fn items(&mut self, count: Count, item: &Read) -> Part {
-        match self.part(item) {
-            Part::Number(Number::Field(coding, width, clause)) => {
+        let fixed = |width: u32| Calculation::Int(width.into());
+        match <[Op; 1]>::try_from(self.read(item, Target::NODE)) {
+            Ok([Op::Bits(_, width, clause)]) => {
+                Part::Run(count, Plain::Int(Coding::Unsigned), fixed(width.into()), clause)
+            }
+            Ok([Op::Int(_, coding, width, clause)]) => {
                 Part::Run(count, Plain::Int(coding), width, clause)
             }
-            Part::Float(precision, clause) => {
-                let width = Calculation::Int(precision.bits().into());
-                Part::Run(count, Plain::Float(precision), width, clause)
+            Ok([Op::Part(_, Part::Float(precision, clause))]) => {
+                Part::Run(count, Plain::Float(precision), fixed(precision.bits()), clause)
             }
-            item => Part::Items(count, item.into()),
+            Ok(code) => Part::Items(count, code.into()),
+            Err(code) => Part::Items(count, code),
         }
     }
 
-    /// A table, if the read starts with several tests of `key == number`.
-    fn table(&mut self, mut read: &Read) -> Option<Part> {
+    /// A table, if the read is no number and starts with several tests of `key == number`.
+    fn table(&mut self, mut read: &Read) -> Option<Table> {
+        if read.shape.range().is_some() {
+            return None;
+        }
         let mut key = None;
-        let mut rows = Vec::new();
+        let mut cases = Vec::new();
         while let ReadKind::If(condition, then, otherwise) = &read.kind {
             let Some((slot, row @ 0..=LAST_ROW)) = self.calculation(condition).key() else { break };
             if *key.get_or_insert(slot) != slot {
                 break;
             }
-            rows.push((row as usize, then));
+            cases.push((row as usize, then));
             read = otherwise;
         }
-        let last_row = rows.iter().map(|(row, _)| *row).max().filter(|_| rows.len() > 2)?;
-        let mut parts: Vec<Option<Part>> = (0..=last_row).map(|_| None).collect();
-        for (row, then) in rows {
-            parts[row].get_or_insert_with(|| self.part(then));
+        let last_row = cases.iter().map(|(row, _)| *row).max().filter(|_| cases.len() > 2)?;
+        let mut rows: Vec<Option<Vec<Op>>> = (0..=last_row).map(|_| None).collect();
+        for (row, then) in cases {
+            rows[row].get_or_insert_with(|| self.read(then, Target::NODE));
         }
-        Some(Part::Table(Table { key: key?, parts, otherwise: self.part(read) }.into()))
+        Some(Table { key: key?, rows, otherwise: self.read(read, Target::NODE) })
     }
 
-    /// What is called, and the arguments that it must still be given.
-    fn call(&mut self, decl: &Arc<Decl>, terms: &[Term]) -> (Compiled, Vec<(Slot, Calculation)>) {
+    fn call(&mut self, decl: &Arc<Decl>, terms: &[Term], read: &Read, target: Target) -> Vec<Op> {
         let arguments: Vec<Calculation> = terms.iter().map(|term| self.calculation(term)).collect();
-        let constants = arguments.iter().map(Calculation::constant).collect();
-        let compiled = self.compiler.compiled(decl, self.net_version, constants);
+        let constants: Vec<Option<i128>> = arguments.iter().map(Calculation::constant).collect();
+        let version = (Arc::as_ptr(decl).addr(), self.net_version);
+        let lowered = || (decl.clone(), Reader::of(decl, Some(version.1)).into());
+        let reader = self.compiler.readers.entry(version).or_insert_with(lowered).1.clone();
+        let mut known = [&[Some(self.net_version.into())], constants.as_slice()].concat();
+        known.resize(reader.variables.len(), None);
+
+        // An alias with constant arguments needs no variables, and so no call.
+        if let [ReadStep::Read { read, clause, .. }] = reader.steps.as_slice()
+            && decl.is_alias
+            && !constants.contains(&None)
+        {
+            let own_known = std::mem::replace(&mut self.known, known);
+            let own_clause = self.clause.clone();
+            let code = self.member(read, clause, target);
+            self.known = own_known;
+            self.clause = own_clause;
+            return code;
+        }
+
+        let key = (version, constants);
+        let routine = self.compiler.routines.get(&key).cloned().unwrap_or_else(|| {
+            let mut site = Site::new(self.compiler, version.1, known.len());
+            site.known = known;
+            let code = Members::of(decl, &reader).code(&mut site);
+            let routine = Arc::new(Routine { code, variables: site.variables });
+            self.compiler.routines.insert(key, routine.clone());
+            routine
+        });
+        self.variables = self.variables.max(self.own_variables + routine.variables);
         let varying = (1..).zip(arguments).filter(|(_, argument)| argument.constant().is_none());
-        (compiled, varying.collect())
+        let call = Call { routine, base: self.own_variables, arguments: varying.collect() };
+        vec![match read.shape.range() {
+            Some(_) if is_groups(decl) => Op::Groups(target, call),
+            Some(_) => Op::Number(target, call),
+            None if decl.result.is_some() => Op::Part(target.slot, Part::Member(call)),
+            None => Op::Part(target.slot, Part::Record(call)),
+        }]
     }
 
     fn calculation(&self, term: &Term) -> Calculation {
@@ -269,18 +242,8 @@ impl Site<'_> {
     }
 }
 
-/// A copy of the smallest readers, which is quicker to reach.
-fn inlined(shared: Arc<Number>) -> Number {
-    match &*shared {
-        Number::Field(coding, Calculation::Int(width), clause) => {
-            Number::Field(*coding, Calculation::Int(*width), clause.clone())
-        }
-        Number::Groups(call) => {
-            Number::Groups(Call { routine: call.routine.clone(), arguments: Vec::new() })
-        }
-        Number::Shared(inner) => Number::Shared(inner.clone()),
-        _ => Number::Shared(shared),
-    }
+fn may_be_a_number(shape: &Shape) -> bool {
+    shape.range().is_some() || matches!(shape, Shape::Optional(inner) if may_be_a_number(inner))
 }
 
 fn is_groups(decl: &Decl) -> bool {

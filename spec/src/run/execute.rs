@@ -1,226 +1,232 @@
 //! Runs compiled code on a machine.
 
 use super::bits::{self, Plain, Run};
-use super::calculation::{Calculation, Frame};
-use super::code::{Call, Count, Number, Part, Step};
+use super::calculation::Calculation;
+use super::code::{Call, Count, Op, Part, SCRATCH, Target, Test};
 use super::machine::{Machine, Stopped};
 use super::tape::{Content, Entry, Variable};
 use crate::FaultKind;
 
+/// Those of the running routine, and then room for those of all that it calls.
+type Variables = [Variable];
+
 impl<'a> Machine<'a> {
-    /// Reads a value. After a fault too, the tape starts with its node.
-    pub fn whole(&mut self, part: &'a Part) {
-        let first_bit = self.position;
-        if self.part(part).is_err() && self.tape.entries.is_empty() {
-            let place = self.open(Content::Absent);
-            self.tape.entries[place].first_bit = first_bit;
-        }
-    }
-
-    fn part(&mut self, mut part: &'a Part) -> Result<(), Stopped> {
-        let first_bit = self.position;
-        loop {
-            part = match part {
-                Part::Shared(shared) => shared,
-                Part::If(condition, sides) => &sides[usize::from(!condition.holds(self))],
-                Part::Table(table) => {
-                    let row = usize::try_from(self.number(table.key)).ok();
-                    row.and_then(|row| table.parts.get(row)?.as_ref()).unwrap_or(&table.otherwise)
+    pub fn run(&mut self, code: &'a [Op], variables: &mut Variables) -> Result<(), Stopped> {
+        let mut ops = code.iter();
+        while let Some(op) = ops.next() {
+            let first_bit = self.position;
+            let (target, value) = match op {
+                Op::Bits(target, width, clause) => (target, self.take_few(*width, clause)?.into()),
+                Op::Int(target, coding, width, clause) => {
+                    let width = width.value(variables, self) as usize;
+                    (target, bits::decoded(self.take(width, clause)?, *coding, width))
                 }
-                Part::Absent => return self.leaf(Content::Absent, first_bit),
-                Part::Number(number) => {
-                    let number = self.read_number(number)?;
-                    return self.leaf(Content::number(number), first_bit);
+                Op::Groups(target, call) => match self.take_short_groups() {
+                    Some(value) => (target, value.into()),
+                    None => (target, self.call(call, variables)?),
+                },
+                Op::Number(target, call) => (target, self.call(call, variables)?),
+                Op::Let(target, value) => (target, value.value(variables, self)),
+                Op::Part(slot, part) => {
+                    let place = self.entries.len() as i128;
+                    self.part(part, variables)?;
+                    variables[*slot] = Variable { value: place, first_bit };
+                    continue;
                 }
-                Part::Float(precision, clause) => {
-                    let raw = self.take(precision.bits() as usize, clause)?;
-                    return self.leaf(Content::Float(*precision, raw), first_bit);
+                Op::Place(slot) => {
+                    variables[*slot] = Variable { value: self.entries.len() as i128, first_bit };
+                    continue;
                 }
-                Part::Run(count, item, width, clause) => {
-                    return self.run(count, *item, width, clause);
+                Op::Sized(target, inner, clause) => {
+                    self.sized(*target, inner, clause, variables)?;
+                    continue;
                 }
-                Part::Items(count, item) => {
-                    return self.group(Content::Items, |this| this.items(count, item));
+                Op::Settled(contents) => {
+                    let leaf = |content: &Content| Entry::leaf(*content, first_bit..first_bit);
+                    self.entries.extend(contents.iter().map(leaf));
+                    continue;
                 }
-                Part::Until(sentinel, last, item) => {
-                    return self.group(Content::Items, |this| this.until(sentinel, *last, item));
+                Op::Rule(test) if test.holds.holds(variables, self) => continue,
+                Op::Rule(Test { slot, clause, .. }) => {
+                    let bit = variables[*slot].first_bit;
+                    return Err(self.stop(FaultKind::Forbidden, bit, clause));
                 }
-                Part::Sized(length, inner, clause) => {
-                    return self.widened(|this| this.region(length, clause, |it| it.part(inner)));
+                Op::SkipUnless(condition, _) if condition.holds(variables, self) => continue,
+                Op::SkipUnless(_, count) | Op::Skip(count) => {
+                    ops = ops.as_slice()[*count..].iter();
+                    continue;
                 }
-                Part::Optional(inner, clause) => {
-                    return self.widened(|this| match this.take(1, clause)? {
-                        0 => this.leaf(Content::Absent, first_bit),
-                        _ => this.part(inner),
-                    });
+                Op::Return(form_tests, number) => {
+                    if self.watches_form {
+                        self.test_form(form_tests, variables);
+                    }
+                    variables[SCRATCH].value = number.value(variables, self);
+                    break;
                 }
-                Part::Alternative(index, inner) => {
-                    return self.group(Content::Choice(*index), |this| this.part(inner));
-                }
-                Part::Record(call) => {
-                    return self.group(Content::Items, |this| this.call(call).map(drop));
-                }
-                Part::Member(call) => return self.widened(|this| this.call(call).map(drop)),
             };
+            variables[target.slot] = Variable { value, first_bit };
+            if target.has_node {
+                self.leaf(Content::number(value), first_bit);
+            }
         }
-    }
-
-    #[inline(always)]
-    fn read_number(&mut self, number: &'a Number) -> Result<i128, Stopped> {
-        match number {
-            Number::Field(coding, width, clause) => {
-                let width = width.value(self) as usize;
-                Ok(bits::decoded(self.take(width, clause)?, *coding, width))
-            }
-            Number::Groups(call) => match bits::short_groups(self.bytes, self.position) {
-                Some((value, width)) if width <= self.left() => {
-                    self.position += width;
-                    Ok(value.into())
-                }
-                _ => self.call(call),
-            },
-            _ => self.read_compound_number(number),
-        }
-    }
-
-    fn read_compound_number(&mut self, number: &'a Number) -> Result<i128, Stopped> {
-        let inner = match number {
-            Number::Constant(constant) => return Ok(*constant),
-            Number::Call(call) => return self.call(call),
-            Number::Sized(parts, clause) => {
-                return self.region(&parts[0], clause, |this| this.read_number(&parts[1]));
-            }
-            Number::Shared(shared) => shared,
-            Number::If(condition, sides) => &sides[usize::from(!condition.holds(self))],
-            Number::Field(..) | Number::Groups(_) => number,
-        };
-        self.read_number(inner)
-    }
-
-    /// Runs a routine, and gives its value if that is a number.
-    fn call(&mut self, call: &'a Call) -> Result<i128, Stopped> {
-        let (routine, outer_base, base) = (&*call.routine, self.base, self.top);
-        self.top += routine.slots;
-        if self.tape.variables.len() < self.top {
-            self.tape.variables.resize(self.top, Variable::default());
-        }
-        for (slot, argument) in &call.arguments {
-            self.tape.variables[base + slot].value = argument.value(self);
-        }
-        self.base = base;
-        for step in &routine.steps {
-            self.step(step)?;
-        }
-        let number = routine.number.value(self);
-        self.base = outer_base;
-        self.top = base;
-        Ok(number)
-    }
-
-    #[inline(always)]
-    fn step(&mut self, step: &'a Step) -> Result<(), Stopped> {
-        let first_bit = self.position;
-        let (slot, value) = match step {
-            Step::Let(slot, value) => (slot, value.value(self)),
-            Step::Number(slot, number) => (slot, self.read_number(number)?),
-            Step::Field(slot, number) => {
-                let number = self.read_number(number)?;
-                self.leaf(Content::number(number), first_bit)?;
-                (slot, number)
-            }
-            Step::Part(slot, part) => {
-                let place = self.tape.entries.len();
-                self.part(part)?;
-                (slot, place as i128)
-            }
-            Step::Rule(_, test, _) | Step::Canonical(_, test, _) if test.holds(self) => {
-                return Ok(());
-            }
-            Step::Rule(slot, _, clause) => {
-                return Err(self.stop(FaultKind::Forbidden, self.first_bit(*slot), clause));
-            }
-            Step::Canonical(slot, _, clause) => {
-                self.note_noncanonical(self.first_bit(*slot), clause);
-                return Ok(());
-            }
-        };
-        self.tape.variables[self.base + slot] = Variable { value, first_bit };
         Ok(())
     }
 
-    fn items(&mut self, count: &'a Count, item: &'a Part) -> Result<(), Stopped> {
+    #[inline(always)]
+    fn part(&mut self, part: &'a Part, variables: &mut Variables) -> Result<(), Stopped> {
+        let first_bit = self.position;
+        match part {
+            Part::Absent => self.leaf(Content::Absent, first_bit),
+            Part::Float(precision, clause) => {
+                let raw = self.take(precision.bits() as usize, clause)?;
+                self.leaf(Content::Float(*precision, raw), first_bit);
+            }
+            Part::Run(count, item, width, clause) => {
+                self.plain_items(count, *item, width, clause, variables)?;
+            }
+            Part::Items(count, item) => {
+                self.group(Content::Items, |this| this.items(count, item, variables))?;
+            }
+            Part::Until(sentinel, last, item) => {
+                self.group(Content::Items, |this| this.until(sentinel, *last, item, variables))?;
+            }
+            Part::Optional(inner, clause) => match self.take_few(1, clause)? {
+                0 => self.leaf(Content::Absent, first_bit),
+                _ => self.widened(first_bit, |this| this.run(inner, variables))?,
+            },
+            Part::Alternative(index, inner) => {
+                self.group(Content::Choice(*index), |this| this.run(inner, variables))?;
+            }
+            Part::Record(call) => {
+                self.group(Content::Items, |this| this.call(call, variables).map(drop))?;
+            }
+            Part::Member(call) => {
+                self.widened(first_bit, |this| this.call(call, variables).map(drop))?;
+            }
+            Part::Table(table) => {
+                let row = usize::try_from(variables[table.key].value).ok();
+                let code = row.and_then(|row| table.rows.get(row)?.as_ref());
+                self.run(code.unwrap_or(&table.otherwise), variables)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a routine, and gives its value if that is a number.
+    #[inline(always)]
+    fn call(&mut self, call: &'a Call, variables: &mut Variables) -> Result<i128, Stopped> {
+        let (own, callees) = variables.split_at_mut(call.base);
+        for (slot, argument) in &call.arguments {
+            callees[*slot].value = argument.value(own, self);
+        }
+        self.run(&call.routine.code, callees)?;
+        Ok(callees[SCRATCH].value)
+    }
+
+    fn test_form(&mut self, tests: &'a [Test], variables: &Variables) {
+        for test in tests {
+            if !test.holds.holds(variables, self) {
+                self.note_noncanonical(variables[test.slot].first_bit, &test.clause);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn items(
+        &mut self,
+        count: &'a Count,
+        item: &'a [Op],
+        variables: &mut Variables,
+    ) -> Result<(), Stopped> {
         if let Count::While(least) = *count {
             while self.left() >= least {
-                self.part(item)?;
+                self.run(item, variables)?;
             }
             return Ok(());
         }
-        (0..self.count(count, 1)?).try_for_each(|_| self.part(item))
+        (0..self.count(count, 1, variables)?).try_for_each(|_| self.run(item, variables))
     }
 
-    fn until(&mut self, sentinel: &'a Number, last: i128, item: &'a Part) -> Result<(), Stopped> {
+    #[inline(never)]
+    fn until(
+        &mut self,
+        sentinel: &'a [Op],
+        last: i128,
+        item: &'a [Op],
+        variables: &mut Variables,
+    ) -> Result<(), Stopped> {
         loop {
-            let before = (self.position, self.end, self.base, self.top, self.noncanonical);
-            if self.read_number(sentinel).is_ok_and(|found| found == last) {
+            let before = (self.position, self.end, self.noncanonical);
+            if self.run(sentinel, variables).is_ok() && variables[SCRATCH].value == last {
                 return Ok(());
             }
             // If that was a fault, the item will meet it again.
-            (self.position, self.end, self.base, self.top, self.noncanonical) = before;
-            self.part(item)?;
+            (self.position, self.end, self.noncanonical) = before;
+            self.run(item, variables)?;
         }
     }
 
-    /// Reads a length, and then something that must fill it.
     #[inline(always)]
-    fn region<T>(
+    fn sized(
         &mut self,
-        length: &'a Number,
+        target: Target,
+        inner: &'a [Op],
         clause: &'a str,
-        read: impl FnOnce(&mut Self) -> Result<T, Stopped>,
-    ) -> Result<T, Stopped> {
-        let length = self.read_number(length)?;
+        variables: &mut Variables,
+    ) -> Result<(), Stopped> {
+        let Variable { value: length, first_bit } = variables[SCRATCH];
         if length > self.left() as i128 {
             return Err(self.stop(FaultKind::CountTooLarge, self.position, clause));
         }
         let outer_end = std::mem::replace(&mut self.end, self.position + length as usize);
-        let value = read(self)?;
-        if self.left() > 0 {
-            return Err(self.stop(FaultKind::TrailingBits, self.position, clause));
-        }
+        self.widened(first_bit, |this| {
+            this.run(inner, variables)?;
+            match this.left() {
+                0 => Ok(()),
+                _ => Err(this.stop(FaultKind::TrailingBits, this.position, clause)),
+            }
+        })?;
         self.end = outer_end;
-        Ok(value)
+        variables[target.slot].first_bit = first_bit;
+        Ok(())
     }
 
     /// After a fault, the run holds the items that fit.
-    fn run(
+    #[inline(always)]
+    fn plain_items(
         &mut self,
         count: &'a Count,
         item: Plain,
         width: &Calculation,
         clause: &'a str,
+        variables: &Variables,
     ) -> Result<(), Stopped> {
-        let width = width.value(self) as u8;
-        let wanted = self.count(count, width.into())?;
+        let width = width.value(variables, self) as u8;
+        let wanted = self.count(count, width.into(), variables)?;
         let mut run = Run { first_bit: self.position, count: wanted, width, item };
         let is_whole = wanted.saturating_mul(width.into()) <= self.left();
         if !is_whole {
             run.count = self.left() / usize::from(width);
         }
         self.position += run.bits();
-        let (first_bit, end) = (run.first_bit, self.position);
-        let content = Content::Run(run);
-        self.tape.entries.push(Entry { content, first_bit, end, within: 0, is_whole });
-        if is_whole { Ok(()) } else { Err(self.stop(FaultKind::Truncated, end, clause)) }
+        let leaf = Entry::leaf(Content::Run(run), run.first_bit..self.position);
+        self.entries.push(Entry { is_whole, ..leaf });
+        if is_whole { Ok(()) } else { Err(self.stop(FaultKind::Truncated, self.position, clause)) }
     }
 
     /// How many items to read. `width` matters only where they go on while bits remain.
-    #[inline]
-    fn count(&mut self, count: &'a Count, width: usize) -> Result<usize, Stopped> {
+    #[inline(always)]
+    fn count(
+        &mut self,
+        count: &'a Count,
+        width: usize,
+        variables: &Variables,
+    ) -> Result<usize, Stopped> {
         match count {
             Count::Fixed(count) => Ok(*count),
             Count::While(least) => Ok((self.left() + 1).saturating_sub(*least).div_ceil(width)),
             Count::Checked(count, least_bits, clause) => {
-                let count = count.value(self);
+                let count = count.value(variables, self);
                 let kind = match usize::try_from(count) {
                     Ok(count) if count.saturating_mul(*least_bits) <= self.left() => {
                         return Ok(count);

@@ -1,10 +1,9 @@
 //! The state of one reading: a place in some bits, a tape, and any fault.
 
 use super::bits;
-use super::calculation::Frame;
-use super::tape::{Content, Entry, Subtree, Tape};
-use crate::FaultKind;
-use crate::expr::{Query, Slot};
+use super::tape::{Content, Entry, Subtree};
+use crate::expr::Query;
+use crate::{FaultKind, Stream};
 
 /// Something wrong, and where. The interpreter can put the same fault in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,44 +21,38 @@ pub(super) struct Machine<'a> {
     pub bytes: &'a [u8],
     pub position: usize,
     pub end: usize,
-    pub tape: Tape,
-    /// Where the variables of the running routine start and end, among the tape's.
-    pub base: usize,
-    pub top: usize,
+    pub entries: Vec<Entry>,
     pub fault: Option<Fault<'a>>,
+    /// The tests of canonical form cost about as much as the reading, and few callers need them.
+    pub watches_form: bool,
     pub noncanonical: Option<Fault<'a>>,
 }
 
-impl Frame for Machine<'_> {
-    #[inline(always)]
-    fn number(&self, slot: Slot) -> i128 {
-        self.tape.variables[self.base + slot].value
-    }
-
-    fn ask(&self, query: Query, slot: Slot) -> i128 {
-        let entries = &self.tape.entries[self.number(slot) as usize..];
-        Subtree::first(entries, self.bytes).map_or(0, |value| value.ask(query))
-    }
-}
-
 impl<'a> Machine<'a> {
-    pub fn new(bytes: &'a [u8], position: usize, end: usize, mut tape: Tape) -> Self {
-        tape.entries.clear();
-        Self { bytes, position, end, tape, base: 0, top: 0, fault: None, noncanonical: None }
+    #[inline]
+    pub fn new(stream: Stream<'a>, mut entries: Vec<Entry>, watches_form: bool) -> Self {
+        entries.clear();
+        Self {
+            bytes: stream.bytes,
+            position: stream.start,
+            end: stream.start + stream.len,
+            entries,
+            fault: None,
+            watches_form,
+            noncanonical: None,
+        }
     }
 
     #[inline(always)]
-    pub fn leaf(&mut self, content: Content, first_bit: usize) -> Result<(), Stopped> {
-        let end = self.position;
-        self.tape.entries.push(Entry { content, first_bit, end, within: 0, is_whole: true });
-        Ok(())
+    pub fn leaf(&mut self, content: Content, first_bit: usize) {
+        self.entries.push(Entry::leaf(content, first_bit..self.position));
     }
 
     #[inline(always)]
     pub fn open(&mut self, content: Content) -> usize {
         let (first_bit, end) = (self.position, self.position);
-        self.tape.entries.push(Entry { content, first_bit, end, within: 0, is_whole: false });
-        self.tape.entries.len() - 1
+        self.entries.push(Entry { content, first_bit, end, within: 0, is_whole: false });
+        self.entries.len() - 1
     }
 
     /// Adds a node that holds those that `read` adds.
@@ -71,23 +64,24 @@ impl<'a> Machine<'a> {
     ) -> Result<(), Stopped> {
         let place = self.open(content);
         let outcome = read(self);
-        let within = self.tape.entries.len() - place - 1;
-        let entry = &mut self.tape.entries[place];
+        let within = self.entries.len() - place - 1;
+        let entry = &mut self.entries[place];
         entry.end = self.position;
         entry.within = within as u32;
         entry.is_whole = outcome.is_ok();
         outcome
     }
 
-    /// Gives all the bits that `read` takes to the one node that it adds.
+    /// Gives all the bits from `first_bit` on to the one node that `read` adds.
     #[inline(always)]
     pub fn widened(
         &mut self,
+        first_bit: usize,
         read: impl FnOnce(&mut Self) -> Result<(), Stopped>,
     ) -> Result<(), Stopped> {
-        let (place, first_bit) = (self.tape.entries.len(), self.position);
+        let place = self.entries.len();
         let outcome = read(self);
-        if let Some(entry) = self.tape.entries.get_mut(place) {
+        if let Some(entry) = self.entries.get_mut(place) {
             entry.first_bit = first_bit;
             entry.end = self.position;
             entry.is_whole = outcome.is_ok();
@@ -105,13 +99,28 @@ impl<'a> Machine<'a> {
         Ok(raw)
     }
 
+    /// The same for at most [`bits::WORD_BITS`].
+    #[inline(always)]
+    pub fn take_few(&mut self, width: u8, clause: &'a str) -> Result<u64, Stopped> {
+        self.take(usize::from(width).min(bits::WORD_BITS), clause)
+    }
+
+    /// Takes nothing unless they are canonical, whole and few.
+    #[inline(always)]
+    pub fn take_short_groups(&mut self) -> Option<u64> {
+        let (value, width) = bits::short_groups(self.bytes, self.position)?;
+        (width <= self.left()).then(|| self.position += width)?;
+        Some(value)
+    }
+
     #[inline(always)]
     pub fn left(&self) -> usize {
         self.end - self.position
     }
 
-    pub fn first_bit(&self, slot: Slot) -> usize {
-        self.tape.variables[self.base + slot].first_bit
+    /// Asks about the value whose node is at this place on the tape.
+    pub fn ask(&self, query: Query, place: usize) -> i128 {
+        Subtree::first(&self.entries[place..], self.bytes).map_or(0, |value| value.ask(query))
     }
 
     #[cold]

@@ -16,6 +16,7 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    #[inline]
     pub(super) fn first(
         name: &'a str,
         shape: &'a Shape,
@@ -78,6 +79,7 @@ impl<'a> Node<'a> {
     }
 
     /// A float.
+    #[inline]
     pub fn real(self) -> Option<f64> {
         self.tree.entry.content.real()
     }
@@ -117,27 +119,20 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// Those of a record's fields that are there. This is quicker than looking each one up.
+    #[inline]
+    pub fn present(self) -> impl Iterator<Item = Self> {
+        let parts =
+            if let Shape::Record(group) = self.structure() { &group.parts[..] } else { &[] };
+        let fields = self.tree.children().zip(parts);
+        let present = fields.filter(|(tree, _)| !matches!(tree.entry.content, Content::Absent));
+        present.map(|(tree, part)| Self { name: &part.name, shape: &part.shape, tree })
+    }
+
     /// A field or an alternative, if it is there.
     #[inline]
     pub fn get(self, name: &str) -> Option<Self> {
         self.children().find(|child| child.name == name).filter(|child| !child.is_absent())
-    }
-
-    /// The alternative that a choice took, and its index.
-    #[inline]
-    pub fn chosen(self) -> Option<(usize, Self)> {
-        let Content::Choice(index) = self.tree.entry.content else { return None };
-        Some((index, self.children().next()?))
-    }
-
-    /// Whether it is a reference, which is a record whose first field is the object's id.
-    pub fn is_object(self) -> bool {
-        self.meanings().any(|meaning| *meaning == Meaning::Object)
-    }
-
-    /// Whether all of it is private. Otherwise some part of it may still be.
-    pub fn is_private(self) -> bool {
-        self.meanings().any(|meaning| *meaning == Meaning::Private)
     }
 
     /// The value as the interpreter gives it. One that is not whole lacks parts.
@@ -148,22 +143,6 @@ impl<'a> Node<'a> {
     /// The value as people read it.
     pub fn shown(self, names: &'a dyn Names) -> impl Serialize + 'a {
         Shown { node: self, names }
-    }
-
-    /// A copy that outlives the tape, the program and the bytes.
-    pub fn keep(self) -> Kept {
-        let mut entries = [std::slice::from_ref(self.tree.entry), self.tree.within].concat();
-        let first_byte = self.first_bit() / 8;
-        let mut has_runs = false;
-        for entry in &mut entries {
-            if let Content::Run(run) = &mut entry.content {
-                run.first_bit -= first_byte * 8;
-                has_runs = true;
-            }
-        }
-        let end_byte = if has_runs { self.end().div_ceil(8) } else { first_byte };
-        let bytes = self.tree.bytes[first_byte..end_byte].into();
-        Kept { shape: self.shape.clone(), entries: entries.into(), bytes }
     }
 
     /// Its shape, and those that optionals and meanings wrap.
@@ -177,7 +156,11 @@ impl<'a> Node<'a> {
 
     #[inline]
     fn structure(self) -> &'a Shape {
-        self.layers().last().unwrap_or(self.shape)
+        let mut shape = self.shape;
+        while let Shape::Optional(inner) | Shape::Meant(_, inner) = shape {
+            shape = inner;
+        }
+        shape
     }
 
     fn meanings(self) -> impl Iterator<Item = &'a Meaning<i128>> {
@@ -185,28 +168,6 @@ impl<'a> Node<'a> {
             Shape::Meant(meaning, _) => Some(meaning),
             _ => None,
         })
-    }
-}
-
-/// An owned copy of a node and of all within it.
-#[derive(Clone, Debug)]
-pub struct Kept {
-    shape: Shape,
-    entries: Box<[Entry]>,
-    bytes: Box<[u8]>,
-}
-
-impl Kept {
-    /// The node, which has lost its own name. It keeps its positions.
-    pub fn node(&self) -> Node<'_> {
-        Node::first("", &self.shape, &self.entries, &self.bytes)
-    }
-}
-
-/// Two are equal if their values are, wherever they were read.
-impl PartialEq for Kept {
-    fn eq(&self, other: &Self) -> bool {
-        self.shape == other.shape && self.node().value() == other.node().value()
     }
 }
 

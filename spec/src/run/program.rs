@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::code::Part;
+use super::code::Routine;
 use super::machine::{Fault, Machine};
 use super::node::Node;
-use super::tape::Tape;
+use super::tape::{Content, Entry, Tape, Variable};
 use crate::{FaultKind, Layout, Stream};
 
 /// A layout that is ready to run. A clone shares the code.
@@ -15,38 +15,69 @@ pub struct Program(Arc<Compiled>);
 #[derive(Debug)]
 struct Compiled {
     layout: Layout,
-    code: Part,
+    routine: Routine,
     holds_tags: bool,
 }
 
 impl Program {
-    pub(super) fn of(layout: Layout, code: Part) -> Self {
+    pub(super) fn of(layout: Layout, routine: Routine) -> Self {
         let holds_tags = layout.shape().holds_tags();
-        Self(Arc::new(Compiled { layout, code, holds_tags }))
+        Self(Arc::new(Compiled { layout, routine, holds_tags }))
     }
 
+    #[inline]
     pub fn layout(&self) -> &Layout {
         &self.0.layout
     }
 
     /// Whether a value can hold a gameplay tag, whose width is a setting of the game.
+    #[inline]
     pub fn holds_tags(&self) -> bool {
         self.0.holds_tags
     }
 
     /// Reads one value, in place of whatever the tape held.
+    #[inline]
     pub fn read<'a>(&'a self, stream: Stream<'a>, tape: &'a mut Tape) -> Reading<'a> {
-        let Compiled { layout, code, .. } = &*self.0;
-        let Stream { bytes, start, len, spare } = stream;
-        let mut machine = Machine::new(bytes, start, start + len, std::mem::take(tape));
-        machine.whole(code);
-        if machine.fault.is_none() && machine.left() > spare {
-            machine.stop(FaultKind::TrailingBits, machine.position, "bits.length");
+        self.run(stream, tape, false).0
+    }
+
+    /// The same, and also gives the first field that differs from what a writer puts there.
+    pub fn read_watching_form<'a>(
+        &'a self,
+        stream: Stream<'a>,
+        tape: &'a mut Tape,
+    ) -> (Reading<'a>, Option<Fault<'a>>) {
+        self.run(stream, tape, true)
+    }
+
+    #[inline(always)]
+    fn run<'a>(
+        &'a self,
+        stream: Stream<'a>,
+        tape: &'a mut Tape,
+        watches_form: bool,
+    ) -> (Reading<'a>, Option<Fault<'a>>) {
+        let Compiled { layout, routine, .. } = &*self.0;
+        if tape.variables.len() < routine.variables {
+            tape.variables.resize(routine.variables, Variable::default());
         }
-        *tape = machine.tape;
-        let root = Node::first(layout.name(), layout.shape(), &tape.entries, bytes);
-        let Machine { position: end, fault, noncanonical, .. } = machine;
-        Reading { root, end, fault, noncanonical }
+        let mut machine = Machine::new(stream, std::mem::take(&mut tape.entries), watches_form);
+        match machine.run(&routine.code, &mut tape.variables) {
+            Ok(()) if machine.left() > stream.spare => {
+                machine.stop(FaultKind::TrailingBits, machine.position, "bits.length");
+            }
+            // After a fault too, the tape starts with the value's node.
+            Err(_) if machine.entries.is_empty() => {
+                let leaf = Entry::leaf(Content::Absent, stream.start..machine.position);
+                machine.entries.push(Entry { is_whole: false, ..leaf });
+            }
+            _ => {}
+        }
+        let Machine { position: end, entries, fault, noncanonical, .. } = machine;
+        tape.entries = entries;
+        let root = Node::first(layout.name(), layout.shape(), &tape.entries, stream.bytes);
+        (Reading { root, end, fault }, noncanonical)
     }
 }
 
@@ -56,31 +87,29 @@ pub struct Reading<'a> {
     root: Node<'a>,
     end: usize,
     fault: Option<Fault<'a>>,
-    noncanonical: Option<Fault<'a>>,
 }
 
 impl<'a> Reading<'a> {
     /// The value, or as much of it as came before a fault.
+    #[inline]
     pub fn root(&self) -> Node<'a> {
         self.root
     }
 
     /// The value, unless there is a fault.
+    #[inline]
     pub fn whole(&self) -> Result<Node<'a>, Fault<'a>> {
         self.fault.map_or(Ok(self.root), Err)
     }
 
     /// The first bit that was not read.
+    #[inline]
     pub fn end(&self) -> usize {
         self.end
     }
 
+    #[inline]
     pub fn fault(&self) -> Option<Fault<'a>> {
         self.fault
-    }
-
-    /// The first field that differs from what a writer puts there.
-    pub fn noncanonical(&self) -> Option<Fault<'a>> {
-        self.noncanonical
     }
 }

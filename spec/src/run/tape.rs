@@ -1,5 +1,7 @@
 //! What was read, as a flat list in which each value comes before those that it holds.
 
+use std::ops::Range;
+
 use super::bits::{self, Plain, Run};
 use crate::expr::{Function, Query};
 use crate::shape::Precision;
@@ -26,6 +28,13 @@ pub(super) struct Entry {
     /// How many of the entries that follow lie within this one.
     pub within: u32,
     pub is_whole: bool,
+}
+
+impl Entry {
+    #[inline]
+    pub fn leaf(content: Content, bits: Range<usize>) -> Self {
+        Self { content, first_bit: bits.start, end: bits.end, within: 0, is_whole: true }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +65,7 @@ impl Content {
         }
     }
 
+    #[inline]
     pub fn real(self) -> Option<f64> {
         let Self::Float(precision, bits) = self else { return None };
         Datum::Float(precision, bits).real()
@@ -115,6 +125,7 @@ impl<'a> Subtree<'a> {
         unstored.chain(whole.children().map(|child| child.entry.content))
     }
 
+    #[inline]
     pub fn ask(self, query: Query) -> i128 {
         let widest = |function: Function| {
             let ints = self.items().filter_map(Content::int);

@@ -79,10 +79,27 @@ pub(crate) fn is_shown_exactly(shape: &Shape, datum: &Datum) -> bool {
             .iter()
             .zip(fields)
             .all(|(part, field)| is_shown_exactly(&part.shape, field)),
+        // The commonest values need no trial.
+        (Shape::Optional(_), Datum::Absent)
+        | (Shape::Flag | Shape::Meant(Meaning::Marker | Meaning::Angle { .. }, _), Datum::Int(_)) => {
+            true
+        }
+        (Shape::Optional(inner), _) => is_shown_exactly(inner, datum),
+        (Shape::Meant(Meaning::TaggedVector { .. }, _), Datum::Choice(0, scaled))
+            if scaled
+                .items()
+                .iter()
+                .all(|it| it.int().is_some_and(|it| SAFELY_SCALED.holds(it))) =>
+        {
+            true
+        }
         _ => from_shown(shape, &shown(shape, datum), Precision::Double)
             .is_ok_and(|again| again.value.0 == *datum),
     }
 }
+
+/// Dividing these by a scale and multiplying again is off by much less than a half.
+const SAFELY_SCALED: Range = Range::signed(50);
 
 #[derive(Default)]
 struct Reader<'a> {

@@ -112,11 +112,9 @@ impl<'a> View<'a> {
                 None => form.view(inner, datum),
             },
             (Meaning::Hex, _) => Self::text(to_hex(inner, datum.items())),
-            (Meaning::Angle { bits }, _) => {
-                Self::real(int as f64 * 360.0 / 2f64.powi(*bits as i32))
-            }
+            (Meaning::Angle { bits }, _) => Self::real(to_real(int) * 360.0 / to_real(1 << bits)),
             (Meaning::Fixed { scale, per }, _) => {
-                Self::real(int as f64 * *per as f64 / *scale as f64)
+                Self::real(to_real(int) * to_real(*per) / to_real(*scale))
             }
             (Meaning::TaggedVector { .. }, Datum::Choice(1, _)) => Self::Vector(datum.items(), 1),
             (Meaning::ClampedVector { scale, .. } | Meaning::TaggedVector { scale }, _) => {
@@ -161,10 +159,21 @@ impl<'a> View<'a> {
             f64::INFINITY => Self::text("Infinity"),
             f64::NEG_INFINITY => Self::text("-Infinity"),
             _ if real.is_nan() => Self::text("NaN"),
-            _ if real.fract() == 0.0 && EXACT.holds(real as i128) => Self::Number(real as i64),
+            _ if real as i64 as f64 == real && EXACT.holds((real as i64).into()) => {
+                Self::Number(real as i64)
+            }
             _ => Self::Real(real),
         }
     }
+}
+
+/// The processor converts 64 bits itself, and 128 only by a slow call.
+fn to_real(int: i128) -> f64 {
+    #[inline(never)]
+    fn from_wide(int: i128) -> f64 {
+        int as f64
+    }
+    i64::try_from(int).map_or_else(|_| from_wide(int), |int| int as f64)
 }
 
 impl Serialize for View<'_> {
@@ -180,7 +189,7 @@ impl Serialize for View<'_> {
                 .collect_map([("id", Self::Digits(id.into())), ("path", Self::text(path))]),
             Self::Vector(components, scale) => {
                 let real = |component: &Datum| match component.int() {
-                    Some(int) => int as f64 / scale as f64,
+                    Some(int) => to_real(int) / to_real(scale),
                     None => component.real().unwrap_or(0.0),
                 };
                 serializer.collect_seq(components.iter().map(real).map(Self::real))

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
+use posewire_spec::class::Classes;
 use posewire_spec::run::{Compiler, Program};
 use posewire_spec::{Layout, Schema};
 
@@ -39,6 +40,7 @@ pub struct Tables {
     schema: Arc<Schema>,
     version: u32,
     compiler: Mutex<Compiler>,
+    numbering: Mutex<Classes>,
     frames: [OnceLock<Program>; FRAMES.len()],
     /// `Field(count)`, by the count.
     fields: Mutex<HashMap<u32, Option<Program>>>,
@@ -50,6 +52,8 @@ pub struct Tables {
     pub has_stock_movement: bool,
     /// The same for what frames a list of properties.
     pub has_stock_list: bool,
+    /// The same for blocks and exports, whose references it reads only five outers deep.
+    pub has_stock_references: bool,
     /// Whether `AActor`'s handles are the engine's.
     pub has_stock_actor: bool,
 }
@@ -62,6 +66,7 @@ impl Tables {
         Self {
             version,
             compiler: Mutex::default(),
+            numbering: Classes::new(version).into(),
             frames: Default::default(),
             fields: Mutex::default(),
             actor: classes.iter().position(|(name, _)| **name == *ACTOR).map(ClassId),
@@ -71,6 +76,7 @@ impl Tables {
             has_stock_list: ["PropertiesHeader", "NextProperty", "end_of_list"]
                 .iter()
                 .all(is_stock),
+            has_stock_references: ["Block", "Exports"].iter().all(is_stock),
             has_stock_actor: [ACTOR, "late_movement"].iter().all(is_stock),
             schema,
         }
@@ -99,7 +105,10 @@ impl Tables {
     #[inline]
     pub fn class(&self, id: ClassId) -> Option<&Class> {
         let (name, class) = self.classes.get(id.0)?;
-        let make = || Some(Class::new(id, self.schema.class(name, self.version)?.ok()?).into());
+        let make = || {
+            let mut numbering = self.numbering.lock().unwrap_or_else(PoisonError::into_inner);
+            Some(Class::new(id, numbering.class(&self.schema, name)?.ok()?).into())
+        };
         class.get_or_init(make).as_deref()
     }
 

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hasher};
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
-use posewire::{Bits, NetVersion, Reader};
+use posewire::Bits;
 
 use super::tree::NodeId;
 use crate::limits;
@@ -93,10 +93,6 @@ impl LastValue {
 fn fingerprint(value: Bits<'_>) -> u64 {
     let mut hasher = FixedState::default().build_hasher();
     hasher.write_usize(value.len());
-    let mut reader = Reader::new(value, NetVersion::UE5_7);
-    while !reader.rest().is_empty() {
-        let Ok(word) = reader.unsigned(reader.rest().len().min(64) as u8) else { break };
-        hasher.write_u64(word);
-    }
+    value.words().for_each(|word| hasher.write_u64(word));
     hasher.finish()
 }

@@ -23,7 +23,7 @@ pub(super) struct Channel {
 static UNKNOWN: Channel = Channel { is_for_actor: true, actor: Actor::UNKNOWN };
 
 /// What is known of the actor on a channel.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Actor {
     pub id: Option<u64>,
     pub class: Option<Arc<str>>,
@@ -93,7 +93,9 @@ impl Channels {
     pub fn update(&mut self, header: &Header, channel: Channel, has_room: bool) {
         if header.close_reason.is_some() {
             self.0.remove(&header.channel);
-        } else if has_room || self.0.contains_key(&header.channel) {
+        } else if let Some(known) = self.0.get_mut(&header.channel) {
+            *known = channel;
+        } else if has_room {
             self.0.insert(header.channel, channel);
         }
     }
@@ -112,16 +114,19 @@ pub(super) struct Names {
 
 pub(super) struct Export {
     pub name: Arc<str>,
-    /// With the names of its outers, if it may be shown.
-    pub path: Arc<str>,
+    /// With the names of its outers, if it has any and they will be shown.
+    pub path: Option<Box<str>>,
     /// Of its class's properties (`class.checksum`).
     pub checksum: Option<u32>,
 }
 
 impl Export {
+    pub fn path(&self) -> &str {
+        self.path.as_deref().unwrap_or(&self.name)
+    }
+
     fn bytes_held(&self) -> usize {
-        let path = if Arc::ptr_eq(&self.name, &self.path) { 0 } else { self.path.len() };
-        ENTRY_BYTES + self.name.len() + path
+        ENTRY_BYTES + self.name.len() + self.path.as_ref().map_or(0, |path| path.len())
     }
 }
 

@@ -6,19 +6,24 @@ use posewire::{NetVersion, Reader};
 
 use super::accountant::Accountant;
 use super::bunch::value::{ChannelKind, Doubt, InBunch, PacketInfo};
+use super::channel::Actor;
 use super::connection::queue::Waiting;
 use super::connection::window::Arrival;
-use super::content::{Content, control};
+use super::content::{Content, Unknown, control};
 use super::watch::{Reading, Report, Watcher};
 use crate::{
     Cause, ClassSummary, ConnectionSummary, Event, Record, Tally, UnknownHandle, generated, limits,
 };
 
 const CLASS_BYTES: usize = 4 * limits::ENTRY_BYTES;
+/// How many of the bits after an unknown handle are kept to show.
+const SAMPLE_BITS: usize = 256;
 
 pub(super) struct Counter {
     pub connection: ConnectionSummary,
     pub classes: Vec<ClassSummary>,
+    /// The row that each of some channels had last, which saves searching by name.
+    last_rows: [u16; 64],
     /// It watches too, if a profile is wanted.
     pub accountant: Option<Box<Accountant>>,
 }
@@ -51,7 +56,8 @@ impl Watcher for Counter {
                 match reading {
                     Reading::Content(content) => self.count_content(bunch, content),
                     Reading::Calls(content) => {
-                        self.class(&content.actor.class).bits_from_client += bits
+                        self.class(bunch.header.channel, &content.actor.class).bits_from_client +=
+                            bits
                     }
                     Reading::OtherChannel => self.connection.other_channel_bits += bits,
                 }
@@ -71,7 +77,7 @@ impl Watcher for Counter {
 
 impl Counter {
     pub fn new(connection: ConnectionSummary) -> Self {
-        Self { connection, classes: Vec::new(), accountant: None }
+        Self { connection, classes: Vec::new(), last_rows: [0; 64], accountant: None }
     }
 
     pub fn count_datagram(&mut self, waiting: &Waiting) {
@@ -131,15 +137,14 @@ impl Counter {
 
     fn count_content(&mut self, bunch: &InBunch<'_>, content: &Content) {
         self.connection.actor_bunches += 1;
-        let class = self.class(&content.actor.class);
+        let class = self.class(bunch.header.channel, &content.actor.class);
         class.bits += bunch.wire_bits as u64;
         class.skipped_bits += content.skipped_bits as u64;
         class.has_assumed_scale |= content.has_assumed_scale;
         class.misfits += u64::from(content.first_fault == Some(Cause::Movement));
         if class.first_unknown.is_none() {
-            let packet = bunch.packet.number;
             class.first_unknown =
-                content.first_unknown.clone().map(|it| UnknownHandle { packet, ..it });
+                content.first_unknown.as_ref().map(|it| sampled(it, bunch, &content.actor));
         }
     }
 
@@ -161,10 +166,8 @@ impl Counter {
             Event::Lost(_) => self.connection.lost_messages += 1,
             _ => {}
         }
-        if record.channel.is_none() || record.event.is_detail() {
-            return;
-        }
-        let class = self.class(&record.class);
+        let Some(channel) = record.channel.filter(|_| !record.event.is_detail()) else { return };
+        let class = self.class(channel, &record.class);
         class.records += u64::from(is_value);
         match record.event {
             Event::Open => class.channels += 1,
@@ -173,8 +176,26 @@ impl Counter {
         }
     }
 
-    fn class(&mut self, name: &Option<Arc<str>>) -> &mut ClassSummary {
-        ClassSummary::row(&mut self.classes, name)
+    fn class(&mut self, channel: u32, name: &Option<Arc<str>>) -> &mut ClassSummary {
+        let last_row = &mut self.last_rows[channel as usize % 64];
+        if self.classes.get(usize::from(*last_row)).is_none_or(|row| row.name != *name) {
+            *last_row = ClassSummary::place(&mut self.classes, name) as u16;
+        }
+        &mut self.classes[usize::from(*last_row)]
+    }
+}
+
+fn sampled(unknown: &Unknown, bunch: &InBunch<'_>, actor: &Actor) -> UnknownHandle {
+    // A player state sends its account id, which no type marks as private while it is unread.
+    let may_be_private = actor.class.as_deref().is_some_and(|name| name.contains("PlayerState"));
+    let is_hidden = may_be_private && !unknown.shows_private;
+    let shown = if is_hidden { 0 } else { unknown.rest.len().min(SAMPLE_BITS) };
+    let sample = bunch.bits().skip(unknown.rest.start).and_then(|rest| rest.take(shown));
+    UnknownHandle {
+        handle: unknown.handle,
+        packet: bunch.packet.number,
+        bits_after: unknown.rest.len(),
+        sample: sample.unwrap_or_default().bytes().collect(),
     }
 }
 

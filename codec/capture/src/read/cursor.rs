@@ -24,7 +24,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
         base: usize,
         notes: Option<&'n mut Notes>,
     ) -> Self {
-        Self { reader: Reader::new(bits, version), version, base, notes }
+        Self { reader: Reader::unwatched(bits, version), version, base, notes }
     }
 
     pub fn position(&self) -> usize {
@@ -119,18 +119,21 @@ impl<'a, 'n> Cursor<'a, 'n> {
     }
 }
 
-/// The start of a string, up to its NUL.
-pub(super) fn text(string: FString<'_>) -> String {
-    match string {
-        FString::Narrow(bytes) => {
-            let bytes = bytes.iter().take(limits::NAME_CHARS);
-            let mut text = String::with_capacity(bytes.size_hint().0);
-            text.extend(bytes.take_while(|&byte| byte != 0).map(char::from));
-            text
-        }
-        FString::Wide(units) => {
-            let units = units.iter().take(limits::NAME_CHARS).take_while(|&unit| unit != 0);
-            char::decode_utf16(units).map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-        }
+/// Gives `take` the start of a string, up to its NUL.
+pub(super) fn with_text<T>(string: FString<'_>, take: impl FnOnce(&str) -> T) -> T {
+    let mut buffer = [0; limits::NAME_CHARS];
+    if let FString::Narrow(bytes) = string
+        && let Some([name @ .., 0]) = bytes.copy_to(&mut buffer)
+        && name.iter().fold(true, |all, byte| all & matches!(byte, 1..0x80))
+        && let Ok(name) = str::from_utf8(name)
+    {
+        return take(name);
     }
+    // Single bytes are Latin-1, which is also the start of UTF-16.
+    let units: Vec<u16> = match string {
+        FString::Narrow(bytes) => bytes.iter().take(limits::NAME_CHARS).map(u16::from).collect(),
+        FString::Wide(units) => units.iter().take(limits::NAME_CHARS).collect(),
+    };
+    let name = units.split(|&unit| unit == 0).next().unwrap_or_default();
+    take(&String::from_utf16_lossy(name))
 }

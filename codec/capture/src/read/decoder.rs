@@ -6,6 +6,7 @@ use std::sync::Arc;
 use posewire_spec::Schema;
 
 use super::connection::schedule::Schedule;
+use super::content::Scratch;
 use super::datagram::arrived::{Arrived, Ends};
 use super::datagram::clock::Clock;
 use super::datagram::copies::{Copies, Repeat};
@@ -28,6 +29,7 @@ pub struct Decoder {
     copies: Copies,
     schedule: Schedule,
     flows: Flows,
+    scratch: Scratch,
     /// `None` if only the summary is wanted.
     records: Option<Vec<Record>>,
     explaining: Option<(RangeInclusive<u64>, Arc<Schema>)>,
@@ -49,6 +51,7 @@ impl Decoder {
             copies: Copies::default(),
             schedule: Schedule::default(),
             flows: Flows::default(),
+            scratch: Scratch::default(),
             records: Some(Vec::new()),
             explaining: None,
             explanations: Vec::new(),
@@ -76,7 +79,7 @@ impl Decoder {
             self.summary.count_clock_step(datagram.number, step);
         }
         let mut arrived = Arrived::new(datagram, timed.map(|(time, _)| time));
-        if !self.has_wanted_port(arrived.ends()) {
+        if !self.has_wanted_port(&arrived) {
             return self.summary.count_unrelated(&arrived.datagram, false);
         }
         self.copies.readdress(&mut arrived);
@@ -119,6 +122,7 @@ impl Decoder {
             knowledge: &mut self.knowledge,
             records: self.records.as_mut(),
             summary: &mut self.summary,
+            scratch: &mut self.scratch,
         });
     }
 
@@ -139,9 +143,11 @@ impl Decoder {
         summary.sorted()
     }
 
-    fn has_wanted_port(&self, ends: Ends) -> bool {
-        let has_port = |port| ends == BARE_ENDS || ends.iter().any(|end| end.port() == port);
-        self.options.port.is_none_or(has_port)
+    fn has_wanted_port(&self, arrived: &Arrived) -> bool {
+        self.options.port.is_none_or(|port| {
+            let ends = arrived.ends();
+            ends == BARE_ENDS || ends.iter().any(|end| end.port() == port)
+        })
     }
 
     /// Makes one flow of two that carry the same bytes, if one of them has not been read yet.
@@ -177,6 +183,7 @@ impl Decoder {
             knowledge: &mut self.knowledge,
             records: self.records.as_mut(),
             summary: &mut self.summary,
+            scratch: &mut self.scratch,
         };
         let notes = |number| {
             let (packets, schema) = explaining.as_ref()?;

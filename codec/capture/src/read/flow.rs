@@ -6,6 +6,7 @@ use super::connection::packet::Packet;
 use super::connection::queue::{Queue, Waiting};
 use super::connection::schedule::Ticket;
 use super::connection::session::{Fate, Place};
+use super::content::Scratch;
 use super::counter::Counter;
 use super::datagram::arrived::Arrived;
 use super::detect::detector::{Detector, Hint, Knowledge};
@@ -41,6 +42,14 @@ pub(super) struct Turn<'a> {
     pub knowledge: &'a mut Knowledge,
     pub records: Option<&'a mut Vec<Record>>,
     pub summary: &'a mut Summary,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Turn<'_> {
+    fn pass<'a>(&'a mut self, packet: PacketInfo, notes: Option<&'a mut Notes>) -> Pass<'a> {
+        let records = self.records.as_deref_mut();
+        Pass { packet, options: self.options, records, notes, scratch: self.scratch }
+    }
 }
 
 /// What the next packet may still wait for.
@@ -120,11 +129,11 @@ impl Flow {
     }
 
     /// Gives up on every gap, since no more packets will come.
-    pub fn finish(&mut self, options: &Options, mut records: Option<&mut Vec<Record>>) {
+    pub fn finish(&mut self, turn: &mut Turn<'_>) {
         let Some(pipelines) = &mut self.pipelines else { return };
-        let packet = self.last_seen;
-        pipelines.retain(|_| false, packet, options, records.as_deref_mut());
-        pipelines.current.finish(&mut Pass { packet, options, records, notes: None });
+        let pass = &mut turn.pass(self.last_seen, None);
+        pipelines.retain(|_| false, pass);
+        pipelines.current.finish(pass);
         pipelines.current.watcher.connection.missing_at_end = self.queue.sessions.missing_at_end();
     }
 
@@ -134,7 +143,7 @@ impl Flow {
         let (Some(detector), Some(pipelines)) = (&self.detector, &mut self.pipelines) else {
             return;
         };
-        pipelines.retain(|_| false, self.last_seen, turn.options, turn.records.as_deref_mut());
+        pipelines.retain(|_| false, &mut turn.pass(self.last_seen, None));
         turn.summary.add_classes(&std::mem::take(&mut pipelines.current.watcher.classes));
         pipelines.current.forget_names();
         if 2 * pipelines.bytes_held() > before {
@@ -246,7 +255,7 @@ impl Flow {
                 Some(Place { session, .. }) => {
                     pipelines.switch(session, detector.leader(), options);
                     let is_kept = |session| sessions.get(session).is_some();
-                    pipelines.retain(is_kept, self.last_seen, options, turn.records.as_deref_mut());
+                    pipelines.retain(is_kept, &mut turn.pass(self.last_seen, None));
                 }
             }
         }
@@ -255,8 +264,7 @@ impl Flow {
         if let Some(accountant) = &mut pipeline.watcher.accountant {
             accountant.begin_datagram(packet, datagram.payload.len());
         }
-        let records = turn.records.as_deref_mut();
-        let mut pass = Pass { packet, options, records, notes: notes.as_mut() };
+        let mut pass = turn.pass(packet, notes.as_mut());
         match parsed {
             Ok(Packet::Data(..)) if place.is_some_and(|it| it.is_copy) => pipeline.skip_copy(&pass),
             parsed => pipeline.take(parsed, &mut pass),

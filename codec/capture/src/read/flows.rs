@@ -59,7 +59,7 @@ impl Flows {
             self.flows.iter().map(|(ends, it)| (it.last_seen.number, *ends)).collect();
         order.sort();
         for (_, ends) in order {
-            self.change(&ends, |flow| flow.finish(turn.options, turn.records.as_deref_mut()));
+            self.change(&ends, |flow| flow.finish(turn));
         }
     }
 
@@ -74,7 +74,7 @@ impl Flows {
         let idle = self.flows.iter().filter(|(_, flow)| flow.is_idle());
         let quietest = idle.min_by_key(|(_, flow)| flow.last_seen.number).map(|(ends, _)| *ends);
         let Some(mut flow) = quietest.and_then(|ends| self.remove(&ends)) else { return false };
-        flow.finish(turn.options, turn.records.as_deref_mut());
+        flow.finish(turn);
         flow.add_to(turn.summary);
         turn.summary.dropped += 1;
         true

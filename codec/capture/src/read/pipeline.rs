@@ -1,12 +1,12 @@
 //! Runs one connection's packets through the stages, and reports each step to a watcher.
 
 use super::bunch::assembly::Assembly;
-use super::bunch::value::{Delivery, Doubt, InBunch, PacketInfo};
+use super::bunch::value::{Delivery, InBunch, PacketInfo};
 use super::channel::{Actor, Channel, Channels, Names};
 use super::connection::header::Parser;
 use super::connection::packet::Packet;
 use super::connection::window::{Arrival, Windows};
-use super::content::{self, Content, Finding, Known, Memory, control};
+use super::content::{self, Finding, Known, Lessons, Scratch, control};
 use super::explain::Notes;
 use super::record::{Origin, Recorder, Subject};
 use super::watch::{FramingSource, Reading, Report, Watcher};
@@ -24,7 +24,7 @@ pub(super) struct Pipeline<F, W> {
     assemblies: Directions<Assembly>,
     channels: Channels,
     names: Names,
-    memory: Memory,
+    lessons: Lessons,
     recorder: Recorder,
 }
 
@@ -36,6 +36,7 @@ pub(super) struct Pass<'a> {
     pub records: Option<&'a mut Vec<Record>>,
     /// Where the packet's explanation goes, if it is wanted.
     pub notes: Option<&'a mut Notes>,
+    pub scratch: &'a mut Scratch,
 }
 
 impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
@@ -49,7 +50,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             assemblies: Directions::default(),
             channels: Channels::default(),
             names: Names::default(),
-            memory: Memory::default(),
+            lessons: Lessons::default(),
             recorder: Recorder::new(origin, options.undelivered),
         }
     }
@@ -59,7 +60,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             + self.assemblies.from_server.bytes_held()
             + self.channels.bytes_held()
             + self.names.bytes_held()
-            + self.memory.bytes_held()
+            + self.lessons.bytes_held()
             + self.recorder.stream.bytes_held()
             + self.watcher.bytes_held()
     }
@@ -116,7 +117,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
                 self.forget_names();
             }
             let finding = Finding::new(Event::Gap(gap));
-            self.record(pass.packet, None, &Actor::UNKNOWN, finding, pass);
+            self.record(&pass.packet, None, &Actor::UNKNOWN, finding, pass.records.as_deref_mut());
         }
         arrival
     }
@@ -131,7 +132,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
     ) -> Vec<Delivery<'a>> {
         let from_server = pass.packet.from_server;
         let is_late = matches!(arrival, Arrival::Late | Arrival::Earliest { .. });
-        let mut deliveries = Vec::new();
+        let mut deliveries = Vec::with_capacity(bunches.len());
         if !is_late {
             self.assemblies.get_mut(from_server).begin_packet(sequence, &mut deliveries);
         }
@@ -171,7 +172,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
                 pass.options,
                 &framing,
                 &mut self.names,
-                &mut self.memory,
+                pass.scratch,
                 notes,
             )?;
             self.watcher.watch(Report::Exports { bunch, bits: before - bunch.bits().len() });
@@ -208,66 +209,69 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         let known = self.known(pass, &self.names, &Actor::UNKNOWN);
         if bunch.header.is_control() && (known.is_deep || pass.notes.is_some()) {
             let known = Known { wants_spans: false, ..known };
-            let content = control::read(bunch, known, &mut self.memory, pass.notes.as_deref_mut());
-            self.conclude(bunch, content, pass);
+            control::read(bunch, known, &mut self.lessons, pass.scratch, pass.notes.as_deref_mut());
+            self.conclude(bunch, pass);
         }
     }
 
     fn client_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
         let known = self.known(pass, &self.names, &self.channels.before(&bunch.header).actor);
-        let content = match known.is_deep {
-            true => content::read(bunch, known, &mut self.memory, pass.notes.as_deref_mut()),
-            false => Content::new(known.actor.clone()),
-        };
-        self.watcher.watch(Report::Delivered { bunch, reading: Reading::Calls(&content) });
-        self.conclude(bunch, content, pass);
+        if known.is_deep {
+            content::read(bunch, known, &mut self.lessons, pass.scratch, pass.notes.as_deref_mut());
+        } else {
+            pass.scratch.content.restart(known.actor);
+        }
+        let reading = Reading::Calls(&pass.scratch.content);
+        self.watcher.watch(Report::Delivered { bunch, reading });
+        self.conclude(bunch, pass);
     }
 
     /// Records what the server says of an actor, and gives what is then known of it.
     fn actor_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) -> Actor {
-        let mut content = self.read_content(bunch, pass);
-        self.watcher.watch(Report::Delivered { bunch, reading: Reading::Content(&content) });
+        self.read_content(bunch, pass);
+        let content = &mut pass.scratch.content;
+        self.watcher.watch(Report::Delivered { bunch, reading: Reading::Content(content) });
         if let Some(reason) = bunch.header.close_reason {
             content.findings.push(Finding::new(Event::Close(reason)));
         }
-        self.conclude(bunch, content, pass)
+        self.conclude(bunch, pass)
     }
 
-    /// Counts a bunch's fault and records its findings.
-    fn conclude(&mut self, bunch: &InBunch<'_>, content: Content, pass: &mut Pass<'_>) -> Actor {
-        if let Some(cause) = content.first_fault {
+    /// Counts the fault of the bunch that was just read, and records its findings.
+    fn conclude(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) -> Actor {
+        if let Some(cause) = pass.scratch.content.first_fault {
             self.fault(cause, pass);
         }
         let mut packet = bunch.packet;
         // A reliable bunch is sent until it arrives.
         packet.is_unacknowledged &= !bunch.header.is_reliable();
-        for finding in content.findings {
-            self.record(packet, Some(bunch.header.channel), &content.actor, finding, pass);
+        let content = &mut pass.scratch.content;
+        for finding in content.findings.drain(..) {
+            let records = pass.records.as_deref_mut();
+            self.record(&packet, Some(bunch.header.channel), &content.actor, finding, records);
         }
-        self.memory.recycle(content.spans);
-        content.actor
+        std::mem::take(&mut content.actor)
     }
 
     /// Reads a bunch with the framing that leads once the bunch itself has had its say.
-    fn read_content(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) -> Content {
-        let known = self.known(pass, &self.names, &self.channels.before(&bunch.header).actor);
-        let is_plain = !known.is_deep && !known.wants_spans && pass.notes.is_none();
-        let plain = is_plain.then(|| content::read(bunch, known, &mut self.memory, None));
+    fn read_content(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
+        let mut known = self.known(pass, &self.names, &self.channels.before(&bunch.header).actor);
         if !self.framings.is_settled() {
-            let trial = |framing| {
+            let is_plain = !known.is_deep && !known.wants_spans && pass.notes.is_none();
+            let mut plainly = |framing, lessons: &mut Lessons| {
                 let known = Known { framing, is_deep: false, wants_spans: false, ..known };
-                content::read(bunch, known, &mut Memory::default(), None).evidence
+                content::read(bunch, known, lessons, pass.scratch, None);
+                pass.scratch.content.evidence
             };
-            let evidence = plain.as_ref().map_or_else(|| trial(known.framing), |it| it.evidence);
-            if evidence.depends_on_version {
-                self.framings.reconsider(trial);
+            let lessons = if is_plain { &mut self.lessons } else { &mut Lessons::default() };
+            if plainly(known.framing, lessons).depends_on_version {
+                self.framings.reconsider(|framing| plainly(framing, &mut Lessons::default()));
+            } else if is_plain {
+                return;
             }
+            known.framing = self.framings.framing();
         }
-        let framing = self.framings.framing();
-        plain.filter(|_| framing == known.framing).unwrap_or_else(|| {
-            let notes = pass.notes.as_deref_mut();
-            content::read(bunch, Known { framing, ..known }, &mut self.memory, notes)
-        })
+        content::read(bunch, known, &mut self.lessons, pass.scratch, pass.notes.as_deref_mut());
     }
 
     fn known<'a, 'p: 'a>(&self, pass: &Pass<'p>, names: &'a Names, actor: &'a Actor) -> Known<'a> {
@@ -288,25 +292,26 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         if from_server && actor.sends_sync() {
             let event = Event::Lost(Loss::MissingFragment);
             let finding = Finding::new(event).doubted(actor.doubt_of_sync());
-            self.record(pass.packet, Some(index), &actor, finding, pass);
+            self.record(&pass.packet, Some(index), &actor, finding, pass.records.as_deref_mut());
         }
     }
 
     /// The record stage.
     fn record(
         &mut self,
-        packet: PacketInfo,
+        packet: &PacketInfo,
         channel: Option<u32>,
         actor: &Actor,
-        finding: Finding,
-        pass: &mut Pass<'_>,
+        mut finding: Finding,
+        mut records: Option<&mut Vec<Record>>,
     ) {
         let subject = Subject { packet, version: self.framings.framing().version, channel, actor };
-        let finding =
-            finding.doubted(packet.doubt.filter(|_| channel.is_some()).map(Doubt::reason));
+        if let Some(doubt) = packet.doubt.filter(|_| channel.is_some()) {
+            finding.doubt(doubt.reason());
+        }
         self.recorder.record(subject, finding, |record| {
             self.watcher.watch(Report::Record(&record));
-            if let Some(records) = &mut pass.records {
+            if let Some(records) = &mut records {
                 records.push(record);
             }
         });

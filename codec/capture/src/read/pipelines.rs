@@ -1,12 +1,11 @@
 //! The pipelines of one flow: one for each session, with one summary between them.
 
 use super::accountant::Accountant;
-use super::bunch::value::PacketInfo;
 use super::counter::Counter;
 use super::detect::ranking::Ranking;
 use super::detect::trial::Guess;
 use super::pipeline::{Pass, Pipeline};
-use crate::{Framing, Options, Record};
+use crate::{Framing, Options};
 
 pub(super) type CountedPipeline = Pipeline<Ranking<Framing>, Counter>;
 
@@ -57,21 +56,10 @@ impl Pipelines {
     }
 
     /// Ends the other sessions that are not to be kept, giving up on their gaps.
-    pub fn retain(
-        &mut self,
-        keeps: impl Fn(u64) -> bool,
-        packet: PacketInfo,
-        options: &Options,
-        mut records: Option<&mut Vec<Record>>,
-    ) {
+    pub fn retain(&mut self, keeps: impl Fn(u64) -> bool, pass: &mut Pass<'_>) {
         for (_, mut ended) in self.others.extract_if(.., |(id, _)| !keeps(*id)) {
             hand_on(&mut self.current, &mut ended);
-            ended.finish(&mut Pass {
-                packet,
-                options,
-                records: records.as_deref_mut(),
-                notes: None,
-            });
+            ended.finish(pass);
             hand_on(&mut ended, &mut self.current);
         }
     }

@@ -3,6 +3,7 @@
 use posewire::Bits;
 
 use super::bunch::value::{InBunch, PacketInfo};
+use super::content::Scratch;
 use super::pipeline::{Pass, Pipeline};
 use super::record::Origin;
 use super::watch::{Report, Watcher};
@@ -58,8 +59,9 @@ pub fn reassemble<'a>(
     let mut pipeline = Pipeline::new(*framing, Vec::new(), origin, options);
     pipeline.room = usize::MAX;
     let packet = PacketInfo { from_server: true, ..PacketInfo::default() };
+    let scratch = &mut Scratch::default();
     for datagram in datagrams {
-        pipeline.read(datagram, &mut Pass { packet, options, records: None, notes: None });
+        pipeline.read(datagram, &mut Pass { packet, options, records: None, notes: None, scratch });
     }
     pipeline.watcher
 }

@@ -14,7 +14,7 @@ use crate::{Event, Loss, Record};
 /// What a record is about.
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
-    pub packet: PacketInfo,
+    pub packet: &'a PacketInfo,
     pub version: NetVersion,
     /// `None` for the connection as a whole.
     pub channel: Option<u32>,

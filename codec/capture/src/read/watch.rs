@@ -77,7 +77,7 @@ pub(super) trait FramingSource {
     }
 
     /// Offers a bunch whose reading depends on the version. `read` tries it under any framing.
-    fn reconsider(&mut self, _read: impl Fn(Framing) -> Evidence) {}
+    fn reconsider(&mut self, _read: impl FnMut(Framing) -> Evidence) {}
 }
 
 impl FramingSource for Framing {

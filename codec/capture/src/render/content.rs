@@ -1,9 +1,14 @@
-//! The value in a record: as the schema has it, and laid out in rows.
+//! The value in a record: as the schema has it, and laid out in rows. Only this file knows the
+//! types that the decoder reads with the codec.
 
-use posewire::{Movement, MovementSettings, PackedVector, Player, angle_to_degrees};
+use std::borrow::Cow;
+use std::io;
+
+use posewire::{Movement, MovementSettings, NetVersion, PackedVector, Player, angle_to_degrees};
 use posewire_spec::{Layout, Precision, Value};
 
-use super::standard::{Degrees, Standard};
+use super::standard::{Degrees, Standard, Type};
+use super::verbatim::{Digits, Verbatim};
 
 /// A value of any type, or of one that the decoder reads with the codec.
 #[derive(Clone, Copy)]
@@ -13,6 +18,13 @@ pub enum Content<'a> {
     Json(&'a str),
     Players(&'a [Player<PackedVector>]),
     Movement(&'a Movement, MovementSettings),
+}
+
+/// A value as JSON shows it.
+pub enum Shown<'a> {
+    Value(Cow<'a, Layout>, Cow<'a, Value>),
+    Json(&'a str),
+    Plain(PlainSync<'a>),
 }
 
 /// The cells that differ between one record's rows, in centimetres and degrees.
@@ -35,7 +47,26 @@ pub enum Rotation<'a> {
     Full([f64; 3]),
 }
 
-impl Content<'_> {
+impl<'a> Content<'a> {
+    pub fn shown(self, standard: &'a Standard, version: NetVersion) -> io::Result<Shown<'a>> {
+        let typed = |ty, value| {
+            Ok(Shown::Value(Cow::Owned(standard.layout(ty, version)?), Cow::Owned(value)))
+        };
+        match self {
+            Self::Value(layout, value) => {
+                Ok(Shown::Value(Cow::Borrowed(layout), Cow::Borrowed(value)))
+            }
+            Self::Json(json) => Ok(Shown::Json(json)),
+            Self::Players(players) => match PlainSync::of(players, standard) {
+                Some(plain) => Ok(Shown::Plain(plain)),
+                None => typed(Type::Sync, sync_value(players)),
+            },
+            Self::Movement(movement, settings) => {
+                typed(Type::Movement(settings), movement_value(movement))
+            }
+        }
+    }
+
     pub fn rows(self, standard: &Standard, mut write: impl FnMut(Row<'_>)) {
         match self {
             Self::Value(..) | Self::Json(_) => write(Row::default()),
@@ -80,8 +111,39 @@ fn movement_row(movement: &Movement, settings: MovementSettings) -> Row<'static>
     }
 }
 
+/// A shortcut past the schema for the commonest message, in which every player's integers are
+/// shown as they are.
+#[derive(serde::Serialize)]
+pub struct PlainSync<'a> {
+    players: Vec<PlainPlayer<'a>>,
+}
+
+#[derive(serde::Serialize)]
+struct PlainPlayer<'a> {
+    uid: Digits,
+    location: [i64; 3],
+    yaw: Verbatim<'a>,
+}
+
+impl<'a> PlainSync<'a> {
+    fn of(players: &[Player<PackedVector>], standard: &'a Standard) -> Option<Self> {
+        /// Well below the size at which a writer stops scaling.
+        const FAR: u64 = 1 << 50;
+        let mut plain = Vec::with_capacity(players.len());
+        for player in players {
+            let PackedVector::Scaled(location) = player.location else { return None };
+            if location.iter().any(|int| int.unsigned_abs() >= FAR) {
+                return None;
+            }
+            let yaw = Verbatim(&standard.yaw(player.yaw).text);
+            plain.push(PlainPlayer { uid: Digits(player.uid), location, yaw });
+        }
+        Some(Self { players: plain })
+    }
+}
+
 /// The schema's `Sync`. Here and below, fields and alternatives are in the schema's order.
-pub fn sync_value(players: &[Player<PackedVector>]) -> Value {
+fn sync_value(players: &[Player<PackedVector>]) -> Value {
     let player = |player: &Player<PackedVector>| {
         let Player { uid, location, yaw } = *player;
         Value::items([vector_value(location), Value::int(yaw.into()), Value::int(uid.into())])
@@ -89,7 +151,7 @@ pub fn sync_value(players: &[Player<PackedVector>]) -> Value {
     Value::items([Value::items(players.iter().map(player))])
 }
 
-pub fn movement_value(movement: &Movement) -> Value {
+fn movement_value(movement: &Movement) -> Value {
     let number = |number: u32| Value::int(number.into());
     Value::items([
         Value::int(movement.sleeping.into()),

@@ -1,7 +1,6 @@
 //! What each kind of record shows. A new kind needs only an arm in [`Entry::of`].
 
 use std::borrow::Cow;
-use std::net::SocketAddr;
 
 use posewire::MovementSettings;
 
@@ -215,23 +214,6 @@ impl<'a> Entry<'a> {
             Detail::Content(content) => Some(*content),
             _ => None,
         })
-    }
-
-    /// Datagrams given in hex have no addresses.
-    pub(super) fn connection(&self) -> Option<SocketAddr> {
-        Some(self.record.connection).filter(|client| !client.ip().is_unspecified())
-    }
-
-    pub(super) fn server(&self) -> Option<SocketAddr> {
-        self.connection().map(|_| self.record.server)
-    }
-
-    /// The time since 1970 in seconds: exactly, and with no trailing zeros.
-    pub(super) fn seconds(&self) -> Option<String> {
-        let time = self.record.time?;
-        let mut text = format!("{}.{:09}", time.as_secs(), time.subsec_nanos());
-        text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
-        Some(text)
     }
 
     /// The reasons for doubt that apply to it.

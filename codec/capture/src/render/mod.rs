@@ -6,15 +6,19 @@ mod content;
 mod csv;
 mod entry;
 mod json;
+mod packet;
 mod standard;
 mod table;
+mod verbatim;
 
 use std::io;
 use std::time::Duration;
 
+use self::csv::Csv;
 use crate::Record;
 pub use crate::options::is_class;
 pub use entry::{Entry, Subject};
+use packet::PacketText;
 use standard::Standard;
 
 /// A form of output.
@@ -32,20 +36,27 @@ pub enum Format {
 pub struct Renderer {
     format: Format,
     standard: Standard,
+    packet: PacketText,
+    csv: Csv,
     records: u64,
-    has_members: bool,
 }
 
 impl Renderer {
     /// A renderer that has yet to write its header.
     pub fn new(format: Format) -> Self {
-        Self { format, standard: Standard::new(), records: 0, has_members: false }
+        Self {
+            format,
+            standard: Standard::new(),
+            packet: PacketText::default(),
+            csv: Csv::new(false),
+            records: 0,
+        }
     }
 
     /// Whether CSV has the columns that say which property or call a row is.
     #[must_use]
     pub fn with_members(self, has_members: bool) -> Self {
-        Self { has_members, ..self }
+        Self { csv: Csv::new(has_members), ..self }
     }
 
     /// Appends a record to `text`. A table counts its times from `start`.
@@ -58,16 +69,17 @@ impl Renderer {
         if self.records == 0 {
             match self.format {
                 Format::Table => table::header(text),
-                Format::Csv => csv::header(text, self.has_members),
+                Format::Csv => self.csv.header(text),
                 Format::Json => {}
             }
         }
         self.records += 1;
+        self.packet.update(record);
         let entry = Entry::of(record);
         match self.format {
-            Format::Table => table::write(text, &entry, &self.standard, start),
-            Format::Csv => csv::write(text, &entry, &self.standard, self.has_members)?,
-            Format::Json => json::write(text, &entry, &self.standard)?,
+            Format::Table => table::write(text, &entry, &self.packet, &self.standard, start),
+            Format::Csv => self.csv.write(text, &entry, &self.packet, &self.standard),
+            Format::Json => json::write(text, &entry, &self.packet, &self.standard)?,
         }
         Ok(())
     }
@@ -80,7 +92,7 @@ impl Renderer {
     /// Appends what is still owed: CSV has its header even with no rows.
     pub fn finish(self, text: &mut Vec<u8>) {
         if self.records == 0 && self.format == Format::Csv {
-            csv::header(text, self.has_members);
+            self.csv.header(text);
         }
     }
 }

@@ -1,17 +1,16 @@
 //! What the specification's schema says of the types that the decoder reads with the codec.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::io;
-use std::rc::Rc;
 
+use foldhash::HashMap;
 use posewire::{MovementSettings, NetVersion};
 use posewire_spec::{Layout, Schema, Value};
 
 pub struct Standard {
     schema: Schema,
     /// Each is made when it is first needed.
-    layouts: RefCell<HashMap<(Type, u32), Rc<Layout>>>,
+    layouts: RefCell<HashMap<(Type, u32), Layout>>,
     /// Every step of a player's yaw, since formatting a float costs more than the rest of a row.
     yaws: Vec<Degrees>,
 }
@@ -42,7 +41,7 @@ impl Standard {
         &self.yaws[usize::from(step)]
     }
 
-    pub fn layout(&self, ty: Type, NetVersion(version): NetVersion) -> io::Result<Rc<Layout>> {
+    pub fn layout(&self, ty: Type, NetVersion(version): NetVersion) -> io::Result<Layout> {
         let mut layouts = self.layouts.borrow_mut();
         if let Some(layout) = layouts.get(&(ty, version)) {
             return Ok(layout.clone());
@@ -53,7 +52,7 @@ impl Standard {
                 format!("Movement({location_scale},{angle_bits},{velocity_scale})")
             }
         };
-        let layout = Rc::new(self.schema.layout(&name, version).map_err(io::Error::other)?);
+        let layout = self.schema.layout(&name, version).map_err(io::Error::other)?;
         layouts.insert((ty, version), layout.clone());
         Ok(layout)
     }

@@ -7,6 +7,7 @@ use posewire_spec::escape::printable;
 
 use super::content::{Location, Rotation, Row};
 use super::entry::Entry;
+use super::packet::PacketText;
 use super::standard::Standard;
 
 pub fn header(text: &mut Vec<u8>) {
@@ -14,7 +15,13 @@ pub fn header(text: &mut Vec<u8>) {
     push_line(text, start, "uid or class", ["x", "y", "z", "yaw"].map(String::from), "");
 }
 
-pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard, origin: Option<Duration>) {
+pub fn write(
+    text: &mut Vec<u8>,
+    entry: &Entry<'_>,
+    packet: &PacketText,
+    standard: &Standard,
+    origin: Option<Duration>,
+) {
     let record = entry.record;
     let elapsed = record.steady_time.zip(origin).map(|(time, origin)| time.saturating_sub(origin));
     let class = record.class.as_deref().unwrap_or_default();
@@ -26,7 +33,7 @@ pub fn write(text: &mut Vec<u8>, entry: &Entry<'_>, standard: &Standard, origin:
     let mut start = [
         record.packet.to_string(),
         elapsed.map(|time| format!("{:.3}", time.as_secs_f64())).unwrap_or_default(),
-        entry.connection().map_or("-".to_owned(), |client| client.to_string()),
+        packet.connection.as_deref().unwrap_or("-").to_owned(),
         record.actor.map(|id| id.to_string()).unwrap_or_default(),
         entry.name.to_owned(),
     ];

@@ -64,7 +64,8 @@ impl Summary {
 
     pub(crate) fn add_classes(&mut self, classes: &[ClassSummary]) {
         for class in classes {
-            ClassSummary::row(&mut self.classes, &class.name).add(class);
+            let place = ClassSummary::place(&mut self.classes, &class.name);
+            self.classes[place].add(class);
         }
     }
 

@@ -48,17 +48,17 @@ pub struct UnknownHandle {
 }
 
 impl ClassSummary {
-    /// A class's row among `rows`, which are in order of name. Past the limit, new classes share
+    /// Where a class's row is among `rows`, which are in order of name. Past the limit, new classes share
     /// the row that has no name.
-    pub(crate) fn row<'a>(rows: &'a mut Vec<Self>, name: &Option<Arc<str>>) -> &'a mut Self {
+    pub(crate) fn place(rows: &mut Vec<Self>, name: &Option<Arc<str>>) -> usize {
         match rows.binary_search_by(|row| row.name.cmp(name)) {
-            Ok(index) => &mut rows[index],
+            Ok(index) => index,
             Err(_) if name.is_some() && rows.len() >= limits::SUMMARY_ROWS => {
-                Self::row(rows, &None)
+                Self::place(rows, &None)
             }
             Err(index) => {
                 rows.insert(index, Self { name: name.clone(), ..Self::default() });
-                &mut rows[index]
+                index
             }
         }
     }

@@ -15,10 +15,10 @@ pub(super) fn read(layout: &Layout, stream: Stream<'_>) -> Result<Reading, Probl
         bit_offset: fault.bit - start,
         clause: fault.clause.to_owned(),
     };
-    let reading = program.read(stream, &mut tape);
+    let (reading, noncanonical) = program.read_watching_form(stream, &mut tape);
     Ok(Reading {
         value: reading.whole().map_err(problem)?.value(),
         bits: reading.end() - start,
-        noncanonical: reading.noncanonical().map(problem),
+        noncanonical: noncanonical.map(problem),
     })
 }

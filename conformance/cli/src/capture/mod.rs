@@ -25,8 +25,6 @@ use progress::{Meter, Progress};
 /// A live capture that has been quiet this long is not waited on any more.
 const QUIET: Duration = Duration::from_millis(300);
 const PACKETS_IN_FLIGHT: usize = 512;
-/// A file's packets are handed over this many at a time.
-const BATCH: usize = 128;
 
 /// Takes what the decoder has found so far.
 pub trait Consumer {
@@ -53,7 +51,7 @@ pub fn read(source: Source, decoder: &mut Decoder, consumer: &mut dyn Consumer) 
     let progress = Progress::new(&source, meter.clone());
     let datagrams = Files::open(source, meter)?;
     let mut pipeline = Pipeline { decoder, consumer, progress, start: None };
-    let ending = pipeline.run(datagrams, is_live)?;
+    let ending = if is_live { pipeline.follow(datagrams)? } else { pipeline.run(datagrams)? };
     pipeline.decoder.finish();
     pipeline.consumer.take(pipeline.decoder, pipeline.start)?;
     pipeline.consumer.pause()?;
@@ -87,35 +85,33 @@ impl Pipeline<'_> {
         Ok(true)
     }
 
-    /// A thread does the reading, which leaves this one free to decode, and to notice a silence.
-    fn run(&mut self, mut datagrams: Files, is_live: bool) -> Result<Ending> {
-        let batch_len = if is_live { 1 } else { BATCH };
-        let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT / batch_len);
-        // Threads that free each other's memory queue for the allocator, so each batch goes back.
-        let (spent, returned) = mpsc::channel();
+    fn run(&mut self, mut datagrams: Files) -> Result<Ending> {
+        for datagram in &mut datagrams {
+            if !self.push(datagram)? {
+                return Ok(Ending::default());
+            }
+        }
+        self.drain()?;
+        Ok(datagrams.ending())
+    }
+
+    /// The same for a pipe. A thread does the reading, which leaves this one free to notice a silence.
+    fn follow(&mut self, mut datagrams: Files) -> Result<Ending> {
+        let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT);
         let reader = std::thread::spawn(move || {
-            loop {
-                returned.try_iter().for_each(drop);
-                let batch: Vec<Datagram> = datagrams.by_ref().take(batch_len).collect();
-                let is_last = batch.len() < batch_len;
-                if sender.send(batch).is_err() || is_last {
-                    return datagrams.ending();
-                }
-            }
+            let _ = datagrams.try_for_each(|datagram| sender.send(datagram));
+            datagrams.ending()
         });
-        while let Some(batch) = if is_live { self.wait(&receiver)? } else { receiver.recv().ok() } {
-            for datagram in &batch {
-                if !self.push(datagram.clone())? {
-                    return Ok(Ending::default());
-                }
+        while let Some(datagram) = self.wait(&receiver)? {
+            if !self.push(datagram)? {
+                return Ok(Ending::default());
             }
-            let _ = spent.send(batch);
         }
         self.drain()?;
         reader.join().map_err(|_| Failure::cannot_run("the capture could not be read"))
     }
 
-    fn wait(&mut self, receiver: &Receiver<Vec<Datagram>>) -> Result<Option<Vec<Datagram>>> {
+    fn wait(&mut self, receiver: &Receiver<Datagram>) -> Result<Option<Datagram>> {
         match receiver.try_recv() {
             Err(TryRecvError::Empty) => self.consumer.pause()?,
             ready => return Ok(ready.ok()),

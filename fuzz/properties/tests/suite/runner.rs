@@ -65,7 +65,7 @@ fn a_fault_leaves_what_was_read() {
         Some(("truncated", 28))
     );
     let picks: Vec<_> = reading.root().children().collect();
-    let chosen = |index: usize| picks[index].get("value").unwrap().chosen().unwrap().1;
+    let chosen = |index: usize| picks[index].get("value").unwrap().children().next().unwrap();
     assert_eq!((chosen(0).name(), chosen(0).first_bit(), chosen(0).int()), ("a", 12, Some(7)));
     assert_eq!(chosen(1).numbers().collect::<Vec<_>>(), [1, 2]);
     assert_eq!(chosen(1).run().map(|run| run.parts().1), Some(20));
@@ -79,7 +79,6 @@ fn a_replaced_id_is_not_read_as_the_engines() {
     let program = Program::new(&schema.layout("Object", 43).unwrap());
     let mut tape = Tape::default();
     let object = program.read(Stream::new(&[4, 1], 0, None).unwrap(), &mut tape).whole().unwrap();
-    assert!(object.is_object());
     assert_eq!(object.get("id").unwrap().int(), Some(260));
 }
 
@@ -106,11 +105,11 @@ fn a_value_is_shown_with_the_callers_names() {
     let program = Program::new(&schema.layout("Use", 43).unwrap());
     let mut tape = Tape::default();
     let stream = Stream::new(&[10, 12, 2, 3, 77], 0, None).unwrap();
-    let kept = program.read(stream, &mut tape).whole().unwrap().keep();
+    let value = program.read(stream, &mut tape).whole().unwrap();
     let objects = json!([{ "id": "5", "path": "/Game/Door" }, { "id": "6" }]);
     let named = json!({ "objects": objects, "tags": ["Ability.Dash", 3], "pin": 77 });
-    assert_eq!(json!(kept.node().shown(&Game)), named);
+    assert_eq!(json!(value.shown(&Game)), named);
     let objects = json!([{ "id": "5" }, { "id": "6" }]);
     let bare = json!({ "objects": objects, "tags": [2, 3], "pin": "(hidden)" });
-    assert_eq!(json!(kept.node().shown(&())), bare);
+    assert_eq!(json!(value.shown(&())), bare);
 }

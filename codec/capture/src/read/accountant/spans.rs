@@ -33,7 +33,7 @@ impl Delivered<'_> {
         let id = actor.id.filter(|_| is_sure);
         let opening = id.map(|id| ledger.repeats.opening(self.connection, id, opens));
 
-        let subobject_id = |span: &Span| span.subobject.as_ref().map(|subobject| subobject.id);
+        let subobject_id = |span: &Span| self.subobject(span).map(|subobject| subobject.id);
         let objects = self.content.spans.chunk_by(|a, b| subobject_id(a) == subobject_id(b));
         let bits = objects.map(|spans| self.count_object(ledger, class, spans, opening)).sum();
         if bits == 0 {
@@ -59,7 +59,7 @@ impl Delivered<'_> {
         spans: &[Span],
         opening: Option<Opening>,
     ) -> usize {
-        let object = spans[0].subobject.as_ref().map_or(class, |it| self.row_of(ledger, class, it));
+        let object = self.subobject(&spans[0]).map_or(class, |it| self.row_of(ledger, class, it));
         if !ledger.tree.node(object).is_wanted {
             return 0;
         }
@@ -83,6 +83,10 @@ impl Delivered<'_> {
             ledger.count(object, bits, self.moment);
         }
         bits
+    }
+
+    fn subobject(&self, span: &Span) -> Option<&Subobject> {
+        self.content.subobjects.get(span.subobject?)
     }
 
     fn row_of(&self, ledger: &mut Ledger, class: NodeId, subobject: &Subobject) -> NodeId {
@@ -122,7 +126,7 @@ impl Delivered<'_> {
         }
         // Past the limit of rows, one row holds several properties.
         let Some(opening) = opening.filter(|_| node.kind == Kind::Property) else { return };
-        let place = (opening, span.subobject.as_ref().map_or(0, |subobject| subobject.id), row);
+        let place = (opening, self.subobject(span).map_or(0, |subobject| subobject.id), row);
         let losses = Losses { is_lost: self.bunch.packet.is_unacknowledged, gaps: self.gaps };
         if ledger.repeats.is_needless(place, value, losses) {
             node.signs.unchanged = node.signs.unchanged.plus(Amount::of_one(span.bits.len()));

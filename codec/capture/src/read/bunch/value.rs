@@ -7,7 +7,7 @@ use posewire::Bits;
 use crate::bit_buffer::BitBuffer;
 use crate::framing::{ACTOR_NAME, CONTROL_NAME, DATA_STREAM_NAME};
 use crate::generated::{BunchHeader, FName};
-use crate::read::cursor::text;
+use crate::read::cursor::with_text;
 
 /// A received bunch: a fragment, or a whole one.
 #[derive(Clone, Debug)]
@@ -173,10 +173,11 @@ impl Header {
 }
 
 impl From<&BunchHeader<'_>> for Header {
+    #[inline]
     fn from(header: &BunchHeader<'_>) -> Self {
         let kind = header.name.map(|name| match name {
             FName::Index(index) => ChannelKind::of_index(index),
-            FName::Spelled(name) => ChannelKind::of_name(&text(name.text)),
+            FName::Spelled(name) => with_text(name.text, ChannelKind::of_name),
         });
         Self {
             channel: header.channel,

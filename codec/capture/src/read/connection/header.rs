@@ -24,6 +24,7 @@ pub struct PacketHeader {
 }
 
 impl PacketHeader {
+    #[inline]
     fn new(sequence: u16, acked: u16, history: impl Iterator<Item = u32>) -> Self {
         let mut header = Self { sequence, acked, history: [0; HISTORY_WORDS], words: 0 };
         for (slot, word) in header.history.iter_mut().zip(history) {

@@ -9,6 +9,8 @@ use crate::read::cursor::Cursor;
 use crate::read::explain::Notes;
 use crate::{Cause, generated};
 
+const USUAL_BUNCHES: usize = 7;
+
 pub enum Packet<'a> {
     Handshake,
     Data(PacketHeader, Vec<InBunch<'a>>),
@@ -86,32 +88,37 @@ impl Parser<'_> {
     fn data<'a>(&self, cursor: &mut Cursor<'a, '_>, info: PacketInfo) -> Option<Packet<'a>> {
         let header = self.packet_header(cursor, info.from_server)?;
         let info = PacketInfo { sequence: header.sequence, ..info };
-        let mut bunches = Vec::new();
+        let mut bunches =
+            Vec::with_capacity(if cursor.rest().is_empty() { 0 } else { USUAL_BUNCHES });
         while !cursor.rest().is_empty() {
             let name = cursor.label(format_args!("bunch[{}]", bunches.len()));
-            bunches.push(cursor.group(&name, "bunch.header", |cursor| self.bunch(cursor, info))?);
+            cursor.group(&name, "bunch.header", |cursor| {
+                self.add_bunch(cursor, &info, &mut bunches)
+            })?;
         }
         Some(Packet::Data(header, bunches))
     }
 
-    fn bunch<'a>(&self, cursor: &mut Cursor<'a, '_>, packet: PacketInfo) -> Option<InBunch<'a>> {
+    fn add_bunch<'a>(
+        &self,
+        cursor: &mut Cursor<'a, '_>,
+        packet: &PacketInfo,
+        bunches: &mut Vec<InBunch<'a>>,
+    ) -> Option<()> {
         let start = cursor.position();
         let (header, length) = self.bunch_header(cursor)?;
         let position = cursor.position();
-        let length = length as usize;
-        let bunch = InBunch {
-            header,
-            payload: Payload::InPacket { bits: cursor.rest().take(length)?, position },
-            wire_bits: position + length - start,
-            packet,
-        };
-        if header.partial {
-            cursor.skip("payload", length, "a fragment", "bunch.join").ok()?;
-        } else {
-            cursor.skip("payload", length, "", "bunch.header").ok()?;
-        }
+        let (why, clause) =
+            if header.partial { ("a fragment", "bunch.join") } else { ("", "bunch.header") };
+        let bits = cursor.skip("payload", length as usize, why, clause).ok()?;
+        let wire_bits = cursor.position() - start;
         // A replaced header might take no bits, and the packet would then never end.
-        (bunch.wire_bits > 0).then_some(bunch)
+        if wire_bits == 0 {
+            return None;
+        }
+        let payload = Payload::InPacket { bits, position };
+        bunches.push(InBunch { header, payload, wire_bits, packet: *packet });
+        Some(())
     }
 }
 

@@ -1,12 +1,15 @@
 //! An actor's bunch, and the content blocks in it (`actor.block`).
 
+use std::ops::Range;
+
 use posewire_spec::run::{Program, Tape};
 
-use super::heads::{BlockHead, read_blocks};
-use super::memory::Memory;
+use super::heads::{BlockHead, read_blocks, read_stock_blocks};
+use super::lessons::Lessons;
 use super::reader::BunchReader;
+use super::scratch::Scratch;
 use super::span::Part;
-use super::value::{Content, Known};
+use super::value::Known;
 use crate::catalog::Frame;
 use crate::read::bunch::value::InBunch;
 use crate::read::explain::Notes;
@@ -15,15 +18,17 @@ use crate::{Cause, Event};
 /// The lengths that a class's own bits can have in an opening bunch.
 const CLASS_BITS: [usize; 4] = [0, 8, 40, 72];
 
-/// Reads a whole bunch on an actor's channel.
+/// Reads a whole bunch on an actor's channel, into the scratch's content.
 pub fn read(
     bunch: &InBunch<'_>,
     known: Known<'_>,
-    memory: &mut Memory,
+    lessons: &mut Lessons,
+    scratch: &mut Scratch,
     notes: Option<&mut Notes>,
-) -> Content {
-    let Memory { lessons, tape, blocks } = memory;
-    BunchReader::new(bunch, known, lessons, notes).finish("actor.block", |reader| {
+) {
+    let Scratch { tape, blocks, fields, content } = scratch;
+    let reader = BunchReader::new(bunch, known, lessons, content, fields, notes);
+    reader.finish("actor.block", |reader| {
         let mut position = reader.payload.start;
         match reader.split(&mut position, blocks, tape) {
             Ok(()) => blocks.iter().for_each(|head| reader.block(head, tape)),
@@ -62,7 +67,7 @@ impl<'a> BunchReader<'a, '_> {
         let lengths = if is_spawned { &CLASS_BITS[..] } else { &[0] };
         let mut starts = lengths.iter().map(|bits| *position + bits).filter(|&start| start <= end);
         let start = starts.find(|&start| {
-            let adds_up = read_blocks(self.block_program(), self.payload, start..end, tape, blocks);
+            let adds_up = self.find_blocks(start..end, blocks, tape);
             // Only the header of a subobject with no stable name differs between versions.
             let mut subobjects = blocks.iter().filter_map(|head| head.subobject.as_ref());
             let has_unnamed = subobjects.any(|head| head.class.is_some() || head.is_destroyed);
@@ -74,6 +79,24 @@ impl<'a> BunchReader<'a, '_> {
         self.note_skipped("the class's own", *position..start, "skipped", "actor.open");
         self.overhead(*position..start, Part::Opening);
         Ok(())
+    }
+
+    #[inline]
+    fn find_blocks(
+        &self,
+        bits: Range<usize>,
+        blocks: &mut Vec<BlockHead>,
+        tape: &mut Tape,
+    ) -> Option<()> {
+        let version = self.known.framing.version;
+        let from_server = self.bunch.packet.from_server;
+        if self.tables.has_stock_references
+            && !self.is_explaining()
+            && read_stock_blocks(self.payload, bits.clone(), version, from_server, blocks).is_some()
+        {
+            return Some(());
+        }
+        read_blocks(self.block_program(), self.payload, bits, tape, blocks)
     }
 
     #[inline]
@@ -95,8 +118,15 @@ impl<'a> BunchReader<'a, '_> {
             None => "block".to_owned(),
         };
         self.group(name, "actor.block", bits.clone(), |reader| {
-            reader.note_until("header", reader.block_program().layout(), bits, head.length_start);
-            reader.note_type("length", "PackedInt", head.length_start..head.body.start);
+            if reader.is_explaining() {
+                reader.note_until(
+                    "header",
+                    reader.block_program().layout(),
+                    bits,
+                    head.length_start,
+                );
+                reader.note_type("length", "PackedInt", head.length_start..head.body.start);
+            }
             reader.overhead(head.start..head.body.start, Part::BlockHeader);
             if head.subobject.as_ref().is_some_and(|subobject| subobject.is_destroyed) {
                 return reader.detail(Event::Close(0), None, None, None);

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use posewire::Reader;
 use posewire::generated::CompactSync;
 
-use super::handle::{Entry, Stop};
+use super::entry::{Entry, Stop};
 use super::reader::BunchReader;
 use super::span::Part;
 use super::value::Finding;

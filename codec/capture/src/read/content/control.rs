@@ -5,9 +5,10 @@ use std::ops::Range;
 use posewire_spec::run::{Node, Tape};
 use serde::{Serialize, Serializer};
 
-use super::memory::Memory;
+use super::lessons::Lessons;
 use super::reader::{BunchReader, json};
-use super::value::{Content, Finding, Known};
+use super::scratch::Scratch;
+use super::value::{Finding, Known};
 use crate::Event;
 use crate::catalog::Frame;
 use crate::read::bunch::value::InBunch;
@@ -34,22 +35,26 @@ pub fn starts_encryption(bunch: &InBunch<'_>) -> bool {
     bunch.packet.from_server && first_message(bunch) == Some(ENCRYPTION_ACK)
 }
 
-/// Reads a whole bunch on the control channel.
+/// Reads a whole bunch on the control channel, into the scratch's content.
 pub fn read(
     bunch: &InBunch<'_>,
     known: Known<'_>,
-    memory: &mut Memory,
+    lessons: &mut Lessons,
+    scratch: &mut Scratch,
     notes: Option<&mut Notes>,
-) -> Content {
-    let Memory { lessons, tape, .. } = memory;
-    BunchReader::new(bunch, known, lessons, notes).finish("control.message", |reader| {
-        let mut bits = reader.payload.start..reader.payload.end;
-        while let Some(end) = reader.message(bits.clone(), tape) {
-            bits.start = end;
-        }
-        // A game can add its own kinds, so this is no fault. It may well be private.
-        reader.unread(bits, None, "not shown");
-    })
+) {
+    let Scratch { tape, fields, content, .. } = scratch;
+    BunchReader::new(bunch, known, lessons, content, fields, notes).finish(
+        "control.message",
+        |reader| {
+            let mut bits = reader.payload.start..reader.payload.end;
+            while let Some(end) = reader.message(bits.clone(), tape) {
+                bits.start = end;
+            }
+            // A game can add its own kinds, so this is no fault. It may well be private.
+            reader.unread(bits, None, "not shown");
+        },
+    )
 }
 
 impl BunchReader<'_, '_> {
@@ -58,12 +63,12 @@ impl BunchReader<'_, '_> {
         let program = self.tables.frame(Frame::ControlMessage);
         let message = program.read(self.payload.from(bits.clone()), tape).whole().ok()?;
         let kind = message.get("kind")?;
-        let name = json(&kind.shown(&()))?.trim_matches('"').into();
-        let arguments =
-            message.children().filter(|part| part.name() != "kind" && !part.is_absent());
-        let json = json(&Arguments(arguments.collect(), self.known));
         self.note("message", program, bits.start..message.end());
         if self.wants_details() {
+            let name = json(&kind.shown(&()))?.trim_matches('"').into();
+            let arguments =
+                message.children().filter(|part| part.name() != "kind" && !part.is_absent());
+            let json = json(&Arguments(arguments.collect(), self.known));
             let finding = Finding::new(Event::Control { bits: message.bits() });
             self.content.findings.push(Finding { name: Some(name), json, ..finding });
         }

@@ -2,7 +2,7 @@
 
 use posewire_spec::run::Tape;
 
-use super::handle::{Entry, Next, Stop};
+use super::entry::{Entry, Next, Stop};
 use super::object::Object;
 use super::reader::BunchReader;
 use crate::catalog::Class;

@@ -32,7 +32,7 @@ impl<'a> BunchReader<'a, '_> {
                 (last_fitted..=limits::GUESSED_FIELDS.max(last_fitted)).chain(least..last_fitted)
             }
         };
-        let mut heads = std::mem::take(&mut self.lessons.fields);
+        let mut heads = std::mem::take(self.field_heads);
         let fitting = counts.find_map(|count| {
             let program = self.tables.field(count)?;
             read_fields(&program, self.payload, bits.clone(), tape, &mut heads)?;
@@ -52,7 +52,7 @@ impl<'a> BunchReader<'a, '_> {
                 self.unread(bits, None, "these fields do not add up");
             }
         }
-        self.lessons.fields = heads;
+        *self.field_heads = heads;
         fitting.is_some()
     }
 

@@ -6,36 +6,11 @@ use std::ops::Range;
 
 use posewire_spec::run::{Node, Tape};
 
+use super::entry::{Entry, Next};
 use super::reader::BunchReader;
 use crate::catalog::Frame;
 use crate::framing::{EARLY_MOVEMENT, LATE_MOVEMENT};
 use crate::{Cause, generated, limits};
-
-/// A field takes at least an index and a length.
-const LEAST_FIELD_BITS: usize = 9;
-
-/// One step of a list of properties.
-pub(super) enum Next {
-    Property(Entry),
-    /// The list ends, and these bits are left for fields.
-    End(Range<usize>),
-}
-
-/// A handle that has been read, and the bits from its value to the end of the block.
-#[derive(Clone)]
-pub(super) struct Entry {
-    pub handle: u32,
-    pub start: usize,
-    pub rest: Range<usize>,
-}
-
-/// Why a list was not read to its end.
-pub(super) enum Stop {
-    Unknown,
-    /// The bits are not what the user said.
-    Misfit,
-    Fault(Cause),
-}
 
 impl BunchReader<'_, '_> {
     /// Reads the `PropertiesHeader`, and gives where the list starts.
@@ -57,14 +32,20 @@ impl BunchReader<'_, '_> {
     /// `None` unless the bits start with what may come after the handle `previous`.
     #[inline]
     pub(super) fn next(&self, bits: Range<usize>, previous: u32) -> Option<Next> {
-        self.step(bits, false).filter(|next| next.is_between(previous, limits::HANDLE))
+        let tested = self.tested.take().filter(|(its, _)| *its == bits).map(|(_, next)| next);
+        let next = tested.or_else(|| self.step(bits, false));
+        next.filter(|next| next.is_between(previous, limits::HANDLE))
     }
 
     /// Whether a value that stops at `end` is followed by the list's end, or by a higher handle
     /// up to `last`. This is what tests a type, so only the canonical form will do.
     #[inline]
     pub(super) fn can_follow(&self, entry: &Entry, end: usize, last: u32) -> bool {
-        self.step(end..entry.rest.end, true).is_some_and(|next| next.is_between(entry.handle, last))
+        let bits = end..entry.rest.end;
+        let Some(next) = self.step(bits.clone(), true) else { return false };
+        let is_between = next.is_between(entry.handle, last);
+        self.tested.set(Some((bits, next)));
+        is_between
     }
 
     /// Whether only the list's end is left in the block, after a value that stops at `end`.
@@ -105,19 +86,10 @@ impl BunchReader<'_, '_> {
     ) -> Option<T> {
         // The usual tape may still hold the value before.
         let mut tape = Tape::default();
-        let reading = self.tables.frame(frame).read(self.payload.from(bits), &mut tape);
-        let is_refused = is_strict && reading.noncanonical().is_some();
+        let (reading, noncanonical) =
+            self.tables.frame(frame).read_watching_form(self.payload.from(bits), &mut tape);
+        let is_refused = is_strict && noncanonical.is_some();
         take(reading.whole().ok().filter(|_| !is_refused)?)
-    }
-}
-
-impl Next {
-    #[inline]
-    fn is_between(&self, previous: u32, last: u32) -> bool {
-        match self {
-            Self::Property(entry) => previous < entry.handle && entry.handle <= last,
-            Self::End(fields) => fields.is_empty() || fields.len() >= LEAST_FIELD_BITS,
-        }
     }
 }
 

@@ -1,15 +1,18 @@
-//! What the tapes of `Block` and `Field` say, kept so that the tape can be used again.
+//! What a `Block` and a `Field` say, kept so that the tape can be used again.
 
 use std::ops::Range;
 
+use posewire::{NetVersion, Reader};
 use posewire_spec::run::{Node, Program, Tape};
 
 use super::payload::Payload;
+use crate::generated;
 
 pub(super) struct BlockHead {
     pub start: usize,
     pub has_properties: bool,
     pub subobject: Option<SubobjectHead>,
+    /// The codec does not give it, so it is good only for a block that is being explained.
     pub length_start: usize,
     /// It ends the block, and is empty if the block has none.
     pub body: Range<usize>,
@@ -29,6 +32,37 @@ pub(super) struct FieldHead {
     pub payload: Range<usize>,
 }
 
+/// Splits `bits` into blocks with the codec, which is quicker. If that fails, the schema still may.
+#[inline]
+pub(super) fn read_stock_blocks(
+    payload: Payload<'_>,
+    bits: Range<usize>,
+    version: NetVersion,
+    from_server: bool,
+    heads: &mut Vec<BlockHead>,
+) -> Option<()> {
+    heads.clear();
+    let mut reader = Reader::unwatched(payload.bits(bits.clone()), version);
+    while !reader.rest().is_empty() {
+        let start = bits.start + reader.position();
+        let (has_properties, subobject, body_bits) = reader
+            .read(|source| {
+                let block = &generated::read_block(source, from_server.into())?;
+                let subobject = block.subobject.as_ref().map(|subobject| SubobjectHead {
+                    id: subobject.id,
+                    class: block.class.as_ref().map(|class| class.id).filter(|&class| class != 0),
+                    is_destroyed: block.body.is_none(),
+                });
+                Ok((block.has_properties, subobject, block.body.map_or(0, |body| body.len())))
+            })
+            .ok()?;
+        let end = bits.start + reader.position();
+        let body = end - body_bits..end;
+        heads.push(BlockHead { start, has_properties, subobject, length_start: body.start, body });
+    }
+    Some(())
+}
+
 /// Splits `bits` into blocks. `None` unless the last ends exactly where they do.
 #[inline]
 pub(super) fn read_blocks(
@@ -39,20 +73,24 @@ pub(super) fn read_blocks(
     heads: &mut Vec<BlockHead>,
 ) -> Option<()> {
     read_all(program, payload, bits, tape, heads, |block| {
-        let [has_properties, subobject, class, body] =
-            members(block, ["has_properties", "subobject", "class", "body"]);
-        let subobject = subobject.map(|subobject| SubobjectHead {
-            id: id_of(subobject),
-            class: class.map(id_of).filter(|&class| class != 0),
-            is_destroyed: body.is_none(),
-        });
-        Some(BlockHead {
-            start: block.first_bit(),
-            has_properties: has_properties?.is_set(),
-            subobject,
-            length_start: body.map_or(block.end(), Node::first_bit),
-            body: body.map_or(Some(block.end()..block.end()), inside)?,
-        })
+        let mut has_properties = None;
+        let mut subobject = None;
+        let mut class = None;
+        let mut body = None;
+        for member in block.present() {
+            match member.name() {
+                "has_properties" => has_properties = Some(member.is_set()),
+                "subobject" => subobject = Some(id_of(member)),
+                "class" => class = Some(id_of(member)).filter(|&class| class != 0),
+                "body" => body = Some((member.first_bit(), inside(member)?)),
+                _ => {}
+            }
+        }
+        let subobject =
+            subobject.map(|id| SubobjectHead { id, class, is_destroyed: body.is_none() });
+        let (length_start, body) = body.unwrap_or((block.end(), block.end()..block.end()));
+        let start = block.first_bit();
+        Some(BlockHead { start, has_properties: has_properties?, subobject, length_start, body })
     })
 }
 
@@ -93,21 +131,6 @@ fn read_all<T>(
         bits.start = node.end();
     }
     Some(())
-}
-
-/// Some of a record's fields, found in one pass over it.
-#[inline]
-pub(super) fn members<'a, const N: usize>(
-    record: Node<'a>,
-    names: [&str; N],
-) -> [Option<Node<'a>>; N] {
-    let mut found = [None; N];
-    for member in record.children().filter(|member| !member.is_absent()) {
-        if let Some(place) = names.iter().position(|name| *name == member.name()) {
-            found[place] = Some(member);
-        }
-    }
-    found
 }
 
 #[inline]

@@ -4,11 +4,13 @@
 //! class a block has, what has to be guessed, and what each value is to the user.
 
 // What goes in and comes out.
-mod memory;
+mod lessons;
+mod scratch;
 mod span;
 mod value;
 
 // What every part reads with.
+mod entry;
 mod handle;
 mod heads;
 mod payload;
@@ -33,7 +35,8 @@ mod tags;
 mod trial;
 
 pub(super) use blocks::read;
-pub(super) use memory::Memory;
+pub(super) use lessons::Lessons;
 pub(super) use reference::take_exports;
+pub(super) use scratch::Scratch;
 pub(super) use span::{Part, Span};
-pub(super) use value::{Content, Evidence, Finding, Known};
+pub(super) use value::{Content, Evidence, Finding, Known, Unknown};

@@ -2,7 +2,7 @@
 
 use posewire::{Movement, MovementSettings};
 
-use super::handle::{Entry, Stop};
+use super::entry::{Entry, Stop};
 use super::reader::BunchReader;
 use super::value::Finding;
 use crate::catalog::PropertySlot;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::heads::SubobjectHead;
+use super::lessons::Identity;
 use super::matching::{Basis, Match};
-use super::memory::Identity;
 use super::reader::BunchReader;
 use crate::catalog::Class;
 use crate::summary::Verdict;
@@ -14,8 +14,8 @@ pub(super) struct Object {
     /// Its class's name, or else its own.
     pub name: Option<Arc<str>>,
     pub matched: Match,
-    /// `None` if nothing is to be learnt of it.
-    identity: Option<Identity>,
+    /// Where its match is kept. `None` if nothing is to be learnt of it.
+    place: Option<usize>,
 }
 
 impl<'a> BunchReader<'a, '_> {
@@ -23,7 +23,7 @@ impl<'a> BunchReader<'a, '_> {
         let actor = &self.content.actor;
         match self.known.is_deep {
             true => self.recall(actor.class.clone(), actor.checksum, None),
-            false => Object { name: None, matched: Match::NONE, identity: None },
+            false => Object { name: None, matched: Match::NONE, place: None },
         }
     }
 
@@ -43,7 +43,11 @@ impl<'a> BunchReader<'a, '_> {
         let object = self.recall(class.clone().or(name.clone()), checksum, Some(id));
         let described = self.class(&object).filter(|_| object.matched.is_described());
         let class = class.or(described.map(|class| class.name.clone()));
-        self.subobject = Some(Subobject { id, name, class });
+        let subobject = Subobject { id, name, class };
+        if self.known.wants_spans {
+            self.content.subobjects.push(subobject.clone());
+        }
+        self.subobject = Some(subobject);
         object
     }
 
@@ -67,21 +71,22 @@ impl<'a> BunchReader<'a, '_> {
             Some(name) => Identity::Class { name, checksum, is_actor },
             None => Identity::Object { channel: self.bunch.header.channel, subobject },
         };
-        if let Some(matched) = self.lessons.take_match(&identity) {
-            return Object { name, matched, identity: Some(identity) };
+        let place = self.lessons.place_of(identity);
+        if let Some(matched) = place.and_then(|place| self.lessons.take_match(place)) {
+            return Object { name, matched, place };
         }
         let matched = Match::new(self.tables, name.as_deref(), checksum, is_actor);
         if let Basis::Differs { .. } = matched.basis {
             self.content.add_fault(Cause::Description);
         }
-        let object = Object { name, matched, identity: Some(identity) };
+        let object = Object { name, matched, place };
         self.report(&object);
         object
     }
 
     pub(super) fn remember(&mut self, object: Object) {
-        if let Some(identity) = object.identity {
-            self.lessons.keep_match(identity, object.matched);
+        if let Some(place) = object.place {
+            self.lessons.keep_match(place, object.matched);
         }
     }
 

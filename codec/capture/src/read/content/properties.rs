@@ -7,16 +7,15 @@ use std::ops::Range;
 
 use posewire_spec::run::Tape;
 
-use super::handle::{self, Entry, Next, Stop};
+use super::entry::{Entry, Next, Stop};
+use super::handle;
 use super::matching::Basis;
 use super::object::Object;
 use super::reader::BunchReader;
 use super::span::Part;
+use super::value::Unknown;
 use crate::catalog::{Class, PropertySlot, Role, Tables};
-use crate::{Cause, Event, UnknownHandle};
-
-/// How many of the bits after an unknown handle are kept to show.
-const SAMPLE_BITS: usize = 256;
+use crate::{Cause, Event};
 
 const BEFORE_A_FAULT: &str = "a later part of its block does not fit";
 
@@ -209,20 +208,14 @@ impl<'a> BunchReader<'a, '_> {
         open_to_doubt.for_each(|finding| finding.doubt(BEFORE_A_FAULT));
     }
 
-    /// A player state sends its account id, which no type marks as private while it is unread.
-    fn may_hold_an_account(&self) -> bool {
-        let class = self.content.actor.class.as_deref();
-        !self.known.options.show_private && class.is_some_and(|name| name.contains("PlayerState"))
-    }
-
     fn keep_unknown(&mut self, entry: &Entry) {
         if self.subobject.is_none() && self.content.first_unknown.is_none() {
-            let rest = self.payload.bits(entry.rest.clone());
-            let shown = if self.may_hold_an_account() { 0 } else { SAMPLE_BITS };
-            let sample = rest.take(shown).unwrap_or(rest).bytes().collect();
-            let unknown =
-                UnknownHandle { handle: entry.handle, packet: 0, bits_after: rest.len(), sample };
-            self.content.first_unknown = Some(unknown);
+            let origin = self.payload.start;
+            self.content.first_unknown = Some(Unknown {
+                handle: entry.handle,
+                rest: entry.rest.start - origin..entry.rest.end - origin,
+                shows_private: self.known.options.show_private,
+            });
         }
     }
 }

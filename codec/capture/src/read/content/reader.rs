@@ -1,5 +1,7 @@
 //! One bunch's bits, and the three things that reading them gives: findings, spans and notes.
 
+use std::cell::Cell;
+use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +10,9 @@ use posewire_spec::Layout;
 use posewire_spec::run::{Node, Program};
 use serde::Serialize;
 
-use super::memory::Lessons;
+use super::entry::Next;
+use super::heads::FieldHead;
+use super::lessons::Lessons;
 use super::payload::Payload;
 use super::span::{Part, Span};
 use super::value::{Content, Finding, Known};
@@ -24,24 +28,40 @@ pub(super) struct BunchReader<'a, 'm> {
     pub known: Known<'a>,
     pub tables: &'a Tables,
     pub lessons: &'m mut Lessons,
-    pub content: Content,
+    pub content: &'m mut Content,
+    pub field_heads: &'m mut Vec<FieldHead>,
     /// The one whose block is being read.
     pub subobject: Option<Subobject>,
+    /// The last step of a list that tested a value, with its bits. It is usually the next to be read.
+    pub tested: Cell<Option<(Range<usize>, Next)>>,
     notes: Option<&'m mut Notes>,
 }
 
 impl<'a, 'm> BunchReader<'a, 'm> {
+    #[inline]
     pub fn new(
         bunch: &'a InBunch<'a>,
         known: Known<'a>,
         lessons: &'m mut Lessons,
+        content: &'m mut Content,
+        field_heads: &'m mut Vec<FieldHead>,
         notes: Option<&'m mut Notes>,
     ) -> Self {
-        let mut content = Content::new(known.actor.clone());
-        content.spans = std::mem::take(&mut lessons.spans);
+        content.restart(known.actor);
         let tables = known.options.catalog.at(known.framing.version);
         let payload = Payload::of(bunch.bits());
-        Self { bunch, payload, known, tables, lessons, content, subobject: None, notes }
+        Self {
+            bunch,
+            payload,
+            known,
+            tables,
+            lessons,
+            content,
+            field_heads,
+            subobject: None,
+            tested: Cell::new(None),
+            notes,
+        }
     }
 
     /// The codec's reader, for what it has a quicker way to read.
@@ -82,7 +102,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
         self.content.verdicts.extend(class.cloned().zip(verdict));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn span(
         &mut self,
         bits: Range<usize>,
@@ -95,7 +115,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
             self.content.spans.push(Span {
                 bits: bits.start - origin..bits.end - origin,
                 value_start: value_start - origin,
-                subobject: self.subobject.clone(),
+                subobject: self.subobject.as_ref().map(|_| self.content.subobjects.len() - 1),
                 part: part(),
                 is_guess,
                 float: None,
@@ -104,7 +124,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     }
 
     /// Bits that only frame others.
-    #[inline]
+    #[inline(always)]
     pub fn overhead(&mut self, bits: Range<usize>, part: Part) {
         self.span(bits.clone(), bits.start, || part, false);
     }
@@ -163,23 +183,27 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     }
 
     /// The same for a type that is not otherwise run, by its name in the schema.
-    #[inline]
-    pub fn note_type(&mut self, name: &str, ty: impl std::fmt::Display, bits: Range<usize>) {
+    #[inline(always)]
+    pub fn note_type(&mut self, name: &str, ty: impl Display, bits: Range<usize>) {
         if self.is_explaining() && !bits.is_empty() {
-            let schema = self.known.options.catalog.schema();
-            if let Ok(layout) =
-                schema.standard_part().layout(&ty.to_string(), self.known.framing.version.0)
-            {
-                self.note_until(name, &layout, bits.clone(), bits.end);
-            }
+            self.explain_type(name, &ty.to_string(), bits);
+        }
+    }
+
+    fn explain_type(&mut self, name: &str, ty: &str, bits: Range<usize>) {
+        let schema = self.known.options.catalog.schema().standard_part();
+        if let Ok(layout) = schema.layout(ty, self.known.framing.version.0) {
+            self.note_until(name, &layout, bits.clone(), bits.end);
         }
     }
 
     #[inline]
     pub fn note_skipped(&mut self, name: &str, bits: Range<usize>, why: &str, clause: &str) {
-        let place = self.place(bits.start)..self.place(bits.end);
-        if let Some(notes) = self.notes.as_mut().filter(|_| !bits.is_empty()) {
-            notes.plain(name, place, Some(why), clause);
+        if self.is_explaining() && !bits.is_empty() {
+            let place = self.place(bits.start)..self.place(bits.end);
+            self.notes
+                .iter_mut()
+                .for_each(|notes| notes.plain(name, place.clone(), Some(why), clause));
         }
     }
 
@@ -192,10 +216,12 @@ impl<'a, 'm> BunchReader<'a, 'm> {
         bits: Range<usize>,
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let name = self.is_explaining().then(|| name(self));
+        if !self.is_explaining() {
+            return read(self);
+        }
+        let name = name(self);
         let place = self.place(bits.start)..self.place(bits.end);
-        let notes = self.notes.as_mut().zip(name);
-        let group = notes.map(|(notes, name)| notes.begin(&name, place.start, clause));
+        let group = self.notes.as_mut().map(|notes| notes.begin(&name, place.start, clause));
         let result = read(self);
         if let Some((notes, group)) = self.notes.as_mut().zip(group) {
             notes.end(group, place.end);
@@ -204,12 +230,11 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     }
 
     /// Reads the whole bunch with `read`.
-    pub fn finish(mut self, clause: &str, read: impl FnOnce(&mut Self)) -> Content {
+    pub fn finish(mut self, clause: &str, read: impl FnOnce(&mut Self)) {
         let channel = self.bunch.header.channel;
         let joined = if self.bunch.position().is_some() { "" } else { ", joined" };
         let bits = self.payload.start..self.payload.end;
         self.group(|_| format!("channel {channel}{joined}"), clause, bits, read);
-        self.content
     }
 }
 

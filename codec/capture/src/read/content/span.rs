@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use posewire::Bits;
 
-use crate::Subobject;
 use crate::read::bunch::value::InBunch;
 
 /// A run of bits in a bunch's payload. A bunch's spans are in order, and leave no bit out.
@@ -14,7 +13,8 @@ pub struct Span {
     pub bits: Range<usize>,
     /// Where the value starts: after its handle, or its index and length.
     pub value_start: usize,
-    pub subobject: Option<Subobject>,
+    /// Its place among the content's subobjects.
+    pub subobject: Option<usize>,
     pub part: Part,
     pub is_guess: bool,
     /// The value, if it is a property of a float's type.

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use posewire::{PackedVector, Player};
 
-use super::handle::{Entry, Stop};
+use super::entry::{Entry, Stop};
 use super::reader::BunchReader;
 use super::span::Part;
 use super::value::Finding;

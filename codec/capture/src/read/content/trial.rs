@@ -2,7 +2,7 @@
 
 use posewire_spec::run::Tape;
 
-use super::handle::{Entry, Next};
+use super::entry::{Entry, Next};
 use super::object::Object;
 use super::reader::BunchReader;
 use crate::catalog::Class;
@@ -44,9 +44,10 @@ impl BunchReader<'_, '_> {
             if self.has_unknown_tags(program) {
                 break;
             }
-            let reading = program.read(self.payload.from(entry.rest.clone()), tape);
+            let (reading, noncanonical) =
+                program.read_watching_form(self.payload.from(entry.rest.clone()), tape);
             let last = class.last_handle() + LIKELY_OWN_HANDLES;
-            let is_clean = reading.fault().is_none() && reading.noncanonical().is_none();
+            let is_clean = reading.fault().is_none() && noncanonical.is_none();
             if !is_clean || !self.can_follow(&entry, reading.end(), last) {
                 return None;
             }

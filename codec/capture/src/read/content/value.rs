@@ -1,14 +1,15 @@
 //! What goes into reading an actor's bunch, and what comes out.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use posewire_spec::run;
 
 use super::span::Span;
-use crate::read::channel::{Actor, Names};
+use crate::read::channel::{Actor, Export, Names};
 use crate::summary::{Checks, Verdict};
-use crate::{BitBuffer, Cause, Event, Framing, Options, Subobject, UnknownHandle};
+use crate::{BitBuffer, Cause, Event, Framing, Options, Subobject};
 
 /// All that a bunch's bits do not say themselves.
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ pub struct Known<'a> {
 
 impl run::Names for Known<'_> {
     fn object_path(&self, id: u64) -> Option<&str> {
-        self.names.get(id).map(|object| &*object.path)
+        self.names.get(id).map(Export::path)
     }
 
     fn tag_name(&self, index: u64) -> Option<&str> {
@@ -38,15 +39,18 @@ impl run::Names for Known<'_> {
 }
 
 /// What one bunch held.
+#[derive(Default)]
 pub struct Content {
     /// What is known of the actor after it.
     pub actor: Actor,
     pub findings: Vec<Finding>,
     /// Empty unless a watcher wants them.
     pub spans: Vec<Span>,
+    /// Those that the spans are about.
+    pub subobjects: Vec<Subobject>,
     /// The bits of values that were not read.
     pub skipped_bits: usize,
-    pub first_unknown: Option<UnknownHandle>,
+    pub first_unknown: Option<Unknown>,
     pub first_fault: Option<Cause>,
     pub evidence: Evidence,
     /// What was newly found of some classes.
@@ -54,6 +58,14 @@ pub struct Content {
     pub checks: Checks,
     /// It holds movement whose scale nothing confirms.
     pub has_assumed_scale: bool,
+}
+
+/// A handle whose type is not known.
+pub struct Unknown {
+    pub handle: u32,
+    /// From its value to the end of the block, in the bunch's payload.
+    pub rest: Range<usize>,
+    pub shows_private: bool,
 }
 
 pub struct Finding {
@@ -106,19 +118,19 @@ pub struct Evidence {
 }
 
 impl Content {
-    pub fn new(actor: Actor) -> Self {
-        Self {
-            actor,
-            findings: Vec::new(),
-            spans: Vec::new(),
-            skipped_bits: 0,
-            first_unknown: None,
-            first_fault: None,
-            evidence: Evidence::default(),
-            verdicts: Vec::new(),
-            checks: Checks::default(),
-            has_assumed_scale: false,
-        }
+    /// Makes it that of a bunch of which nothing has been read, and keeps its buffers.
+    pub fn restart(&mut self, actor: &Actor) {
+        self.actor.clone_from(actor);
+        self.findings.clear();
+        self.spans.clear();
+        self.subobjects.clear();
+        self.skipped_bits = 0;
+        self.first_unknown = None;
+        self.first_fault = None;
+        self.evidence = Evidence::default();
+        self.verdicts.clear();
+        self.checks = Checks::default();
+        self.has_assumed_scale = false;
     }
 
     pub(super) fn add_fault(&mut self, cause: Cause) {

@@ -37,5 +37,5 @@ impl Arrived {
 }
 
 pub fn ends(from: SocketAddr, to: SocketAddr) -> Ends {
-    [from.min(to), from.max(to)]
+    if from <= to { [from, to] } else { [to, from] }
 }

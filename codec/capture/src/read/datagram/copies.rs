@@ -10,8 +10,8 @@ use crate::limits::{CONNECTIONS, REMEMBERED_PACKETS};
 
 /// A host forwards a packet within this time.
 const FORWARDING: Duration = Duration::from_millis(1);
-/// A first handshake has no cookie yet, so those of two clients can be the same.
-const BLANK_COOKIE: [u8; 19] = [0; 19];
+/// A first handshake has a cookie of zeros, so those of two clients can be the same.
+const COOKIE_BYTES: usize = 19;
 
 /// A datagram's sender and receiver.
 type Route = [SocketAddr; 2];
@@ -68,18 +68,16 @@ impl Copies {
 
     /// Whether a repeat shows its two connections to be one.
     pub fn is_translation(&mut self, repeat: Repeat, bytes: &[u8]) -> bool {
-        if bytes.windows(BLANK_COOKIE.len()).any(|run| run == BLANK_COOKIE) {
-            return false;
-        }
+        let is_blank = || bytes.split(|&byte| byte != 0).any(|zeros| zeros.len() >= COOKIE_BYTES);
         let Repeat { earlier, later } = repeat;
         // A client's port is picked from the top of the range.
         let client = |route: Route| route.into_iter().max_by_key(SocketAddr::port);
         if client(earlier.route) == client(later.route) {
-            return true;
+            return !is_blank();
         }
         // Two clients' packets keep their order. A forwarder's two sides take turns to be first.
         let delay = later.time.zip(earlier.time).map(|(to, from)| to.saturating_sub(from));
-        if delay.is_none_or(|delay| delay.is_zero() || delay > FORWARDING) {
+        if delay.is_none_or(|delay| delay.is_zero() || delay > FORWARDING) || is_blank() {
             return false;
         }
         if self.forwarded.len() >= CONNECTIONS {

@@ -90,7 +90,7 @@ impl FramingSource for Ranking<Framing> {
         Ranking::is_settled(self)
     }
 
-    fn reconsider(&mut self, read: impl Fn(Framing) -> Evidence) {
+    fn reconsider(&mut self, mut read: impl FnMut(Framing) -> Evidence) {
         self.add_scores(|&framing| weigh(read(framing)));
     }
 }

@@ -10,6 +10,7 @@ use crate::Options;
 use crate::framing::{Directions, packet_distance};
 use crate::read::bunch::value::PacketInfo;
 use crate::read::connection::header::Parser;
+use crate::read::content::Scratch;
 use crate::read::datagram::arrived::Arrived;
 use crate::read::datagram::sides::Sides;
 use crate::read::pipeline::{Pass, Pipeline};
@@ -72,9 +73,10 @@ impl Guess {
         }
         let mut pipeline =
             Pipeline::new(self.family.ranking(), Score::default(), self.origin(0), options);
+        let scratch = &mut Scratch::default();
         for (from_server, arrived) in self.sorted(options, window) {
             let packet = PacketInfo { from_server, ..PacketInfo::default() };
-            let mut pass = Pass { packet, options, records: None, notes: None };
+            let mut pass = Pass { packet, options, records: None, notes: None, scratch };
             pipeline.read(&arrived.datagram.payload, &mut pass);
         }
         Trial { fit, narrowed: Family::of(&pipeline.framings), score: pipeline.watcher }

@@ -1,37 +1,29 @@
-//! What one connection has learnt from its bunches, and the buffers that reading them reuses.
+//! What one connection has learnt from its bunches.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use posewire_spec::run::Tape;
 
-use super::heads::{BlockHead, FieldHead};
 use super::matching::Match;
-use super::span::Span;
 use crate::limits;
 
 /// What a class's match is reckoned to cost, with its candidates.
 const MATCH_BYTES: usize = 8 * limits::ENTRY_BYTES;
 
 #[derive(Default)]
-pub struct Memory {
-    pub(super) lessons: Lessons,
-    pub(super) tape: Tape,
-    pub(super) blocks: Vec<BlockHead>,
-}
-
-#[derive(Default)]
-pub(super) struct Lessons {
-    matches: HashMap<Identity, Match>,
+pub struct Lessons {
+    /// Each one's place in `matches`.
+    places: HashMap<Identity, usize>,
+    /// One is `None` while a block is being read with it, or if it has been forgotten.
+    matches: Vec<Option<Match>>,
     /// The scale of each class's movement, where an opening has given it away.
     scales: HashMap<Arc<str>, u8>,
     /// The class of each subobject that has no name, by its channel. A client does not repeat it.
     subobjects: HashMap<u32, Vec<(u64, u64)>>,
     subobject_count: usize,
     /// The width under which tags last added up, if that is not the schema's own.
-    pub tag_width: Option<u8>,
-    pub fields: Vec<FieldHead>,
-    pub spans: Vec<Span>,
+    pub(super) tag_width: Option<u8>,
 }
 
 /// What the objects that share a [`Match`] have in common.
@@ -49,28 +41,31 @@ pub(super) enum Identity {
     },
 }
 
-impl Memory {
-    pub fn bytes_held(&self) -> usize {
-        let Lessons { matches, scales, subobject_count, .. } = &self.lessons;
-        matches.len() * MATCH_BYTES + (scales.len() + subobject_count) * limits::ENTRY_BYTES
-    }
-
-    /// Takes back a bunch's spans, to use their buffer again.
-    pub fn recycle(&mut self, mut spans: Vec<Span>) {
-        spans.clear();
-        self.lessons.spans = spans;
-    }
-}
-
 impl Lessons {
-    pub fn take_match(&mut self, identity: &Identity) -> Option<Match> {
-        self.matches.remove(identity)
+    pub fn bytes_held(&self) -> usize {
+        let entries = self.scales.len() + self.subobject_count;
+        self.matches.len() * MATCH_BYTES + entries * limits::ENTRY_BYTES
     }
 
-    pub fn keep_match(&mut self, identity: Identity, matched: Match) {
-        if self.matches.len() < limits::CLASSES {
-            self.matches.insert(identity, matched);
+    /// Where the match of such objects is kept. `None` past the limit of classes.
+    pub(super) fn place_of(&mut self, identity: Identity) -> Option<usize> {
+        let count = self.matches.len();
+        match self.places.entry(identity) {
+            Entry::Occupied(known) => Some(*known.get()),
+            Entry::Vacant(_) if count >= limits::CLASSES => None,
+            Entry::Vacant(new) => {
+                self.matches.push(None);
+                Some(*new.insert(count))
+            }
         }
+    }
+
+    pub(super) fn take_match(&mut self, place: usize) -> Option<Match> {
+        self.matches[place].take()
+    }
+
+    pub(super) fn keep_match(&mut self, place: usize, matched: Match) {
+        self.matches[place] = Some(matched);
     }
 
     pub fn scale(&self, class: Option<&str>) -> Option<u8> {
@@ -105,6 +100,8 @@ impl Lessons {
     /// Forgets what was learnt of the actor that had this channel before.
     pub fn reopen(&mut self, channel: u32) {
         self.subobject_count -= self.subobjects.remove(&channel).map_or(0, |known| known.len());
-        self.matches.remove(&Identity::Object { channel, subobject: None });
+        if let Some(&place) = self.places.get(&Identity::Object { channel, subobject: None }) {
+            self.matches[place] = None;
+        }
     }
 }
