@@ -129,7 +129,9 @@ fn race_on_a_game(name: &str, connection: &game::Connection) {
     let (movements, _) = printed(JSON, one.path());
     let (records, _) = printed(&format!("{JSON} --all --strict --schema DESCRIPTION"), one.path());
     let datagrams = connection.len();
-    println!("{name}: each has {datagrams} datagrams, {bits} bits, {records} records, {movements} movements");
+    println!(
+        "{name}: each has {datagrams} datagrams, {bits} bits, {records} records, {movements} movements"
+    );
 
     let times = CONNECTIONS as usize;
     assert_eq!(printed(JSON, all.path()).0, times * movements);

@@ -84,8 +84,9 @@ impl<'a> BunchReader<'a, '_> {
     /// Where the value ends by the class's type, if that fits with nothing odd.
     fn end_of(&self, class: &'a Class, entry: &Entry, tape: &mut Tape) -> Option<usize> {
         let program = self.tables.property(class, self.slot(class, entry)?)?;
-        let reading = program.read(self.payload.from(entry.rest.clone()), tape);
-        let is_clean = reading.fault().is_none() && reading.noncanonical().is_none();
+        let (reading, noncanonical) =
+            program.read_watching_form(self.payload.from(entry.rest.clone()), tape);
+        let is_clean = reading.fault().is_none() && noncanonical.is_none();
         let fits = is_clean && self.can_follow(entry, reading.end(), limits::HANDLE);
         (fits && !self.has_unknown_tags(program)).then(|| reading.end())
     }
