@@ -86,6 +86,8 @@ pub(crate) const PROFILE_ROWS: usize = 16_384;
 pub(crate) const PROFILE_SHORTCUTS: usize = 1 << 15;
 /// Last values, actors and clients that it remembers, each. Past this, it forgets values and actors.
 pub(crate) const PROFILE_VALUES: usize = 400_000;
+/// Those values for one actor and its subobjects. Past this, it remembers no more of them.
+pub(crate) const PROFILE_ACTOR_VALUES: usize = 4096;
 /// Its buckets of time. Past this, each two become one.
 pub(crate) const PROFILE_BUCKETS: usize = 256;
 /// Its paths, of which the shortest are dropped, and the points of one, which are thinned.

@@ -19,6 +19,9 @@ pub struct Class {
     pub description: class::Class,
     /// The handle of `ReplicatedMovement`.
     pub movement_handle: Option<u32>,
+    is_users: OnceLock<bool>,
+    /// The stable name of each subobject, and its class.
+    subobjects: Vec<(Box<str>, Arc<str>)>,
     /// By handle.
     properties: Vec<Option<PropertySlot>>,
     /// By rising index.
@@ -60,11 +63,15 @@ impl Class {
             properties.resize_with(property.handle as usize, || None);
             properties.push(Some(PropertySlot::new(property)));
         }
+        let shared =
+            |(name, class): &(String, String)| (name.as_str().into(), class.as_str().into());
         let movement = properties.iter().flatten().find(|slot| *slot.name == *MOVEMENT);
         Self {
             id,
             name: description.name.as_str().into(),
             movement_handle: movement.map(|slot| slot.handle),
+            is_users: OnceLock::new(),
+            subobjects: description.subobjects.iter().map(shared).collect(),
             properties,
             fields: description.fields.iter().map(FieldSlot::new).collect(),
             description,
@@ -81,6 +88,11 @@ impl Class {
         Some(&self.fields[place])
     }
 
+    /// The class of the subobject with this stable name.
+    pub fn subobject(&self, name: &str) -> Option<&Arc<str>> {
+        self.subobjects.iter().find(|(own, _)| **own == *name).map(|(_, class)| class)
+    }
+
     pub fn last_handle(&self) -> u32 {
         self.properties.len().saturating_sub(1) as u32
     }
@@ -94,6 +106,11 @@ impl Class {
     /// Whether it is the class of this name, or derives from it.
     pub fn is_a(&self, name: &str) -> bool {
         *self.name == *name || self.description.ancestors.iter().any(|ancestor| ancestor == name)
+    }
+
+    /// Whether it is described by the user, and not by the specification.
+    pub fn is_users(&self) -> bool {
+        *self.is_users.get_or_init(|| self.description.is_users())
     }
 
     pub fn is_actor(&self) -> bool {

@@ -220,8 +220,9 @@ impl Ledger {
         let rows =
             format!("past the limit of {} rows, new names share a row", limits::PROFILE_ROWS);
         let values = format!(
-            "past the limit of {} values, earlier ones were forgotten, so there may be more waste",
-            limits::PROFILE_VALUES
+            "past the limit of {} values, or {} for one actor, some were forgotten, so there may be more waste",
+            limits::PROFILE_VALUES,
+            limits::PROFILE_ACTOR_VALUES
         );
         let notes = [(self.tree.is_full, rows), (self.repeats.has_forgotten, values)];
         notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()

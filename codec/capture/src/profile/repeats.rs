@@ -12,18 +12,24 @@ use crate::limits;
 #[derive(Default)]
 pub struct Repeats {
     /// By connection and actor.
-    openings: HashMap<(u64, u64), Opening>,
-    /// By the opening's serial, the subobject and the row.
-    values: HashMap<(u64, u64, NodeId), LastValue>,
-    serials: u64,
+    places: HashMap<(u64, u64), usize>,
+    /// Each actor's values lie together, since a bunch brings several of them.
+    actors: Vec<Actor>,
+    values: usize,
     pub has_forgotten: bool,
 }
 
-/// An actor's latest opening for one client.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
+struct Actor {
+    openings: u32,
+    /// Since its latest opening, in order of subobject and row.
+    values: Vec<((u64, NodeId), LastValue)>,
+}
+
+/// An actor's latest opening for one client. It holds until the next is asked for.
+#[derive(Clone, Copy)]
 pub struct Opening {
-    /// No other opening has it, so values from before are never matched.
-    serial: u64,
+    place: usize,
     pub count: u32,
 }
 
@@ -45,17 +51,19 @@ struct LastValue {
 
 impl Repeats {
     pub fn opening(&mut self, connection: u64, actor: u64, opens: bool) -> Opening {
-        if self.openings.len() >= limits::PROFILE_VALUES {
-            self.openings.clear();
-            self.has_forgotten = true;
+        if self.actors.len().max(self.values) >= limits::PROFILE_VALUES {
+            *self = Self { has_forgotten: true, ..Self::default() };
         }
-        let opening = self.openings.entry((connection, actor)).or_default();
-        if opens || opening.serial == 0 {
-            self.serials += 1;
-            opening.serial = self.serials;
-            opening.count = opening.count.saturating_add(opens.into());
+        let place = *self.places.entry((connection, actor)).or_insert_with(|| {
+            self.actors.push(Actor::default());
+            self.actors.len() - 1
+        });
+        let actor = &mut self.actors[place];
+        if opens {
+            self.values -= std::mem::take(&mut actor.values).len();
+            actor.openings = actor.openings.saturating_add(1);
         }
-        *opening
+        Opening { place, count: actor.openings }
     }
 
     /// Remembers a value, and says whether the client had it and no loss explains the repeat.
@@ -66,13 +74,22 @@ impl Repeats {
         value: Bits<'_>,
         Losses { is_lost, gaps }: Losses,
     ) -> bool {
-        if self.values.len() >= limits::PROFILE_VALUES {
-            self.values.clear();
-            self.has_forgotten = true;
-        }
+        let values = &mut self.actors[opening.place].values;
         let fingerprint = fingerprint(value);
-        let unlike = LastValue { fingerprint: !fingerprint, excuses: 0, gaps };
-        let last = self.values.entry((opening.serial, subobject, row)).or_insert(unlike);
+        let index = match values.binary_search_by_key(&(subobject, row), |(key, _)| *key) {
+            Ok(index) => index,
+            Err(_) if values.len() >= limits::PROFILE_ACTOR_VALUES => {
+                self.has_forgotten = true;
+                return false;
+            }
+            Err(index) => {
+                let unlike = LastValue { fingerprint: !fingerprint, excuses: 0, gaps };
+                values.insert(index, ((subobject, row), unlike));
+                self.values += 1;
+                index
+            }
+        };
+        let (_, last) = &mut values[index];
         let is_repeat = std::mem::replace(&mut last.fingerprint, fingerprint) == fingerprint;
         let is_needless = is_repeat && !last.take_excuse(gaps);
         last.excuses = last.excuses.saturating_add(is_lost.into());

@@ -164,6 +164,6 @@ impl Game<'_> {
         let mut tries = (0..20).filter_map(|_| layout.sample_valid(&mut || self.random.next_u64()));
         let is_small = |value: &_| layout.write(value).is_ok_and(|written| written.bits < 300);
         let value = tries.find(|value| is_small(value) && layout.shows_exactly(value))?;
-        Some(layout.show(&value))
+        Some(layout.clone().showing_private().show(&value))
     }
 }

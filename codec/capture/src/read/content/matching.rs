@@ -58,7 +58,7 @@ impl Match {
         let exact = tables.find(|own| Some(own) == name);
         let named = exact.or_else(|| tables.find(|own| is_class(own, name))).filter(is_of_kind);
         // For one of the engine's classes, a name alone is only a hint.
-        if let Some(class) = named.filter(|class| class.description.is_users()) {
+        if let Some(class) = named.filter(|class| class.is_users()) {
             return match class.description.checksum.zip(checksum) {
                 Some((described, exported)) if described != exported => {
                     settled(class, Basis::Differs { described, exported })

@@ -56,8 +56,7 @@ impl<'a> BunchReader<'a, '_> {
         let actor = self.actor_object();
         let owner = self.class(&actor).filter(|_| actor.matched.basis != Basis::Trial);
         self.remember(actor);
-        let (_, class) = owner?.description.subobjects.iter().find(|(own, _)| own == name)?;
-        Some(self.tables.find(|own| own == class)?.name.clone())
+        owner?.subobject(name).cloned()
     }
 
     fn recall(

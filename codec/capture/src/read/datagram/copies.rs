@@ -19,7 +19,9 @@ type Route = [SocketAddr; 2];
 #[derive(Default)]
 pub struct Copies {
     /// Recent datagrams, by part of their fingerprint.
-    recent: HashMap<u16, Seen>,
+    recent: Vec<Option<Seen>>,
+    /// Their whole fingerprints, which are nearly all that is read and so are kept in few bytes.
+    fingerprints: Vec<u64>,
     /// Pairs of routes on which the same bytes went by in quick succession.
     forwarded: HashSet<(Route, Route)>,
     /// The route that each copy's stands for.
@@ -28,7 +30,6 @@ pub struct Copies {
 
 #[derive(Clone, Copy)]
 struct Seen {
-    fingerprint: u64,
     route: Route,
     time: Option<Duration>,
 }
@@ -59,11 +60,16 @@ impl Copies {
     /// Remembers a datagram, and says whether the same has just gone between two other ends.
     pub fn find_repeat(&mut self, arrived: &Arrived) -> Option<Repeat> {
         let route = [arrived.datagram.from, arrived.datagram.to];
-        let later = Seen { fingerprint: arrived.fingerprint, route, time: arrived.steady_time };
-        let slot = (later.fingerprint % REMEMBERED_PACKETS as u64) as u16;
-        let repeat = Repeat { earlier: self.recent.insert(slot, later)?, later };
-        let is_same = repeat.earlier.fingerprint == later.fingerprint;
-        (is_same && repeat.earlier_ends() != arrived.ends()).then_some(repeat)
+        let later = Seen { route, time: arrived.steady_time };
+        self.recent.resize(REMEMBERED_PACKETS, None);
+        self.fingerprints.resize(REMEMBERED_PACKETS, 0);
+        let slot = (arrived.fingerprint % REMEMBERED_PACKETS as u64) as usize;
+        let earlier =
+            if self.fingerprints[slot] == arrived.fingerprint { self.recent[slot] } else { None };
+        self.fingerprints[slot] = arrived.fingerprint;
+        self.recent[slot] = Some(later);
+        let repeat = Repeat { earlier: earlier?, later };
+        (repeat.earlier_ends() != arrived.ends()).then_some(repeat)
     }
 
     /// Whether a repeat shows its two connections to be one.
