@@ -64,7 +64,10 @@ impl Class {
     /// The engine's own are only likely, since they change between releases.
     pub fn is_users(&self) -> bool {
         let stock = || Schema::standard().class(&self.name, self.net_version)?.ok()?.checksum;
-        let may_be_changed = !self.standard.replaced.is_empty() && self.checksum.is_some();
+        // Working out the stock class is slow, and most games replace only the settings of tags.
+        let Schema { replaced, classes, structs, .. } = &*self.standard;
+        let is_hashed = |name: &String| classes.contains_key(name) || structs.contains_key(name);
+        let may_be_changed = self.checksum.is_some() && replaced.iter().any(is_hashed);
         !self.is_standard || self.is_replacement || may_be_changed && self.checksum != stock()
     }
 }

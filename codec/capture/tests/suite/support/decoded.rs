@@ -100,9 +100,10 @@ fn told(record: &Record) -> String {
         Event::Open => format!("open {}", record.class.as_deref().unwrap_or("unnamed")),
         other => format!("{other:?}"),
     };
-    let subobject = record.subobject.as_ref().map(|it| match it.name.as_ref().or(it.class.as_ref()) {
-        Some(label) => format!("{label}: "),
-        None => format!("{}: ", it.id),
-    });
+    let subobject =
+        record.subobject.as_ref().map(|it| match it.name.as_ref().or(it.class.as_ref()) {
+            Some(label) => format!("{label}: "),
+            None => format!("{}: ", it.id),
+        });
     format!("{}{words}{}", subobject.unwrap_or_default(), if record.guessed { "?" } else { "" })
 }
