@@ -203,7 +203,7 @@ impl Readers {
 
 fn may_hold_tags(read: &Read) -> bool {
     fn holds_tags(decl: &Decl) -> bool {
-        decl.written == "TagIndex" || decl.used().any(|used| holds_tags(used))
+        decl.written == "TagIndex" || decl.used().any(holds_tags)
     }
     match &read.kind {
         ReadKind::Flag | ReadKind::Int(..) | ReadKind::Float(_) => false,
