@@ -82,8 +82,9 @@ fn real_lyra_traffic_agrees_with_its_description() {
 #[ignore = "needs tshark and lua5.4"]
 fn an_account_id_is_hidden_unless_it_is_asked_for() {
     let account = encoded("NetId", json!({ "service": 1, "bytes": "", "text": "account-77" }));
-    let capture = capture("HeroPlayerState", &[(16, account)]);
-    let schema = "class HeroPlayerState : Actor { Account : FUniqueNetIdRepl }";
+    // No class of the engine's has this handle, so no guess reads it.
+    let capture = capture("HeroPlayerState", &[(60, account)]);
+    let schema = "class HeroPlayerState : Actor { 60 Account : FUniqueNetIdRepl }";
     with_schema(&capture, schema, |dissection| {
         assert!(dissection.agreed_values().iter().any(|record| record["value"] == "(hidden)"));
         assert!(!dissection.tshark("-V").contains("account-77"));
