@@ -75,6 +75,8 @@ pub(crate) const TRIALS: u32 = 256;
 pub(crate) const CLASSES: usize = 4096;
 /// Subobjects whose class one connection remembers.
 pub(crate) const SUBOBJECTS: usize = 4096;
+/// Names of which connections share one copy. Past this, they start again.
+pub(crate) const SHARED_NAMES: usize = 8192;
 /// A longer path loses its start.
 pub(crate) const PATH_BYTES: usize = 1000;
 /// Longer names are cut.

@@ -26,7 +26,7 @@ pub fn read(
     scratch: &mut Scratch,
     notes: Option<&mut Notes>,
 ) {
-    let Scratch { tape, blocks, fields, content } = scratch;
+    let Scratch { tape, blocks, fields, content, .. } = scratch;
     let reader = BunchReader::new(bunch, known, lessons, content, fields, notes);
     reader.finish("actor.block", |reader| {
         let mut position = reader.payload.start;

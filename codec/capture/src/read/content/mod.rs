@@ -7,6 +7,7 @@
 mod lessons;
 mod scratch;
 mod span;
+mod spellings;
 mod value;
 
 // What every part reads with.

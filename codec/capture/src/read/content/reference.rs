@@ -8,8 +8,9 @@ use posewire_spec::run::{Node, Program, Tape};
 use super::heads::id_of;
 use super::payload::Payload;
 use super::scratch::Scratch;
+use super::spellings::Spellings;
 use crate::catalog::Frame;
-use crate::generated::{self, FString};
+use crate::generated;
 use crate::read::bunch::value::InBunch;
 use crate::read::channel::{Export, Names};
 use crate::read::cursor::with_text;
@@ -32,9 +33,11 @@ pub fn take_exports(
         notes.explained("exports", program().layout(), bunch.bits(), start..usize::MAX, &());
     }
     let payload = Payload::of(bunch.bits());
-    let mut exports = Exports { names, wants_paths: options.all && !options.is_summary_only };
+    let Scratch { tape, spellings, .. } = scratch;
+    let mut exports =
+        Exports { names, spellings, wants_paths: options.all && !options.is_summary_only };
     let stock = tables.has_stock_references.then(|| exports.read_stock(payload, framing.version));
-    let read = stock.flatten().or_else(|| exports.read(program(), payload, &mut scratch.tape));
+    let read = stock.flatten().or_else(|| exports.read(program(), payload, tape));
     let bits = read.ok_or(Cause::Exports)?;
     // A fragment with exports adds nothing to its bunch.
     bunch.advance(if bunch.header.partial { bunch.bits().len() } else { bits });
@@ -43,6 +46,7 @@ pub fn take_exports(
 
 struct Exports<'a> {
     names: &'a mut Names,
+    spellings: &'a mut Spellings,
     wants_paths: bool,
 }
 
@@ -97,7 +101,8 @@ macro_rules! exported {
         impl Exported for generated::$level<'_> {
             fn export(&self, exports: &mut Exports<'_>) -> u64 {
                 let outer = self.outer.as_ref().map(|outer| outer.export(exports));
-                exports.add(self.id, outer, self.path.map(name_from), self.checksum);
+                let name = self.path.map(|path| with_text(path, |it| exports.spellings.share(it)));
+                exports.add(self.id, outer, name, self.checksum);
                 self.id
             }
         }
@@ -118,10 +123,6 @@ impl Exported for generated::ReferenceLevel6 {
     fn export(&self, _: &mut Exports<'_>) -> u64 {
         0
     }
-}
-
-fn name_from(path: FString<'_>) -> Arc<str> {
-    with_text(path, |name| name.into())
 }
 
 /// A path as the engine writes it, as in `/Game/Map.Map:PersistentLevel.Door_2`.

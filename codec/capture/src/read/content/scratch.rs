@@ -3,6 +3,7 @@
 use posewire_spec::run::Tape;
 
 use super::heads::{BlockHead, FieldHead};
+use super::spellings::Spellings;
 use super::value::Content;
 
 #[derive(Default)]
@@ -10,6 +11,7 @@ pub struct Scratch {
     pub(super) tape: Tape,
     pub(super) blocks: Vec<BlockHead>,
     pub(super) fields: Vec<FieldHead>,
+    pub(super) spellings: Spellings,
     /// What the last bunch held.
     pub content: Content,
 }

@@ -36,6 +36,7 @@ impl Arrived {
     }
 }
 
+#[inline]
 pub fn ends(from: SocketAddr, to: SocketAddr) -> Ends {
     if from <= to { [from, to] } else { [to, from] }
 }
