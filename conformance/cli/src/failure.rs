@@ -29,7 +29,7 @@ impl Failure {
 
     /// `--strict` was given, and the capture with this name does not meet it.
     pub fn not_strict(name: &str) -> Self {
-        Self::Wrong(format!("{name}: not all of it is well formed, and --strict was given"))
+        Self::Wrong(format!("{name}: not all of it was read exactly, and --strict was given"))
     }
 
     pub fn report(self) -> ExitCode {

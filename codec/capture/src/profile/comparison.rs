@@ -14,6 +14,8 @@ const LEAST_SECONDS: f64 = 1e-9;
 /// The part of a profile that is compared.
 #[derive(Debug, Default, PartialEq)]
 pub struct Baseline {
+    /// As in [`Profile::filters`].
+    pub filters: String,
     seconds: Phases<f64>,
     /// By sender and path.
     bits: BTreeMap<(String, Vec<String>), Phases<u64>>,
@@ -52,6 +54,8 @@ enum Saved {
         join_seconds: f64,
         steady_seconds: f64,
         costs: usize,
+        #[serde(default)]
+        filters: String,
     },
     Cost {
         from: String,
@@ -66,7 +70,8 @@ enum Saved {
 impl Baseline {
     /// The same as its saved records give.
     pub fn of(profile: &Profile) -> Self {
-        let mut baseline = Self { seconds: profile.seconds, ..Self::default() };
+        let mut baseline =
+            Self { filters: profile.filters.clone(), seconds: profile.seconds, ..Self::default() };
         profile.for_each_leaf(|from, path, row| {
             let path = path.iter().map(|&name| name.to_owned()).collect();
             baseline.add(from.to_owned(), path, row.amounts.map(|amount| amount.bits));
@@ -85,7 +90,8 @@ impl Baseline {
         let mut found = 0;
         for record in records.map_err(|error| error.to_string())? {
             match record {
-                Saved::Profile { join_seconds, steady_seconds, costs } => {
+                Saved::Profile { join_seconds, steady_seconds, costs, filters } => {
+                    baseline.filters = filters;
                     baseline.seconds = Phases { join: join_seconds, steady: steady_seconds };
                     expected.push(costs);
                 }
@@ -107,6 +113,11 @@ impl Baseline {
             [costs] => Err(format!("it has {found} `cost` records, and was saved with {costs}")),
             _ => Err(format!("it has {} `profile` records, and needs one", expected.len())),
         }
+    }
+
+    /// Whether it has any bits from `server`, or from `client`.
+    pub fn has_sender(&self, sender: &str) -> bool {
+        self.bits.keys().any(|(from, _)| from == sender)
     }
 
     /// `None` if either has no times, and so no rates.

@@ -208,6 +208,7 @@ impl Ledger {
             clients: self.clients.len() as u64,
             seconds: self.seconds,
             notes: self.notes(),
+            filters: String::new(),
             waste,
             largest: [self.largest.steady, self.largest.join].concat(),
             directions: self.tree.into_rows(),

@@ -58,7 +58,7 @@ impl Paths {
         self.longest_first().into_iter().map(|(_, track)| track).collect()
     }
 
-    /// Makes room, at the cost of such as projectiles.
+    /// Makes room. The shortest paths are mostly those of projectiles.
     fn drop_shortest(&mut self) {
         let kept = std::mem::take(self).longest_first().into_iter().take(PROFILE_TRACKS * 3 / 4);
         self.tracks = kept.collect();

@@ -16,6 +16,8 @@ enum Record<'a> {
         bits_per_second: Option<f64>,
         /// How many `cost` records follow, by which a file that was cut short is known.
         costs: usize,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        filters: &'a str,
     },
     Cost {
         from: &'a str,
@@ -65,6 +67,7 @@ impl Profile {
             steady_seconds: self.seconds.steady,
             bits_per_second: self.directions.iter().map(|row| self.rate(row)).sum(),
             costs: costs.len(),
+            filters: &self.filters,
         }];
         records.extend(costs);
         records.extend(self.waste.iter().map(Record::Waste));

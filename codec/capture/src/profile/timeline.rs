@@ -35,8 +35,14 @@ pub struct Packets {
 
 impl Timeline {
     pub fn new() -> Self {
-        let (origin, seconds, joining, server, client) = Default::default();
-        Self { origin, width: FIRST_WIDTH, seconds, joining, server, client }
+        Self {
+            origin: None,
+            width: FIRST_WIDTH,
+            seconds: Vec::new(),
+            joining: Vec::new(),
+            server: Packets::default(),
+            client: Packets::default(),
+        }
     }
 
     /// `None` if the buckets must [`widen`](Self::widen) first.

@@ -78,8 +78,16 @@ impl Label<'_> {
 
 impl Node {
     fn new(name: Arc<str>, kind: Kind, parent: NodeId, is_wanted: bool) -> Self {
-        let (amounts, guessed_bits, signs, series) = Default::default();
-        Self { name, kind, parent, is_wanted, amounts, guessed_bits, signs, series }
+        Self {
+            name,
+            kind,
+            parent,
+            is_wanted,
+            amounts: Phases::default(),
+            guessed_bits: 0,
+            signs: Signs::default(),
+            series: Vec::new(),
+        }
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Profile {
     pub largest: Vec<LargePacket>,
     /// The limits that changed the result.
     pub notes: Vec<String>,
+    /// The filters that chose its rows, as the user wrote them. Only like can be compared with like.
+    pub filters: String,
     pub(super) timeline: Timeline,
     pub(super) tracks: Vec<Track>,
 }

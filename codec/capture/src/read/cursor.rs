@@ -132,8 +132,13 @@ pub(super) fn with_text<T>(string: FString<'_>, take: impl FnOnce(&str) -> T) ->
     // Single bytes are Latin-1, which is also the start of UTF-16.
     let units: Vec<u16> = match string {
         FString::Narrow(bytes) => bytes.iter().take(limits::NAME_CHARS).map(u16::from).collect(),
-        FString::Wide(units) => units.iter().take(limits::NAME_CHARS).collect(),
+        FString::Wide(units) => units.iter().take(2 * limits::NAME_CHARS).collect(),
     };
-    let name = units.split(|&unit| unit == 0).next().unwrap_or_default();
-    take(&String::from_utf16_lossy(name))
+    take(short_name(&String::from_utf16_lossy(&units)))
+}
+
+/// A name up to its NUL, and within the limit.
+pub(super) fn short_name(text: &str) -> &str {
+    let name = text.split('\0').next().unwrap_or_default();
+    name.char_indices().nth(limits::NAME_CHARS).map_or(name, |(end, _)| &name[..end])
 }

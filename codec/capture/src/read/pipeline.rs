@@ -253,23 +253,26 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         std::mem::take(&mut content.actor)
     }
 
-    /// Reads a bunch with the framing that leads once the bunch itself has had its say.
+    /// Reads a bunch. While several framings are left, the bunch first adds to their scores.
     fn read_content(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
         let mut known = self.known(pass, &self.names, &self.channels.before(&bunch.header).actor);
         if !self.framings.is_settled() {
             let is_plain = !known.is_deep && !known.wants_spans && pass.notes.is_none();
-            let mut plainly = |framing, lessons: &mut Lessons| {
+            let mut read_plainly = |framing, lessons: &mut Lessons| {
                 let known = Known { framing, is_deep: false, wants_spans: false, ..known };
                 content::read(bunch, known, lessons, pass.scratch, None);
                 pass.scratch.content.evidence
             };
+            // Nothing is to be learnt from a trial, unless it may be the only reading needed.
             let lessons = if is_plain { &mut self.lessons } else { &mut Lessons::default() };
-            if plainly(known.framing, lessons).depends_on_version {
-                self.framings.reconsider(|framing| plainly(framing, &mut Lessons::default()));
-            } else if is_plain {
+            let tells_them_apart = read_plainly(known.framing, lessons).depends_on_version;
+            if is_plain && !tells_them_apart {
                 return;
             }
-            known.framing = self.framings.framing();
+            if tells_them_apart {
+                self.framings.reconsider(|framing| read_plainly(framing, &mut Lessons::default()));
+                known.framing = self.framings.framing();
+            }
         }
         content::read(bunch, known, &mut self.lessons, pass.scratch, pass.notes.as_deref_mut());
     }

@@ -52,7 +52,7 @@ impl Csv {
         start.words(Some(entry.name));
 
         let value = entry.value_text();
-        // A type that was given for a handle has always had its value in the note.
+        // Programs that were written before there was a `value` column look for it in the note.
         let note = entry.note(None, value.as_deref().filter(|_| entry.wire_type.is_some()));
         end.text.clear();
         end.plain(None);

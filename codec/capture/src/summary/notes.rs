@@ -64,6 +64,7 @@ impl Summary {
     #[doc(hidden)]
     pub fn cautions(&self) -> Vec<String> {
         let mut notes = self.found_settings();
+        notes.extend(self.replaced_movement());
         notes.extend(self.repairs());
         notes.extend(self.losses());
         notes.extend(self.problems());
@@ -73,6 +74,12 @@ impl Summary {
     /// Whether all was read, with no gap, limit or time-out that may have changed the result.
     pub fn is_exact(&self) -> bool {
         self.losses().is_empty() && self.problems().is_empty()
+    }
+
+    fn replaced_movement(&self) -> Option<String> {
+        let note = "the schema changes a type within movement, so that is shown as a property, with \
+                    --all, and gives no paths to a map or to `predict`";
+        self.options.schema.as_ref()?.is_replaced("Movement").then(|| note.to_owned())
     }
 
     /// What the game was found to change, as the flags that would say so.

@@ -1,5 +1,6 @@
 //! Which of a capture's records are wanted.
 
+use std::collections::BTreeSet;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
@@ -84,10 +85,11 @@ impl Filter {
             }
         }
         let since_start = record.steady_time.zip(start).map(|(it, start)| it.saturating_sub(start));
-        self.wants(&Entry::of(record), type_name)
+        let entry = Entry::of(record);
+        self.wants(&entry, type_name)
             && self.is_about_a_wanted_actor(record)
             && self.has_client(record.connection)
-            && self.has_name(record.name.as_deref())
+            && self.has_name(record.name.as_deref().or(entry.wire_type))
             && self.has_time(record.time, since_start)
     }
 
@@ -109,6 +111,15 @@ impl Filter {
         let names = [Some(&record.class), name, class].map(|name| name?.as_deref());
         // Missing packets, which have no channel, may have held anything.
         record.channel.is_none() || self.has_actor(record.actor) && self.has_class(&names)
+    }
+
+    /// The flags that choose among actors and their members, in one order whatever the user's.
+    pub fn row_flags(&self) -> Vec<String> {
+        let actors = self.actor.iter().map(|id| format!("--actor {id}"));
+        let classes = self.class.iter().map(|class| format!("--class {class}"));
+        let names = self.names.iter().map(|name| format!("--name {name}"));
+        let flags: BTreeSet<String> = actors.chain(classes).chain(names).collect();
+        flags.into_iter().collect()
     }
 
     pub fn has_uids(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use posewire_capture::{CaptureReader, CaptureWriter};
+
 use crate::common::{Run, run, stdout};
 use crate::played::{SCHEMA, capture, set};
 use crate::{of_type, profile};
@@ -67,5 +69,32 @@ fn a_saved_profile_is_read_whole_or_refused() {
     ] {
         let refused = gate(&capture, old, "--max-growth 5");
         assert!(refused.code == 1 && refused.stderr.contains(says), "{}", refused.stderr);
+    }
+}
+
+#[test]
+fn a_capture_that_lacks_one_end_does_not_pass() {
+    let whole = played(23, 2);
+    for (port, end) in [(7777, "client"), (50000, "server")] {
+        let mut half = CaptureWriter::new(Vec::new()).unwrap();
+        let datagrams = CaptureReader::new(&whole[..]).unwrap().map(Result::unwrap);
+        for it in datagrams.filter(|it| it.from.port() == port) {
+            half.write(it.time.unwrap(), it.from, it.to, &it.payload).unwrap();
+        }
+        let refused = gate(&half.into_inner(), &whole, "--max-growth 5");
+        let says = format!("no packet from the {end}");
+        assert!(refused.code == 1 && refused.stderr.contains(&says), "{}", refused.stderr);
+    }
+}
+
+#[test]
+fn a_profile_is_compared_only_under_the_filters_that_it_was_saved_with() {
+    let capture = played(23, 2);
+    let saved = stdout(&format!("profile {SCHEMA} --name Health,Team -f json"), &capture);
+    assert_eq!(gate(&capture, &saved, "--name Team --name Health --max-growth 0").code, 0);
+    for (flags, says) in [("--top 5", "no filter"), ("--name Health", "`--name Health`")] {
+        let refused = gate(&capture, &saved, &format!("{flags} --max-growth 5"));
+        let says = format!("saved with `--name Health --name Team`, and this one has {says}");
+        assert!(refused.code == 1 && refused.stderr.contains(&says), "{}", refused.stderr);
     }
 }

@@ -75,3 +75,26 @@ fn filters_choose_parts_of_the_whole() {
     assert_eq!(run(&format!("profile {ARENA} --connection 1234"), "").code, 1);
     assert_eq!(run(&format!("profile {ARENA} --uid 1"), "").code, 2);
 }
+
+#[test]
+fn what_decode_doubts_is_a_guess_and_no_waste() {
+    let wrong = format!("{ARENA} --property ArenaGameState:21=u8 --class ArenaGameState");
+    let records = profile(&wrong, b"");
+    let bits = total(&records, "bits", &["SecondsLeft"]);
+    assert!(bits > 0 && total(&records, "guessed_bits", &["SecondsLeft"]) == bits);
+    assert_eq!(of_type(&records, "waste").count(), 0);
+}
+
+#[test]
+fn under_a_filter_a_direction_counts_only_the_chosen_bits() {
+    let table = stdout(&format!("profile {ARENA} --name Health"), b"");
+    let row = table.lines().find(|line| line.ends_with("from server")).unwrap();
+    // Four heroes open in one datagram, each with a handle and a float.
+    assert_eq!(row.split_whitespace().nth(4), Some("160"));
+}
+
+#[test]
+fn a_sync_message_has_its_name_in_decode_too() {
+    let decoded = stdout("decode samples/synthetic-match.pcap --name Sync -f json", b"");
+    assert!(decoded.contains(r#""type":"Sync""#) && !decoded.contains("Movement"));
+}

@@ -50,7 +50,7 @@ function fillChanges({ total, changes, is_steady_only: isSteadyOnly }) {
 function fillLists() {
   const why = (waste) => html("div", {}, waste.path.join(" / "), " ", html("span", { class: "tag" }, waste.reason));
   fillTable("waste", ["Row", "Bits"], profile.waste.map((waste) => [why(waste), whole(waste.bits)]));
-  const packet = (it) => [String(it.packet), whole(it.bytes), it.from, it.time === null ? "" : duration(it.time), it.phase];
+  const packet = (it) => [String(it.packet), whole(it.bytes), it.from, it.time === null ? "" : `${it.time.toFixed(3)} s`, it.phase];
   fillTable("largest", ["Packet", "Bytes", "From", "Time", "Phase"], profile.largest.map(packet));
   byId("notes").append(...data.notes.map((note) => html("li", {}, note)));
   byId("notes").closest("section").hidden = data.notes.length === 0;

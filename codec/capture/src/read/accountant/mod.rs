@@ -51,13 +51,21 @@ struct Datagram {
     /// Those that no bunch has taken, and their row.
     bits_left: usize,
     row: &'static str,
-    has_wanted_bits: bool,
+    /// Those of its actors' bits that are selected.
+    wanted_bits: usize,
 }
 
 impl Accountant {
     pub fn new(profiler: &Profiler, client: SocketAddr) -> Self {
-        let (serial, is_counted, join, gaps, time, datagram) = Default::default();
-        let connection = Connection { client, serial, is_counted, join, gaps, time, datagram };
+        let connection = Connection {
+            client,
+            serial: None,
+            is_counted: false,
+            join: Join::default(),
+            gaps: 0,
+            time: None,
+            datagram: Datagram::default(),
+        };
         Self { profiler: profiler.clone(), connection }
     }
 
@@ -111,7 +119,7 @@ impl Connection {
             seconds: if seconds > LONGEST_SILENCE { 0.0 } else { seconds },
             bits_left: 8 * bytes,
             row: "(unreadable packets)",
-            has_wanted_bits: false,
+            wanted_bits: 0,
         };
     }
 
@@ -127,8 +135,10 @@ impl Connection {
         if let Some((time, bucket)) = self.time.zip(moment.bucket) {
             ledger.timeline.add_presence(time - seconds, time, bucket, phase == Phase::Join);
         }
-        if ledger.count_overhead(row, bits_left, moment) || self.datagram.has_wanted_bits {
-            ledger.count(moment.root, 8 * bytes, moment);
+        let is_all_wanted = ledger.count_overhead(row, bits_left, moment);
+        let bits = if is_all_wanted { 8 * bytes } else { self.datagram.wanted_bits };
+        if bits > 0 {
+            ledger.count(moment.root, bits, moment);
             ledger.offer(LargePacket {
                 packet: packet.number,
                 time: self.time,
@@ -153,7 +163,10 @@ impl Connection {
     fn packet(&mut self, ledger: &mut Ledger, packet: PacketInfo, arrival: Arrival) {
         self.join.hear_data();
         let missing = match arrival {
-            Arrival::Duplicate => return self.datagram.row = "(duplicate packets)",
+            Arrival::Duplicate => {
+                self.datagram.row = "(duplicate packets)";
+                return;
+            }
             Arrival::Next { gap } | Arrival::Earliest { gap } => i64::from(gap),
             Arrival::Late => -1,
             Arrival::Restart => 0,
@@ -209,7 +222,7 @@ impl Connection {
         ledger.undelivered[moment.root as usize] -= bunch.bits().len() as i64;
         if ledger.selection.has_actor(content.actor.id) {
             let delivered = Delivered { bunch, content, moment, connection, gaps: self.gaps };
-            self.datagram.has_wanted_bits |= delivered.count(ledger) > 0;
+            self.datagram.wanted_bits += delivered.count(ledger);
         }
     }
 

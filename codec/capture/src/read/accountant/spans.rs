@@ -108,7 +108,10 @@ impl Delivered<'_> {
         let label = label(part);
         let name = if let Label::Name(_, name) = label { Some(&**name) } else { None };
         let row = ledger.tree.child(object, label, || ledger.selection.has_name(name));
-        ledger.tree.node(row).is_wanted.then(|| ledger.count(row, bits, self.moment))?;
+        if !ledger.tree.node(row).is_wanted {
+            return None;
+        }
+        ledger.count(row, bits, self.moment);
         Some(row)
     }
 
@@ -117,7 +120,8 @@ impl Delivered<'_> {
     fn examine(&self, ledger: &mut Ledger, row: NodeId, span: &Span, opening: Option<Opening>) {
         let node = ledger.tree.node(row);
         if span.is_guess {
-            return node.guessed_bits += span.bits.len() as u64;
+            node.guessed_bits += span.bits.len() as u64;
+            return;
         }
         let Part::Property { .. } = span.part else { return };
         let value = span.value(self.bunch);

@@ -108,24 +108,23 @@ impl<'a> BunchReader<'a, '_> {
     fn block(&mut self, head: &BlockHead, tape: &mut Tape) {
         let bits = head.start..head.body.end;
         self.subobject = None;
+        self.first_span = self.content.spans.len();
         let mut object = match &head.subobject {
             None => self.actor_object(),
             Some(subobject) if self.known.is_deep => self.enter_subobject(subobject),
-            Some(_) => return self.content.skipped_bits += head.body.len(),
+            Some(_) => {
+                self.content.skipped_bits += head.body.len();
+                return;
+            }
         };
         let name = |reader: &Self| match reader.subobject.as_ref().and_then(|it| it.label()) {
             Some(label) => format!("block of {label}"),
             None => "block".to_owned(),
         };
         self.group(name, "actor.block", bits.clone(), |reader| {
-            if reader.is_explaining() {
-                reader.note_until(
-                    "header",
-                    reader.block_program().layout(),
-                    bits,
-                    head.length_start,
-                );
-                reader.note_type("length", "PackedInt", head.length_start..head.body.start);
+            if let Some(length_start) = head.length_start {
+                reader.note_until("header", reader.block_program().layout(), bits, length_start);
+                reader.note_type("length", "PackedInt", length_start..head.body.start);
             }
             reader.overhead(head.start..head.body.start, Part::BlockHeader);
             if head.subobject.as_ref().is_some_and(|subobject| subobject.is_destroyed) {

@@ -5,6 +5,7 @@ use posewire_spec::run::Tape;
 use super::entry::{Entry, Next, Stop};
 use super::object::Object;
 use super::reader::BunchReader;
+use super::span::Part;
 use crate::catalog::Class;
 use crate::{Event, Property, limits};
 
@@ -111,6 +112,11 @@ impl<'a> BunchReader<'a, '_> {
         let findings = self.content.findings[first_finding..].iter_mut();
         let declared = findings.filter(|it| matches!(it.event, Event::Property { .. }));
         declared.for_each(|finding| finding.doubt(UNCONFIRMED));
+        if !self.known.options.properties.is_empty() {
+            self.doubt_spans(|reader, part| {
+                matches!(part, Part::Property { handle, .. } if reader.declaration(*handle).is_some())
+            });
+        }
     }
 
     /// A type that is too short can leave zeros, which look like the end of the list. It shows only

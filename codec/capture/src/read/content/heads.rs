@@ -12,8 +12,8 @@ pub(super) struct BlockHead {
     pub start: usize,
     pub has_properties: bool,
     pub subobject: Option<SubobjectHead>,
-    /// The codec does not give it, so it is good only for a block that is being explained.
-    pub length_start: usize,
+    /// Only an explanation needs it, and the codec does not give it.
+    pub length_start: Option<usize>,
     /// It ends the block, and is empty if the block has none.
     pub body: Range<usize>,
 }
@@ -58,7 +58,7 @@ pub(super) fn read_stock_blocks(
             .ok()?;
         let end = bits.start + reader.position();
         let body = end - body_bits..end;
-        heads.push(BlockHead { start, has_properties, subobject, length_start: body.start, body });
+        heads.push(BlockHead { start, has_properties, subobject, length_start: None, body });
     }
     Some(())
 }
@@ -90,7 +90,13 @@ pub(super) fn read_blocks(
             subobject.map(|id| SubobjectHead { id, class, is_destroyed: body.is_none() });
         let (length_start, body) = body.unwrap_or((block.end(), block.end()..block.end()));
         let start = block.first_bit();
-        Some(BlockHead { start, has_properties: has_properties?, subobject, length_start, body })
+        Some(BlockHead {
+            start,
+            has_properties: has_properties?,
+            subobject,
+            length_start: Some(length_start),
+            body,
+        })
     })
 }
 

@@ -206,6 +206,7 @@ impl<'a> BunchReader<'a, '_> {
         let open_to_doubt = findings
             .filter(|it| it.event.is_detail() || matches!(it.event, Event::Property { .. }));
         open_to_doubt.for_each(|finding| finding.doubt(BEFORE_A_FAULT));
+        self.doubt_spans(|_, part| matches!(part, Part::Property { .. } | Part::Field { .. }));
     }
 
     fn keep_unknown(&mut self, entry: &Entry) {

@@ -32,6 +32,8 @@ pub(super) struct BunchReader<'a, 'm> {
     pub field_heads: &'m mut Vec<FieldHead>,
     /// The one whose block is being read.
     pub subobject: Option<Subobject>,
+    /// Where the spans of that block start.
+    pub first_span: usize,
     /// The last step of a list that tested a value, with its bits. It is usually the next to be read.
     pub tested: Cell<Option<(Range<usize>, Next)>>,
     notes: Option<&'m mut Notes>,
@@ -59,6 +61,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
             content,
             field_heads,
             subobject: None,
+            first_span: 0,
             tested: Cell::new(None),
             notes,
         }
@@ -120,6 +123,14 @@ impl<'a, 'm> BunchReader<'a, 'm> {
                 is_guess,
                 float: None,
             });
+        }
+    }
+
+    /// Makes guesses of the block's spans so far, where their part is doubtful.
+    pub fn doubt_spans(&mut self, is_doubtful: impl Fn(&Self, &Part) -> bool) {
+        for index in self.first_span..self.content.spans.len() {
+            self.content.spans[index].is_guess |=
+                is_doubtful(self, &self.content.spans[index].part);
         }
     }
 

@@ -13,7 +13,7 @@ use crate::catalog::Frame;
 use crate::generated;
 use crate::read::bunch::value::InBunch;
 use crate::read::channel::{Export, Names};
-use crate::read::cursor::with_text;
+use crate::read::cursor::{short_name, with_text};
 use crate::read::explain::Notes;
 use crate::{Cause, Framing, Options, limits};
 
@@ -132,11 +132,7 @@ fn path_within(outer: &str, name: &str) -> Box<str> {
     [outer, if is_in_an_asset { ":" } else { "." }, name].concat().into()
 }
 
-/// An object's own name, up to its NUL.
+/// An object's own name.
 pub(super) fn name_in(path: Node<'_>) -> Option<Arc<str>> {
-    let text = path.text()?;
-    let name = &text[..text.find('\0').unwrap_or(text.len())];
-    let is_short = name.len() <= limits::NAME_CHARS;
-    let cut = if is_short { None } else { name.char_indices().nth(limits::NAME_CHARS) };
-    Some(cut.map_or(name, |(end, _)| &name[..end]).into())
+    Some(short_name(&path.text()?).into())
 }

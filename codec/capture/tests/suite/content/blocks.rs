@@ -178,3 +178,18 @@ fn a_reference_is_shown_with_its_whole_path() {
     assert_eq!(path_of(&[&name, &name, &name, &name, &format!("{name}x"), "End"]).len(), 1004);
     assert_eq!(path_of(&[&name, &name, &name, &name, &name, "a", "End"]), "....End");
 }
+
+#[test]
+fn outers_that_go_deeper_than_the_codec_reads_are_read_by_the_schema() {
+    for depth in 1..=17 {
+        let nest =
+            |outer, level: u64| export_within(outer, 1 + 2 * level, &format!("o{level}"), None);
+        let mut talk = opened("Door");
+        talk.say("exports @3", exports(&[(1..=depth).fold(packed(0), nest)]));
+        talk.set(DOOR, &[(13, packed(1 + 2 * depth))]);
+        let decoded = talk.capture.read(all());
+        let path = decoded.updates().split('"').nth(7).map(|path| path.split(['.', ':']).count());
+        let expected = if depth <= 16 { (Some(depth as usize), "") } else { (None, "exports 1") };
+        assert_eq!((path, decoded.faults().as_str()), expected);
+    }
+}

@@ -182,7 +182,7 @@ fn a_selection_chooses_part_of_the_whole() {
     let by_name = tree(&profile_with(&capture, described(GAME), Only::Name("Health")));
     assert!(
         by_name.contains("Door Class")
-            && by_name.matches("join [40, 1, 40], steady [40, 1, 40]").count() == 2,
+            && by_name.matches("join [40, 1, 40], steady [40, 1, 40]").count() == 3,
         "{by_name}"
     );
 }

@@ -101,3 +101,9 @@ fn a_replacement_must_keep_the_fields_that_are_needed() {
         assert!(error.to_string().ends_with(needed), "{error}");
     }
 }
+
+#[test]
+fn a_note_says_where_movement_went_when_a_type_within_it_is_replaced() {
+    read("movement-at-7.pcap", "replace PackedInt = u32").notes("shown as a property, with --all");
+    read("movement-at-7.pcap", change("class Actor")).does_not_note("shown as a property");
+}

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use posewire_capture::profile::{Baseline, Comparison, Profile, Profiler};
+use posewire_capture::profile::{Baseline, Comparison, Kind, Profile, Profiler};
 use posewire_capture::{Decoder, Summary};
 use posewire_spec::Schema;
 
@@ -78,6 +78,8 @@ struct Reading {
     profile: Profile,
     notes: Vec<String>,
     is_exact: bool,
+    /// The end, `server` or `client`, that has no packet in the capture.
+    silent_end: Option<&'static str>,
 }
 
 pub fn run(arguments: &Arguments) -> Result {
@@ -96,9 +98,15 @@ pub fn run(arguments: &Arguments) -> Result {
     let page = arguments.report.as_deref().map(|path| Output::open(Some(path))).transpose()?;
 
     let old = old.map(|old| baseline(old, arguments, &schema)).transpose()?;
-    let Reading { profile, notes, is_exact } = read(source, arguments, &schema, page.is_some())?;
+    let Reading { profile, notes, is_exact, silent_end } =
+        read(source, arguments, &schema, page.is_some())?;
     notes.iter().for_each(note);
-    let comparison = old.map(|old| compare(&profile, &old)).transpose()?;
+    if !schema.has_own_classes() && has_unnamed_rows(&profile) {
+        note(
+            "a description of the game's classes (--schema) would name the guessed and numbered rows",
+        );
+    }
+    let comparison = old.map(|old| compare(&profile, silent_end, &old)).transpose()?;
     if let Some(mut page) = page {
         let title =
             Path::new(&name).file_name().map_or(name.as_str().into(), |it| it.to_string_lossy());
@@ -124,14 +132,29 @@ fn read(source: Source, arguments: &Arguments, schema: &Schema, has_map: bool) -
     let mut decoder = decoder.summary_only();
     let is_whole = capture::read(source, &mut decoder, &mut Starter(Some(profiler.clone())))?;
     let summary = decoder.summary();
-    let profile = profiler.finish();
+    let mut profile = profiler.finish();
+    profile.filters = arguments.selection.row_flags();
     let notes = [summary.cautions(), profile.notes.clone()].concat();
     if let Some(why) = why_empty(&summary, &profile) {
         notes.iter().for_each(note);
         return Err(Failure::wrong(format!("{name}: {why}")));
     }
     let is_exact = is_whole && summary.is_exact() && profile.notes.is_empty();
-    Ok(Reading { profile, notes, is_exact })
+    Ok(Reading { profile, notes, is_exact, silent_end: silent_end(&summary) })
+}
+
+fn silent_end(summary: &Summary) -> Option<&'static str> {
+    let mut connections = summary.connections.iter();
+    if connections.clone().all(|it| it.from_server.packets == 0) {
+        return Some("server");
+    }
+    connections.all(|it| it.from_client.packets == 0).then_some("client")
+}
+
+fn has_unnamed_rows(profile: &Profile) -> bool {
+    let mut found = false;
+    profile.for_each_leaf(|_, _, row| found |= row.kind == Kind::Unnamed);
+    found
 }
 
 /// An empty profile would pass any budget, so it is an error.
@@ -162,7 +185,7 @@ impl Consumer for Starter {
 fn baseline(mut source: Source, arguments: &Arguments, schema: &Schema) -> Result<Baseline> {
     let name = source.name.clone();
     if capture::is_capture(&mut source)? {
-        let Reading { profile, notes, is_exact } = read(source, arguments, schema, false)?;
+        let Reading { profile, notes, is_exact, .. } = read(source, arguments, schema, false)?;
         notes.iter().for_each(|text| note(format_args!("{name}: {text}")));
         if arguments.strict && !is_exact {
             return Err(Failure::not_strict(&name));
@@ -175,7 +198,23 @@ fn baseline(mut source: Source, arguments: &Arguments, schema: &Schema) -> Resul
     })
 }
 
-fn compare(profile: &Profile, old: &Baseline) -> Result<Comparison> {
+/// What was left out of one side would seem to have shrunk, and pass any budget.
+fn compare(profile: &Profile, silent_end: Option<&str>, old: &Baseline) -> Result<Comparison> {
+    if let Some(end) = silent_end.filter(|end| old.has_sender(end)) {
+        return Err(Failure::wrong(format!(
+            "--against: this capture has no packet from the {end}, and the old one has; \
+             check the capture's filter"
+        )));
+    }
+    if profile.filters != old.filters {
+        let [now, then] = [&profile.filters, &old.filters].map(|flags| match flags.as_str() {
+            "" => "no filter".to_owned(),
+            flags => format!("`{flags}`"),
+        });
+        return Err(Failure::wrong(format!(
+            "--against: the old profile was saved with {then}, and this one has {now}"
+        )));
+    }
     let comparison = Baseline::of(profile).compared_with(old);
     comparison.ok_or_else(|| Failure::wrong("--against compares rates, and both sides need times"))
 }

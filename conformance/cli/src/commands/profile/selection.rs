@@ -34,6 +34,14 @@ fn hide_if_idle(flag: Arg) -> Arg {
 }
 
 impl Selection {
+    /// The flags that choose rows. Those that choose clients or times leave the rates comparable.
+    pub fn row_flags(&self) -> String {
+        let phase = self.phase.and_then(|phase| phase.to_possible_value());
+        let mut flags = self.filter.row_flags();
+        flags.extend(phase.map(|phase| format!("--phase {}", phase.get_name())));
+        flags.join(" ")
+    }
+
     pub fn check(&self) -> Result {
         if self.filter.has_uids() {
             return Err(Failure::cannot_run(

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use posewire_capture::profile::{Change, Comparison, Phase, Profile, Row};
+use posewire_capture::profile::{Change, Comparison, Kind, Phase, Profile, Row};
 use posewire_input::printable;
 
 use crate::output::{Table, connection_name, counted};
@@ -13,7 +13,10 @@ const COLUMNS: [&str; 8] = ["bits", "share", "count", "mean", "largest", "in joi
 const CULPRITS: usize = 5;
 
 pub fn write_profile(out: &mut dyn Write, profile: &Profile, top: usize) -> io::Result<()> {
-    writeln!(out, "{}\n", headline(profile))?;
+    for line in [headline(profile)].into_iter().chain(costliest_property(profile)) {
+        writeln!(out, "{line}")?;
+    }
+    writeln!(out)?;
     let mut sizes = Vec::new();
     profile.directions.iter().for_each(|direction| collect_sizes(direction, &mut sizes));
     sizes.sort_unstable_by(|a, b| b.cmp(a));
@@ -60,8 +63,22 @@ fn headline(profile: &Profile) -> String {
         "{} bits, {clients}: {join:.1} s of join and {steady:.1} s of steady play{}. bit/s is {}.",
         profile.bits(),
         if profile.clients == 1 { "" } else { " on average" },
-        basis(profile.seconds.has_steady_play()),
+        if join == 0.0 { "for one client" } else { basis(profile.seconds.has_steady_play()) },
     )
+}
+
+/// Over all classes, which the tree keeps apart.
+fn costliest_property(profile: &Profile) -> Option<String> {
+    let mut costliest = None;
+    profile.for_each_leaf(|_, path, row| {
+        let bits = row.total().bits;
+        if row.kind == Kind::Property && costliest.as_ref().is_none_or(|(most, _)| bits > *most) {
+            let mark = if row.guessed_bits > 0 { " (guessed)" } else { "" };
+            costliest = Some((bits, path.join(" / ") + mark));
+        }
+    });
+    let (bits, path) = costliest?;
+    Some(format!("The costliest property is {}, with {}.", printable(&path), share(bits, profile)))
 }
 
 fn basis(is_steady_only: bool) -> &'static str {
