@@ -241,6 +241,7 @@ fn what_an_ini_file_says() {
         format!("{ip}MaxClientRate=9000\n!MaxClientRate=\nLong=a\\\\\nNetServerMaxTickRate=1"),
         "[/Script/Engine.GameNetworkManager]\nMaxClientRate=9000".to_owned(),
         format!("{ip}MaxClientRate=100,000"),
+        format!("{ip}MaxClientRate="),
         format!("{ip}NetServerMaxTickRate=0"),
         "[Open".to_owned(),
     ];

@@ -64,6 +64,10 @@ impl Entry {
     pub fn whole_number(&self) -> Result<u32, Error> {
         let bare = self.value.split([';', '#', '/']).next().unwrap_or_default();
         let bare = unquoted(bare.trim());
+        if bare.is_empty() {
+            let error = Error::about(&self.key, "has no value", "give one, or remove the line");
+            return Err(error.at(self.line));
+        }
         let (digits, fraction) = bare.split_once('.').unwrap_or((bare, ""));
         // `100.000` may be a hundred thousand, where the engine's own files have six zeros.
         let zeros = fraction.trim_end_matches('f');

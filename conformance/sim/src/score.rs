@@ -39,7 +39,8 @@ impl Errors {
 
     /// The error that this share of them did not exceed, to a part in a thousand.
     pub fn quantile(&self, share: f64) -> Option<f64> {
-        let (wanted, mut seen) = (((self.count as f64 * share).ceil() as u64).max(1), 0);
+        let wanted = ((self.count as f64 * share).ceil() as u64).max(1);
+        let mut seen = 0;
         let bucket = self.buckets.iter().position(|count| {
             seen += count;
             seen >= wanted

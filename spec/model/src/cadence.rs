@@ -3,7 +3,8 @@
 //! ```
 //! use posewire_model::cadence::{Countdown, NO_PAWN, Replicator};
 //!
-//! let (mut replicator, mut connection) = (Replicator::new(3, NO_PAWN), Countdown::default());
+//! let mut replicator = Replicator::new(3, NO_PAWN);
+//! let mut connection = Countdown::default();
 //! let counts = [0, 1, 2, 3, 4].map(|frame| {
 //!     replicator.collect(frame, [(7, None)]);
 //!     replicator.message(&mut connection).len()

@@ -6,7 +6,8 @@
 //! ```
 //! use posewire_model::compact::{Player, Receiver, Sender, Slot};
 //!
-//! let (mut sender, mut receiver) = (Sender::new(2, 25, 0), Receiver::default());
+//! let mut sender = Sender::new(2, 25, 0);
+//! let mut receiver = Receiver::default();
 //! let player = Player { uid: 7, location: [100, -200, 300], yaw: 64 };
 //! let message = sender.send(&[player]).unwrap();
 //! assert_eq!(receiver.receive(&message), Some(&[Slot::Placed(player)][..]));
@@ -80,7 +81,8 @@ pub enum Slot {
 /// `compact.nearest`
 fn nearest(known: [i32; 3], low: [u16; 3], widths: [u32; 3]) -> [i32; 3] {
     [0, 1, 2].map(|axis| {
-        let (known, modulus) = (i64::from(known[axis]), 1 << widths[axis]);
+        let known = i64::from(known[axis]);
+        let modulus = 1 << widths[axis];
         let step = (i64::from(low[axis]) - known).rem_euclid(modulus);
         let step = if 2 * step >= modulus { step - modulus } else { step };
         (known + step) as i32

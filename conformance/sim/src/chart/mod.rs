@@ -38,7 +38,8 @@ impl Series {
         colour: &'static str,
         points: impl IntoIterator<Item = Option<[f64; 2]>>,
     ) -> Self {
-        let (name, points) = (name.to_owned(), points.into_iter().collect());
+        let name = name.to_owned();
+        let points = points.into_iter().collect();
         Self { name, colour, points, width: 1.5, longest_segment: f64::INFINITY, tips: Vec::new() }
     }
 
@@ -56,7 +57,8 @@ impl Series {
     }
 
     fn draw(&self, place: impl Fn([f64; 2]) -> [f64; 2]) -> String {
-        let (mut path, mut last) = (String::new(), None::<[f64; 2]>);
+        let mut path = String::new();
+        let mut last = None::<[f64; 2]>;
         for &point in &self.points {
             if let Some(point) = point {
                 let joins = last.is_some_and(|[x, y]| {
@@ -129,9 +131,11 @@ impl Chart {
 
     /// An `svg` element. `placement` holds any attributes that put it within another.
     pub fn svg(&self, placement: &str) -> String {
-        let ([across, down], [left, top, width, height]) = (SIZE, AREA);
-        let (title, [x_label, y_label], bottom) =
-            (xml_safe(&self.title), self.labels, top + height);
+        let [across, down] = SIZE;
+        let [left, top, width, height] = AREA;
+        let title = xml_safe(&self.title);
+        let [x_label, y_label] = self.labels;
+        let bottom = top + height;
         let place = |[x, y]: [f64; 2]| {
             [self.axes[0].share(x) * width, (1.0 - self.axes[1].share(y)) * height]
         };
@@ -146,13 +150,15 @@ impl Chart {
             top + height / 2.0,
         );
         for (value, label) in self.axes[0].ticks() {
-            let (x, y) = (left + place([value, 0.0])[0], bottom + 16.0);
+            let x = left + place([value, 0.0])[0];
+            let y = bottom + 16.0;
             svg += &format!(
                 r##"<path d="M{x:.1} {top}v{height}" stroke="#e8e8e8"/><text x="{x:.1}" y="{y}" text-anchor="middle">{label}</text>"##
             );
         }
         for (value, label) in self.axes[1].ticks() {
-            let (x, y) = (left - 6.0, top + place([0.0, value])[1]);
+            let x = left - 6.0;
+            let y = top + place([0.0, value])[1];
             svg += &format!(
                 r##"<path d="M{left} {y:.1}h{width}" stroke="#e8e8e8"/><text x="{x}" y="{y:.1}" dy="4" text-anchor="end">{label}</text>"##
             );
@@ -166,9 +172,12 @@ impl Chart {
     }
 
     fn legend(&self) -> String {
-        let (mut x, y) = (6.0, SIZE[1] - 12.0);
+        let mut x = 6.0;
+        let y = SIZE[1] - 12.0;
         let entry = |Series { name, colour, .. }: &Series| {
-            let (start, text, name) = (x, x + 14.0, xml_safe(name));
+            let start = x;
+            let text = x + 14.0;
+            let name = xml_safe(name);
             x += 27.0 + 6.8 * name.len() as f64;
             format!(
                 r#"<path d="M{start:.0} {y}h10" stroke="{colour}" stroke-width="4"/><text x="{text:.0}" y="{y}" dy="4">{name}</text>"#
@@ -182,14 +191,15 @@ impl Chart {
 pub(crate) fn sheet(title: &str, charts: &[Chart], columns: usize) -> String {
     const HEADING: f64 = 44.0;
     let [across, down] = SIZE;
-    let (width, height) =
-        (across * columns as f64, HEADING + down * charts.len().div_ceil(columns) as f64);
+    let width = across * columns as f64;
+    let height = HEADING + down * charts.len().div_ceil(columns) as f64;
     let placed = |(index, chart): (usize, &Chart)| {
-        let (x, y) = (across * (index % columns) as f64, HEADING + down * (index / columns) as f64);
+        let x = across * (index % columns) as f64;
+        let y = HEADING + down * (index / columns) as f64;
         chart.svg(&format!(r#"x="{x}" y="{y}" width="{across}" height="{down}""#))
     };
-    let (title, charts) =
-        (xml_safe(title), charts.iter().enumerate().map(placed).collect::<String>());
+    let title = xml_safe(title);
+    let charts = charts.iter().enumerate().map(placed).collect::<String>();
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" {FONT}>
 <title>{title}</title><rect width="100%" height="100%" fill="white"/>

@@ -33,12 +33,14 @@ struct Before {
 impl Diagnosis {
     /// Every jump and stall, in order. `no_pawn` is the game's no-pawn location, if it is known.
     pub fn incidents(&self, no_pawn: Option<[f64; 3]>) -> Vec<Incident> {
-        let (mut incidents, mut last_index) = (Vec::<Incident>::new(), 0);
+        let mut incidents = Vec::<Incident>::new();
+        let mut last_index = 0;
         let mut before = Before::default();
         for (index, received) in self.received.iter().enumerate() {
             let findings = [self.wait_for(index), self.finding(index, before, no_pawn)];
             for Finding { effect, cause, frames, distance, why } in findings.into_iter().flatten() {
-                let (seconds, end) = (self.seconds_at(frames.start), self.seconds_at(frames.end));
+                let seconds = self.seconds_at(frames.start);
+                let end = self.seconds_at(frames.end);
                 let continues = |last: &&mut Incident| {
                     let reach = match (effect, cause) {
                         (Effect::Jump, IncidentCause::Overshoot) => OVERSHOOTS_APART,
@@ -52,8 +54,9 @@ impl Diagnosis {
                     last.messages += 1;
                     last.distance = last.distance.zip(distance).map(|(a, b)| a.max(b));
                 } else {
-                    let (frame, duration, packet) =
-                        (frames.start as u64, end - seconds, received.packet);
+                    let frame = frames.start as u64;
+                    let duration = end - seconds;
+                    let packet = received.packet;
                     incidents.push(Incident {
                         frame,
                         seconds,
@@ -147,8 +150,9 @@ impl Diagnosis {
             ));
         };
         let first = self.path_after(index).next()?;
-        let (away, step, limit) =
-            (distance(marker, sample), distance(marker, first), self.settings.jump_distance());
+        let away = distance(marker, sample);
+        let step = distance(marker, first);
+        let limit = self.settings.jump_distance();
         let is_far = away >= limit;
         if Some(sample) == no_pawn {
             return match target == no_pawn {
@@ -166,7 +170,8 @@ impl Diagnosis {
             return found(Jump, IncidentCause::FirstSample, away, why)
                 .filter(|_| !is_far && away >= VISIBLE);
         };
-        let (travelled, gap) = (distance(target, sample), self.gap(index));
+        let travelled = distance(target, sample);
+        let gap = self.gap(index);
         if Some(target) == no_pawn {
             return found(
                 Jump,

@@ -71,10 +71,8 @@ impl Diagnosis {
         settings: Settings,
     ) -> Result<Self, TooLong> {
         let period = usual_gap(&received);
-        let (start, lead) = (
-            received.first().map_or(0.0, |first| first.seconds),
-            frame_at(period, client_fps).max(1),
-        );
+        let start = received.first().map_or(0.0, |first| first.seconds);
+        let lead = frame_at(period, client_fps).max(1);
         let mut latest = lead;
         let arrival = |received: &Received| {
             latest =

@@ -26,7 +26,8 @@ impl Diagnosis {
             Some([frame as f64, distance(shown.location, sample.location)])
         };
 
-        let (colour, jump) = (colour_of(Kind::Published), self.settings.jump_distance());
+        let colour = colour_of(Kind::Published);
+        let jump = self.settings.jump_distance();
         let paths = vec![
             Series::line("samples", TRUTH, samples).marked(tips).broken_at(jump),
             Series::line("shown", colour, shown).broken_at(jump),

@@ -58,7 +58,8 @@ pub struct Sending {
 impl Sending {
     /// At 30 frames a second, from UE 5.7, over a perfect link.
     pub fn every(interval: u32) -> Self {
-        let (version, link) = (NetVersion::UE5_7, Network::default());
+        let version = NetVersion::UE5_7;
+        let link = Network::default();
         Self { interval, tick_rate: 30.0, version, no_pawn: None, link, message: MessageKind::Sync }
     }
 }
@@ -106,10 +107,12 @@ pub struct Score {
 impl<'a> Playback<'a> {
     /// Encodes, sends and decodes every message.
     pub fn new(recording: &'a Recording, sending: Sending) -> Result<Self, PlaybackError> {
-        let (mut path, mut arrivals) = (Path::new(sending.link, 0), Vec::new());
+        let mut path = Path::new(sending.link, 0);
+        let mut arrivals = Vec::new();
         let mut encoder = Encoder::new(sending.message);
         let mut decoder = Decoder::new(sending.message);
-        let (mut sent, mut bits) = (0, 0);
+        let mut sent = 0;
+        let mut bits = 0;
         let interval = u64::from(sending.interval.max(1));
         for (frame, rows) in recording.by_frame().filter(|(frame, _)| frame % interval == 0) {
             let refused = |error| refusal(error, rows, sending.version);
@@ -161,7 +164,8 @@ impl<'a> Playback<'a> {
     pub fn score(&self, kind: Kind, settings: Settings, only: Option<u64>) -> Score {
         let players = self.recording.uids().len();
         let mut paths = vec![(Settling::default(), [Stretch::default(); 2]); players];
-        let (mut errors, mut yaw_errors) = (Errors::default(), Errors::default());
+        let mut errors = Errors::default();
+        let mut yaw_errors = Errors::default();
         let mut roughness = [Roughness::default(); 2];
         let mut unseen = 0;
         for (index, view) in self.views(kind, settings).enumerate() {

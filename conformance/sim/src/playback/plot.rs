@@ -26,7 +26,8 @@ impl Playback<'_> {
                 let (shown, truth) = view.shown.zip(view.truth)?;
                 Some([view.frame as f64, distance(shown.location, truth.location)])
             };
-            let (name, colour) = (kind.name(), colour_of(kind));
+            let name = kind.name();
+            let colour = colour_of(kind);
             let jump = settings.jump_distance();
             let paths = vec![
                 Series::line("true", TRUTH, views.iter().map(|view| from_above(view.truth)))

@@ -29,7 +29,9 @@ impl Recording {
         let key = |row: &csv::TraceRow| (row.frame, row.pose.uid);
         rows.sort_by_key(key);
         if let Some([first, again]) = rows.windows(2).find(|pair| key(&pair[0]) == key(&pair[1])) {
-            let (uid, frame, line) = (first.pose.uid, first.frame, first.pose.line);
+            let uid = first.pose.uid;
+            let frame = first.frame;
+            let line = first.pose.line;
             let why = format!("player {uid} already has a row for frame {frame}, on line {line}");
             return Err(PlaybackError::at(again.pose.line, why));
         }
@@ -38,7 +40,8 @@ impl Recording {
         }
         let uids: BTreeSet<u64> = rows.iter().map(|row| row.pose.uid).collect();
         let recording = Self { rows, uids: uids.into_iter().collect() };
-        let (frames, players) = (recording.frames(), recording.uids.len() as u64);
+        let frames = recording.frames();
+        let players = recording.uids.len() as u64;
         if (frames.end() - frames.start() + 1).saturating_mul(players) > MOST_TRACE_POSES {
             return Err(PlaybackError(format!(
                 "frames {} to {} of {players} players are over the limit of {MOST_TRACE_POSES} poses",

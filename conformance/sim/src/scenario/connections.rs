@@ -50,10 +50,10 @@ impl Cameras {
     }
 
     fn add(&mut self, fields: &mut Fields<'_>, names: &Names) -> Result<(), Error> {
-        let (pawns, controllers) =
-            (names.actors.take(fields, "pawn")?, names.actors.take(fields, "controller")?);
-        let (location, offset) =
-            (fields.vector("location")?, fields.vector("offset")?.unwrap_or_default());
+        let pawns = names.actors.take(fields, "pawn")?;
+        let controllers = names.actors.take(fields, "controller")?;
+        let location = fields.vector("location")?;
+        let offset = fields.vector("offset")?.unwrap_or_default();
         let camera = Camera {
             pawn: None,
             controller: None,
@@ -127,7 +127,8 @@ pub(super) fn read(
         fields.finish()?;
         let ids = names.connections.add(&name, count, SCENARIO_CONNECTIONS);
         for (index, id) in ids.map_err(|why| fields.error("count", why))?.enumerate() {
-            let (mut client, cameras) = (Client::new(ConnectionId(id)), cameras.of(index));
+            let mut client = Client::new(ConnectionId(id));
+            let cameras = cameras.of(index);
             for actor in
                 cameras.iter().flat_map(|camera| [camera.pawn, camera.controller]).flatten()
             {

@@ -160,14 +160,15 @@ fn to_connections(
 }
 
 fn set(fields: &mut Fields<'_>, names: &Names) -> Result<Action, Error> {
-    let (actors, named) =
-        (names.actors.need(fields, "actor")?, names.connections.take(fields, "connection")?);
+    let actors = names.actors.need(fields, "actor")?;
+    let named = names.connections.take(fields, "connection")?;
     let layer = fields.take("layer")?.unwrap_or(if named.is_some() {
         Layer::Connection
     } else {
         Layer::All
     });
-    let (settings, connections) = (changes(fields)?, named.unwrap_or(0..names.connections.len()));
+    let settings = changes(fields)?;
+    let connections = named.unwrap_or(0..names.connections.len());
     let mut others = settings;
     others.cull_distance = None;
     others.period = None;

@@ -134,14 +134,14 @@ impl Load {
         if let Some((name, load)) = busiest.filter(|it| kilobytes(&it.1) != kilobytes(&self.mean)) {
             lines.push(format!("Busiest: {name}, {}, {}.", kilobytes(load), load.against_budget()));
         }
-        lines.push(self.starvation());
+        lines.extend(self.starvation());
         lines
     }
 
-    fn starvation(&self) -> String {
+    fn starvation(&self) -> Vec<String> {
         let mut starved: Vec<_> = self.classes.iter().filter(|class| class.starved > 0.0).collect();
         if starved.is_empty() {
-            return "Nothing starved.".to_owned();
+            return vec!["Nothing starved.".to_owned()];
         }
         starved.sort_by(|a, b| b.starved.total_cmp(&a.starved));
         let rate = |class: &&ClassLoad| {
@@ -152,13 +152,18 @@ impl Load {
         if starved.len() > NAMED_CLASSES {
             named.push(format!("and {} more", starved.len() - NAMED_CLASSES));
         }
-        format!(
-            "Starved: {}. The budget ran out in {:.1}% of frames, on {} of {} clients.",
-            named.join(", "),
-            self.mean.saturated * 100.0,
-            self.clients.iter().filter(|(_, load)| load.saturated > 0.0).count(),
-            self.clients.len(),
-        )
+        let frames = match self.mean.saturated * 100.0 {
+            ..0.1 => "under 0.1".to_owned(),
+            percent => format!("{percent:.1}"),
+        };
+        let clients = self.clients.iter().filter(|(_, load)| load.saturated > 0.0).count();
+        vec![
+            format!(
+                "The budget ran out in {frames}% of frames, on {clients} of {} clients.",
+                self.clients.len()
+            ),
+            format!("Starved: {}.", named.join(", ")),
+        ]
     }
 
     /// The headings of [`rows`](Self::rows).

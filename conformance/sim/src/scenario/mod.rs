@@ -12,7 +12,8 @@
 //!     connections.alice.pawn = "hero"
 //!     "#,
 //! )?;
-//! let (hero, alice) = (scenario.actor("hero")?, scenario.connection("alice")?);
+//! let hero = scenario.actor("hero")?;
+//! let alice = scenario.connection("alice")?;
 //! let mut run = Run::new(&scenario)?;
 //! assert_eq!(run.step()?.turns[0].sent[0].actor, hero);
 //! run.step()?;

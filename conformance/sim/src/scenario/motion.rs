@@ -97,7 +97,8 @@ impl Body {
                     let pick: f64 = random.random_range(-1.0..1.0);
                     *turn = 2.0 * pick * pick * pick;
                 }
-                let ([x, y], angle) = (self.heading, *turn * seconds);
+                let [x, y] = self.heading;
+                let angle = *turn * seconds;
                 self.heading = unit([x - y * angle, y + x * angle]).unwrap_or(self.heading);
                 for (axis, heading) in self.heading.iter_mut().enumerate() {
                     let wanted = self.location[axis] + *heading * *speed * seconds;

@@ -107,7 +107,8 @@ impl<'a> Simulation<'a> {
         self.players.update(&self.run);
         self.frames_played += 1;
 
-        let (graph, mut log) = (self.run.graph(), Log::default());
+        let graph = self.run.graph();
+        let mut log = Log::default();
         let is_last = self.frames_played == frames;
         let frame = Frame {
             graph,

@@ -55,7 +55,8 @@ impl Screen {
         accuracy: &mut Accuracy,
     ) {
         // To a client that has just joined, everyone has just spawned.
-        let (has_settled, second) = (now.seconds >= 1.0, frame.tick_rate() as usize);
+        let has_settled = now.seconds >= 1.0;
+        let second = frame.tick_rate() as usize;
         for (index, (player, marker)) in frame.players.all.iter().zip(&mut self.markers).enumerate()
         {
             let Some(marker) = marker.as_mut().filter(|_| index != own.index()) else { continue };
@@ -88,8 +89,8 @@ impl Marker {
         second: usize,
         accuracy: &mut Accuracy,
     ) {
-        let (error, offset) =
-            (distance(truth, shown), [0, 1, 2].map(|axis| shown[axis] - truth[axis]));
+        let error = distance(truth, shown);
+        let offset = [0, 1, 2].map(|axis| shown[axis] - truth[axis]);
         match self.last.replace((offset, is_pawn)) {
             Some((before, true)) if !is_pawn => {
                 accuracy.jump_from_pawn.add(distance(before, offset));

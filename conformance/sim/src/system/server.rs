@@ -164,7 +164,8 @@ impl Client {
     }
 
     fn show(&mut self, frame: &Frame<'_>, own: ConnectionId, accuracy: &mut [Accuracy]) {
-        let (now, seconds) = (self.now(frame), frame.seconds());
+        let now = self.now(frame);
+        let seconds = frame.seconds();
         for (screen, accuracy) in self.screens.iter_mut().zip(accuracy) {
             screen.show(
                 frame,

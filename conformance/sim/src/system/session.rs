@@ -133,7 +133,9 @@ impl Session {
         }
         self.queue_pawns(frame, connection, traffic)?;
 
-        let (mut bunches_out, mut datagrams, mut is_broken) = (0, 0, false);
+        let mut bunches_out = 0;
+        let mut datagrams = 0;
+        let mut is_broken = false;
         let mut queued = std::mem::take(&mut self.queued).into_iter();
         for packet in self.framer.flush()? {
             let mut contents: Vec<Content> = queued.by_ref().take(packet.bunches).collect();
@@ -219,7 +221,8 @@ impl Session {
         frame: &Frame<'_>,
         mut log: Option<&mut Log>,
     ) -> Result<Vec<(Duration, Rc<SyncMessage>, bool)>, Error> {
-        let (mut messages, mut latest) = (Vec::new(), None);
+        let mut messages = Vec::new();
+        let mut latest = None;
         while let Some(SentPacket { due, packet, contents }) = self.in_flight.pop_front() {
             let is_in_time = frame_at(due, frame.tick_rate()) <= frame.number();
             if !is_in_time && !frame.is_last {

@@ -39,8 +39,15 @@ impl Twin {
     /// A graph with no actors and no connections.
     pub fn new(setup: &Setup) -> Self {
         let changes = setup.classes.iter().map(|c| (c.name.clone(), vec![c.settings])).collect();
-        let (copies, actors, nodes, connections) = Default::default();
-        Self { setup: setup.clone(), frame: 0, changes, copies, actors, nodes, connections }
+        Self {
+            setup: setup.clone(),
+            frame: 0,
+            changes,
+            copies: BTreeMap::new(),
+            actors: BTreeMap::new(),
+            nodes: BTreeMap::new(),
+            connections: BTreeMap::new(),
+        }
     }
 
     fn actor(&mut self, actor: ActorId) -> &mut Actor {

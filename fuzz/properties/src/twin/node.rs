@@ -42,8 +42,14 @@ impl Node {
             NodeKind::Dormancy(own) => settings.dormancy = own,
             _ => {}
         }
-        let (members, buckets, gathers) = Default::default();
-        Self { kind: kind.clone(), next_bias: settings.bias, settings, members, buckets, gathers }
+        Self {
+            kind: kind.clone(),
+            next_bias: settings.bias,
+            settings,
+            members: BTreeMap::new(),
+            buckets: BTreeMap::new(),
+            gathers: BTreeMap::new(),
+        }
     }
 
     pub fn has(&self, actor: ActorId) -> bool {

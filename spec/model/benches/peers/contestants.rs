@@ -23,8 +23,9 @@ fn viewer(world: &World, index: usize) -> Viewer {
 
 /// Every setting is the default: three buckets, trickle on, 100,000 bytes a second.
 fn setup() -> Setup {
-    let (mut setup, mut grid, mut class) =
-        (Setup::default(), GridSettings::default(), Class::new("Actor", &["world"]));
+    let mut setup = Setup::default();
+    let mut grid = GridSettings::default();
+    let mut class = Class::new("Actor", &["world"]);
     grid.bias = [0.0; 2];
     class.placement = Some(Placement::Dormancy);
     class.settings.cull_distance = Some(CULL_DISTANCE.into());

@@ -20,7 +20,8 @@ struct Layer {
 
 impl Layer {
     fn new(world: &World, is_moving: bool, cell_size: i32) -> Self {
-        let (mut grid, mut handles) = (flat_spatial::Grid::new(cell_size), Vec::new());
+        let mut grid = flat_spatial::Grid::new(cell_size);
+        let mut handles = Vec::new();
         for (actor, &at) in world.locations.iter().enumerate() {
             if (actor < world.movers().len()) == is_moving {
                 let handle = grid.insert(at, actor as u32);
@@ -33,7 +34,8 @@ impl Layer {
     /// With the cell size at which it is fastest in this world.
     fn tuned(world: &World, is_moving: bool) -> Self {
         let time = |&cell_size: &i32| {
-            let (mut trial, mut world) = (Self::new(world, is_moving, cell_size), world.clone());
+            let mut trial = Self::new(world, is_moving, cell_size);
+            let mut world = world.clone();
             let frame = |_| {
                 world.advance();
                 let start = cpu_time::ThreadTime::now();
@@ -54,7 +56,8 @@ impl Layer {
             found.clear();
             let [least, most] = [-CULL_DISTANCE, CULL_DISTANCE].map(|by| [x + by, y + by]);
             self.grid.query_visitor(least, most, |(handle, [to_x, to_y])| {
-                let (dx, dy) = (to_x - x, to_y - y);
+                let dx = to_x - x;
+                let dy = to_y - y;
                 if dx * dx + dy * dy <= CULL_DISTANCE * CULL_DISTANCE {
                     found.push(handle);
                 }

@@ -65,7 +65,8 @@ fn memory(world: &World) -> f64 {
 
 /// The twin is too slow to warm up, so both are timed on the same first frames.
 fn against_twin(name: &str, world: &World) {
-    let (mut ours, mut twin) = (Ours::new(world), WithTwin::new(world));
+    let mut ours = Ours::new(world);
+    let mut twin = WithTwin::new(world);
     let our_time = Entry { world: world.clone(), contestant: &mut ours }.play(TWIN_FRAMES);
     let twin_time = Entry { world: world.clone(), contestant: &mut twin }.play(TWIN_FRAMES);
     assert!(ours.graph.last_frame().turns == twin.last_frame.turns, "the twin decides otherwise");
@@ -74,8 +75,10 @@ fn against_twin(name: &str, world: &World) {
 }
 
 fn against_peers(name: &str, world: &World) {
-    let (mut stock, mut alike) = (Ours::new(world), Ours::like_the_peers(world));
-    let (mut flat, mut rstar) = (FlatSpatial::new(world), RStar::new(world));
+    let mut stock = Ours::new(world);
+    let mut alike = Ours::like_the_peers(world);
+    let mut flat = FlatSpatial::new(world);
+    let mut rstar = RStar::new(world);
     let mut entries = [&mut stock as &mut dyn Contestant, &mut alike, &mut flat, &mut rstar]
         .map(|contestant| Entry { world: world.clone(), contestant });
     let [stock_time, alike_time, flat_time, rstar_time] = race(&mut entries);
@@ -96,12 +99,14 @@ fn against_peers(name: &str, world: &World) {
 }
 
 fn at_scale(name: &str, small: &World, large: &World) {
-    let (mut ours, mut tenfold) = (Ours::new(small), Ours::new(large));
+    let mut ours = Ours::new(small);
+    let mut tenfold = Ours::new(large);
     let [time, large_time] = race(&mut [
         Entry { world: small.clone(), contestant: &mut ours },
         Entry { world: large.clone(), contestant: &mut tenfold },
     ]);
-    let (memory, large_memory) = (memory(small), memory(large));
+    let large_memory = memory(large);
+    let memory = memory(small);
     println!(
         "{name}, {memory:.1} MB; ten times the size takes {:.1} times the memory and {:.1} times the time",
         large_memory / memory,

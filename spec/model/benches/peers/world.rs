@@ -18,14 +18,13 @@ pub struct World {
 impl World {
     /// `scale` times the actors and viewers of a square with this side, at the same density.
     pub fn new(side: f32, scale: usize) -> Self {
-        let (side, mut random) = (side * (scale as f32).sqrt(), Pcg64::seed_from_u64(1));
+        let side = side * (scale as f32).sqrt();
+        let mut random = Pcg64::seed_from_u64(1);
         let locations =
             (0..50_000 * scale).map(|_| [(); 2].map(|()| random.random_range(0.0..side))).collect();
         let velocity = |_| {
-            let (speed, angle) = (
-                random.random_range(0.0..TOP_SPEED),
-                random.random_range(0.0..std::f32::consts::TAU),
-            );
+            let speed = random.random_range(0.0..TOP_SPEED);
+            let angle = random.random_range(0.0..std::f32::consts::TAU);
             [speed * angle.cos(), speed * angle.sin()]
         };
         Self {
@@ -41,7 +40,8 @@ impl World {
     }
 
     pub fn distance(&self, from: usize, to: usize) -> f32 {
-        let ([from_x, from_y], [x, y]) = (self.locations[from], self.locations[to]);
+        let [from_x, from_y] = self.locations[from];
+        let [x, y] = self.locations[to];
         (x - from_x).hypot(y - from_y)
     }
 

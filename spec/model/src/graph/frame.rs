@@ -152,7 +152,8 @@ impl Graph {
             if world.links > LINKS {
                 break;
             }
-            let (id, stored) = (connection.client.connection, connection.links.stored());
+            let id = connection.client.connection;
+            let stored = connection.links.stored();
             if turns == frame.turns.len() {
                 frame.turns.push(Turn::new(id));
             }

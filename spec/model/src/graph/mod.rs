@@ -13,7 +13,8 @@
 //! setup.classes.push(pawn);
 //! setup.nodes.push(NodeSetup::new("world", NodeKind::Grid(GridSettings::default())));
 //!
-//! let (actor, connection) = (ActorId(0), ConnectionId(0));
+//! let actor = ActorId(0);
+//! let connection = ConnectionId(0);
 //! let mut graph = Graph::new(&setup)?;
 //! graph.apply(&Op::Connect(Client::new(connection)))?;
 //! graph.set_viewers(connection, &[Viewer::at([0.0; 3])])?;

@@ -249,8 +249,9 @@ impl Graph {
         self.world.alive(actor)?;
         changes.check()?;
         let link = connected(&mut self.connections, connection)?.links.touch(actor, &self.world);
-        let (cull_distance, period, fast_period) =
-            (link.cull_distance, link.period, link.fast_period);
+        let cull_distance = link.cull_distance;
+        let period = link.period;
+        let fast_period = link.fast_period;
         let copy = ActorSettings { cull_distance, period, fast_period, ..ActorSettings::default() };
         let copy = copy.with(changes, self.world.settings.tick_rate);
         link.cull_distance = copy.cull_distance;

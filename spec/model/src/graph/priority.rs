@@ -41,14 +41,16 @@ pub(super) fn rank(
         linked.extend(actors.iter().filter_map(link));
         keep(linked, |(_, slot)| links.busy[slot as usize].dormant_since.is_none());
         keep(linked, |(id, slot)| {
-            let (actor, link) = (world.at(id), &links.busy[slot as usize]);
+            let actor = world.at(id);
+            let link = &links.busy[slot as usize];
             let is_due = link.is_due(actor, world.frame);
             let is_culled = can_be_culled & link.is_culled(actor, distance(id));
             culled += usize::from(is_due & is_culled);
             is_due & !is_culled
         });
         ranked.extend(linked.iter().map(|&(id, slot)| {
-            let (actor, link) = (world.at(id), &mut links.busy[slot as usize]);
+            let actor = world.at(id);
+            let link = &mut links.busy[slot as usize];
             let is_viewer = viewers.iter().any(|viewer| viewer.owns(id));
             link.keep_open(actor, world);
             Candidate { score: score(actor, link, distance(id), is_viewer, world), actor: id, slot }
@@ -69,7 +71,8 @@ fn keep_in_reach(actors: &mut Vec<ActorId>, spots: &[Spot], distance: impl Fn(Ve
 /// `Vec::retain`, with no branch and no store that must wait for an answer.
 #[inline(always)]
 fn keep<T: Copy>(items: &mut Vec<T>, mut is_wanted: impl FnMut(T) -> bool) {
-    let (list, mut kept) = (&mut items[..], 0);
+    let list = &mut items[..];
+    let mut kept = 0;
     for start in (0..list.len()).step_by(64) {
         let chunk = list[start..].iter().take(64).rev();
         let mut wanted = chunk.fold(0, |bits, &item| bits * 2 + u64::from(is_wanted(item)));
@@ -90,7 +93,8 @@ fn ordered(score: f64) -> i64 {
 
 /// `score.sum`. Lower goes first.
 fn score(actor: &Actor, link: &Link, distance_squared: f64, is_viewer: bool, world: &World) -> f64 {
-    let (own, all) = (&actor.settings, &world.settings);
+    let own = &actor.settings;
+    let all = &world.settings;
     let farness = (distance_squared / (all.max_distance * all.max_distance)).min(1.0);
     let mut score = own.bias + farness * own.distance_scale;
     if own.starvation_scale > 0.0 {

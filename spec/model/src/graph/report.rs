@@ -48,8 +48,14 @@ impl Turn {
     /// A turn in which nothing has happened.
     #[doc(hidden)]
     pub fn new(connection: ConnectionId) -> Self {
-        let (sent, starved, refused, closed, notices) = Default::default();
-        Self { connection, sent, starved, refused, closed, notices }
+        Self {
+            connection,
+            sent: Vec::new(),
+            starved: Vec::new(),
+            refused: Vec::new(),
+            closed: Vec::new(),
+            notices: Vec::new(),
+        }
     }
 
     pub(super) fn reset(&mut self, connection: ConnectionId) {

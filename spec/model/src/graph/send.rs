@@ -13,7 +13,8 @@ pub(super) struct Sender<'a> {
 impl Sender<'_> {
     /// `budget.check`
     pub fn send_ranked(&mut self, ranked: &[Candidate]) {
-        let (this_frame, allowance) = (Some(self.world.frame), self.allowance());
+        let this_frame = Some(self.world.frame);
+        let allowance = self.allowance();
         let debt = self.connection.debt;
         self.connection.debt = allowance.map_or(0, |bits| (debt - bits).max(-2 * bits));
         let mut opening_budget = u64::from(self.world.settings.opening_budget);
@@ -47,8 +48,8 @@ impl Sender<'_> {
 
     /// `budget.starved`
     fn starve(&mut self, slot: usize) {
-        let (actor, until) =
-            (self.connection.links.busy[slot].actor, self.connection.links.busy[slot].close_frame);
+        let actor = self.connection.links.busy[slot].actor;
+        let until = self.connection.links.busy[slot].close_frame;
         self.turn.starved.push(actor);
         for &dependent in &self.world.at(actor).dependents {
             if self.can_follow(dependent) {
@@ -74,7 +75,8 @@ impl Sender<'_> {
                 continue;
             }
             let slot = self.connection.links.slot(dependent, self.world);
-            let (actor, link) = (self.world.at(dependent), &mut self.connection.links.busy[slot]);
+            let actor = self.world.at(dependent);
+            let link = &mut self.connection.links.busy[slot];
             link.keep_open(actor, self.world);
             link.close_frame = link.close_frame.max(parent_close_frame);
             if link.is_due(actor, self.world.frame) {
@@ -93,7 +95,8 @@ impl Sender<'_> {
         waiting: &mut Vec<(ActorId, ActorId, u32)>,
     ) -> u64 {
         let Connection { links, channels, client, .. } = &mut *self.connection;
-        let (link, frame) = (&mut links.busy[slot], self.world.frame);
+        let link = &mut links.busy[slot];
+        let frame = self.world.frame;
         if matches!(link.channel, Channel::Closing(_)) {
             return 0;
         }
@@ -143,7 +146,8 @@ impl Sender<'_> {
         actors.sort();
         actors.dedup();
         let settings = &self.world.settings;
-        let (budget, mut bits) = (u64::from(settings.fast_budget), 0);
+        let budget = u64::from(settings.fast_budget);
+        let mut bits = 0;
         let start =
             u64::from(self.world.frame) * u64::from(settings.fast_skip) % actors.len() as u64;
         actors.rotate_left(start as usize);
@@ -160,7 +164,8 @@ impl Sender<'_> {
     /// `fast.eligible`
     fn is_near_or_ahead(&self, actor: ActorId) -> bool {
         let Some(link) = self.connection.link(actor) else { return false };
-        let (location, cull) = (self.world.cached(actor), link.cull_distance);
+        let location = self.world.cached(actor);
+        let cull = link.cull_distance;
         let near = cull * cull * self.world.settings.fast_distance_share;
         let wants = |viewer: &Viewer| {
             distance_squared(viewer.location, location) <= near || facing(viewer, location) > 0.0
@@ -170,9 +175,8 @@ impl Sender<'_> {
 
     /// `fast.channel`
     pub fn send_fast(&mut self, actor: ActorId) -> u64 {
-        let (frame, Some(link)) = (self.world.frame, self.connection.links.get_mut(actor)) else {
-            return 0;
-        };
+        let frame = self.world.frame;
+        let Some(link) = self.connection.links.get_mut(actor) else { return 0 };
         let bits = self.world.at(actor).settings.fast_bits;
         let is_due = link.fast_next_frame <= frame && link.last_sent != Some(frame);
         if bits == 0 || !is_due || !link.channel.is_open() || link.torn_off || link.destroyed {

@@ -7,7 +7,8 @@ const CLIENT: ConnectionId = ConnectionId(0);
 
 /// A viewer, and this many actors in one list and at the same place.
 fn crowd(count: u32, dormancy: Dormancy, bytes_per_second: u32) -> Graph {
-    let (mut setup, mut class) = (Setup::default(), Class::new("A", &["n"]));
+    let mut setup = Setup::default();
+    let mut class = Class::new("A", &["n"]);
     class.settings.cull_distance = Some(10.0);
     setup.classes = vec![class];
     setup.nodes = vec![NodeSetup::new("n", NodeKind::List {})];

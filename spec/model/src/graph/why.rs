@@ -28,7 +28,9 @@ impl Watch {
         nodes: &[Box<dyn Node>],
         names: &[String],
     ) {
-        let (id, world, connection) = (self.actor, gather.world(), gather.connection());
+        let id = self.actor;
+        let world = gather.world();
+        let connection = gather.connection();
         let link = connection.link_or_new(id, world);
         let is_unculled = gather.offers.unculled.contains(&id);
         if !is_unculled && !gather.offers.normal.contains(&id) {
@@ -78,7 +80,8 @@ impl Watch {
             && let Some(own) = place(Some(&self.actor))
             && let Some(last) = place(sender.turn.starved.first()).and_then(|at| at.checked_sub(1))
         {
-            let (score, needed) = (ranked[own].score, ranked[last].score);
+            let score = ranked[own].score;
+            let needed = ranked[last].score;
             let tie = if score == needed { " Equal scores go in no promised order." } else { "" };
             let needed =
                 if needed < -1e30 { "a viewer's own".into() } else { format!("{needed:.4}") };
@@ -119,7 +122,8 @@ impl Watch {
 
 /// A reason that holds whatever the nodes are.
 fn never_offered(id: ActorId, connection: &Connection, world: &World) -> Option<Reason> {
-    let (actor, class) = (world.at(id), &world.classes.entries[world.at(id).class]);
+    let actor = world.at(id);
+    let class = &world.classes.entries[world.at(id).class];
     Some(match actor.presence {
         Presence::Destroyed if connection.parked_notices.contains(&id) => {
             let range = world.settings.notice_distance;
@@ -157,7 +161,8 @@ fn not_routed(id: ActorId, class: &str, world: &World) -> Option<Reason> {
 }
 
 fn stale_location(id: ActorId, connection: &Connection, world: &World) -> Option<Reason> {
-    let (cached, real) = (world.cached(id), world.location(id)?);
+    let cached = world.cached(id);
+    let real = world.location(id)?;
     let is_nearer =
         |to| nearest_squared(&connection.viewers, real) < nearest_squared(&connection.viewers, to);
     is_nearer(cached).then(|| {
@@ -175,7 +180,8 @@ fn stale_location(id: ActorId, connection: &Connection, world: &World) -> Option
 }
 
 fn culled(link: &Link, distance: f64, connection: &Connection, world: &World) -> Reason {
-    let (cull, own) = (link.cull_distance, world.at(link.actor).settings.cull_distance);
+    let cull = link.cull_distance;
+    let own = world.at(link.actor).settings.cull_distance;
     let beyond = (distance - cull).ceil();
     let mut text = format!("It is {beyond} cm beyond its cull distance of {cull} cm.");
     let mut remedy = format!("Raise its `cull_distance` to {} or more.", distance.ceil());
@@ -212,7 +218,9 @@ fn exemption(link: &Link, distance: f64, is_unculled: bool) -> Reason {
 }
 
 fn waits(link: &Link, world: &World) -> impl Iterator<Item = Reason> {
-    let (actor, next, period) = (world.at(link.actor), link.next_frame, link.period);
+    let actor = world.at(link.actor);
+    let next = link.next_frame;
+    let period = link.period;
     let not_due = (!link.is_due(actor, world.frame)).then(|| {
         let mut text = format!("It is not due until frame {next}: its period is {period}.");
         let mut remedy = "Lower its `period`, or force an update.";

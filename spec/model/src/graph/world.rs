@@ -100,18 +100,17 @@ pub struct World {
 
 impl World {
     pub(super) fn new(settings: Settings, classes: Classes) -> Self {
-        let (actors, spots, pre_replicated) = Default::default();
         Self {
             settings,
             classes,
-            actors,
-            spots,
+            actors: Vec::new(),
+            spots: Vec::new(),
             frame: 0,
             reach_revision: 0,
             cells: 0,
             links: 0,
             work: Work::default(),
-            pre_replicated,
+            pre_replicated: Vec::new(),
         }
     }
 
@@ -132,7 +131,8 @@ impl World {
 
     /// Where an actor is.
     pub fn location(&self, actor: ActorId) -> Option<Vector> {
-        let (known, spot) = (self.actor(actor)?, self.spots[actor.index()]);
+        let known = self.actor(actor)?;
+        let spot = self.spots[actor.index()];
         Some(if spot.pinned { known.unpinned_location } else { spot.location })
     }
 
@@ -225,7 +225,8 @@ impl World {
 
     /// While an actor is pinned, its cached location does not follow it (`layer.location`).
     pub(super) fn set_pinned(&mut self, actor: ActorId, pinned: bool) {
-        let (spot, actor) = (&mut self.spots[actor.index()], &mut self.actors[actor.index()]);
+        let spot = &mut self.spots[actor.index()];
+        let actor = &mut self.actors[actor.index()];
         match (spot.pinned, pinned) {
             (false, true) => actor.unpinned_location = spot.location,
             (true, false) => spot.location = actor.unpinned_location,

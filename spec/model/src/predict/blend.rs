@@ -25,7 +25,8 @@ impl Blend {
     /// The pose to show, and the blended velocity.
     fn at(&self, now: f64) -> (Pose, Vector) {
         let Trail { last, arrived, period, .. } = self.trail;
-        let (age, horizon) = (now - arrived, HORIZON * period);
+        let age = now - arrived;
+        let horizon = HORIZON * period;
         let projected = Pose::new(last.point() + self.velocity * age.min(horizon), last.yaw);
         let elapsed = now - self.began;
         if elapsed >= period {

@@ -45,7 +45,8 @@ impl Predictor for Clamped {
     }
 
     fn show(&mut self, now: Time) -> Pose {
-        let (elapsed, target) = (now.seconds - self.shown_at, self.trail.last);
+        let elapsed = now.seconds - self.shown_at;
+        let target = self.trail.last;
         let step = (target.point() - self.shown.point()).at_most(self.speed * elapsed);
         let most_turn = self.turn_rate * elapsed;
         let turned = turn(self.shown.yaw, target.yaw).max(-most_turn).min(most_turn);

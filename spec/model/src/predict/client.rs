@@ -25,8 +25,13 @@ impl Client {
     /// A client that knows no players. `no_pawn` is the location that the server sends for a
     /// player with no pawn, if the game has one.
     pub fn new(no_pawn: Option<[f64; 3]>) -> Self {
-        let (now, period) = Default::default();
-        Self { no_pawn, players: BTreeMap::new(), received: 0, now, period }
+        Self {
+            no_pawn,
+            players: BTreeMap::new(),
+            received: 0,
+            now: Time::default(),
+            period: Period::default(),
+        }
     }
 
     /// A player's state has arrived. Earlier samples for it were dropped (`client.apply`).

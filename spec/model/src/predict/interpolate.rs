@@ -45,7 +45,8 @@ impl Predictor for Interpolate {
             return self.ahead.clear();
         };
         self.pass_keys(now);
-        let (usual, slack) = (now + DELAY * arrival.period, SLACK * arrival.period);
+        let usual = now + DELAY * arrival.period;
+        let slack = SLACK * arrival.period;
         let due = match self.ahead.back() {
             Some(last) => {
                 (last.due + stride.span).clamp(usual - slack, usual + slack).max(last.due)

@@ -94,7 +94,8 @@ impl Predictor for Spring {
 
     /// `spring.step`
     fn show(&mut self, now: Time) -> Pose {
-        let (elapsed, period) = (now.seconds - self.shown_at, self.trail.period);
+        let elapsed = now.seconds - self.shown_at;
+        let period = self.trail.period;
         if elapsed < SHORTEST_STEP {
             return self.shown;
         }
@@ -103,7 +104,8 @@ impl Predictor for Spring {
         let angle = frequency * elapsed * FRAC_1_SQRT_2;
         let decay = (-angle).exp();
 
-        let (from, estimate) = (self.shown.point(), self.estimate(now.seconds));
+        let from = self.shown.point();
+        let estimate = self.estimate(now.seconds);
         let offset = from - self.estimate(self.shown_at);
         let coasting_offset = from + self.shown_velocity * elapsed - estimate;
         let location = estimate

@@ -35,7 +35,8 @@ impl Trail {
         // Messages leave on a steady beat, so rounding takes the jitter out (`predict.span`).
         let periods = ((arrival.time.seconds - self.arrived) / arrival.period).round();
         let span = periods.max(1.0) * arrival.period;
-        let (from, expected) = (self.last, self.velocity * span);
+        let from = self.last;
+        let expected = self.velocity * span;
         let travel = sample.point() - from.point();
         let is_long = travel.length() >= self.jump_distance;
         let is_teleport = is_long && (travel - expected).length() >= self.jump_distance;

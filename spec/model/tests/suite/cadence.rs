@@ -5,8 +5,8 @@ use posewire_model::predict::Pose;
 
 /// The frames in which one connection is sent players, if it is serialised in those that `asks`.
 fn sent_in(interval: u32, frames: impl Iterator<Item = u64>, asks: fn(u64) -> bool) -> Vec<u64> {
-    let (mut replicator, mut countdown) =
-        (Replicator::new(interval, NO_PAWN), Countdown::default());
+    let mut replicator = Replicator::new(interval, NO_PAWN);
+    let mut countdown = Countdown::default();
     let is_sent = |&frame: &u64| {
         replicator.collect(frame, [(7, None)]);
         asks(frame) && !replicator.message(&mut countdown).is_empty()
@@ -34,7 +34,8 @@ fn a_connection_that_is_passed_over_loses_those_frames() {
 
 #[test]
 fn a_frame_is_collected_once_and_counted_once() {
-    let (mut replicator, mut countdown) = (Replicator::new(2, [1.0; 3]), Countdown::default());
+    let mut replicator = Replicator::new(2, [1.0; 3]);
+    let mut countdown = Countdown::default();
     assert!(replicator.message(&mut countdown).is_empty());
     assert!(replicator.collect(0, [(7, None)]));
     assert!(!replicator.collect(0, []));

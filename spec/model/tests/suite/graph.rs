@@ -6,7 +6,8 @@ pub const CLIENT: ConnectionId = ConnectionId(0);
 
 /// One node, one class, and one viewer at the origin.
 pub fn graph(kind: NodeKind, change: impl FnOnce(&mut Class)) -> Graph {
-    let (mut setup, mut class) = (Setup::default(), Class::new("A", &["n"]));
+    let mut setup = Setup::default();
+    let mut class = Class::new("A", &["n"]);
     change(&mut class);
     setup.classes = vec![class];
     setup.nodes = vec![NodeSetup::new("n", kind)];

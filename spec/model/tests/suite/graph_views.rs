@@ -26,10 +26,12 @@ fn the_world_and_the_grid_show_what_they_were_given() {
     setup.classes.push(Class::new("A", &["n"]));
     setup.classes[0].placement = Some(Placement::Static);
     setup.classes[0].settings.bits = Some(7);
-    let (mut graph, actor) = (Graph::new(&setup).unwrap(), ActorId(0));
+    let mut graph = Graph::new(&setup).unwrap();
+    let actor = ActorId(0);
     spawn(&mut graph, 0, 5.0);
     graph.move_actor(actor, [6.0; 3]).unwrap();
-    let (world, grid) = (graph.world(), graph.grids().next().unwrap());
+    let world = graph.world();
+    let grid = graph.grids().next().unwrap();
     assert_eq!((world.settings().tick_rate, world.actor(actor).unwrap().settings().bits), (60, 7));
     assert_eq!(
         [world.location(actor), world.cached_location(actor)],
@@ -110,7 +112,8 @@ fn an_explanation_gives_every_obstacle() {
 fn a_change_to_a_link_keeps_its_other_settings() {
     let mut graph = graph(NodeKind::List {}, |class| class.settings.fast_period = Some(3));
     spawn(&mut graph, 0, 0.0);
-    let (actor, settings) = (ActorId(0), Changes::default());
+    let actor = ActorId(0);
+    let settings = Changes::default();
     graph.apply(&Op::SetLink { actor, connection: CLIENT, settings }).unwrap();
     assert_eq!(graph.connection(CLIENT).unwrap().link(actor).unwrap().fast_period, 3);
 }
@@ -143,7 +146,8 @@ fn a_camera_that_is_too_high_is_told_by_how_much() {
 
 /// The client's own node, with this many of its own actors in it, 100 cm away.
 fn owned(kind: NodeKind, count: u32, dormancy: Dormancy) -> Graph {
-    let (mut setup, mut node) = (Setup::default(), NodeSetup::new("n", kind));
+    let mut setup = Setup::default();
+    let mut node = NodeSetup::new("n", kind);
     node.per_connection = true;
     setup.nodes = vec![node];
     setup.classes = vec![Class::new("A", &["n"])];

@@ -55,7 +55,8 @@ fn clamped_is_the_same_chase_and_stops() {
 #[test]
 fn a_pawn_comes_first_and_absence_makes_a_player_invalid() {
     for &kind in Kind::ALL {
-        let (mut client, now) = (client(kind), Time::at(9, 30.0));
+        let mut client = client(kind);
+        let now = Time::at(9, 30.0);
         assert_eq!(client.read(7, None, now), None);
         client.receive([Sample { uid: 7, pose: at(5000.0) }], now);
         client.receive([], now);

@@ -10,7 +10,8 @@ fn a_very_long_cycle_of_dependents_ends_and_needs_no_stack() {
     let mut graph = graph(NodeKind::List {}, |class| class.settings.cull_distance = Some(0.5));
     (0..ACTORS).for_each(|actor| spawn(&mut graph, actor, actor.into()));
     for actor in 0..ACTORS {
-        let (actor, dependent) = (ActorId(actor), ActorId((actor + 1) % ACTORS));
+        let dependent = ActorId((actor + 1) % ACTORS);
+        let actor = ActorId(actor);
         graph.apply(&Op::AddDependent { actor, dependent }).unwrap();
     }
     let mut client = Client::new(CLIENT);

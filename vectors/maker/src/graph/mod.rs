@@ -7,6 +7,7 @@ mod frame;
 mod grid;
 mod node_corners;
 mod nodes;
+mod rare_cases;
 mod script;
 
 use posewire_vectors::File;
@@ -49,6 +50,9 @@ pub(crate) fn files() -> Vec<(&'static str, File)> {
                     node_corners::zones(),
                     node_corners::trickles(),
                     node_corners::grids(),
+                    rare_cases::sending(),
+                    rare_cases::routes(),
+                    rare_cases::cells(),
                 ]
                 .concat(),
             ),

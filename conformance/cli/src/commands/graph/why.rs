@@ -131,9 +131,9 @@ impl Report for Why {
     }
 
     fn after_run(&mut self, variant: &Variant, run: &Run<'_>, out: &mut Output) -> Result {
-        let (Some(Explanation { frame, sent, mut reasons, .. }), Some(actor), Some(connection)) =
-            (self.explanation.take(), variant.actor, variant.connection)
-        else {
+        let Some(explanation) = self.explanation.take() else { return Ok(()) };
+        let Explanation { frame, sent, mut reasons, .. } = explanation;
+        let Some((actor, connection)) = variant.actor.zip(variant.connection) else {
             return Ok(());
         };
         let graph = run.graph();

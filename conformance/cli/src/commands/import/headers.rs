@@ -52,7 +52,9 @@ pub fn run(arguments: &Arguments) -> Result {
     note(
         "C++ does not show Blueprints or gameplay tags; the top of the schema says how to add them",
     );
-    let (classes, properties, calls) = (import.classes, import.properties, import.calls);
+    let classes = import.classes;
+    let properties = import.properties;
+    let calls = import.calls;
     let unknowns = import.unknowns.len();
     note(format!(
         "classes: {classes}, properties: {properties}, RPCs: {calls}, unknown: {unknowns}"
@@ -73,7 +75,8 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for (count, entry) in walk.filter_entry(|entry| !is_skipped(entry)).enumerate() {
         if count >= limits::ENTRIES {
-            let (name, limit) = (folder.display(), limits::ENTRIES);
+            let name = folder.display();
+            let limit = limits::ENTRIES;
             return Err(Failure::wrong(format!("{name} is past the limit of {limit} files")));
         }
         let entry = match entry {

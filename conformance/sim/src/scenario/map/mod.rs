@@ -46,7 +46,8 @@ impl View {
 /// The run after its latest frame. With a connection, the map shows that one's surroundings and
 /// what it alone has. An actor is marked with its cells and its cull distance.
 pub fn map(run: &Run<'_>, only: Option<ConnectionId>, marked: Option<ActorId>) -> String {
-    let (graph, scenario) = (run.graph(), run.scenario());
+    let graph = run.graph();
+    let scenario = run.scenario();
     let shown: Vec<&Connection> =
         graph.connections().filter(|c| only.is_none_or(|id| id == c.client().connection)).collect();
     let actors =
@@ -68,7 +69,8 @@ pub fn map(run: &Run<'_>, only: Option<ConnectionId>, marked: Option<ActorId>) -
     let mut body = String::new();
     graph.grids().take(1).for_each(|grid| draw_grid(&mut body, grid, &view, &shown, marked));
     if let Some((id, at)) = actors.iter().find(|&&(id, _)| Some(id) == marked) {
-        let ([x, y], radius) = (view.point(at), view.length(cull(*id)));
+        let [x, y] = view.point(at);
+        let radius = view.length(cull(*id));
         let _ = writeln!(
             body,
             r##"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="none" stroke="#7a3db8" stroke-dasharray="6 4"/>"##
@@ -119,7 +121,8 @@ fn draw_grid(
     shown: &[&Connection],
     marked: Option<ActorId>,
 ) {
-    let (size, bias) = (grid.cell_size(), grid.bias());
+    let size = grid.cell_size();
+    let bias = grid.bias();
     let mut shade = |first: [u32; 2], last: [u32; 2], colour: &str| {
         let [x, y] = view.point(&[0, 1].map(|axis| bias[axis] + f64::from(first[axis]) * size));
         let [width, height] =
@@ -139,7 +142,8 @@ fn draw_grid(
     if view.span / size > GRID_LINES {
         return;
     }
-    let ([left, top], mut path) = (view.point(&bias).map(|edge| edge.max(0.0)), String::new());
+    let [left, top] = view.point(&bias).map(|edge| edge.max(0.0));
+    let mut path = String::new();
     for (axis, bias) in bias.into_iter().enumerate() {
         let first = ((view.least[axis] - bias) / size).ceil().max(0.0);
         let lines = (0..)
@@ -179,10 +183,8 @@ fn draw_viewers(svg: &mut String, run: &Run<'_>, view: &View, shown: &[&Connecti
     for (connection, viewer) in
         shown.iter().flat_map(|c| c.viewers().iter().map(move |viewer| (c, viewer)))
     {
-        let ([x, y], yaw) = (
-            view.point(&viewer.location),
-            viewer.direction[1].atan2(viewer.direction[0]).to_degrees(),
-        );
+        let [x, y] = view.point(&viewer.location);
+        let yaw = viewer.direction[1].atan2(viewer.direction[0]).to_degrees();
         let scale = if is_named { 1.4 } else { 0.7 };
         let _ = writeln!(
             svg,

@@ -40,7 +40,9 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// The scenario before its first frame.
     pub fn new(scenario: &'a Scenario) -> Result<Self, Error> {
-        let (mut bodies, mut arrivals, mut unlinked) = (Vec::new(), Vec::new(), Vec::new());
+        let mut bodies = Vec::new();
+        let mut arrivals = Vec::new();
+        let mut unlinked = Vec::new();
         for group in &scenario.groups {
             for (id, member) in group.ids.clone().map(ActorId).zip(&group.members) {
                 bodies.push(member.body.clone());
@@ -122,7 +124,8 @@ impl<'a> Run<'a> {
     }
 
     fn refused(&self, line: Option<usize>, error: graph::Error) -> Error {
-        let (frame, names) = (self.graph.world().frame(), self.scenario);
+        let frame = self.graph.world().frame();
+        let names = self.scenario;
         let why = match error {
             graph::Error::NoSuchActor(id) => {
                 format!("`{}` is not in the world", names.actor_name(id))
@@ -139,7 +142,8 @@ impl<'a> Run<'a> {
     }
 
     fn prepare(&mut self) -> Result<(), Error> {
-        let (scenario, frame) = (self.scenario, self.graph.world().frame());
+        let scenario = self.scenario;
+        let frame = self.graph.world().frame();
         let seconds = 1.0 / f64::from(scenario.setup.settings.tick_rate);
         let mut is_full = false;
         self.moving.retain(|&actor| {

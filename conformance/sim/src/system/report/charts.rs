@@ -48,7 +48,8 @@ pub(super) fn over_time(outcome: &Outcome) -> Chart {
     let marks: Vec<_> =
         marks.map(|(second, totals)| (second as f64, totals)).chain([end]).collect();
     let step = |pair: &[(f64, (f64, f64))]| {
-        let ((from, before), (to, after)) = (pair[0], pair[1]);
+        let (from, before) = pair[0];
+        let (to, after) = pair[1];
         let rate = (after.1 > before.1).then(|| (after.0 - before.0) / (after.1 - before.1) / 1e3);
         [from, to].map(|second| Some([second, rate?]))
     };

@@ -13,8 +13,9 @@ use charts::{against_bandwidth, kilobytes_a_second};
 impl Outcome {
     /// The page. `name` is what to call the scenario.
     pub fn report(&self, name: &str) -> String {
-        let (name, setting, style) =
-            (xml_safe(name), xml_safe(&self.setting()), include_str!("style.css"));
+        let name = xml_safe(name);
+        let setting = xml_safe(&self.setting());
+        let style = include_str!("style.css");
         let sections = [
             self.tiles(),
             self.load(),
@@ -83,7 +84,8 @@ headers. A rate is for one actor on one client.</p>\n{}",
         let roughness =
             against_bandwidth(self, "Roughness against bandwidth", "cm/frame²", &smooth, rough);
         let row = |runs: &[Figures]| {
-            let (interval, cost) = (runs[0].interval, kilobytes_a_second(&runs[0]));
+            let interval = runs[0].interval;
+            let cost = kilobytes_a_second(&runs[0]);
             let cells = [
                 interval.to_string(),
                 figure(Some(cost), 1, ""),

@@ -69,7 +69,8 @@ impl Node for Buckets {
     }
 
     fn explain(&self, actor: ActorId, _: &Connection, world: &World) -> Option<Reason> {
-        let (count, bucket) = (self.buckets.len(), self.buckets.iter().position(|b| b.has(actor))?);
+        let count = self.buckets.len();
+        let bucket = self.buckets.iter().position(|b| b.has(actor))?;
         let next = next_turn(world.frame(), bucket, count);
         let text = format!("it is in one of {count} buckets, whose turn comes in frame {next}.");
         let remedy = "Lower `buckets`, which on a grid is `moving.buckets`.";

@@ -19,7 +19,8 @@ impl Cells {
 
     /// Each column and row.
     pub fn each(self) -> impl Iterator<Item = [u32; 2]> {
-        let (columns, rows) = (self.first[0]..self.last[0] + 1, self.first[1]..self.last[1] + 1);
+        let columns = self.first[0]..self.last[0] + 1;
+        let rows = self.first[1]..self.last[1] + 1;
         columns.flat_map(move |x| rows.clone().map(move |y| [x, y]))
     }
 
@@ -56,7 +57,8 @@ impl Layout {
         const MARGIN: f64 = 0.01;
         let edge = |index: u32| f64::from(index) * self.cell_size;
         [0, 1].map(|axis| {
-            let (first, last) = (cells.first[axis], cells.last[axis]);
+            let first = cells.first[axis];
+            let last = cells.last[axis];
             let least = (edge(last) - reach).max(if first > 0 { edge(first) + reach } else { 0.0 });
             let most = (edge(first + 1) + reach).min(edge(last + 1) - reach);
             let corner = self.far_corner.map_or(f64::INFINITY, |corner| corner[axis]);

@@ -133,8 +133,8 @@ impl Node for Limiter {
     }
 
     fn explain(&self, actor: ActorId, _: &Connection, world: &World) -> Option<Reason> {
-        let (groups, group) =
-            (self.groups(), self.actors.binary_search(&actor).ok()? / self.per_frame);
+        let groups = self.groups();
+        let group = self.actors.binary_search(&actor).ok()? / self.per_frame;
         let next = next_turn(world.frame(), group, groups);
         let text = format!("it is in one of {groups} groups, whose turn comes in frame {next}.");
         Some(

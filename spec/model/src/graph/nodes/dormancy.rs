@@ -109,7 +109,8 @@ impl Node for Dormancy {
     }
 
     fn gather(&mut self, gather: &mut Gather<'_>) {
-        let (world, connection) = (&*gather.sender.world, &mut *gather.sender.connection);
+        let world = &*gather.sender.world;
+        let connection = &mut *gather.sender.connection;
         let own = self.connections.entry(connection.client.connection).or_default();
         let revisions = (self.revision, connection.revision + world.reach_revision);
         let follows_on = own.last_gather.is_some_and(|last| last + 1 == world.frame);

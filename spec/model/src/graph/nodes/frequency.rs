@@ -36,7 +36,8 @@ impl SpatialFrequency {
     /// The actors that it considers, nearest first.
     fn in_range(&self, connection: &Connection, world: &World) -> Vec<InRange> {
         let sight = |&id: &ActorId| {
-            let (actor, link) = (world.at(id), connection.link_or_new(id, world));
+            let actor = world.at(id);
+            let link = connection.link_or_new(id, world);
             let away = |viewer: &Viewer| distance_squared(viewer.location, world.cached(id));
             let viewer = connection.viewers.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
             let is_left_out = link.dormant_since.is_some()
@@ -76,12 +77,13 @@ impl Node for SpatialFrequency {
     }
 
     fn gather(&mut self, gather: &mut Gather<'_>) {
-        let (world, connection) = (&*gather.sender.world, &mut *gather.sender.connection);
+        let world = &*gather.sender.world;
+        let connection = &mut *gather.sender.connection;
         let mut queue = Vec::new();
         for sighting in self.in_range(connection, world).iter().take(self.most()) {
             let Some(zone) = self.zone(sighting, world) else { continue };
-            let (actor, link) =
-                (world.at(sighting.actor), connection.links.touch(sighting.actor, world));
+            let actor = world.at(sighting.actor);
+            let link = connection.links.touch(sighting.actor, world);
             let cull = link.cull_distance;
             let share = if cull > 0.0 { sighting.distance_squared.sqrt() / cull } else { 0.0 };
             link.period = zone.period_at(zone.period, share);
