@@ -59,6 +59,10 @@ impl Choice {
         self.message.is_some() || self.settings.is_given()
     }
 
+    pub fn is_named(&self) -> bool {
+        self.message.is_some()
+    }
+
     /// The message to send, if any. `usual` is the one to send if no flag says.
     pub fn kind(&self, usual: MessageName) -> Result<Option<MessageKind>> {
         let given = self.message.map(|name| match name {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 use posewire_capture::profile::{Profiler, Selection};
-use posewire_capture::{Decoder, Options};
+use posewire_capture::{Decoder, Options, Summary};
 use posewire_sim::survey::Survey;
 
 use crate::capture::{self, Client, Consumer};
@@ -44,6 +44,24 @@ impl Span {
 
     fn ends(self) -> [f64; 2] {
         [self.from.unwrap_or(0.0), self.to.unwrap_or(f64::INFINITY)]
+    }
+}
+
+impl Part {
+    /// The flag that leaves none of a capture's traffic, if one does.
+    fn why_empty(self, summary: &Summary, start: Option<Duration>) -> Option<String> {
+        let first = summary.connections.first()?;
+        if !summary.connections.iter().any(|it| self.has_client(it.client)) {
+            return Some(format!(
+                "--connection names none of its clients, such as {}",
+                first.client
+            ));
+        }
+        let last = summary.connections.iter().filter_map(|it| Some(it.times?.1)).max()?;
+        let length = last.saturating_sub(start?).as_secs_f64();
+        let [from, to] = self.span.ends();
+        (self.span.is_given() && from >= to.min(length))
+            .then(|| format!("--from and --to leave nothing of its {length:.1} s"))
     }
 }
 
@@ -100,6 +118,9 @@ pub fn read(
     capture::read(source, &mut decoder, &mut surveyor)?;
     let summary = decoder.summary();
     summary.cautions().iter().for_each(note);
+    if let Some(why) = part.why_empty(&summary, surveyor.start) {
+        return Err(Failure::wrong(format!("{}: {why}", surveyor.name)));
+    }
     surveyor.survey.finish(&summary, surveyor.start);
     Ok(surveyor.survey)
 }

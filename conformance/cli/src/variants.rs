@@ -63,10 +63,10 @@ impl Options {
             combinations = combinations.iter().flat_map(extend).collect();
         }
         let text = contents.text()?;
-        let rates = self.rates()?;
+        let ini_files = self.ini_files()?;
         let folder = self.scenario.parent().unwrap_or(Path::new(""));
         let variant = |values: &Vec<(&str, &str)>| {
-            let overrides = Overrides { values, rates: rates.clone() };
+            let overrides = Overrides { values, ini_files: &ini_files };
             let scenario =
                 Scenario::parse_with(&text, &overrides, &mut |name| read_beside(folder, name));
             let varied = values.iter().zip(&keys).filter(|(_, (_, all))| all.len() > 1);
@@ -76,8 +76,12 @@ impl Options {
         let variants: Vec<_> = combinations.iter().map(variant).collect::<Result<_>>()?;
         let mut notes: Vec<_> = variants.iter().map(|(_, scenario)| scenario.notes()).collect();
         notes.dedup();
-        notes.into_iter().flatten().chain(&rates.notes).for_each(note);
+        notes.into_iter().flatten().for_each(note);
         Ok(variants)
+    }
+
+    pub fn sets(&self, key: &str) -> bool {
+        self.keys().is_ok_and(|keys| keys.iter().any(|(other, _)| *other == key))
     }
 
     /// Each key of `--set`, with its values.
@@ -91,13 +95,15 @@ impl Options {
         Ok(keys)
     }
 
-    fn rates(&self) -> Result<Rates> {
+    fn ini_files(&self) -> Result<Vec<(String, String)>> {
         let read = |path: &PathBuf| {
             let contents = Contents::read(Some(path))?;
             Ok((contents.name.clone(), contents.text()?.into_owned()))
         };
         let files: Vec<_> = self.ini.iter().map(read).collect::<Result<_>>()?;
-        Rates::read(&files).map_err(Failure::wrong)
+        // A mistake in one of them is not the scenario's.
+        Rates::read(&files).map_err(Failure::wrong)?;
+        Ok(files)
     }
 }
 

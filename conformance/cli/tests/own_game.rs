@@ -267,3 +267,53 @@ fn the_map_draws_rare_classes_last_and_in_their_own_colours() {
     assert_ne!(colour("<title>Prop"), colour("<title>Car"));
     assert!(map.contains(">10 Prop</text>") && map.contains(">1 Car</text>"));
 }
+
+#[test]
+fn every_kind_of_shortage_is_told() {
+    let says = |arguments: &str, scenario: &str, words: &str| {
+        let run = run(arguments, scenario);
+        assert!(
+            [&*run.stdout, &run.stderr].concat().contains(words),
+            "{}{}",
+            run.stdout,
+            run.stderr
+        );
+    };
+    let zoned = "graph - --set nodes.all.kind=spatial_frequency --set nodes.all.budget=0";
+    says(zoned, PROPS, "node's own budget ran out");
+    let narrow = "simulate - --set frames=9 --set connections.alice.max_channels=3";
+    says(narrow, PROPS, "No channel was left for: Prop");
+    says(narrow, PROPS, "since no channel was left for the replicator");
+    says(
+        "simulate - --set frames=30 --sweep 1,6",
+        STARVED,
+        "every row has what starved at interval 6",
+    );
+    says("simulate - --interval 3 --set sync.interval=2,6", PROPS, "give one of them");
+    says("graph - --set warm_up=300", PROPS, "ends within its `warm_up`");
+    says("graph - --set recorded_at=60", PROPS, "import the capture again with --tick-rate 30");
+}
+
+#[test]
+fn the_baseline_pays_for_its_own_datagrams() {
+    let runs = records("simulate - --set frames=60 --set sync.message=none,sync", PROPS);
+    let all = |run: &Json| number(&run["client_bytes_per_second"]["all"]);
+    // Thirty times a second, a datagram with ten bunches.
+    assert_eq!(all(&runs[0]), 30.0 * (39.0 + 10.0 * 132.0 / 8.0));
+    assert!((0.0..600.0).contains(&(all(&runs[1]) - all(&runs[0]))), "{}", runs[1]);
+}
+
+#[test]
+fn the_flags_ini_file_lies_on_the_scenarios() {
+    let raised = "[/Script/OnlineSubsystemUtils.IpNetDriver]\nMaxClientRate=80000";
+    let total = records("graph samples/shooter.toml --summary --frame 0 --ini -", raised).pop();
+    assert_eq!(total.unwrap()["budget_bytes_per_second"], 30_000.0);
+}
+
+#[test]
+fn nothing_spawns_at_an_actor_that_is_not_there() {
+    let shots = "[actors.shot]\nclass = 'Prop'\nspawn_rate = 0.1\nlifetime = 1\nspawn_at = 'prop'\n\
+                 [[events]]\nframe = 99\ndo = 'force'\nactor = 'shot'";
+    let opened = |flags| class(&format!("{PROPS}{shots}"), flags)["opened"].take();
+    assert_eq!([opened(""), opened(" --set actors.prop.frame=9")], [11, 10]);
+}

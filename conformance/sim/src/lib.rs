@@ -15,6 +15,7 @@ mod score;
 pub mod survey;
 pub mod system;
 mod wire;
+mod words;
 
 pub use network::Network;
 pub use score::Errors;

@@ -21,12 +21,12 @@ pub fn ini_files(data: &[u8]) {
         Ok(rates) => rates,
         Err(error) => return assert!(!error.to_string().contains(char::is_control), "{error:?}"),
     };
-    assert!(!rates.notes.is_empty() && !rates.notes.concat().contains(char::is_control));
+    assert!(!rates.notes.concat().contains(char::is_control));
     assert_eq!(read(&[&text.replace('\n', "\r\n")]).as_ref(), Ok(&rates));
     assert_eq!(read(&[&text, &text]).as_ref(), Ok(&rates));
 
-    let tick_rate = rates.tick_rate.unwrap_or(30);
-    let overrides = Overrides { values: &[], rates };
+    let tick_rate = rates.tick_rate.map_or(30, |found| found.number);
+    let overrides = Overrides { values: &[], ini_files: &[("a.ini".into(), text.into_owned())] };
     let scenario = Scenario::parse_with("format = 1", &overrides, &mut |_| Err(String::new()));
     assert_eq!(scenario.map(|scenario| scenario.tick_rate()), Ok(tick_rate));
 }

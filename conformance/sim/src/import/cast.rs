@@ -172,26 +172,34 @@ impl<'a> Casting<'a, '_> {
         if is_pawn && self.connections > 1 && !actors().any(|actor| actor.is_called) {
             cast.owners_skipped = self.connections.min(cast.members.len());
         }
-        let frames = cast.frames_for_a_client(clock, self.connections);
-        let in_world = frames / f64::from(clock.frames - clock.warm_up);
-        // One client has all that it shows, unless its messages show more.
-        let may_miss = self.survey.clients.len() > 1 || (is_pawn && self.connections > 1);
-        if may_miss && cast.held < NEARLY_ALL * in_world {
-            let has_viewers = self.pawn_class.is_some() || !self.players.tracks.is_empty();
-            let is_owned = |actor: &Actor| actor.stays.len() == 1 && !actor.has_slept;
-            let is_spatial =
-                class.is_some() && cast.has_places() && (cast.moves || !actors().all(is_owned));
-            if is_pawn || (has_viewers && is_spatial) {
-                cast.reach = Reach::Near;
-            } else {
-                cast.reach = Reach::AsOneClient;
-                cast.members = self.of_one_client(actors());
-            }
+        cast.reach = self.reach(&cast, is_pawn, actors());
+        if cast.reach == Reach::AsOneClient {
+            cast.members = self.of_one_client(actors());
         }
         if cast.reach != Reach::Near && !cast.moves && !cast.sleeps {
             cast.even_out(clock);
         }
         cast
+    }
+
+    fn reach(
+        &self,
+        cast: &ClassCast<'_>,
+        is_pawn: bool,
+        mut actors: impl Iterator<Item = &'a Actor>,
+    ) -> Reach {
+        let frames = cast.frames_for_a_client(self.clock, self.connections);
+        let in_world = frames / f64::from(self.clock.frames - self.clock.warm_up);
+        // One client has all that it shows, unless its messages show more.
+        let may_miss = self.survey.clients.len() > 1 || (is_pawn && self.connections > 1);
+        if !may_miss || cast.held >= NEARLY_ALL * in_world {
+            return Reach::Everyone;
+        }
+        let has_viewers = self.pawn_class.is_some() || !self.players.tracks.is_empty();
+        let is_owned =
+            !cast.moves && actors.all(|actor| actor.stays.len() == 1 && !actor.has_slept);
+        let is_spatial = cast.class.is_some_and(Option::is_some) && cast.has_places() && !is_owned;
+        if is_pawn || (has_viewers && is_spatial) { Reach::Near } else { Reach::AsOneClient }
     }
 
     /// `None` if it was gone before the counted part.

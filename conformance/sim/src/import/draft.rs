@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use posewire_capture::profile::Profile;
+use posewire_model::limits::DISTANCE;
+use posewire_model::predict::distance;
 
 use super::cast::{Cast, ClassCast, Member};
 use super::clock::Clock;
@@ -106,9 +108,7 @@ impl<'a> Draft<'a> {
     /// The furthest that two things can be apart.
     pub fn across(&self) -> f64 {
         let [least, most] = self.bounds();
-        posewire_model::predict::distance(least, most)
-            .max(LEAST_WORLD)
-            .min(posewire_model::limits::DISTANCE)
+        distance(least, most).clamp(LEAST_WORLD, DISTANCE)
     }
 }
 

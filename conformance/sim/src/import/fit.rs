@@ -15,8 +15,9 @@ pub(super) struct Search {
     too_near: f64,
     too_far: f64,
     next: f64,
-    /// The least error so far, and its distance.
-    best: (f64, f64),
+    /// The distance with the least error so far.
+    best: f64,
+    least_error: f64,
 }
 
 impl Search {
@@ -29,23 +30,25 @@ impl Search {
             too_near: LEAST_DISTANCE,
             too_far: across,
             next,
-            best: (f64::INFINITY, next),
+            best: next,
+            least_error: f64::INFINITY,
         }
     }
 
     pub fn distance(&self) -> f64 {
-        self.best.1
+        self.best
     }
 
     fn is_done(&self) -> bool {
-        self.best.0 <= NEAR_ENOUGH
+        self.least_error <= NEAR_ENOUGH
     }
 
     /// Takes the load at the distance that was tried.
     fn learn(&mut self, load: f64) {
         let error = (load - self.wanted).abs() / self.wanted.max(f64::MIN_POSITIVE);
-        if error < self.best.0 {
-            self.best = (error, self.next);
+        if error < self.least_error {
+            self.best = self.next;
+            self.least_error = error;
         }
         if load < self.wanted {
             self.too_near = self.next;

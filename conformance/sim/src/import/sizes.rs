@@ -10,6 +10,10 @@ use crate::survey::{Survey, Values};
 
 /// Actors that are flushed more often than this, a second, are as good as awake.
 const MOST_FLUSHES: f64 = 1.0;
+/// Fewer updates than this for each opening come of rounding times to frames.
+const ROUNDING: f64 = 0.02;
+/// More bunches than this for each frame are worth a word.
+const MERGING: f64 = 1.15;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sizes {
@@ -19,8 +23,17 @@ pub(super) struct Sizes {
     pub opening_bits: u32,
     pub change_rate: f64,
     pub is_dormant: bool,
-    /// The size and the rate of its sync messages, which the rest leaves out.
-    pub messages: Option<(u32, f64)>,
+    /// Its actors were sent more often than the scenario has frames, so one update stands for several.
+    pub is_merged: bool,
+    /// Its sync messages, which the rest leaves out.
+    pub messages: Option<Messages>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Messages {
+    pub bits: u32,
+    /// A second.
+    pub rate: f64,
 }
 
 /// What the server sent of a class.
@@ -58,53 +71,79 @@ impl Sizes {
             return Self::default();
         };
         let counted = clock.counted(row);
-        let tick_rate = f64::from(clock.tick_rate);
-        let opening = opening_size(row, survey.values.get(class).copied().unwrap_or_default());
-        let (message_bits, messages) = match *class == survey.messages.class {
-            true => messages(survey, clock),
-            false => (0.0, 0.0),
-        };
-
-        // All of these are for one client, over the scenario's counted frames.
+        let sends = Sends::new(cast, connections, counted.count, clock);
+        let messages = Messages::new(survey, clock).filter(|_| *class == survey.messages.class);
+        let message_bits =
+            messages.map_or(0.0, |it| f64::from(it.bits) * it.rate * clock.duration());
         let bits = (clock.for_a_client(counted.bits as f64) - message_bits).max(0.0);
-        let (openings, frames) = if cast.reach == Reach::Near {
-            (clock.for_a_client(cast.arrivals as f64), cast.held * clock.duration() * tick_rate)
-        } else {
-            let spawns = cast.members.iter().filter(|member| member.first >= clock.warm_up).count();
-            (spawns as f64, cast.frames_for_a_client(clock, connections))
-        };
-        let later_frames = (frames - openings).max(0.0);
-        let updates =
-            (clock.for_a_client(counted.count as f64) - openings).clamp(0.0, later_frames);
-        // Less than this is a rounding of the times.
-        let updates = if updates < 0.02 * openings { 0.0 } else { updates };
-
-        let change_rate = if updates > 0.0 { updates / later_frames * tick_rate } else { 0.0 };
+        let change_rate = sends.updates_a_frame() * f64::from(clock.tick_rate);
         let is_dormant = cast.sleeps && change_rate < MOST_FLUSHES;
-        let update = (bits - openings * opening) / updates;
-        let (update, opening) = if updates == 0.0 {
-            (0.0, if openings > 0.0 { bits / openings } else { opening })
-        } else if is_dormant || !(0.0..=opening).contains(&update) {
-            // Each change of a dormant actor opens a channel, and no opening is less than an update.
-            (bits / (updates + openings), 0.0)
-        } else {
-            (update, opening)
-        };
+        let usual_opening =
+            opening_size(row, survey.values.get(class).copied().unwrap_or_default());
+        let (update, opening) = sends.share_out(bits, usual_opening, is_dormant);
         Self {
             bytes_per_second: counted.bits as f64 / 8.0 / clock.client_seconds,
             bits: whole(update),
             opening_bits: whole(opening - update),
             change_rate,
             is_dormant,
-            messages: (messages > 0.0)
-                .then(|| (whole(message_bits / messages), messages / clock.duration())),
+            is_merged: sends.is_merged,
+            messages,
         }
     }
 }
 
-/// The bits and the number of the sync messages, for one client.
-fn messages(survey: &Survey, clock: &Clock) -> (f64, f64) {
-    let counted = || survey.messages.sizes.iter().filter(|(seconds, _)| *seconds > clock.span[0]);
-    let bits: usize = counted().map(|(_, bits)| bits).sum();
-    (clock.for_a_client(bits as f64), clock.for_a_client(counted().count() as f64))
+/// What one client is sent of a class, over the scenario's counted frames.
+struct Sends {
+    openings: f64,
+    updates: f64,
+    /// The frames in which an actor could be updated, over all actors.
+    frames: f64,
+    is_merged: bool,
+}
+
+impl Sends {
+    fn new(cast: &ClassCast<'_>, connections: usize, bunches: u64, clock: &Clock) -> Self {
+        let spawns = cast.members.iter().filter(|member| member.first >= clock.warm_up).count();
+        let (openings, held_frames) = match cast.reach {
+            Reach::Near => {
+                let frames = cast.held * f64::from(clock.frames - clock.warm_up);
+                (clock.for_a_client(cast.arrivals as f64), frames)
+            }
+            _ => (spawns as f64, cast.frames_for_a_client(clock, connections)),
+        };
+        let frames = (held_frames - openings).max(0.0);
+        let seen = clock.for_a_client(bunches as f64) - openings;
+        let updates = if seen < ROUNDING * openings { 0.0 } else { seen.min(frames) };
+        Self { openings, updates, frames, is_merged: updates > 0.0 && seen > MERGING * frames }
+    }
+
+    fn updates_a_frame(&self) -> f64 {
+        if self.updates > 0.0 { self.updates / self.frames } else { 0.0 }
+    }
+
+    /// The sizes of an update and of an opening with which they add up to `bits`.
+    fn share_out(&self, bits: f64, usual_opening: f64, is_dormant: bool) -> (f64, f64) {
+        if self.updates == 0.0 {
+            return (0.0, if self.openings > 0.0 { bits / self.openings } else { usual_opening });
+        }
+        let update = (bits - self.openings * usual_opening) / self.updates;
+        if !is_dormant && (0.0..=usual_opening).contains(&update) {
+            return (update, usual_opening);
+        }
+        // Each change of a dormant actor opens a channel, and no opening is less than an update.
+        let mean = bits / (self.updates + self.openings);
+        (mean, mean)
+    }
+}
+
+impl Messages {
+    fn new(survey: &Survey, clock: &Clock) -> Option<Self> {
+        let counted =
+            || survey.messages.sizes.iter().filter(|(seconds, _)| *seconds > clock.span[0]);
+        let count = counted().count() as f64;
+        let bits: usize = counted().map(|(_, bits)| bits).sum();
+        (count > 0.0)
+            .then(|| Self { bits: whole(bits as f64 / count), rate: count / clock.client_seconds })
+    }
 }

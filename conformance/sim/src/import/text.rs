@@ -4,6 +4,7 @@ use std::fmt::{Result, Write};
 
 use super::cast::{Reach, Spawning};
 use super::draft::{Class, Draft, bounds};
+use super::sizes::Messages;
 
 const WIDTH: usize = 112;
 /// The grid has no more cells across than this, nor smaller ones than the usual.
@@ -64,6 +65,11 @@ impl Draft<'_> {
             text,
             "warm_up = {} # Clients are sent the world in these frames, which are not counted.",
             clock.warm_up
+        )?;
+        writeln!(
+            text,
+            "recorded_at = {} # The tick rate that these frames and the paths are for.",
+            clock.tick_rate
         )?;
         writeln!(text, "\n[settings]\ntick_rate = {}", clock.tick_rate)?;
         self.write_sync(text)?;
@@ -175,7 +181,7 @@ impl Draft<'_> {
         } else {
             writeln!(text, "count = {count}")?;
         }
-        if let Some((bits, rate)) = class.sizes.messages {
+        if let Some(Messages { bits, rate }) = class.sizes.messages {
             writeln!(
                 text,
                 "\n[actors.{}] # `posewire simulate` encodes real ones in their place.",

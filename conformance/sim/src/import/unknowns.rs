@@ -2,22 +2,19 @@
 
 use super::cast::Reach;
 use super::draft::{Class, Draft};
+use crate::words::some_of;
 
 /// With less play than this, in seconds, rates are rough.
 const SHORT: f64 = 5.0;
 /// A class whose load is further than this from the capture's is pointed out.
 const TOLERANCE: f64 = 0.15;
-const NAMED_CLASSES: usize = 6;
 
 pub(super) fn unknowns(draft: &Draft<'_>, is_tick_rate_given: bool) -> Vec<String> {
     let clock = draft.clock;
     let mut lines = Vec::new();
     let mut tell = |applies: bool, line: String| lines.extend(applies.then_some(line));
     let names = |is_it: &dyn Fn(&Class<'_>) -> bool| {
-        let all: Vec<_> = draft.classes.iter().filter(|it| is_it(it)).map(|it| &*it.name).collect();
-        let more = all.len().saturating_sub(NAMED_CLASSES);
-        let named = all[..all.len() - more].join(", ");
-        if more > 0 { format!("{named} and {more} more") } else { named }
+        some_of(draft.classes.iter().filter(|it| is_it(it)).map(|it| it.name.clone()))
     };
 
     let rate = clock.tick_rate;
@@ -49,6 +46,13 @@ pub(super) fn unknowns(draft: &Draft<'_>, is_tick_rate_given: bool) -> Vec<Strin
         !near.is_empty(),
         format!(
             "Cull distances: they are fitted to give the capture's load for {near}. No other class has one."
+        ),
+    );
+    let merged = names(&|class| class.sizes.is_merged);
+    tell(
+        !merged.is_empty(),
+        format!(
+            "The size of one update of {merged}: more came than there are frames at {rate} Hz, so `bits` is that of several."
         ),
     );
     let partial = names(&|class| class.cast.reach == Reach::AsOneClient);

@@ -24,6 +24,8 @@ pub(super) struct Group {
     pub members: Vec<Member>,
     /// It stands for traffic that a simulation makes for itself.
     pub is_graph_only: bool,
+    /// Its members come or go by themselves, so an event may find none.
+    pub is_transient: bool,
     /// Its members never spawn.
     pub is_left_out: bool,
 }
@@ -56,6 +58,7 @@ impl Group {
             traits: Traits::default(),
             members: Vec::new(),
             is_graph_only: false,
+            is_transient: false,
             is_left_out: false,
         }
     }
@@ -118,6 +121,8 @@ pub(super) fn read<'a>(
         let parent = fields.take("dependent_of")?;
         let source = fields.take("spawn_at")?;
         let is_graph_only = fields.take("graph_only")?.unwrap_or(false);
+        let is_transient =
+            fields.has("spawn_rate") || fields.has("paths") || traits.lifetime > Some(0.0);
         let lives = bodies::read(&mut fields, stage)?;
         spawn.settings = changes(&fields)?;
 
@@ -140,7 +145,14 @@ pub(super) fn read<'a>(
         };
         let members = (0..).zip(lives).map(member).collect();
         let line = fields.line();
-        groups.push(Group { line, traits, members, is_graph_only, ..Group::new(ids, spawn) });
+        groups.push(Group {
+            line,
+            traits,
+            members,
+            is_graph_only,
+            is_transient,
+            ..Group::new(ids, spawn)
+        });
         links.push(Relations { fields, owner, parent, source });
     }
     Ok((groups, links))
@@ -172,6 +184,9 @@ pub(super) fn link(
         };
         let parents = actors("dependent_of", parent)?;
         let sources = actors("spawn_at", source)?;
+        if sources.clone().any(|id| group.ids.contains(&id)) {
+            return Err(fields.error("spawn_at", "a group cannot spawn at its own members"));
+        }
         let has_own_course = |member: &Member| {
             matches!(member.body.motion, Motion::Wander { .. } | Motion::Trace(_) | Motion::Path(_))
         };

@@ -37,6 +37,13 @@ type Paths = Vec<Vec<Waypoint>>;
 
 pub(super) fn read(fields: &mut Fields<'_>, stage: &mut Stage<'_, '_>) -> Result<Vec<Life>, Error> {
     let first_frame = fields.number("frame", 0..=SCENARIO_FRAMES)?.unwrap_or(0);
+    if fields.has("count") && (fields.has("trace") || fields.has("paths")) {
+        let why = "each path is one actor, so `count` cannot be set: add a group that wanders";
+        return Err(fields.error("count", why));
+    }
+    if fields.has("until") && !fields.has("spawn_rate") {
+        return Err(fields.error("until", "`until` needs `spawn_rate`"));
+    }
     if let Some(file) = fields.take::<String>("trace")? {
         return traced(fields, &file, first_frame, stage);
     }

@@ -35,11 +35,21 @@ pub(crate) struct Fields<'a> {
     taken: Vec<(String, usize)>,
     /// The keys whose values were given as the engine keeps them, squared.
     squared: Vec<&'static str>,
+    /// Our keys, each with the engine's name under which it was given.
+    renamed: Vec<(&'static str, &'static str)>,
 }
 
 impl<'a> Fields<'a> {
     fn new(source: &'a Source<'a>, offset: usize, table: DeTable<'a>) -> Self {
-        Self { source, offset, table, asked: Vec::new(), taken: Vec::new(), squared: Vec::new() }
+        Self {
+            source,
+            offset,
+            table,
+            asked: Vec::new(),
+            taken: Vec::new(),
+            squared: Vec::new(),
+            renamed: Vec::new(),
+        }
     }
 
     /// The top of the document.
@@ -50,7 +60,13 @@ impl<'a> Fields<'a> {
     /// A mistake at a key, or at the table if it has no such key.
     pub fn error(&self, key: &str, message: impl Display) -> Error {
         let taken = self.taken.iter().find(|(name, _)| name == key).map(|&(_, offset)| offset);
-        self.source.error(taken.or_else(|| find(&self.table, key)).unwrap_or(self.offset), message)
+        let offset = taken.or_else(|| find(&self.table, key)).unwrap_or(self.offset);
+        match self.renamed.iter().find(|(ours, _)| *ours == key) {
+            Some((_, given)) => {
+                self.source.error(offset, format!("`{given}` gives `{key}`, and {message}"))
+            }
+            None => self.source.error(offset, message),
+        }
     }
 
     /// The model's refusal, at the key that it names.
@@ -211,9 +227,12 @@ impl Fields<'_> {
         self.source.is_override(own.max(others)).then_some(own > others)
     }
 
-    /// Whether the table has a key, and if so whether from an override.
-    pub fn is_overridden(&self, key: &str) -> Option<bool> {
-        self.offset_of(key).map(|offset| self.source.is_override(offset))
+    pub fn has(&self, key: &str) -> bool {
+        self.table.contains_key(key)
+    }
+
+    pub fn is_overridden(&self, key: &str) -> bool {
+        self.offset_of(key).is_some_and(|offset| self.source.is_override(offset))
     }
 
     pub fn discard(&mut self, key: &str) {
@@ -221,7 +240,8 @@ impl Fields<'_> {
         self.squared.retain(|other| *other != key);
     }
 
-    pub fn rename(&mut self, old: &str, new: &'static str) {
+    pub fn rename(&mut self, old: &'static str, new: &'static str) {
+        self.renamed.push((new, old));
         if let Some(value) = self.table.remove(old) {
             self.table.insert(Spanned::new(value.span(), new.into()), value);
         }

@@ -4,9 +4,7 @@ use posewire_model::graph::ConnectionId;
 
 use super::Scenario;
 use super::tally::{Counts, Tally, Turns};
-
-/// No more starved classes than this are named in a sentence.
-const NAMED_CLASSES: usize = 3;
+use crate::words::{percent, some_of};
 
 /// A run's totals, as rates for one client.
 #[derive(Clone, Debug)]
@@ -17,6 +15,8 @@ pub struct Load {
     pub clients: Vec<(String, ClientLoad)>,
     /// In the order of the setup's classes.
     pub classes: Vec<ClassLoad>,
+    /// The sends in a client's turn that were left when a node's own budget ran out.
+    left_by_nodes: Option<f64>,
 }
 
 /// What a client was sent, while it had a viewer.
@@ -48,6 +48,8 @@ pub struct ClassLoad {
     pub data_hz: Option<f64>,
     /// The share of its tries in which the budget had run out.
     pub starved: f64,
+    /// Whether a client ever had no channel left for one.
+    pub is_refused: bool,
     /// The longest that a starved one then waited, in seconds.
     pub longest_wait: f64,
 }
@@ -91,6 +93,7 @@ impl ClassLoad {
             hz: rate(counts.sends as f64),
             data_hz: rate((counts.sends + counts.fast_sends - counts.empty) as f64),
             starved: ratio(counts.starved as f64, counts.starved + counts.sends).unwrap_or(0.0),
+            is_refused: counts.refused > 0,
             longest_wait: f64::from(counts.longest_wait) / tick_rate,
         }
     }
@@ -106,6 +109,8 @@ impl Load {
         };
         let classes = scenario.setup().classes.iter().zip(&tally.classes);
         Self {
+            left_by_nodes: ratio(tally.work.left_by_nodes as f64, all.all)
+                .filter(|&left| left > 0.0),
             mean: ClientLoad::new(&tally.total, &all, tick_rate),
             clients: (0..).zip(tally.connections.iter().zip(&tally.turns)).map(client).collect(),
             classes: classes
@@ -134,36 +139,40 @@ impl Load {
         if let Some((name, load)) = busiest.filter(|it| kilobytes(&it.1) != kilobytes(&self.mean)) {
             lines.push(format!("Busiest: {name}, {}, {}.", kilobytes(load), load.against_budget()));
         }
-        lines.extend(self.starvation());
+        let shortages = [self.starvation(), self.other_shortages()].concat();
+        lines.extend(shortages.is_empty().then(|| "Nothing starved.".to_owned()));
+        lines.extend(shortages);
         lines
     }
 
     fn starvation(&self) -> Vec<String> {
         let mut starved: Vec<_> = self.classes.iter().filter(|class| class.starved > 0.0).collect();
         if starved.is_empty() {
-            return vec!["Nothing starved.".to_owned()];
+            return Vec::new();
         }
         starved.sort_by(|a, b| b.starved.total_cmp(&a.starved));
-        let rate = |class: &&ClassLoad| {
-            let [hz, allowed] = [class.hz, class.allowed_hz].map(|hz| hz.unwrap_or(0.0));
-            format!("{} gets {hz:.1} of {allowed:.1} Hz", class.name)
-        };
-        let mut named: Vec<String> = starved.iter().take(NAMED_CLASSES).map(rate).collect();
-        if starved.len() > NAMED_CLASSES {
-            named.push(format!("and {} more", starved.len() - NAMED_CLASSES));
-        }
-        let frames = match self.mean.saturated * 100.0 {
-            ..0.1 => "under 0.1".to_owned(),
-            percent => format!("{percent:.1}"),
-        };
-        let clients = self.clients.iter().filter(|(_, load)| load.saturated > 0.0).count();
+        let share = |class: &&ClassLoad| format!("{} {}", class.name, percent(class.starved));
         vec![
             format!(
-                "The budget ran out in {frames}% of frames, on {clients} of {} clients.",
+                "The budget ran out in {} of frames, on {} of {} clients.",
+                percent(self.mean.saturated),
+                self.clients.iter().filter(|(_, load)| load.saturated > 0.0).count(),
                 self.clients.len()
             ),
-            format!("Starved: {}.", named.join(", ")),
+            format!("Starved, as a share of tries: {}.", some_of(starved.iter().map(share))),
         ]
+    }
+
+    /// What keeps actors from a client whatever its budget is.
+    fn other_shortages(&self) -> Vec<String> {
+        let refused = self.classes.iter().filter(|class| class.is_refused);
+        let refused = some_of(refused.map(|class| class.name.clone()));
+        let channels =
+            (!refused.is_empty()).then(|| format!("No channel was left for: {refused}."));
+        let nodes = self.left_by_nodes.map(|left| {
+            format!("A spatial frequency node's own budget ran out, and left {left:.1} sends in a client's turn.")
+        });
+        channels.into_iter().chain(nodes).collect()
     }
 
     /// The headings of [`rows`](Self::rows).

@@ -51,7 +51,7 @@ pub use error::Error;
 pub use load::{ClassLoad, ClientLoad, Load};
 pub use map::map;
 pub(crate) use motion::between;
-pub use rates::Rates;
+pub use rates::{Found, Rates};
 pub use run::Run;
 pub use sync::{MessageName, SyncPlan};
 pub use tally::{Counts, Tally};
@@ -85,17 +85,21 @@ pub struct Scenario {
 pub struct Overrides<'a> {
     /// Each is a dotted key and a TOML value, in which a string needs no quotes.
     pub values: &'a [(&'a str, &'a str)],
-    /// From `--ini`.
-    pub rates: Rates,
+    /// The name and the text of each file of `--ini`.
+    pub ini_files: &'a [(String, String)],
 }
 
-/// The rates of the files that the key `ini` names.
-fn named_rates(root: &mut Fields<'_>, read_file: &mut ReadFile<'_>) -> Result<Rates, Error> {
+/// The rates of the files that the key `ini` names, and of some that come after them.
+fn all_rates(
+    root: &mut Fields<'_>,
+    later: &[(String, String)],
+    read_file: &mut ReadFile<'_>,
+) -> Result<Rates, Error> {
     let names = root.names("ini")?.unwrap_or_default();
     let read = |name: String| read_file(&name).map(|text| (name, text));
     let files: Result<Vec<_>, _> = names.into_iter().take(INI_FILES + 1).map(read).collect();
     let files = files.map_err(|why| root.error("ini", why))?;
-    Rates::read(&files).map_err(|error| root.error("ini", error))
+    Rates::read(&[&files, later].concat()).map_err(|error| root.error("ini", error))
 }
 
 impl Scenario {
@@ -128,7 +132,9 @@ impl Scenario {
         let frames = root.number("frames", 1..=SCENARIO_FRAMES)?.unwrap_or(300);
         let warm_up = root.number("warm_up", 0..=SCENARIO_FRAMES)?.unwrap_or(0);
         let seed = root.take("seed")?.unwrap_or(0);
-        let rates = named_rates(&mut root, read_file)?;
+        let recorded_at = root.number("recorded_at", 1..=u32::MAX)?;
+        let flag_rates = Rates::read(overrides.ini_files)?;
+        let rates = all_rates(&mut root, overrides.ini_files, read_file)?;
         let settings = root.table("settings")?;
         let nodes = root.tables("nodes")?;
         let classes = root.tables("classes")?;
@@ -139,24 +145,24 @@ impl Scenario {
         let paths = root.table("paths")?.rest()?;
         root.finish()?;
 
-        let ini_rate = |pick: fn(&Rates) -> Option<u32>| IniRate {
-            of_flag: pick(&overrides.rates),
-            of_key: pick(&rates),
+        let ini_rate = |pick: fn(&Rates) -> &Option<Found>| IniRate {
+            number: pick(&rates).as_ref().map(|found| found.number),
+            is_from_flag: pick(&flag_rates).is_some(),
         };
-        let (setup, traits) = setup::read(settings, ini_rate(|it| it.tick_rate), nodes, classes)?;
+        let (setup, traits) = setup::read(settings, ini_rate(|it| &it.tick_rate), nodes, classes)?;
         let mut names = Names::new(&setup);
         let tick_rate = setup.settings.tick_rate;
         let random = Pcg64::seed_from_u64(seed);
         let mut stage = Stage { frames, tick_rate, random, paths, path_bytes: 0, read_file };
         let (mut groups, links) = actors::read(actors, &setup, &traits, &mut names, &mut stage)?;
-        let client_rate = ini_rate(|it| it.bytes_per_second);
+        let client_rate = ini_rate(|it| &it.bytes_per_second);
         let connection_plans =
             connections::read(connections, &mut names, &mut groups, client_rate)?;
         actors::link(links, &names, &mut groups)?;
         let events = events.into_iter().map(|event| Event::read(event, &mut names));
         let events = events.collect::<Result<_, _>>()?;
-        let notes = rates.notes;
-        Ok(Self {
+        let notes = Vec::new();
+        let mut scenario = Self {
             frames,
             warm_up,
             seed,
@@ -167,7 +173,31 @@ impl Scenario {
             groups,
             connection_plans,
             events,
-        })
+        };
+        scenario.write_notes(rates, recorded_at);
+        Ok(scenario)
+    }
+
+    fn write_notes(&mut self, rates: Rates, recorded_at: Option<u32>) {
+        let tick_rate = self.tick_rate();
+        self.notes = rates.notes;
+        if let Some(Found { origin, .. }) = rates.tick_rate.filter(|it| it.number == tick_rate) {
+            self.notes.push(format!("{tick_rate} Hz, from {origin}"));
+        }
+        let mut budgets = self.connection_plans.iter().map(|plan| plan.client.bytes_per_second);
+        let is_used = |found: &Found| budgets.any(|budget| budget == found.number);
+        if let Some(Found { number, origin }) = rates.bytes_per_second.filter(is_used) {
+            self.notes.push(format!("{number} bytes a second, from {origin}"));
+        }
+        if let Some(recorded) = recorded_at.filter(|&recorded| recorded != tick_rate) {
+            self.notes.push(format!(
+                "its frames and paths were recorded at {recorded} Hz, so at {tick_rate} Hz they play at the \
+                 wrong speed; import the capture again with --tick-rate {tick_rate}"
+            ));
+        }
+        if self.warm_up >= self.frames {
+            self.notes.push("it ends within its `warm_up`, so every frame is counted".to_owned());
+        }
     }
 
     /// How many frames it lasts. A run may go on for longer.
@@ -190,7 +220,7 @@ impl Scenario {
         &self.sync
     }
 
-    /// What was found in the ini files that it names.
+    /// Where its rates came from, and what may surprise in it.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

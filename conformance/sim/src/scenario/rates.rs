@@ -32,37 +32,41 @@ enum Holder {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Rates {
     /// Frames a second.
-    pub tick_rate: Option<u32>,
+    pub tick_rate: Option<Found>,
     /// Each connection's budget.
-    pub bytes_per_second: Option<u32>,
-    /// Where each came from, and what was passed over.
+    pub bytes_per_second: Option<Found>,
+    /// What was passed over.
     pub notes: Vec<String>,
 }
 
-/// One rate, as the files of `--ini` give it and as those that the scenario names do.
+/// A rate that an ini file sets.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Found {
+    /// Its value.
+    pub number: u32,
+    /// The words that say where it is from.
+    pub origin: String,
+}
+
+/// One rate, as all the ini files together give it.
 #[derive(Clone, Copy)]
 pub(super) struct IniRate {
-    pub of_flag: Option<u32>,
-    pub of_key: Option<u32>,
+    pub number: Option<u32>,
+    /// Whether a file of `--ini` sets it.
+    pub is_from_flag: bool,
 }
 
 impl IniRate {
     /// The value that replaces a table's. `--set` outranks `--ini`, which outranks the scenario's own
     /// value, which outranks the files that it names.
     pub fn replacing(self, fields: &Fields<'_>, key: &str) -> Option<u32> {
-        match fields.is_overridden(key) {
-            Some(true) => None,
-            Some(false) => self.of_flag,
-            None => self.of_flag.or(self.of_key),
-        }
+        let outranks = !fields.has(key) || (self.is_from_flag && !fields.is_overridden(key));
+        self.number.filter(|_| outranks)
     }
 }
 
 /// Each entry that matters, with the name of its file.
 struct Config<'a>(Vec<(&'a str, Entry)>);
-
-/// A value, and the words that say where it is from.
-type Found = (u32, String);
 
 impl Rates {
     /// Reads files, each given as its name and its text. A later one overrides an earlier one.
@@ -74,18 +78,10 @@ impl Rates {
         let tick_rate = config.number(Holder::Driver, TICK_KEY, TICK_RATE)?;
         let rate = config.client_rate()?;
         let mut notes = config.misplaced();
-        notes.extend(tick_rate.iter().map(|(hz, from)| format!("{hz} Hz, from {from}")));
-        notes.extend(
-            rate.iter().map(|(bytes, from)| format!("{bytes} bytes a second, from {from}")),
-        );
         if tick_rate.is_none() && rate.is_none() {
             notes.push("the ini files set no tick rate and no client rate; a game has them in Config/DefaultEngine.ini".to_owned());
         }
-        Ok(Self {
-            tick_rate: tick_rate.map(|(hz, _)| hz),
-            bytes_per_second: rate.map(|(bytes, _)| bytes),
-            notes,
-        })
+        Ok(Self { tick_rate, bytes_per_second: rate, notes })
     }
 }
 
@@ -142,7 +138,7 @@ impl<'a> Config<'a> {
         let line = entry.line;
         match entry.whole_number().map_err(|error| Error::new(format!("{file}: {error}")))? {
             number if (1..=most).contains(&number) => {
-                Ok(Some((number, format!("{key} on line {line} of {file}"))))
+                Ok(Some(Found { number, origin: format!("{key} on line {line} of {file}") }))
             }
             _ => Err(Error::new(format!("{file}: line {line}: {key} must be from 1 to {most}"))),
         }
@@ -159,9 +155,10 @@ impl<'a> Config<'a> {
             }
         }
         Ok(match given.into_iter().min() {
-            Some((rate, _)) if rate > STOCK_RATE && !stock.is_empty() => {
+            Some(least) if least.number > STOCK_RATE && !stock.is_empty() => {
                 let keys = stock.join(" and ");
-                Some((STOCK_RATE, format!("the engine's own {keys}, which the files do not raise")))
+                let origin = format!("the engine's own {keys}, which the files do not raise");
+                Some(Found { number: STOCK_RATE, origin })
             }
             least => least,
         })

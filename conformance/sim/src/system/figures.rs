@@ -5,12 +5,16 @@ use std::collections::BTreeMap;
 use posewire_model::predict::Kind;
 
 use super::Options;
-use crate::scenario::Load;
+use crate::scenario::{ClassLoad, Load};
 use crate::score::{Errors, Roughness};
 use crate::wire::SyncMessage;
 
 /// IPv4 and UDP.
 const HEADER_BYTES: u64 = 28;
+/// For what is not framed: about what the engine puts before a bunch and a packet, and what a packet holds.
+const BUNCH_HEADER_BITS: u64 = 32;
+const PACKET_HEADER_BYTES: u64 = 11;
+const PACKET_BYTES: u64 = 1024;
 
 /// The results of a simulation.
 #[derive(Clone, Debug)]
@@ -26,8 +30,8 @@ pub struct Outcome {
     pub clients: u32,
     /// What the budgets were charged with: every actor at its size in the scenario, and the messages.
     pub load: Load,
-    /// Whether the budget ever ran out before the replicator's turn.
-    pub has_replicator_starved: bool,
+    /// The replicator's class, among those of the load.
+    pub(super) replicator: Option<ClassLoad>,
     /// Over every client.
     pub figures: Figures,
     /// Over a few clients, for each interval of the sweep and then each predictor.
@@ -62,6 +66,9 @@ pub struct Traffic {
     pub wire_bytes: u64,
     /// Of all other actors, as the scenario sizes them. They are not framed.
     pub other_bits: u64,
+    /// Of what the figures above leave out: the rest of each pawn's size in the scenario, and the
+    /// headers that other actors would need.
+    pub estimated_bits: u64,
     /// Datagrams sent.
     pub datagrams: u64,
     /// Those that the link lost.
@@ -95,6 +102,25 @@ impl Traffic {
         self.lost_datagrams += u64::from(is_lost);
     }
 
+    pub(super) fn add_other(&mut self, bits: u32) {
+        self.other_bits += u64::from(bits);
+        self.estimated_bits += if bits > 0 { BUNCH_HEADER_BITS } else { 0 };
+    }
+
+    /// The bytes and the datagrams so far.
+    pub(super) fn mark(&self) -> (f64, u64) {
+        (self.all_bytes(), self.datagrams)
+    }
+
+    /// Adds the datagrams that a turn needs beyond those that were framed since its mark.
+    pub(super) fn end_turn(&mut self, (bytes, datagrams): (f64, u64)) {
+        let framed = self.datagrams - datagrams;
+        let payload =
+            ((self.all_bytes() - bytes).ceil() as u64).saturating_sub(framed * HEADER_BYTES);
+        let more = payload.div_ceil(PACKET_BYTES).saturating_sub(framed);
+        self.estimated_bits += more * 8 * (HEADER_BYTES + PACKET_HEADER_BYTES);
+    }
+
     pub(super) fn add_message(&mut self, message: &SyncMessage, datagrams: usize, is_lost: bool) {
         let bits = message.bits().len() as u64;
         self.sync_bits += bits;
@@ -107,7 +133,7 @@ impl Traffic {
     }
 
     /// The bytes of each part of the traffic, with a name for a key and words for a table.
-    pub fn parts(&self) -> [(&'static str, &'static str, f64); 6] {
+    pub fn parts(&self) -> [(&'static str, &'static str, f64); 7] {
         let [sync, movement, other] =
             [self.sync_bits, self.movement_bits, self.other_bits].map(|bits| bits as f64 / 8.0);
         let wire = self.wire_bytes as f64;
@@ -117,13 +143,14 @@ impl Traffic {
             ("framing", "framing, UDP and IP", wire - sync - movement),
             ("wire", "those three, on the wire", wire),
             ("other", "other actors, unframed", other),
+            ("estimated", "the rest, estimated", self.estimated_bits as f64 / 8.0),
             ("all", "in all", self.all_bytes()),
         ]
     }
 
     /// Of what was framed, and of the other actors.
     pub fn all_bytes(&self) -> f64 {
-        self.wire_bytes as f64 + self.other_bits as f64 / 8.0
+        self.wire_bytes as f64 + (self.other_bits + self.estimated_bits) as f64 / 8.0
     }
 
     /// The messages that were due, and that the graph never sent.
@@ -228,10 +255,13 @@ impl Outcome {
         let traffic = &self.figures.traffic;
         let mut lines = self.load.headlines();
         if traffic.messages_unsent() > 0 {
-            let why = match (self.has_replicator_starved, traffic.messages) {
-                (true, _) => "the budget ran out before the replicator's turn",
-                (false, 0) => "the graph never sent the replicator",
-                (false, _) => "the graph does not send the replicator in every frame",
+            let why = match &self.replicator {
+                Some(class) if class.is_refused => "no channel was left for the replicator",
+                Some(class) if class.starved > 0.0 => {
+                    "the budget ran out before the replicator's turn"
+                }
+                _ if traffic.messages == 0 => "the graph never sent the replicator",
+                _ => "the graph does not send the replicator in every frame",
             };
             let unsent = traffic.messages_unsent();
             lines.push(format!(
@@ -240,6 +270,28 @@ impl Outcome {
             ));
         }
         lines
+    }
+
+    /// Whether no message was sent, and no shortage explains it.
+    pub fn is_replicator_unreached(&self) -> bool {
+        let is_tried = self.replicator.as_ref().is_some_and(|class| class.actors > 0.0);
+        self.options.message.is_some() && self.figures.traffic.messages == 0 && !is_tried
+    }
+
+    /// The intervals of a sweep share one run of the graph, which misleads if the budget matters.
+    pub fn sweep_caution(&self) -> Option<String> {
+        let sync = |run: &Figures| run.traffic.for_a_client(run.traffic.sync_bits as f64 / 8.0);
+        let more = self.sweep.iter().map(sync).reduce(f64::max)? - sync(&self.figures);
+        let would_starve = self.load.clients.iter().any(|(_, load)| {
+            load.saturated > 0.0 || load.budget.is_some_and(|it| load.bytes_per_second + more > it)
+        });
+        would_starve.then(|| {
+            format!(
+                "The budget matters here, and every row has what starved at interval {}. \
+                 For each interval's own starvation, use --set sync.interval=A,B,C.",
+                self.options.interval
+            )
+        })
     }
 
     /// What was run, in a sentence.

@@ -143,7 +143,7 @@ impl<'a> Simulation<'a> {
         let load = Load::new(&self.tally, scenario);
         let replicators = load.classes.iter().find(|class| class.name == scenario.sync().class);
         Outcome {
-            has_replicator_starved: replicators.is_some_and(|class| class.starved > 0.0),
+            replicator: replicators.cloned(),
             load,
             frames: self.tally.frames,
             tick_rate: scenario.setup().settings.tick_rate,

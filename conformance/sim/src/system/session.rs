@@ -121,6 +121,7 @@ impl Session {
         message: Option<Rc<SyncMessage>>,
         traffic: &mut Traffic,
     ) -> Result<(), Error> {
+        let mark = traffic.mark();
         if let Some(message) = &message {
             self.framer.sync(REPLICATOR_CHANNEL, message.bits())?;
             self.queued.resize(self.framer.queued() - 1, Content::Part);
@@ -157,6 +158,7 @@ impl Session {
                 self.lost.push_back(SentPacket { due, packet, contents });
             }
         }
+        traffic.end_turn(mark);
         traffic.client_seconds += 1.0 / frame.tick_rate();
         if let Some(message) = message {
             traffic.add_message(&message, datagrams, is_broken);
@@ -187,7 +189,7 @@ impl Session {
             let Some((player, pawn)) =
                 frame.players.owner(sent.actor).filter(|(player, _)| *player != self.id.index())
             else {
-                traffic.other_bits += u64::from(sent.bits);
+                traffic.add_other(sent.bits);
                 continue;
             };
             if self.open.insert(player, sent.actor).is_none() {
@@ -197,9 +199,11 @@ impl Session {
             let movement = proxies::movement(&pawn, frame.options.version);
             self.framer.movement(channel(player), &movement, proxies::SETTINGS)?;
             let mut measure = Writer::measuring(frame.options.version);
-            traffic.movement_bits += measure
+            let bits = measure
                 .movement(&movement, proxies::SETTINGS)
                 .map_or(0, |()| measure.position() as u64);
+            traffic.movement_bits += bits;
+            traffic.estimated_bits += u64::from(sent.bits).saturating_sub(bits);
             self.queued.push(Content::Movement { player, movement: Box::new(movement) });
         }
         Ok(())

@@ -182,6 +182,9 @@ pub struct Work {
     pub refiled: u64,
     /// Grids that were built again.
     pub rebuilds: u64,
+    /// Sends that were due when a spatial frequency node's own budget ran out.
+    #[doc(hidden)]
+    pub left_by_nodes: u64,
 }
 
 impl std::ops::AddAssign for Work {
@@ -191,5 +194,6 @@ impl std::ops::AddAssign for Work {
         self.sorted += more.sorted;
         self.refiled += more.refiled;
         self.rebuilds += more.rebuilds;
+        self.left_by_nodes += more.left_by_nodes;
     }
 }

@@ -8,6 +8,9 @@ use crate::failure::{Failure, Result, note};
 use crate::input::Source;
 use crate::survey::{self, Part};
 
+/// In seconds.
+const SHORT: f64 = 5.0;
+
 pub fn run(arguments: &Arguments, source: Source) -> Result {
     if arguments.client_fps.is_some() {
         return Err(Failure::cannot_run(
@@ -33,6 +36,12 @@ pub fn run(arguments: &Arguments, source: Source) -> Result {
     if arguments.tick_rate.is_none() {
         let rate = sending.tick_rate;
         note(format!("{rate} Hz is a guess from when packets came; --tick-rate gives another"));
+    }
+    let seconds = pawns.recording.frames().count() as f64 / sending.tick_rate;
+    if seconds < SHORT {
+        note(format!(
+            "it has only {seconds:.1} s, and the first is not scored, so the figures are rough"
+        ));
     }
     trace::play(arguments, &name, &pawns.recording, sending)
 }

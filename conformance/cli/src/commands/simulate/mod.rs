@@ -88,6 +88,17 @@ const USUAL_RATE: f64 = 5.0;
 const SWEPT_RATES: [f64; 7] = [15.0, 10.0, 7.5, 5.0, 3.0, 2.0, 1.0];
 
 pub fn run(arguments: &Arguments) -> Result {
+    let flags = [
+        ("--interval", "sync.interval", arguments.interval.is_some()),
+        ("--message", "sync.message", arguments.message.is_named()),
+    ];
+    if let Some((flag, key, _)) =
+        flags.iter().find(|(_, key, is_given)| *is_given && arguments.scenario.sets(key))
+    {
+        return Err(Failure::cannot_run(format!(
+            "{flag} would override --set {key}: give one of them"
+        )));
+    }
     let contents = arguments.scenario.contents()?;
     let variants = arguments.scenario.variants(&contents)?;
     let files = [&arguments.report, &arguments.pcap, &arguments.received];
@@ -107,11 +118,10 @@ pub fn run(arguments: &Arguments) -> Result {
     }
     drop(progress);
 
-    let is_silent = |outcome: &Outcome| {
-        let is_unsent = outcome.options.message.is_some() && outcome.figures.traffic.messages == 0;
-        is_unsent && !outcome.has_replicator_starved
-    };
-    if outcomes.iter().any(|(_, outcome)| is_silent(outcome)) {
+    if !arguments.sweep.is_empty() && outcomes.iter().all(|(_, outcome)| outcome.sweep.is_empty()) {
+        note("with no message there are no intervals to sweep");
+    }
+    if outcomes.iter().any(|(_, outcome)| outcome.is_replicator_unreached()) {
         note(
             "the graph never sent the replicator: check that each connection has a viewer, and its class a route",
         );

@@ -14,12 +14,7 @@ use crate::prediction::{cell, figure, rounded};
 use crate::variants::Choices;
 
 /// The keys that came after the first release, whose CSV has its columns before theirs.
-const LATER_COLUMNS: [&str; 4] = [
-    "client_bytes_per_second_all",
-    "server_bytes_per_second_all",
-    "messages_due",
-    "messages_unsent",
-];
+const LATER_ENDINGS: [&str; 4] = ["_estimated", "_all", "_due", "_unsent"];
 
 pub fn write(
     out: &mut Output,
@@ -50,7 +45,9 @@ pub fn write(
             load::write(out, &outcome.headlines(), &outcome.load)?;
             write_traffic(out, outcome)?;
             write_errors(out, &outcome.figures)?;
-            write_sweep(out, &sweep(outcome))?;
+            if with_sweep {
+                write_sweep(out, outcome)?;
+            }
         }
         (Format::Table, _) => {
             let columns = outcomes.iter().map(|(choices, outcome)| column(choices, outcome));
@@ -58,7 +55,7 @@ pub fn write(
             for (choices, outcome) in outcomes.iter().filter(|_| with_sweep) {
                 let values = choices.0.iter().map(|(key, value)| format!("{key}={value}"));
                 writeln!(out, "\nWith {}", printable(&values.collect::<Vec<_>>().join(", ")))?;
-                write_sweep(out, &outcome.sweep)?;
+                write_sweep(out, outcome)?;
             }
         }
     }
@@ -68,7 +65,8 @@ pub fn write(
 fn csv_row(choices: &Choices, kind: &str, mut record: Json) -> Column {
     let classes = record.as_object_mut().and_then(|record| record.shift_remove("classes"));
     let mut cells = output::rows("value", &record).concat();
-    let is_later = |key: &str| LATER_COLUMNS.contains(&key) || load::KEYS.contains(&key);
+    let is_later =
+        |key: &str| LATER_ENDINGS.iter().any(|end| key.ends_with(end)) || load::KEYS.contains(&key);
     cells.sort_by_key(|(key, _)| is_later(key));
     let classes = output::rows("value", &json!({ "class": classes })).concat();
     [choices.0.clone(), vec![("type".to_owned(), kind.to_owned())], cells, classes].concat()
@@ -182,7 +180,8 @@ fn write_errors(out: &mut Output, Figures { accuracy, .. }: &Figures) -> Result 
     Ok(())
 }
 
-fn write_sweep(out: &mut Output, sweep: &[Figures]) -> Result {
+fn write_sweep(out: &mut Output, outcome: &Outcome) -> Result {
+    let sweep = &outcome.sweep;
     if sweep.is_empty() {
         return Ok(());
     }
@@ -200,5 +199,6 @@ fn write_sweep(out: &mut Output, sweep: &[Figures]) -> Result {
             .push(cells.into_iter().chain(runs.iter().map(|run| cell(run.accuracy.far.mean(), 1))));
     }
     writeln!(out, "\nMean error when far, in cm, over up to four clients:")?;
-    Ok(table.write_aligned(out, &[])?)
+    table.write_aligned(out, &[])?;
+    Ok(outcome.sweep_caution().map_or(Ok(()), |caution| writeln!(out, "{caution}"))?)
 }

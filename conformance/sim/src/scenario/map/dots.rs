@@ -1,17 +1,18 @@
 //! The actors on the map. Colour is the class, and form is what the clients have of the actor.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use posewire_model::graph::{ActorId, Connection};
 
 use super::legend::Legend;
 use crate::scenario::Run;
+use crate::scenario::actors::Group;
 
 /// In the order of the classes that have actors. Any more classes take these again.
 const COLOURS: [&str; 10] = [
-    "#0072b2", "#cc79a7", "#d55e00", "#009e73", "#e6b000", "#8c6d4f", "#56b4e9", "#7a3db8",
+    "#0072b2", "#d55e00", "#009e73", "#e6b000", "#8c6d4f", "#cc79a7", "#56b4e9", "#7a3db8",
     "#8fb032", "#006b6b",
 ];
 const GREY: &str = "#5b6470";
@@ -70,8 +71,13 @@ impl<'a> Dots<'a> {
         // A class keeps its colour whichever of the others are in view.
         let classes = &run.scenario().setup().classes;
         let groups = &run.scenario().groups;
-        let has_actors = |name: &&String| groups.iter().any(|group| group.spawn.class == **name);
-        let used: Vec<&String> = classes.iter().map(|it| &it.name).filter(has_actors).collect();
+        let has_place = |group: &Group| group.members.iter().any(|it| it.body.location != [0.0; 3]);
+        // Classes with no place, such as game states, are the ones to take a colour again.
+        let (placed, others): (Vec<&Group>, Vec<&Group>) =
+            groups.iter().partition(|it| has_place(it));
+        let mut seen = BTreeSet::new();
+        let used = placed.into_iter().chain(others).map(|group| &group.spawn.class);
+        let used: Vec<&String> = used.filter(|class| seen.insert(*class)).collect();
         let class_dots = |(class, dots): (usize, _)| {
             let name = &classes[class].name;
             let place = used.iter().position(|other| *other == name).unwrap_or(0);

@@ -34,12 +34,12 @@ impl Run<'_> {
         match &event.action {
             Action::Once(op) => self.graph.apply(op),
             Action::Actors(group, change) => {
-                let groups = &self.scenario.groups;
-                if group.clone().next().is_some_and(|id| group_of(groups, ActorId(id)).is_left_out)
-                {
-                    return Ok(());
-                }
-                let chosen = self.chosen(group, event.pick, |run, id| run.is_alive(ActorId(id)));
+                let first =
+                    group.clone().next().map(|id| group_of(&self.scenario.groups, ActorId(id)));
+                let may_be_absent = first.is_some_and(|it| it.is_left_out || it.is_transient);
+                let mut chosen =
+                    self.chosen(group, event.pick, |run, id| run.is_alive(ActorId(id)));
+                chosen.retain(|&id| !may_be_absent || self.is_alive(ActorId(id)));
                 chosen.into_iter().try_for_each(|id| {
                     self.change_actor(ActorId(id), (id - group.start) as usize, change)
                 })

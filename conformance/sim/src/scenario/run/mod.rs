@@ -195,8 +195,10 @@ impl<'a> Run<'a> {
         let group = group_of(&self.scenario.groups, actor);
         let member = group.member(actor);
         if let Some(source) = member.source {
-            let is_gone = self.graph.world().actor(source).is_some() && !self.is_alive(source);
-            if is_gone {
+            // One that is later in the file spawns later in the same frame.
+            let is_due =
+                group_of(&self.scenario.groups, source).member(source).frame == member.frame;
+            if !self.is_alive(source) && !is_due {
                 return Ok(());
             }
             let Body { location, heading, .. } = self.bodies[source.index()];

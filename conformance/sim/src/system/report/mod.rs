@@ -102,8 +102,9 @@ headers. A rate is for one actor on one client.</p>\n{}",
 <p>Each point is one interval, and the lower the better. Error is the mean for far players, and roughness is
 how much a marker's step changes from frame to frame. Judge a predictor on both: <i>hold</i> jumps at every
 message, and is off the second plot. Up to four of the clients
-stand for the rest here, and have the same pawns at every interval.</p>
+stand for the rest here, and have the same pawns at every interval. <b>{}</b></p>
 <div class=\"pair\">{}{}</div>\n<p>The mean error of each predictor, in centimetres:</p>\n{}",
+            self.sweep_caution().unwrap_or_default(),
             error.svg(""),
             roughness.svg(""),
             table(columns, self.sweep.chunks(Kind::ALL.len()).map(row)),
@@ -120,7 +121,8 @@ stand for the rest here, and have the same pawns at every interval.</p>
         format!(
             "<h2>Bandwidth and loss</h2>
 <p>A message averages {} in {} datagrams, and is lost if any of its datagrams is. The link lost {} of {} datagrams, and so {} of
-{} messages. Other actors are counted at the sizes in the scenario, and are not in the figure for the wire.</p>
+{} messages. Other actors are counted at the sizes in the scenario, and are not in the figure for the wire. The rest
+is the headers that they would need, and what a pawn has beside its movement.</p>
 <div class=\"pair\">{}{}</div>\n",
             figure(traffic.bits_a_message(), 0, " bits"),
             figure(traffic.datagrams_a_message(), 2, ""),

@@ -100,12 +100,15 @@ impl Node for SpatialFrequency {
         }
         queue.sort_unstable();
         let mut bits = 0;
-        for (_, actor, is_fast) in queue {
+        let mut queue = queue.into_iter();
+        for (_, actor, is_fast) in queue.by_ref() {
             bits += if is_fast { gather.sender.send_fast(actor) } else { gather.send(actor) };
             if bits > u64::from(self.settings.budget) {
                 break;
             }
         }
+        let left = queue.filter(|&(_, _, is_fast)| !is_fast).count();
+        gather.sender.world.work.left_by_nodes += left as u64;
     }
 
     fn explain(&self, actor: ActorId, connection: &Connection, world: &World) -> Option<Reason> {
