@@ -108,7 +108,7 @@ impl Output {
         let open = || -> io::Result<Self> {
             if is_device(path) {
                 return Ok(Self {
-                    writer: buffered(Box::new(File::create(path)?)),
+                    writer: buffered(Box::new(File::options().write(true).open(path)?)),
                     unfinished: None,
                 });
             }
