@@ -43,6 +43,16 @@ fn commit_a_copy(copy: &Path) {
     }
 }
 
+/// Cargo would take what an earlier run built for fresh, since that run's checkout has not changed.
+fn forget_our_builds() {
+    let fingerprints = fs::read_dir(target().join("debug/.fingerprint")).into_iter().flatten();
+    for entry in fingerprints.map(Result::unwrap) {
+        if entry.file_name().to_string_lossy().starts_with("posewire") {
+            fs::remove_dir_all(entry.path()).unwrap();
+        }
+    }
+}
+
 /// Gives the lines that make cargo take the unpacked crates for those of the registry.
 fn package_and_unpack(repository: &Path, into: &Path) -> String {
     // What it leaves there could otherwise stand in for a package of the same version.
@@ -99,6 +109,7 @@ fn the_command_installs_and_works_outside_the_checkout() {
     let [repository, crates, from_git, from_crates] =
         ["repository", "crates", "from-git", "from-crates"].map(|name| scratch.path().join(name));
     commit_a_copy(&repository);
+    forget_our_builds();
 
     let url = format!("file:///{}", repository.to_str().unwrap().trim_start_matches('/'));
     let install = ["install", "--debug", "--locked", "--git", &url, "posewire-cli", "--root"];
