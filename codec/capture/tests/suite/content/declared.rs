@@ -3,9 +3,9 @@
 use posewire_capture::{Options, Property};
 use posewire_spec::Schema;
 
-use super::{DOOR, GAME, call, opened};
+use super::{DOOR, GAME, call, class, opened};
 use crate::support::bits::*;
-use crate::support::{Decoded, described, known};
+use crate::support::{Decoded, Talk, described, known};
 
 pub fn declaring(mut options: Options, given: &[(&str, u32, &str)]) -> Options {
     let property = |&(class, handle, ty): &(&str, u32, &str)| {
@@ -110,4 +110,27 @@ fn what_is_private_is_hidden_unless_it_is_asked_for() {
             (show_private, !show_private)
         );
     }
+}
+
+#[test]
+fn a_width_that_takes_in_the_next_properties_is_held_against_the_classs_own() {
+    let faults = |ty, checksum| {
+        let mut talk = Talk::new();
+        let values = update(&[(16, float(2.5)), (17, flag(true)), (18, uint(9, 8))]);
+        talk.open_checksummed(DOOR, "Door", checksum, values);
+        talk.capture.read(declaring(described(GAME), &[("Door", 16, ty)])).faults()
+    };
+    assert_eq!([faults("u32", None), faults("u41", None)], ["", "property 1"]);
+    // One that ends the block is believed, unless a checksum vouches for the class.
+    assert_eq!(
+        [faults("u57", None), faults("u57", class(GAME, "Door").checksum)],
+        ["", "property 1"]
+    );
+}
+
+#[test]
+fn a_type_whose_handle_was_never_reached_is_noted() {
+    let given = [("Door", 20, "u8"), ("Door", 77, "u8"), ("Door", 21, "u8")];
+    let decoded = read(known(), &given, two_bytes());
+    decoded.notes("of Door:77 was never tried").does_not_note("Door:20").does_not_note("Door:21");
 }

@@ -129,3 +129,13 @@ fn the_width_of_a_tag_is_found_by_trial_unless_it_is_given() {
     assert_eq!(read("", 9), guessed);
     assert_eq!(read("replace tag_bits = 9", 9), guessed.replace('?', ""));
 }
+
+#[test]
+fn a_class_has_at_least_the_fields_of_its_ancestors() {
+    let count = class("", "Character").fields.last().unwrap().index + 1;
+    let mut talk = opened("HeroCharacter");
+    talk.say("@3", actor_block(false, field(count - 1, count, Run::new())));
+    talk.say("@3", actor_block(false, field(1, 3, Run::new())));
+    let story = talk.capture.read(all()).updates();
+    assert_eq!(story, format!("field {} of 0?, unread 10?", count - 1));
+}

@@ -72,7 +72,7 @@ fn what_a_handle_has_shown_is_remembered() {
     let message = |handle| [(handle, sync(&[1, 2]))];
     let other = |handle| [(handle, uint(4, 20))];
     assert_eq!(
-        read("Radar", known(), &[&other(17), &other(17), &message(17), &message(18)]),
+        read("Radar", known(), &[&other(17), &other(17), &[(17, sync(&[3, 4]))], &message(18)]),
         "sync 1 2?; "
     );
     let after =

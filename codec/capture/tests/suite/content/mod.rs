@@ -1,6 +1,7 @@
 //! What is inside a bunch.
 
 mod blocks;
+mod by_schema;
 mod classes;
 pub mod declared;
 mod fields;
