@@ -151,7 +151,7 @@ fn every_cited_clause_exists() {
                     .extension()
                     .is_some_and(|e| !FILE_ENDINGS.contains(&e.to_str().unwrap()))
         };
-        for cited in quoted.filter(is_id_like) {
+        for cited in quoted.filter(is_id_like).filter(|word| !SCENARIO_KEYS.contains(word)) {
             let is_family =
                 ids.iter().any(|id| id.starts_with(&format!("{}.", cited.trim_end_matches('.'))));
             assert!(
@@ -163,6 +163,8 @@ fn every_cited_clause_exists() {
     }
 }
 
+/// These two lists hold what only looks like a clause.
+const SCENARIO_KEYS: [&str; 1] = ["sync.interval"];
 const FILE_ENDINGS: [&str; 15] = [
     "rs", "md", "json", "jsonl", "py", "csv", "toml", "hex", "bin", "pcap", "pcapng", "wire",
     "svg", "html", "lua",

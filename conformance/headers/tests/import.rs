@@ -99,6 +99,6 @@ fn deep_nesting_is_unknown_and_too_much_is_refused() {
         |n| format!("UCLASS() class AC{n} : AC{n} {{ UPROPERTY(Replicated) int X; }};");
     assert!(import(&(0..50).map(own_parent).collect::<String>()).is_ok());
     let refused = import(&(0..51).map(own_parent).collect::<String>());
-    assert!(matches!(refused, Err(Error::TooMuchSchema(_))));
+    assert!(matches!(refused, Err(Error::TooManyRefusals(_))));
     assert!(matches!(import(&" ".repeat((16 << 20) + 1)), Err(Error::FileTooLarge)));
 }
