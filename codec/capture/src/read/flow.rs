@@ -245,15 +245,20 @@ impl Flow {
         }
 
         let (detector, pipelines) = self.detector.as_ref().zip(self.pipelines.as_mut())?;
-        let sessions = &self.queue.sessions;
-        let is_placed = |place: &Place| place.is_copy || sessions.is_confirmed(place.session);
-        let place = waiting.place.filter(|place| detector.is_trusted && is_placed(place));
+        let sessions = &mut self.queue.sessions;
+        let is_admitted = |&place: &Place| sessions.admits(place, waiting.from_server);
+        let place = waiting.place.filter(|_| detector.is_trusted).filter(is_admitted);
         if let Ok(Packet::Data(..)) = parsed {
             match place {
                 None => parsed = Err(Cause::Sequence),
                 Some(Place { is_copy: true, .. }) => {}
                 Some(Place { session, .. }) => {
                     pipelines.switch(session, detector.leader(), options);
+                    // It was no stray after all, so whatever is missing after it is a gap.
+                    let stray = sessions.get_mut(session).and_then(|it| it.stray.take());
+                    if let Some((from_server, sequence)) = stray {
+                        pipelines.current.windows.accept(from_server, sequence);
+                    }
                     let is_kept = |session| sessions.get(session).is_some();
                     pipelines.retain(is_kept, &mut turn.pass(self.last_seen, None));
                 }

@@ -31,3 +31,8 @@ fn files_cut_anywhere() {
 fn records_are_true_or_marked_and_what_is_missing_is_counted() {
     on_seeded_bytes(properties::true_records, 1_000, 1_000);
 }
+
+#[test]
+fn updates_that_go_missing_between_sessions_are_counted() {
+    properties::true_records(include_bytes!("finds/uncounted-updates.bin"));
+}

@@ -55,6 +55,8 @@ pub struct Session {
     id: u64,
     /// More than one stray packet speaks for it.
     is_confirmed: bool,
+    /// Its first packet, if that was taken for a stray: whether it is the server's, and its sequence.
+    pub stray: Option<(bool, u16)>,
     /// The header of each end's newest packet.
     newest: Directions<Option<PacketHeader>>,
     fingerprints: Directions<Ring<Option<NonZeroU16>>>,
@@ -72,8 +74,17 @@ impl Sessions {
         self.sessions.iter_mut().find(|session| session.id == id)
     }
 
-    pub fn is_confirmed(&self, id: u64) -> bool {
-        self.get(id).is_some_and(|session| session.is_confirmed)
+    /// Whether a packet is to be read. One that nothing else speaks for is noted as a stray.
+    pub fn admits(&mut self, place: Place, from_server: bool) -> bool {
+        match self.get_mut(place.session) {
+            _ if place.is_copy => true,
+            Some(session) if session.is_confirmed => true,
+            Some(session) => {
+                session.stray = Some((from_server, place.sequence));
+                false
+            }
+            None => false,
+        }
     }
 
     pub fn missing_at_end(&self) -> u64 {
