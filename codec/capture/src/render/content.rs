@@ -69,7 +69,7 @@ impl<'a> Content<'a> {
 
     pub fn rows(self, standard: &Standard, mut write: impl FnMut(Row<'_>)) {
         match self {
-            Self::Value(..) | Self::Json(_) => write(Row::default()),
+            Self::Value(..) | Self::Json(_) | Self::Players([]) => write(Row::default()),
             Self::Players(players) => {
                 players.iter().for_each(|player| write(player_row(player, standard)));
             }
