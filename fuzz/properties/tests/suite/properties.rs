@@ -184,3 +184,11 @@ fn every_width_of_a_player_at_every_offset() {
 fn arbitrary_classes() {
     on_seeded_bytes(properties::game_classes, 60, 3_000);
 }
+
+#[test]
+fn no_run_of_question_marks_leaves_a_trigraph() {
+    for marks in 2..6 {
+        let schema = format!("# Why{}/\nTiny = u8", "?".repeat(marks));
+        posewire_properties::schema_text(schema.as_bytes());
+    }
+}

@@ -54,7 +54,9 @@ pub(super) fn variable(name: &str) -> String {
 
 /// A schema's comment. A backslash at a line's end, or its trigraph, would swallow the next line.
 pub(super) fn comment(marker: &str, text: &str) -> String {
-    code::comment(marker, text).replace("??", "? ?").replace("\\\n", "\\ .\n")
+    // One pass leaves pairs where three or more stand in a row.
+    let parted = code::comment(marker, text).replace("??", "? ?").replace("??", "? ?");
+    parted.replace("\\\n", "\\ .\n")
 }
 
 pub(super) fn cpp_type(shape: &Shape) -> String {
