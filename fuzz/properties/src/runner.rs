@@ -5,9 +5,11 @@ use posewire_spec::{FaultKind, Stream};
 use serde_json::json;
 
 /// Both give the same value, length, fault and non-canonical field, and show the value alike.
+/// Measuring gives the same length.
 pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tape, context: &str) {
     let layout = program.layout();
     let start = stream.parts().1;
+    let measured = program.measure(stream, tape);
     let (reading, noncanonical) = program.read_watching_form(stream, tape);
     let root = reading.root();
     let context = format!("{stream:02x?}: {context}");
@@ -28,6 +30,10 @@ pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tap
         }
     }
     assert!(is_nested(root), "{context}");
+    assert_eq!(measured, reading.whole().ok().map(Node::end), "{context}");
+    if let Some(real) = program.real(stream) {
+        assert_eq!(Some(real.to_bits()), root.real().map(f64::to_bits), "{context}");
+    }
 }
 
 fn in_value(fault: Fault<'_>, start: usize) -> (FaultKind, usize, String) {

@@ -20,14 +20,24 @@ pub(super) const SCRATCH: Slot = NET_VERSION;
 pub(super) struct Target {
     /// It gets a number itself, and for anything else the place of its node on the tape.
     pub slot: Slot,
-    /// Whether a number also gets a node, as anything else does.
-    pub has_node: bool,
+    pub need: Need,
+}
+
+/// How much of a value is needed. With less than a node, stray ones may still be left on the tape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Need {
+    /// Only that it is sound, and where it ends.
+    Nothing,
+    Number,
+    Node,
 }
 
 #[derive(Debug)]
 pub(super) enum Op {
     /// The commonest `Int`: unsigned, and of a fixed width that one load holds.
     Bits(Target, u8, Clause),
+    /// Moves past bits that nothing needs, and that cannot be wrong.
+    Pass(usize),
     Int(Target, Coding, Calculation, Clause),
     /// A `PackedInt` or a `NetGuid`. The routine reads only what is long, cut or non-canonical.
     Groups(Target, Call),
@@ -112,7 +122,22 @@ pub(super) struct Test {
 
 impl Target {
     /// An item, or whatever else has a node and no name.
-    pub const NODE: Self = Self { slot: SCRATCH, has_node: true };
+    pub const NODE: Self = Self { slot: SCRATCH, need: Need::Node };
     /// A number that is needed only by the next operation.
-    pub const PASSING: Self = Self { slot: SCRATCH, has_node: false };
+    pub const PASSING: Self = Self { slot: SCRATCH, need: Need::Number };
+    pub const UNNEEDED: Self = Self { slot: SCRATCH, need: Need::Nothing };
+
+    /// Where the values within this one go.
+    pub fn within(self) -> Self {
+        if self.need == Need::Nothing { Self::UNNEEDED } else { Self::NODE }
+    }
+}
+
+/// How many bits some code takes, if it does nothing but move past them.
+pub(super) fn passed_bits(code: &[Op]) -> Option<usize> {
+    code.iter().try_fold(0, |sum: usize, op| match op {
+        Op::Pass(bits) => sum.checked_add(*bits),
+        Op::Return(..) => Some(sum),
+        _ => None,
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::bits::{self, Plain, Run};
 use super::calculation::Calculation;
-use super::code::{Call, Count, Op, Part, SCRATCH, Target, Test};
+use super::code::{Call, Count, Need, Op, Part, SCRATCH, Target, Test};
 use super::machine::{Machine, Stopped};
 use super::tape::{Content, Entry, Variable};
 use crate::FaultKind;
@@ -17,6 +17,10 @@ impl<'a> Machine<'a> {
             let first_bit = self.position;
             let (target, value) = match op {
                 Op::Bits(target, width, clause) => (target, self.take_few(*width, clause)?.into()),
+                Op::Pass(bits) => {
+                    self.pass(*bits)?;
+                    continue;
+                }
                 Op::Int(target, coding, width, clause) => {
                     let width = width.value(variables, self) as usize;
                     (target, bits::decoded(self.take(width, clause)?, *coding, width))
@@ -65,7 +69,7 @@ impl<'a> Machine<'a> {
                 }
             };
             variables[target.slot] = Variable { value, first_bit };
-            if target.has_node {
+            if target.need == Need::Node {
                 self.leaf(Content::number(value), first_bit);
             }
         }

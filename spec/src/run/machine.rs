@@ -21,7 +21,7 @@ pub(super) struct Machine<'a> {
     pub bytes: &'a [u8],
     pub position: usize,
     pub end: usize,
-    pub entries: Vec<Entry>,
+    pub entries: &'a mut Vec<Entry>,
     pub fault: Option<Fault<'a>>,
     /// The tests of canonical form cost about as much as the reading, and few callers need them.
     pub watches_form: bool,
@@ -30,7 +30,7 @@ pub(super) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     #[inline]
-    pub fn new(stream: Stream<'a>, mut entries: Vec<Entry>, watches_form: bool) -> Self {
+    pub fn new(stream: Stream<'a>, entries: &'a mut Vec<Entry>, watches_form: bool) -> Self {
         entries.clear();
         Self {
             bytes: stream.bytes,
@@ -99,7 +99,16 @@ impl<'a> Machine<'a> {
         Ok(raw)
     }
 
-    /// The same for at most [`bits::WORD_BITS`].
+    #[inline(always)]
+    pub fn pass(&mut self, bits: usize) -> Result<(), Stopped> {
+        if bits > self.left() {
+            return Err(self.stop(FaultKind::Truncated, self.position, "bits.truncated"));
+        }
+        self.position += bits;
+        Ok(())
+    }
+
+    /// As `take`, for at most [`bits::WORD_BITS`].
     #[inline(always)]
     pub fn take_few(&mut self, width: u8, clause: &'a str) -> Result<u64, Stopped> {
         self.take(usize::from(width).min(bits::WORD_BITS), clause)

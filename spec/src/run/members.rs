@@ -4,10 +4,10 @@
 //! once for each of its values leaves no condition to work out, and little to do for what is absent.
 
 use super::calculation::Calculation;
-use super::code::{Op, Part, Target, Test};
+use super::code::{Need, Op, Part, Target, Test};
 use super::tape::Content;
 use crate::decl::{Decl, Role};
-use crate::expr::Slot;
+use crate::expr::{Expr, Slot};
 use crate::lower::{Build, Read, ReadStep, Reader, Term};
 use crate::range::Range;
 
@@ -21,10 +21,19 @@ pub(super) trait Scope {
     fn member(&mut self, read: &Read, clause: &str, target: Target) -> Vec<Op>;
 }
 
+/// What a routine is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Purpose {
+    Reading,
+    /// Finding where a value ends, with this much of the value. Its form is not tested.
+    Measuring(Need),
+}
+
 pub(super) struct Members<'a> {
     reader: &'a Reader,
-    /// Those that are part of the value.
-    fields: Vec<Slot>,
+    purpose: Purpose,
+    /// By slot.
+    needs: Vec<Need>,
     /// The flags that several others depend on.
     forks: Vec<Slot>,
 }
@@ -35,12 +44,19 @@ struct Piece {
     constant: Option<(Slot, i128)>,
 }
 
+impl Purpose {
+    /// That of a routine which this one calls.
+    pub fn of_call(self, need: Need) -> Self {
+        if self == Self::Reading || need == Need::Node {
+            Self::Reading
+        } else {
+            Self::Measuring(need)
+        }
+    }
+}
+
 impl<'a> Members<'a> {
-    pub fn of(decl: &Decl, reader: &'a Reader) -> Self {
-        let fields = match decl.result {
-            Some(_) => Vec::new(),
-            None => decl.given().into_iter().map(|member| decl.slot(member)).collect(),
-        };
+    pub fn of(decl: &Decl, reader: &'a Reader, purpose: Purpose) -> Self {
         let mut uses = vec![0; reader.variables.len()];
         for member in &decl.members {
             if let Role::Field { ty, .. } = &member.role {
@@ -49,7 +65,7 @@ impl<'a> Members<'a> {
         }
         let is_flag = |slot: &Slot| reader.variables[*slot].shape.range() == Some(Range::FLAG);
         let forks = (0..uses.len()).filter(|&slot| uses[slot] > 1).filter(is_flag).collect();
-        Self { reader, fields, forks }
+        Self { reader, purpose, needs: needs(decl, reader, purpose), forks }
     }
 
     pub fn code(&self, scope: &mut impl Scope) -> Vec<Op> {
@@ -69,17 +85,19 @@ impl<'a> Members<'a> {
                     pieces.extend(rule.map(|rule| Piece::of(vec![rule])));
                     continue;
                 }
+                ReadStep::Canonical { .. } if self.purpose != Purpose::Reading => continue,
+                ReadStep::Let(slot, _) if self.needs[*slot] == Need::Nothing => continue,
                 ReadStep::Canonical { slot, holds, clause, .. } => {
                     form_tests.extend(test(scope, *slot, holds, clause));
                     continue;
                 }
                 ReadStep::Let(slot, term) => {
-                    let target = Target { slot: *slot, has_node: false };
+                    let target = Target { slot: *slot, need: Need::Number };
                     (*slot, vec![Op::Let(target, Calculation::of(term, scope.known()))])
                 }
                 ReadStep::Read { slot, read, clause } => {
-                    let has_node = read.shape.range().is_none() || self.fields.contains(slot);
-                    (*slot, scope.member(read, clause, Target { slot: *slot, has_node }))
+                    let target = Target { slot: *slot, need: self.needs[*slot] };
+                    (*slot, scope.member(read, clause, target))
                 }
             };
             let piece = Piece::of(code);
@@ -92,6 +110,7 @@ impl<'a> Members<'a> {
             }
         }
         let number = match &self.reader.value {
+            _ if self.purpose == Purpose::Measuring(Need::Nothing) => Calculation::Int(0),
             Build::Number(term) => Calculation::of(term, scope.known()),
             _ => Calculation::Int(0),
         };
@@ -124,6 +143,36 @@ impl Piece {
     }
 }
 
+/// How much is needed of each variable.
+fn needs(decl: &Decl, reader: &Reader, purpose: Purpose) -> Vec<Need> {
+    let is_number = |slot: Slot| reader.variables[slot].shape.range().is_some();
+    let as_used = |slot| if is_number(slot) { Need::Number } else { Need::Node };
+    let Purpose::Measuring(of_result) = purpose else {
+        let mut needs: Vec<Need> = (0..reader.variables.len()).map(as_used).collect();
+        let fields = if decl.result.is_some() { Vec::new() } else { decl.given() };
+        fields.into_iter().for_each(|member| needs[decl.slot(member)] = Need::Node);
+        return needs;
+    };
+    let mut needs = vec![Need::Nothing; reader.variables.len()];
+    if let Some(result) = decl.result {
+        needs[decl.slot(result)] = of_result;
+    }
+    // A member mentions only itself and those before it.
+    for (index, member) in decl.members.iter().enumerate().rev() {
+        let mut mention = |slots: Vec<Slot>| {
+            slots.into_iter().for_each(|slot| needs[slot] = as_used(slot));
+            needs[decl.slot(index)]
+        };
+        let own_need = mention(member.rule.iter().flat_map(Expr::slots).collect());
+        mention(match &member.role {
+            Role::Field { ty, .. } => ty.slots(),
+            Role::Let(_) if own_need == Need::Nothing => Vec::new(),
+            Role::Let(value) => value.slots(),
+        });
+    }
+    needs
+}
+
 /// `None` if it always holds.
 fn test(scope: &mut impl Scope, slot: Slot, holds: &Term, clause: &str) -> Option<Test> {
     let holds = Calculation::of(holds, scope.known());
@@ -140,7 +189,16 @@ fn joined(pieces: Vec<Piece>) -> Vec<Op> {
     let blamed: Vec<Slot> = tests.map(|test| test.slot).collect();
     let mut all = Vec::new();
     let mut settled = Vec::new();
+    // No skip ends between two of these, so they can be made one.
+    let mut passed = 0;
     for Piece { mut code, constant } in pieces {
+        if let [Op::Pass(bits)] = code[..] {
+            passed = usize::saturating_add(passed, bits);
+            continue;
+        }
+        if passed > 0 && !code.is_empty() {
+            all.push(Op::Pass(std::mem::take(&mut passed)));
+        }
         let Some((_, value)) = constant.filter(|(slot, _)| !blamed.contains(slot)) else {
             if !settled.is_empty() {
                 all.push(Op::Settled(std::mem::take(&mut settled)));
@@ -149,7 +207,7 @@ fn joined(pieces: Vec<Piece>) -> Vec<Op> {
             continue;
         };
         match code[0] {
-            Op::Let(Target { has_node: false, .. }, _) => {}
+            Op::Let(Target { need: Need::Number, .. }, _) => {}
             Op::Let(..) => settled.push(Content::number(value)),
             _ => settled.push(Content::Absent),
         }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::code::Routine;
+use super::bits;
+use super::code::{Op, Part, Routine, passed_bits};
 use super::machine::{Fault, Machine};
 use super::node::Node;
-use super::tape::{Content, Entry, Tape, Variable};
+use super::tape::{Content, Entry, Tape};
+use crate::shape::Precision;
 use crate::{FaultKind, Layout, Stream};
 
 /// A layout that is ready to run. A clone shares the code.
@@ -15,14 +17,23 @@ pub struct Program(Arc<Compiled>);
 #[derive(Debug)]
 struct Compiled {
     layout: Layout,
-    routine: Routine,
+    reading: Routine,
+    measuring: Routine,
+    /// If any bits of one length are a value.
+    plain_bits: Option<usize>,
+    float: Option<Precision>,
     holds_tags: bool,
 }
 
 impl Program {
-    pub(super) fn of(layout: Layout, routine: Routine) -> Self {
+    pub(super) fn of(layout: Layout, reading: Routine, measuring: Routine) -> Self {
+        let float = match reading.code[..] {
+            [Op::Part(_, Part::Float(precision, _))] => Some(precision),
+            _ => None,
+        };
+        let plain_bits = passed_bits(&measuring.code);
         let holds_tags = layout.shape().holds_tags();
-        Self(Arc::new(Compiled { layout, routine, holds_tags }))
+        Self(Arc::new(Compiled { layout, reading, measuring, plain_bits, float, holds_tags }))
     }
 
     #[inline]
@@ -51,6 +62,29 @@ impl Program {
         self.run(stream, tape, true)
     }
 
+    /// Where the value ends, or `None` if reading it would meet a fault. This is much quicker.
+    #[inline]
+    pub fn measure(&self, stream: Stream<'_>, tape: &mut Tape) -> Option<usize> {
+        let bits = self.0.plain_bits.or_else(|| self.run_measuring(stream, tape))?;
+        (stream.len.checked_sub(bits)? <= stream.spare).then_some(stream.start + bits)
+    }
+
+    /// The value, if its type is a plain float and the stream holds one.
+    #[inline]
+    pub fn real(&self, stream: Stream<'_>) -> Option<f64> {
+        let precision = self.0.float.filter(|it| it.bits() as usize <= stream.len)?;
+        let raw = bits::field(stream.bytes, stream.start, precision.bits() as usize);
+        Content::Float(precision, raw).real()
+    }
+
+    fn run_measuring(&self, stream: Stream<'_>, tape: &mut Tape) -> Option<usize> {
+        let routine = &self.0.measuring;
+        tape.make_room_for(routine.variables);
+        let mut machine = Machine::new(stream, &mut tape.entries, false);
+        machine.run(&routine.code, &mut tape.variables).ok()?;
+        Some(machine.position - stream.start)
+    }
+
     #[inline(always)]
     fn run<'a>(
         &'a self,
@@ -58,11 +92,9 @@ impl Program {
         tape: &'a mut Tape,
         watches_form: bool,
     ) -> (Reading<'a>, Option<Fault<'a>>) {
-        let Compiled { layout, routine, .. } = &*self.0;
-        if tape.variables.len() < routine.variables {
-            tape.variables.resize(routine.variables, Variable::default());
-        }
-        let mut machine = Machine::new(stream, std::mem::take(&mut tape.entries), watches_form);
+        let Compiled { layout, reading: routine, .. } = &*self.0;
+        tape.make_room_for(routine.variables);
+        let mut machine = Machine::new(stream, &mut tape.entries, watches_form);
         match machine.run(&routine.code, &mut tape.variables) {
             Ok(()) if machine.left() > stream.spare => {
                 machine.stop(FaultKind::TrailingBits, machine.position, "bits.length");
@@ -75,8 +107,7 @@ impl Program {
             _ => {}
         }
         let Machine { position: end, entries, fault, noncanonical, .. } = machine;
-        tape.entries = entries;
-        let root = Node::first(layout.name(), layout.shape(), &tape.entries, stream.bytes);
+        let root = Node::first(layout.name(), layout.shape(), entries, stream.bytes);
         (Reading { root, end, fault }, noncanonical)
     }
 }

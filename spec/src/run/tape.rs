@@ -14,6 +14,15 @@ pub struct Tape {
     pub(super) variables: Vec<Variable>,
 }
 
+impl Tape {
+    #[inline]
+    pub(super) fn make_room_for(&mut self, variables: usize) {
+        if self.variables.len() < variables {
+            self.variables.resize(variables, Variable::default());
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Variable {
     pub value: i128,
