@@ -1,5 +1,5 @@
-//! The value in a record: as the schema has it, and laid out in rows. Only this file knows the
-//! types that the decoder reads with the codec.
+//! The value in a record: as the schema has it, and laid out in rows. Only this file and `plain`
+//! know the types that the decoder reads with the codec.
 
 use std::borrow::Cow;
 use std::io;
@@ -7,8 +7,8 @@ use std::io;
 use posewire::{Movement, MovementSettings, NetVersion, PackedVector, Player, angle_to_degrees};
 use posewire_spec::{Layout, Precision, Value};
 
+use super::plain::{PlainMovement, PlainSync};
 use super::standard::{Degrees, Standard, Type};
-use super::verbatim::{Digits, Verbatim};
 
 /// A value of any type, or of one that the decoder reads with the codec.
 #[derive(Clone, Copy)]
@@ -24,7 +24,8 @@ pub enum Content<'a> {
 pub enum Shown<'a> {
     Value(Cow<'a, Layout>, Cow<'a, Value>),
     Json(&'a str),
-    Plain(PlainSync<'a>),
+    Sync(PlainSync<'a>),
+    Movement(PlainMovement<'a>),
 }
 
 /// The cells that differ between one record's rows, in centimetres and degrees.
@@ -58,11 +59,14 @@ impl<'a> Content<'a> {
             }
             Self::Json(json) => Ok(Shown::Json(json)),
             Self::Players(players) => match PlainSync::of(players, standard) {
-                Some(plain) => Ok(Shown::Plain(plain)),
+                Some(plain) => Ok(Shown::Sync(plain)),
                 None => typed(Type::Sync, sync_value(players)),
             },
             Self::Movement(movement, settings) => {
-                typed(Type::Movement(settings), movement_value(movement))
+                match PlainMovement::of(movement, settings, version) {
+                    Some(plain) => Ok(Shown::Movement(plain)),
+                    None => typed(Type::Movement(settings), movement_value(movement)),
+                }
             }
         }
     }
@@ -111,37 +115,6 @@ fn movement_row(movement: &Movement, settings: MovementSettings) -> Row<'static>
     }
 }
 
-/// A shortcut past the schema for the commonest message, in which every player's integers are
-/// shown as they are.
-#[derive(serde::Serialize)]
-pub struct PlainSync<'a> {
-    players: Vec<PlainPlayer<'a>>,
-}
-
-#[derive(serde::Serialize)]
-struct PlainPlayer<'a> {
-    uid: Digits,
-    location: [i64; 3],
-    yaw: Verbatim<'a>,
-}
-
-impl<'a> PlainSync<'a> {
-    fn of(players: &[Player<PackedVector>], standard: &'a Standard) -> Option<Self> {
-        /// Well below the size at which a writer stops scaling.
-        const FAR: u64 = 1 << 50;
-        let mut plain = Vec::with_capacity(players.len());
-        for player in players {
-            let PackedVector::Scaled(location) = player.location else { return None };
-            if location.iter().any(|int| int.unsigned_abs() >= FAR) {
-                return None;
-            }
-            let yaw = Verbatim(&standard.yaw(player.yaw).text);
-            plain.push(PlainPlayer { uid: Digits(player.uid), location, yaw });
-        }
-        Some(Self { players: plain })
-    }
-}
-
 /// The schema's `Sync`. Here and below, fields and alternatives are in the schema's order.
 fn sync_value(players: &[Player<PackedVector>]) -> Value {
     let player = |player: &Player<PackedVector>| {
@@ -180,10 +153,43 @@ fn vector_value(vector: PackedVector) -> Value {
 
 #[cfg(test)]
 mod tests {
+    use posewire::Reader;
     use posewire_spec::Schema;
+    use rand::{Rng, SeedableRng};
+    use rand_pcg::Pcg64;
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_plain_movement_is_shown_as_the_schema_shows_it() {
+        let schema = Schema::standard();
+        let mut random = Pcg64::seed_from_u64(3);
+        let mut plain = 0;
+        let all_settings = [[100, 8, 1], [10, 16, 100], [1, 8, 10]];
+        for (version, [location_scale, angle_bits, velocity_scale]) in
+            [17, 23, 43].into_iter().flat_map(|version| all_settings.map(|it| (version, it)))
+        {
+            let name = format!("Movement({location_scale},{angle_bits},{velocity_scale})");
+            let layout = schema.layout(&name, version).unwrap();
+            let settings = MovementSettings { location_scale, angle_bits, velocity_scale };
+            for _ in 0..300 {
+                let bytes: [u8; 160] = random.random();
+                let mut reader = Reader::new(&bytes, NetVersion(version)).strict();
+                let Ok(movement) = reader.movement(settings) else { continue };
+                let shortcut = PlainMovement::of(&movement, settings, NetVersion(version));
+                let Some(shortcut) = shortcut else { continue };
+                let value = movement_value(&movement);
+                let mut text = Vec::new();
+                shortcut.write(&mut text).unwrap();
+                let expected = serde_json::to_string(&layout.shown_view(&value)).unwrap();
+                assert_eq!(String::from_utf8(text).unwrap(), expected, "{name} at {version}");
+                assert!(layout.shows_exactly(&value), "{expected}");
+                plain += 1;
+            }
+        }
+        assert!(plain > 100, "{plain}");
+    }
 
     #[test]
     fn each_field_lands_under_its_own_name() {

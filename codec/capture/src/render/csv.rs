@@ -44,8 +44,8 @@ impl Csv {
         let record = entry.record;
         start.text.clear();
         start.number(Some(record.packet));
-        start.plain(packet.seconds.as_deref());
-        start.plain(packet.connection.as_deref());
+        start.plain(packet.seconds.text());
+        start.plain(packet.connection.text());
         start.number(record.channel.map(u64::from));
         start.number(record.actor);
         start.words(record.class.as_deref());
@@ -67,7 +67,7 @@ impl Csv {
             end.words(value.as_deref());
             end.words(record.reason.as_deref());
         }
-        end.plain(packet.server.as_deref());
+        end.plain(packet.server.text());
         end.number(Some(record.session.into()));
         end.finish_line();
 

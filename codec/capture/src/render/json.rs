@@ -41,7 +41,8 @@ pub fn write(
             Detail::Content(content) => match content.shown(standard, entry.record.version)? {
                 Shown::Value(layout, value) => value_keys(&mut object, key, &layout, &value)?,
                 Shown::Json(json) => object.add(key, &Verbatim(json))?,
-                Shown::Plain(plain) => object.add(key, &plain)?,
+                Shown::Sync(plain) => object.add(key, &plain)?,
+                Shown::Movement(plain) => plain.write(object.value_of(key))?,
             },
         }
     }
@@ -55,12 +56,10 @@ fn common_keys(object: &mut Object<'_>, entry: &Entry<'_>, packet: &PacketText) 
     let record = entry.record;
     object.add("packet", &record.packet)?;
     // A float would lose the last digits of the time.
-    object.add("time", &packet.seconds.as_deref().map(Verbatim))?;
-    object.add("connection", &packet.connection)?;
-    object.add("server", &packet.server)?;
-    if record.session > 0 {
-        object.add("session", &record.session)?;
-    }
+    object.add("time", &packet.seconds.text().map(Verbatim))?;
+    object.add_own("connection", packet.connection.text());
+    object.add_own("server", packet.server.text());
+    object.add_any("session", Some(record.session).filter(|&session| session > 0))?;
     object.add("channel", &record.channel)?;
     object.add("actor", &record.actor.map(Id))?;
     object.add("class", &record.class.as_deref())?;
@@ -70,11 +69,9 @@ fn common_keys(object: &mut Object<'_>, entry: &Entry<'_>, packet: &PacketText) 
         object.add("subobject", &subobject)?;
     }
     object.add("type", entry.name)?;
-    if let Some(name) = &record.name {
-        object.add("name", &**name)?;
-    }
+    object.add_any("name", record.name.as_deref())?;
     entry.marks().try_for_each(|mark| object.add(mark, &true))?;
-    record.reason.iter().try_for_each(|reason| object.add("reason", &**reason))
+    object.add_any("reason", record.reason.as_deref())
 }
 
 #[derive(serde::Serialize)]

@@ -7,6 +7,7 @@ mod csv;
 mod entry;
 mod json;
 mod packet;
+mod plain;
 mod standard;
 mod table;
 mod verbatim;

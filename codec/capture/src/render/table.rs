@@ -33,7 +33,7 @@ pub fn write(
     let mut start = [
         record.packet.to_string(),
         elapsed.map(|time| format!("{:.3}", time.as_secs_f64())).unwrap_or_default(),
-        packet.connection.as_deref().unwrap_or("-").to_owned(),
+        packet.connection.text().unwrap_or("-").to_owned(),
         record.actor.map(|id| id.to_string()).unwrap_or_default(),
         entry.name.to_owned(),
     ];

@@ -17,11 +17,34 @@ impl<'a> Object<'a> {
 
     #[inline(always)]
     pub fn add(&mut self, key: &'static str, value: &(impl Serialize + ?Sized)) -> io::Result<()> {
+        let mut serializer =
+            serde_json::Serializer::with_formatter(self.value_of(key), VerbatimBytes);
+        Ok(value.serialize(&mut serializer)?)
+    }
+
+    /// Leaves the key out if there is no value.
+    #[inline(always)]
+    pub fn add_any(&mut self, key: &'static str, value: Option<impl Serialize>) -> io::Result<()> {
+        value.map_or(Ok(()), |value| self.add(key, &value))
+    }
+
+    /// Adds a string of our own, or else `null`.
+    #[inline(always)]
+    pub fn add_own(&mut self, key: &'static str, value: Option<&str>) {
+        let text = self.value_of(key);
+        let Some(value) = value else { return text.extend_from_slice(b"null") };
+        text.push(b'"');
+        text.extend_from_slice(value.as_bytes());
+        text.push(b'"');
+    }
+
+    /// Adds a key, and gives the text that its value is to be appended to.
+    #[inline(always)]
+    pub fn value_of(&mut self, key: &'static str) -> &mut Vec<u8> {
         self.text.extend_from_slice(&[std::mem::replace(&mut self.separator, b','), b'"']);
         self.text.extend_from_slice(key.as_bytes());
         self.text.extend_from_slice(b"\":");
-        let mut serializer = serde_json::Serializer::with_formatter(&mut *self.text, VerbatimBytes);
-        Ok(value.serialize(&mut serializer)?)
+        self.text
     }
 
     /// It must have a key.
