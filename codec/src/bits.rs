@@ -83,7 +83,26 @@ impl<'a> Bits<'a> {
         match bytes.len() {
             0..4 => bytes.iter_mut().zip(self.bytes()).for_each(|(to, byte)| *to = byte),
             4..16 => self.copy_by::<4>(bytes),
-            16.. => self.copy_by::<7>(bytes),
+            len @ 16.. => {
+                self.copy_words_to(bytes);
+                Self { start: self.start + 8 * (len - 7), ..*self }
+                    .copy_by::<7>(&mut bytes[len - 7..]);
+            }
+        }
+    }
+
+    /// Fills as many whole words of eight bytes as `target` has. There must be bits enough.
+    #[inline]
+    pub(crate) fn copy_words_to(&self, target: &mut [u8]) {
+        let source = self.bytes.get(self.start / 8..).unwrap_or(&[]);
+        let shift = self.start % 8;
+        let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
+        let targets = target.as_chunks_mut().0.iter_mut();
+        let lows = source.as_chunks().0.iter();
+        // The same words a byte further on supply the top bits. With no shift, none are needed.
+        let highs = source.get(usize::from(shift > 0)..).unwrap_or(&[]).as_chunks().0;
+        for ((target, low), high) in targets.zip(lows).zip(highs) {
+            *target = (word(low) >> shift | word(high) << ((8 - shift) % 8)).to_le_bytes();
         }
     }
 

@@ -8771,130 +8771,131 @@ pub fn write_opening<'a>(w: &mut rt::Sink<'_>, record: Opening<'a>) -> rt::Resul
     Ok(())
 }
 
-/// What a bunch says about one object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Block<'a> {
     pub has_properties: bool,
-    pub subobject: Option<Reference<'a>>,
+    pub subobject: Option<ObjectHead>,
     /// How it was destroyed.
     pub destroyed: Option<u8>,
-    pub class: Option<Reference<'a>>,
-    pub outer: Option<Reference<'a>>,
+    pub class: Option<ObjectHead>,
+    pub outer: Option<ObjectHead>,
     pub body: Option<rt::List<'a, bool>>,
 }
 
-/// Reads `Block(from_server)` (`actor.block`). What a bunch says about one object.
+/// Reads `Block(from_server)` (`Block`).
 #[inline]
 pub fn read_block<'a>(r: &mut rt::Source<'a>, from_server: u8) -> rt::Result<Block<'a>> {
-    let from_server = r.argument(from_server, 0..=1, "actor.block")?;
-    let has_properties: bool = r.flag("actor.block")?;
+    let from_server = r.argument(from_server, 0..=1, "Block")?;
+    let has_properties: bool = r.flag("Block")?;
     let _is_actor_at = r.position();
-    let is_actor: bool = r.flag("actor.block")?;
+    let is_actor: bool = r.flag("Block")?;
     let _subobject_at = r.position();
-    let subobject: Option<Reference<'a>> = if !is_actor { Some(read_object(r)?) } else { None };
+    let subobject: Option<ObjectHead> = if !is_actor {
+        Some(read_object_head(r, 0)?)
+    } else { None };
     r.allowed_if(
-        is_actor || subobject.map_or(0, |it| u64::from(it.id)) != 0, _subobject_at, "actor.block"
+        is_actor || subobject.map_or(0, |it| u64::from(it.id)) != 0, _subobject_at, "Block"
     )?;
     let _is_stable_at = r.position();
-    let is_stable: bool = if from_server != 0 && !is_actor { r.flag("actor.block")? } else { true };
+    let is_stable: bool = if from_server != 0 && !is_actor { r.flag("Block")? } else { true };
     let _is_destroyed_at = r.position();
     let is_destroyed: bool = if !is_stable && r.net_version() >= 30 {
-        r.flag("actor.block")?
+        r.flag("Block")?
     } else { false };
     // How it was destroyed.
     let destroyed: Option<u8> = if is_destroyed {
-        Some(r.unsigned(8, "actor.block")? as u8)
+        Some(r.unsigned(8, "Block")? as u8)
     } else { None };
-    let class: Option<Reference<'a>> = if !is_stable && !is_destroyed {
-        Some(read_object(r)?)
+    let class: Option<ObjectHead> = if !is_stable && !is_destroyed {
+        Some(read_object_head(r, 0)?)
     } else { None };
     let _outer_is_actor_at = r.position();
     let outer_is_actor: bool = if class.map_or(0, |it| u64::from(it.id)) != 0
         && r.net_version() >= 18 {
-        r.flag("actor.block")?
+        r.flag("Block")?
     } else { true };
-    let outer: Option<Reference<'a>> = if !outer_is_actor { Some(read_object(r)?) } else { None };
+    let outer: Option<ObjectHead> = if !outer_is_actor {
+        Some(read_object_head(r, 0)?)
+    } else { None };
     let body: Option<rt::List<'a, bool>> = if is_stable
         || class.map_or(0, |it| u64::from(it.id)) != 0 {
         Some(
             r.region(
                 |r| Ok(read_packed_int(r)? as u64),
                 |r| r.numbers(r.bits_left(), 1, |bits| bits != 0),
-                "actor.block"
+                "Block"
             )?
         )
     } else { None };
-    r.canonical_if(is_actor == !subobject.is_some(), _is_actor_at, "actor.block");
-    r.canonical_if(
-        is_stable == (!destroyed.is_some() && !class.is_some()), _is_stable_at, "actor.block"
-    );
-    r.canonical_if(is_destroyed == destroyed.is_some(), _is_destroyed_at, "actor.block");
-    r.canonical_if(outer_is_actor == !outer.is_some(), _outer_is_actor_at, "actor.block");
+    r.canonical_if(is_actor == !subobject.is_some(), _is_actor_at, "Block");
+    r.canonical_if(is_stable == (!destroyed.is_some() && !class.is_some()), _is_stable_at, "Block");
+    r.canonical_if(is_destroyed == destroyed.is_some(), _is_destroyed_at, "Block");
+    r.canonical_if(outer_is_actor == !outer.is_some(), _outer_is_actor_at, "Block");
     Ok(Block { has_properties, subobject, destroyed, class, outer, body })
 }
 
-/// Writes `Block(from_server)` (`actor.block`).
+/// Writes `Block(from_server)` (`Block`).
 #[inline]
 pub fn write_block<'a>(w: &mut rt::Sink<'_>, record: Block<'a>, from_server: u8) -> rt::Result<()> {
-    let from_server = w.argument(from_server, 0..=1, "actor.block")?;
+    let from_server = w.argument(from_server, 0..=1, "Block")?;
     let has_properties = record.has_properties;
     let subobject = record.subobject;
     let destroyed = record.destroyed;
     let class = record.class;
     let outer = record.outer;
     let body = record.body;
-    w.flag(has_properties, "actor.block")?;
+    w.flag(has_properties, "Block")?;
     let is_actor: bool = !subobject.is_some();
-    w.flag(is_actor, "actor.block")?;
+    w.flag(is_actor, "Block")?;
     if !is_actor {
-        let Some(subobject_value) = subobject else { return Err(w.refusal("actor.block")) };
-        write_object(w, subobject_value)?;
+        let Some(subobject_value) = subobject else { return Err(w.refusal("Block")) };
+        write_object_head(w, subobject_value, 0)?;
     } else {
-        w.require(!subobject.is_some(), "actor.block")?;
+        w.require(!subobject.is_some(), "Block")?;
     }
-    w.require(is_actor || subobject.map_or(0, |it| u64::from(it.id)) != 0, "actor.block")?;
+    w.require(is_actor || subobject.map_or(0, |it| u64::from(it.id)) != 0, "Block")?;
     let is_stable: bool = !destroyed.is_some() && !class.is_some();
     if from_server != 0 && !is_actor {
-        w.flag(is_stable, "actor.block")?;
+        w.flag(is_stable, "Block")?;
     } else {
-        w.require(is_stable == true, "actor.block")?;
+        w.require(is_stable == true, "Block")?;
     }
     let is_destroyed: bool = destroyed.is_some();
     if !is_stable && w.net_version() >= 30 {
-        w.flag(is_destroyed, "actor.block")?;
+        w.flag(is_destroyed, "Block")?;
     } else {
-        w.require(is_destroyed == false, "actor.block")?;
+        w.require(is_destroyed == false, "Block")?;
     }
     if is_destroyed {
-        let Some(destroyed_value) = destroyed else { return Err(w.refusal("actor.block")) };
+        let Some(destroyed_value) = destroyed else { return Err(w.refusal("Block")) };
         let destroyed_value = i64::from(destroyed_value);
-        w.unsigned(destroyed_value, 8, "actor.block")?;
+        w.unsigned(destroyed_value, 8, "Block")?;
     } else {
-        w.require(!destroyed.is_some(), "actor.block")?;
+        w.require(!destroyed.is_some(), "Block")?;
     }
     if !is_stable && !is_destroyed {
-        let Some(class_value) = class else { return Err(w.refusal("actor.block")) };
-        write_object(w, class_value)?;
+        let Some(class_value) = class else { return Err(w.refusal("Block")) };
+        write_object_head(w, class_value, 0)?;
     } else {
-        w.require(!class.is_some(), "actor.block")?;
+        w.require(!class.is_some(), "Block")?;
     }
     let outer_is_actor: bool = !outer.is_some();
     if class.map_or(0, |it| u64::from(it.id)) != 0 && w.net_version() >= 18 {
-        w.flag(outer_is_actor, "actor.block")?;
+        w.flag(outer_is_actor, "Block")?;
     } else {
-        w.require(outer_is_actor == true, "actor.block")?;
+        w.require(outer_is_actor == true, "Block")?;
     }
     if !outer_is_actor {
-        let Some(outer_value) = outer else { return Err(w.refusal("actor.block")) };
-        write_object(w, outer_value)?;
+        let Some(outer_value) = outer else { return Err(w.refusal("Block")) };
+        write_object_head(w, outer_value, 0)?;
     } else {
-        w.require(!outer.is_some(), "actor.block")?;
+        w.require(!outer.is_some(), "Block")?;
     }
     if is_stable || class.map_or(0, |it| u64::from(it.id)) != 0 {
-        let Some(body_value) = body else { return Err(w.refusal("actor.block")) };
+        let Some(body_value) = body else { return Err(w.refusal("Block")) };
         w.region(|w| {
-            w.flags(body_value, "actor.block")?;
+            w.flags(body_value, "Block")?;
             Ok(())
         }, |w, length| {
             w.require(length <= 0xffffffff, "int.packed")?;
@@ -8902,7 +8903,7 @@ pub fn write_block<'a>(w: &mut rt::Sink<'_>, record: Block<'a>, from_server: u8)
             Ok(())
         })?;
     } else {
-        w.require(!body.is_some(), "actor.block")?;
+        w.require(!body.is_some(), "Block")?;
     }
     Ok(())
 }
@@ -8990,6 +8991,46 @@ fn write_block_header__v0(out: &mut rt::Packer<'_, 8>, record: BlockHeader) -> O
         [(rt::known_unsigned_bits(has_properties, 1), 1), (rt::known_unsigned_bits(is_actor, 1), 1)]
     )?;
     Some(())
+}
+
+/// A call or a custom delta.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Field<'a> {
+    pub index: u32,
+    pub payload: rt::List<'a, bool>,
+}
+
+/// Reads `Field(count)` (`actor.field`). A call or a custom delta.
+#[inline]
+pub fn read_field<'a>(r: &mut rt::Source<'a>, count: u32) -> rt::Result<Field<'a>> {
+    let count = r.argument(count, 0..=4294967294, "actor.field")?;
+    let index: i64 = read_bounded_int(r, (count + 1) as u32)? as i64;
+    let payload: rt::List<'a, bool> = r.region(
+        |r| Ok(read_packed_int(r)? as u64),
+        |r| r.numbers(r.bits_left(), 1, |bits| bits != 0),
+        "actor.field"
+    )?;
+    Ok(Field { index: index as u32, payload })
+}
+
+/// Writes `Field(count)` (`actor.field`).
+#[inline]
+pub fn write_field<'a>(w: &mut rt::Sink<'_>, record: Field<'a>, count: u32) -> rt::Result<()> {
+    let count = w.argument(count, 0..=4294967294, "actor.field")?;
+    let index = i64::from(record.index);
+    w.require(index <= 4294967294, "actor.field")?;
+    let payload = record.payload;
+    write_bounded_int(w, index as u32, (count + 1) as u32)?;
+    w.region(|w| {
+        w.flags(payload, "actor.field")?;
+        Ok(())
+    }, |w, length| {
+        w.require(length <= 0xffffffff, "int.packed")?;
+        write_packed_int(w, length as u32)?;
+        Ok(())
+    })?;
+    Ok(())
 }
 
 /// What comes before the properties in a body.

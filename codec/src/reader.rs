@@ -67,6 +67,7 @@ impl<'a> Reader<'a> {
 
     /// Refuses non-canonical forms from now on.
     #[must_use]
+    #[inline]
     pub fn strict(self) -> Self {
         Self { source: Source { watches: true, ..self.source }, is_strict: true, ..self }
     }
@@ -84,6 +85,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The first field so far that no writer would have sent as it is.
+    #[inline]
     pub fn noncanonical(&self) -> Option<Error> {
         self.noncanonical
     }

@@ -8,7 +8,7 @@ use posewire_spec::Schema;
 
 /// These bring with them the types that they use.
 const TYPES: &str = "Angle Sync CompactSync Players SteppedUid Movement NetQuantizeNormal \
-    Prefix HandshakeStart PacketHeader BunchHeader Hello Exports MappedIds Opening Block \
+    Prefix HandshakeStart PacketHeader BunchHeader Hello Exports MappedIds Opening Block Field \
     PropertiesHeader NextProperty ObjectHead ObjectPath BlockHeader";
 
 /// Lets our other crates build the structs. Users see only `Movement`, which may gain fields.
@@ -17,14 +17,23 @@ fn with_exhaustive_structs(module: &str) -> String {
     exhaustive.replace("pub struct Movement {", "#[non_exhaustive]\npub struct Movement {")
 }
 
-/// A generated reference holds all its outers by value, so sixteen levels are slow to move. The
-/// capture reader runs the schema on the few that go deeper than this.
+/// The declaration that starts with these words, as a chapter has it.
+fn declaration(chapter: &str, start: &str) -> String {
+    let (_, rest) = chapter.split_once(&format!("\n{start}")).unwrap();
+    let (body, _) = rest.split_once("\n}").unwrap();
+    format!("{start}{body}\n}}\n")
+}
+
+/// A generated reference holds all its outers by value, so sixteen levels are slow to move. Here an
+/// export has five, and those in a block have none. The capture reader runs the schema on the rest.
 fn with_shallow_references() -> Schema {
-    let chapter = include_str!("../framing/01-names.md");
-    let (before, rest) = chapter.split_once(" up to 16 deep").unwrap();
-    let signature = before.lines().last().unwrap();
-    let (body, _) = rest.split_once('}').unwrap();
-    let shallow = format!("replace {signature} up to 5 deep{body}}}");
+    let reference = declaration(include_str!("../framing/01-names.md"), "Reference(");
+    let block = declaration(include_str!("../framing/04-actors.md"), "Block(");
+    let shallow = format!(
+        "replace {}replace {}",
+        reference.replace("up to 16 deep", "up to 5 deep"),
+        block.replace(": Object ", ": ObjectHead(0) "),
+    );
     Schema::standard().with_files(&[("shallow.wire", &shallow)]).unwrap()
 }
 

@@ -123,6 +123,7 @@ impl Options {
     }
 
     /// Whether anything asks for more than `AActor`'s properties and the sync message.
+    #[inline]
     pub(crate) fn is_deep(&self) -> bool {
         let has_description = self.schema.as_ref().is_some_and(|schema| schema.has_own_classes());
         self.all || has_description || !self.properties.is_empty()
@@ -134,6 +135,7 @@ impl Options {
         Framing { movement_handle: found.movement_handle, ..given }
     }
 
+    #[inline]
     pub(crate) fn movement_of(&self, class: Option<&str>) -> Option<MovementSettings> {
         self.movement
             .iter()
@@ -141,6 +143,7 @@ impl Options {
             .map(|(_, settings)| *settings)
     }
 
+    #[inline]
     pub(crate) fn property(&self, class: Option<&str>, handle: u32) -> Option<&Property> {
         self.properties
             .iter()

@@ -202,8 +202,7 @@ impl Sink<'_> {
         if let Some(target) =
             self.buffer.as_mut().and_then(|buffer| buffer.get_mut(to..to + words * 8))
         {
-            let source = bits.bytes.get(from / 8..).unwrap_or(&[]);
-            copy_shifted(source, from % 8, target);
+            Bits { start: from, ..bits }.copy_words_to(target);
         }
         self.at = self.at.saturating_add(words * 64);
         put(self, from + words * 64, (bits.len() - lead) % 64)
@@ -214,17 +213,5 @@ impl Sink<'_> {
         self.at = at;
         // Writing no bits only clears the rest of a byte, and cannot fail where bits were written.
         let _ = self.put(Some(0), 0, "");
-    }
-}
-
-/// Fills whole words from bits that start `shift` into `source`, which is long enough.
-fn copy_shifted(source: &[u8], shift: usize, target: &mut [u8]) {
-    let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
-    let targets = target.as_chunks_mut().0.iter_mut();
-    let lows = source.as_chunks().0.iter();
-    // The same words a byte further on supply the top bits. With no shift, none are needed.
-    let highs = source.get(usize::from(shift > 0)..).unwrap_or(&[]).as_chunks().0;
-    for ((target, low), high) in targets.zip(lows).zip(highs) {
-        *target = (word(low) >> shift | word(high) << ((8 - shift) % 8)).to_le_bytes();
     }
 }

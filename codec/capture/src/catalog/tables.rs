@@ -52,7 +52,7 @@ pub struct Tables {
     pub has_stock_movement: bool,
     /// The same for what frames a list of properties.
     pub has_stock_list: bool,
-    /// The same for blocks and exports, whose references it reads only five outers deep.
+    /// The same for exports, openings, blocks and fields. It reads only the usual references in them.
     pub has_stock_references: bool,
     /// Whether `AActor`'s handles are the engine's.
     pub has_stock_actor: bool,
@@ -76,7 +76,9 @@ impl Tables {
             has_stock_list: ["PropertiesHeader", "NextProperty", "end_of_list"]
                 .iter()
                 .all(is_stock),
-            has_stock_references: ["Block", "Exports"].iter().all(is_stock),
+            has_stock_references: ["Exports", "Opening", "spawns_doubles", "Block", "Field"]
+                .iter()
+                .all(is_stock),
             has_stock_actor: [ACTOR, "late_movement"].iter().all(is_stock),
             schema,
         }

@@ -9,14 +9,12 @@ use std::time::Duration;
 use foldhash::HashSet;
 
 use super::paths::Paths;
-use super::repeats::Repeats;
 use super::timeline::{self, Timeline};
 use super::tree::{Label, NodeId, Tree};
 use super::value::{Amount, Kind, LargePacket, Phase, Phases, Profile};
 use crate::limits;
 
 pub(crate) use super::paths::Mover;
-pub(crate) use super::repeats::{Losses, Opening};
 
 /// Which bits are to be counted. By default, all are.
 #[allow(missing_docs, unused_variables)]
@@ -63,15 +61,22 @@ pub(crate) struct Ledger {
     pub start: Option<Duration>,
     pub tree: Tree,
     pub timeline: Timeline,
+    /// The time that was last asked about, and its bucket.
+    last_bucket: (f64, usize),
     pub paths: Paths,
-    pub repeats: Repeats,
+    pub remembered: Remembered,
     pub seconds: Phases<f64>,
     clients: HashSet<SocketAddr>,
-    /// How many connections have been given a number.
-    pub serials: u64,
     /// For each direction's node: payload bits that have come, less those that were delivered.
     pub undelivered: [i64; 2],
     largest: Phases<Vec<LargePacket>>,
+}
+
+/// The values and actors that all connections remember, to find waste with.
+#[derive(Default)]
+pub(crate) struct Remembered {
+    pub count: usize,
+    pub has_forgotten: bool,
 }
 
 /// The direction and the time under which bits are counted.
@@ -116,18 +121,26 @@ impl Ledger {
             start: None,
             tree: Tree::new(),
             timeline: Timeline::new(),
+            last_bucket: (f64::NAN, 0),
             paths: Paths::default(),
-            repeats: Repeats::default(),
+            remembered: Remembered::default(),
             seconds: Phases::default(),
             clients: HashSet::default(),
-            serials: 0,
             undelivered: [0; 2],
             largest: Phases::default(),
         }
     }
 
     /// The bucket of a time in seconds since the capture began.
+    #[inline]
     pub fn bucket(&mut self, time: f64) -> usize {
+        if self.last_bucket.0 != time {
+            self.last_bucket = (time, self.find_bucket(time));
+        }
+        self.last_bucket.1
+    }
+
+    fn find_bucket(&mut self, time: f64) -> usize {
         loop {
             if let Some(bucket) = self.timeline.bucket(time) {
                 return bucket;
@@ -150,6 +163,7 @@ impl Ledger {
     }
 
     /// Counts bits that belong to no actor, and says whether they were wanted.
+    #[inline]
     pub fn count_overhead(&mut self, name: &'static str, bits: usize, moment: Moment) -> bool {
         let row = self.overhead_row(name, moment.root).filter(|_| bits > 0);
         row.inspect(|&row| self.count(row, bits, moment)).is_some()
@@ -178,6 +192,7 @@ impl Ledger {
         }
     }
 
+    #[inline]
     fn overhead_row(&mut self, name: &'static str, root: NodeId) -> Option<NodeId> {
         let it = &self.selection;
         let is_wanted = || it.has_actor(None) && it.has_class(&[]) && it.has_name(None);
@@ -225,7 +240,7 @@ impl Ledger {
             limits::PROFILE_VALUES,
             limits::PROFILE_ACTOR_VALUES
         );
-        let notes = [(self.tree.is_full, rows), (self.repeats.has_forgotten, values)];
+        let notes = [(self.tree.is_full, rows), (self.remembered.has_forgotten, values)];
         notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
     }
 }

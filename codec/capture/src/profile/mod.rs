@@ -6,7 +6,6 @@
 // What is kept while the capture is read.
 pub(crate) mod ledger;
 mod paths;
-mod repeats;
 mod timeline;
 pub(crate) mod tree;
 

@@ -89,15 +89,20 @@ impl Channels {
         self.get(header.channel).filter(|_| !header.open).unwrap_or(&UNKNOWN)
     }
 
-    /// Keeps the channel as a bunch left it. A new one is kept only if there is room.
-    pub fn update(&mut self, header: &Header, channel: Channel, has_room: bool) {
+    /// Keeps a known channel as a bunch left it. A new one is given back, since it needs room.
+    #[inline]
+    pub fn update(&mut self, header: &Header, channel: Channel) -> Option<Channel> {
         if header.close_reason.is_some() {
             self.0.remove(&header.channel);
-        } else if let Some(known) = self.0.get_mut(&header.channel) {
-            *known = channel;
-        } else if has_room {
-            self.0.insert(header.channel, channel);
+            return None;
         }
+        let Some(known) = self.0.get_mut(&header.channel) else { return Some(channel) };
+        *known = channel;
+        None
+    }
+
+    pub fn insert(&mut self, index: u32, channel: Channel) {
+        self.0.insert(index, channel);
     }
 
     pub fn bytes_held(&self) -> usize {

@@ -9,10 +9,11 @@ use super::bunch::value::{ChannelKind, Doubt, InBunch, PacketInfo};
 use super::channel::Actor;
 use super::connection::queue::Waiting;
 use super::connection::window::Arrival;
-use super::content::{Content, Unknown, control};
+use super::content::{Content, Finding, Unknown, control};
+use super::record::Subject;
 use super::watch::{Reading, Report, Watcher};
 use crate::{
-    Cause, ClassSummary, ConnectionSummary, Event, Record, Tally, UnknownHandle, generated, limits,
+    Cause, ClassSummary, ConnectionSummary, Event, Tally, UnknownHandle, generated, limits,
 };
 
 const CLASS_BYTES: usize = 4 * limits::ENTRY_BYTES;
@@ -62,7 +63,7 @@ impl Watcher for Counter {
                     Reading::OtherChannel => self.connection.other_channel_bits += bits,
                 }
             }
-            Report::Record(record) => self.count_record(record),
+            Report::Finding { subject, finding } => self.count_finding(subject, finding),
             Report::Fault { cause, packet } => {
                 let none_yet = Tally { count: 0, first_packet: packet };
                 self.connection.faults.entry(cause).or_insert(none_yet).count += 1;
@@ -148,17 +149,18 @@ impl Counter {
         }
     }
 
-    fn count_record(&mut self, record: &Record) {
-        let is_value = record.event.is_value();
-        let has_doubt = |doubt: Doubt| record.reason.as_deref() == Some(doubt.reason());
-        let is_guess = record.guessed && (is_value || record.event.is_detail());
+    fn count_finding(&mut self, subject: Subject<'_>, finding: &Finding) {
+        let event = &finding.event;
+        let is_value = event.is_value();
+        let has_doubt = |doubt: Doubt| finding.doubt.as_deref() == Some(doubt.reason());
+        let is_guess = finding.doubt.is_some() && (is_value || event.is_detail());
         match is_guess {
             true if has_doubt(Doubt::Gap) => self.connection.guesses_after_gaps += 1,
             true if !has_doubt(Doubt::Wait) => self.connection.unnamed_guesses += 1,
             _ => {}
         }
         self.connection.guesses += u64::from(is_guess);
-        match record.event {
+        match *event {
             Event::Sync { noncanonical, .. } => {
                 self.connection.messages += 1;
                 self.connection.noncanonical += u64::from(noncanonical.is_some());
@@ -166,19 +168,23 @@ impl Counter {
             Event::Lost(_) => self.connection.lost_messages += 1,
             _ => {}
         }
-        let Some(channel) = record.channel.filter(|_| !record.event.is_detail()) else { return };
-        let class = self.class(channel, &record.class);
+        let Some(channel) = subject.channel.filter(|_| !event.is_detail()) else { return };
+        let class = self.class(channel, &subject.actor.class);
         class.records += u64::from(is_value);
-        match record.event {
+        match *event {
             Event::Open => class.channels += 1,
             Event::Movement { settings, .. } => class.movement = Some(settings),
             _ => {}
         }
     }
 
+    #[inline]
     fn class(&mut self, channel: u32, name: &Option<Arc<str>>) -> &mut ClassSummary {
         let last_row = &mut self.last_rows[channel as usize % 64];
-        if self.classes.get(usize::from(*last_row)).is_none_or(|row| row.name != *name) {
+        // Names are shared, so the same address is the usual way to be equal.
+        let address = |name: &Option<Arc<str>>| name.as_ref().map(Arc::as_ptr);
+        let is_its = |row: &ClassSummary| address(&row.name) == address(name) || row.name == *name;
+        if !self.classes.get(usize::from(*last_row)).is_some_and(is_its) {
             *last_row = ClassSummary::place(&mut self.classes, name) as u16;
         }
         &mut self.classes[usize::from(*last_row)]

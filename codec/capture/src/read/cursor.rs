@@ -119,22 +119,14 @@ impl<'a, 'n> Cursor<'a, 'n> {
     }
 }
 
-/// Gives `take` the start of a string, up to its NUL.
-pub(super) fn with_text<T>(string: FString<'_>, take: impl FnOnce(&str) -> T) -> T {
-    let mut buffer = [0; limits::NAME_CHARS];
-    if let FString::Narrow(bytes) = string
-        && let Some([name @ .., 0]) = bytes.copy_to(&mut buffer)
-        && name.iter().fold(true, |all, byte| all & matches!(byte, 1..0x80))
-        && let Ok(name) = str::from_utf8(name)
-    {
-        return take(name);
-    }
+/// The start of a string, up to its NUL.
+pub(super) fn text_of(string: FString<'_>) -> String {
     // Single bytes are Latin-1, which is also the start of UTF-16.
     let units: Vec<u16> = match string {
         FString::Narrow(bytes) => bytes.iter().take(limits::NAME_CHARS).map(u16::from).collect(),
         FString::Wide(units) => units.iter().take(2 * limits::NAME_CHARS).collect(),
     };
-    take(short_name(&String::from_utf16_lossy(&units)))
+    short_name(&String::from_utf16_lossy(&units)).to_owned()
 }
 
 /// A name up to its NUL, and within the limit.

@@ -93,7 +93,10 @@ impl Flow {
         let (Some(detector), Some(pipelines)) = (&self.detector, &self.pipelines) else {
             return Some(0);
         };
-        self.queue.read_headers(detector.leader().parser(turn.options), detector.leader().server);
+        if self.queue.has_new() {
+            let guess = detector.leader();
+            self.queue.read_headers(guess.parser(turn.options), guess.server);
+        }
         let index = self.queue.next(|place, from_server| {
             pipelines.get(place.session)?.windows.ahead(from_server, place.sequence)
         });

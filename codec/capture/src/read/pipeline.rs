@@ -80,13 +80,13 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         match parsed {
             Err(cause) => self.fault(cause, pass),
             Ok(Packet::Handshake) => self.watcher.watch(Report::Handshake),
-            Ok(Packet::Data(header, bunches)) => {
+            Ok(Packet::Data(header, mut bunches)) => {
                 if bunches.first().is_some_and(control::is_hello) {
                     self.windows.expect_after(header.acked);
                 }
                 let arrival = self.sequence(header.sequence, pass);
                 if arrival != Arrival::Duplicate {
-                    let deliveries = self.assemble(header.sequence, arrival, bunches, pass);
+                    let deliveries = self.assemble(header.sequence, arrival, &mut bunches, pass);
                     self.deliver(deliveries, pass);
                 }
             }
@@ -116,7 +116,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             if gap > limits::GAP_KEEPING_NAMES {
                 self.forget_names();
             }
-            let finding = Finding::new(Event::Gap(gap));
+            let finding = &mut Finding::new(Event::Gap(gap));
             self.record(&pass.packet, None, &Actor::UNKNOWN, finding, pass.records.as_deref_mut());
         }
         arrival
@@ -127,7 +127,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         &mut self,
         sequence: u16,
         arrival: Arrival,
-        bunches: Vec<InBunch<'a>>,
+        bunches: &'a mut [InBunch<'_>],
         pass: &mut Pass<'_>,
     ) -> Vec<Delivery<'a>> {
         let from_server = pass.packet.from_server;
@@ -136,15 +136,15 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         if !is_late {
             self.assemblies.get_mut(from_server).begin_packet(sequence, &mut deliveries);
         }
-        for mut bunch in bunches {
+        for bunch in bunches {
             // Any of the gaps may have come after a late packet.
             bunch.packet.gaps = if from_server && !is_late { self.gaps } else { 0 };
             bunch.packet.is_resend = self.assemblies.get(from_server).has_had(&bunch.header);
-            self.watcher.watch(Report::Bunch(&bunch));
-            if control::is_hello(&bunch) {
+            self.watcher.watch(Report::Bunch(bunch));
+            if control::is_hello(bunch) {
                 self.assemblies.from_server.expect_openings();
             }
-            match self.admit(&mut bunch, pass) {
+            match self.admit(bunch, pass) {
                 Ok(()) => {
                     self.assemblies.get_mut(from_server).accept(bunch, is_late, &mut deliveries)
                 }
@@ -185,6 +185,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         for delivery in &deliveries {
             match delivery {
                 Delivery::Whole(bunch) => self.whole_bunch(bunch, pass),
+                Delivery::Stored(bunch) => self.whole_bunch(bunch, pass),
                 Delivery::Broken { channel } => self.broken_bunch(*channel, pass),
             }
         }
@@ -201,7 +202,11 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         } else {
             return self.client_bunch(bunch, pass);
         };
-        self.channels.update(&bunch.header, after, self.has_room());
+        if let Some(new) = self.channels.update(&bunch.header, after)
+            && self.has_room()
+        {
+            self.channels.insert(bunch.header.channel, new);
+        }
     }
 
     fn other_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
@@ -246,7 +251,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         // A reliable bunch is sent until it arrives.
         packet.is_unacknowledged &= !bunch.header.is_reliable();
         let content = &mut pass.scratch.content;
-        for finding in content.findings.drain(..) {
+        for finding in &mut content.findings {
             let records = pass.records.as_deref_mut();
             self.record(&packet, Some(bunch.header.channel), &content.actor, finding, records);
         }
@@ -294,30 +299,27 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         let Some(Channel { actor, .. }) = self.channels.get(index).cloned() else { return };
         if from_server && actor.sends_sync() {
             let event = Event::Lost(Loss::MissingFragment);
-            let finding = Finding::new(event).doubted(actor.doubt_of_sync());
+            let finding = &mut Finding::new(event).doubted(actor.doubt_of_sync());
             self.record(&pass.packet, Some(index), &actor, finding, pass.records.as_deref_mut());
         }
     }
 
     /// The record stage.
+    #[inline]
     fn record(
         &mut self,
         packet: &PacketInfo,
         channel: Option<u32>,
         actor: &Actor,
-        mut finding: Finding,
-        mut records: Option<&mut Vec<Record>>,
+        finding: &mut Finding,
+        records: Option<&mut Vec<Record>>,
     ) {
         let subject = Subject { packet, version: self.framings.framing().version, channel, actor };
         if let Some(doubt) = packet.doubt.filter(|_| channel.is_some()) {
             finding.doubt(doubt.reason());
         }
-        self.recorder.record(subject, finding, |record| {
-            self.watcher.watch(Report::Record(&record));
-            if let Some(records) = &mut records {
-                records.push(record);
-            }
-        });
+        let watch = |finding: &Finding| self.watcher.watch(Report::Finding { subject, finding });
+        self.recorder.record(subject, finding, watch, records);
     }
 
     fn fault(&mut self, cause: Cause, pass: &mut Pass<'_>) {

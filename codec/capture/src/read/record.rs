@@ -42,12 +42,41 @@ impl Recorder {
         Self { origin, keeps_undelivered, uids: Vec::new(), stream: Stream::default() }
     }
 
-    /// Gives a finding's records: none if it never arrived, and several if players have left.
-    pub fn record(&mut self, subject: Subject<'_>, finding: Finding, mut out: impl FnMut(Record)) {
-        let Finding { mut event, doubt, subobject, name, json, compact: message } = finding;
+    /// Tells of a finding: not at all if it never arrived, and with others if players have left.
+    #[inline]
+    pub fn record(
+        &mut self,
+        subject: Subject<'_>,
+        finding: &mut Finding,
+        mut watch: impl FnMut(&Finding),
+        mut records: Option<&mut Vec<Record>>,
+    ) {
+        let event = &finding.event;
         let is_update = event.is_value() || event.is_detail() || matches!(event, Event::Empty);
         let is_undelivered = is_update && subject.packet.is_unacknowledged;
-        if let (Event::Sync { players, compact, .. }, Some(message)) = (&mut event, message) {
+        let is_sync = matches!(event, Event::Sync { .. });
+        let others = is_sync.then(|| self.follow_sync(subject, finding, is_undelivered));
+        let mut tell = |finding: &mut Finding| {
+            watch(finding);
+            if let Some(records) = &mut records {
+                records.push(self.record_of(subject, finding, is_undelivered));
+            }
+        };
+        if !is_undelivered || self.keeps_undelivered {
+            tell(finding);
+        }
+        others.into_iter().flatten().for_each(|mut other| tell(&mut other));
+    }
+
+    /// Fills in a compact message's players, and gives what else there is to tell of a message.
+    fn follow_sync(
+        &mut self,
+        subject: Subject<'_>,
+        finding: &mut Finding,
+        is_undelivered: bool,
+    ) -> Vec<Finding> {
+        let Event::Sync { players, compact, .. } = &mut finding.event else { return Vec::new() };
+        if let Some(message) = &finding.compact {
             // What never arrived must leave no mark on the client's receiver.
             let stream = if is_undelivered { &mut self.stream.clone() } else { &mut self.stream };
             let (placed, about) =
@@ -55,13 +84,28 @@ impl Recorder {
             *players = placed;
             *compact = Some(about);
         }
-        let absent = match &event {
-            // Such a message does not say who has left.
-            Event::Sync { compact: Some(it), .. } if it.is_late || it.unplaced > 0 => Vec::new(),
-            Event::Sync { players, .. } if !is_undelivered => self.replace_players(players),
-            _ => Vec::new(),
-        };
-        let record = |event| Record {
+        let beside = |event| Finding { doubt: finding.doubt.clone(), ..Finding::new(event) };
+        if is_undelivered && !self.keeps_undelivered {
+            return vec![beside(Event::Lost(Loss::NotAcknowledged))];
+        }
+        // Such a message does not say who has left.
+        if is_undelivered || compact.is_some_and(|it| it.is_late || it.unplaced > 0) {
+            return Vec::new();
+        }
+        match self.has_same_players(players) {
+            true => Vec::new(),
+            false => self.replace_players(players).map(Event::Absent).map(beside).collect(),
+        }
+    }
+
+    /// Empties the finding.
+    fn record_of(
+        &self,
+        subject: Subject<'_>,
+        finding: &mut Finding,
+        is_undelivered: bool,
+    ) -> Record {
+        Record {
             packet: subject.packet.number,
             time: subject.packet.time,
             steady_time: subject.packet.steady_time,
@@ -72,35 +116,29 @@ impl Recorder {
             channel: subject.channel,
             actor: subject.actor.id,
             class: subject.actor.class.clone(),
-            subobject: None,
+            subobject: finding.subobject.take(),
             from_server: subject.packet.from_server,
-            name: None,
-            guessed: doubt.is_some(),
-            reason: doubt.clone(),
+            name: finding.name.take(),
+            guessed: finding.doubt.is_some(),
+            reason: finding.doubt.take(),
             undelivered: is_undelivered && self.keeps_undelivered,
-            event,
-            json: None,
-        };
-        if !is_undelivered || self.keeps_undelivered {
-            out(Record { subobject, name, json, ..record(event) });
-        } else if let Event::Sync { .. } = event {
-            out(record(Event::Lost(Loss::NotAcknowledged)));
-        }
-        for uid in absent {
-            out(record(Event::Absent(uid)));
+            event: std::mem::replace(&mut finding.event, Event::Empty),
+            json: finding.json.take(),
         }
     }
 
+    /// They nearly always are, so comparing them without a branch is quickest.
+    fn has_same_players(&self, players: &[Player<PackedVector>]) -> bool {
+        let pairs = players.iter().zip(&self.uids);
+        let differences = pairs.fold(0, |all, (new, old)| all | (new.uid ^ old));
+        players.len() == self.uids.len() && differences == 0
+    }
+
     /// Remembers a message's players, and gives those of the last message who are not among them.
-    fn replace_players(&mut self, players: &[Player<PackedVector>]) -> Vec<u64> {
+    fn replace_players(&mut self, players: &[Player<PackedVector>]) -> impl Iterator<Item = u64> {
         let uids = players.iter().map(|player| player.uid);
-        // They are nearly always the same, so comparing them without a branch is quickest.
-        let differences = uids.clone().zip(&self.uids).fold(0, |all, (new, old)| all | (new ^ old));
-        if players.len() == self.uids.len() && differences == 0 {
-            return Vec::new();
-        }
         let mut seen: HashSet<u64> = uids.clone().collect();
         let before = std::mem::replace(&mut self.uids, uids.collect());
-        before.into_iter().filter(|&uid| seen.insert(uid)).collect()
+        before.into_iter().filter(move |&uid| seen.insert(uid))
     }
 }

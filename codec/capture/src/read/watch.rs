@@ -2,8 +2,9 @@
 
 use super::bunch::value::{InBunch, PacketInfo};
 use super::connection::window::Arrival;
-use super::content::{Content, Evidence};
-use crate::{Cause, Framing, Record};
+use super::content::{Content, Evidence, Finding};
+use super::record::Subject;
+use crate::{Cause, Framing};
 
 /// What a stage has just read.
 #[derive(Clone, Copy)]
@@ -30,7 +31,11 @@ pub(super) enum Report<'a> {
         bunch: &'a InBunch<'a>,
         reading: Reading<'a>,
     },
-    Record(&'a Record),
+    /// It becomes a record, if records are wanted.
+    Finding {
+        subject: Subject<'a>,
+        finding: &'a Finding,
+    },
     Fault {
         cause: Cause,
         packet: u64,

@@ -10,7 +10,7 @@ mod progress;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
 use std::time::Duration;
 
-use posewire_capture::{Datagram, Decoder};
+use posewire_capture::{Datagram, Decoder, Summary};
 
 use crate::failure::{Failure, Result, note};
 use crate::input::Source;
@@ -58,6 +58,11 @@ pub fn read(source: Source, decoder: &mut Decoder, consumer: &mut dyn Consumer) 
     drop(pipeline);
     ending.notes.iter().for_each(note);
     ending.failure.map_or(Ok(!ending.has_skipped), Err)
+}
+
+/// Ends a decoder without freeing it, which for hundreds of connections would take a while.
+pub fn into_summary(decoder: Decoder) -> Summary {
+    std::mem::ManuallyDrop::new(decoder).summary()
 }
 
 struct Pipeline<'a> {

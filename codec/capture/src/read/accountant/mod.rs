@@ -4,20 +4,23 @@
 //! payload. Payloads are counted once they are delivered, by their spans.
 
 mod join;
+mod repeats;
 mod spans;
 
 use std::net::SocketAddr;
 
 use super::bunch::value::{InBunch, PacketInfo};
+use super::channel::Actor;
 use super::connection::window::Arrival;
 use super::content::control;
 use super::watch::{Reading, Report};
+use crate::Event;
 use crate::profile::ledger::{Ledger, Moment, Mover};
 use crate::profile::tree::Tree;
 use crate::profile::value::sender;
 use crate::profile::{LargePacket, Phase, Profiler};
-use crate::{Event, Record};
 use join::Join;
+use repeats::Repeats;
 use spans::Delivered;
 
 /// A client that is silent for longer, in seconds, is taken to have been away.
@@ -30,8 +33,7 @@ pub(super) struct Accountant {
 
 struct Connection {
     client: SocketAddr,
-    /// It changes when the client connects again, since its actors are then new to it.
-    serial: Option<u64>,
+    repeats: Repeats,
     is_counted: bool,
     join: Join,
     gaps: u32,
@@ -59,7 +61,7 @@ impl Accountant {
     pub fn new(profiler: &Profiler, client: SocketAddr) -> Self {
         let connection = Connection {
             client,
-            serial: None,
+            repeats: Repeats::default(),
             is_counted: false,
             join: Join::default(),
             gaps: 0,
@@ -77,6 +79,7 @@ impl Accountant {
         self.connection.end_datagram(&mut self.profiler.ledger());
     }
 
+    #[inline(always)]
     pub fn watch(&mut self, report: Report<'_>) {
         let connection = &mut self.connection;
         let ledger = || self.profiler.ledger();
@@ -93,11 +96,17 @@ impl Accountant {
             Report::Delivered { bunch, reading } => {
                 connection.delivered(&mut ledger(), bunch, reading);
             }
-            Report::Record(record) if self.profiler.keeps_paths => {
-                connection.record(&mut ledger(), record);
+            Report::Finding { subject, finding } if self.profiler.keeps_paths => {
+                connection.follow(&mut ledger(), subject.actor, &finding.event);
             }
             _ => {}
         }
+    }
+}
+
+impl Drop for Accountant {
+    fn drop(&mut self) {
+        self.connection.repeats.clear(&mut self.profiler.ledger().remembered);
     }
 }
 
@@ -151,6 +160,7 @@ impl Connection {
     }
 
     /// `None` unless what is being read now is selected.
+    #[inline]
     fn moment(&self, ledger: &mut Ledger, from_server: bool) -> Option<Moment> {
         let phase = self.join.phase();
         (self.datagram.is_wanted && ledger.selection.has_phase(phase)).then(|| Moment {
@@ -186,7 +196,8 @@ impl Connection {
         self.datagram.bits_left = self.datagram.bits_left.saturating_sub(bunch.wire_bits);
         if control::is_hello(bunch) && !bunch.packet.is_resend {
             self.join.begin();
-            self.serial = None;
+            // Every actor is new to a client that connects again.
+            self.repeats.clear(&mut ledger.remembered);
         }
         let Some(moment) = self.moment(ledger, bunch.packet.from_server) else { return };
         if bunch.packet.is_resend {
@@ -214,29 +225,26 @@ impl Connection {
         if bunch.header.open {
             self.join.hear_opening(self.time);
         }
-        let connection = *self.serial.get_or_insert_with(|| {
-            ledger.serials += 1;
-            ledger.serials
-        });
         let Some(moment) = self.moment(ledger, bunch.packet.from_server) else { return };
         ledger.undelivered[moment.root as usize] -= bunch.bits().len() as i64;
         if ledger.selection.has_actor(content.actor.id) {
-            let delivered = Delivered { bunch, content, moment, connection, gaps: self.gaps };
-            self.datagram.wanted_bits += delivered.count(ledger);
+            let delivered = Delivered { bunch, content, moment, gaps: self.gaps };
+            self.datagram.wanted_bits += delivered.count(ledger, &mut self.repeats);
         }
     }
 
-    fn record(&self, ledger: &mut Ledger, record: &Record) {
-        let class = record.class.as_ref();
-        let is_wanted = matches!(record.event, Event::Movement { .. } | Event::Sync { .. })
+    /// Adds to the paths of the map.
+    fn follow(&self, ledger: &mut Ledger, actor: &Actor, event: &Event) {
+        let class = actor.class.as_ref();
+        let is_wanted = matches!(event, Event::Movement { .. } | Event::Sync { .. })
             && self.moment(ledger, true).is_some()
-            && ledger.selection.has_actor(record.actor)
-            && ledger.selection.has_class(&[record.class.as_deref()]);
+            && ledger.selection.has_actor(actor.id)
+            && ledger.selection.has_class(&[actor.class.as_deref()]);
         let Some(time) = self.time.filter(|_| is_wanted) else { return };
-        match &record.event {
+        match event {
             Event::Movement { movement, settings, .. } => {
                 // An actor whose opening was missed is known only by its channel, which others reuse.
-                let Some(actor) = record.actor else { return };
+                let Some(actor) = actor.id else { return };
                 let location = movement.location.to_floats(settings.location_scale.into());
                 ledger.paths.add(Mover::Actor(actor), class, time, location);
             }

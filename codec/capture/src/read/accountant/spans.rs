@@ -1,7 +1,8 @@
 //! Counts an actor's bunch under its class, its subobjects and their members.
 
+use super::repeats::{LastValues, Losses, Repeats};
 use crate::Subobject;
-use crate::profile::ledger::{Ledger, Losses, Moment, Opening};
+use crate::profile::ledger::{Ledger, Moment};
 use crate::profile::tree::{Label, NodeId};
 use crate::profile::{Amount, Kind};
 use crate::read::bunch::value::InBunch;
@@ -14,13 +15,12 @@ pub struct Delivered<'a> {
     pub bunch: &'a InBunch<'a>,
     pub content: &'a Content,
     pub moment: Moment,
-    pub connection: u64,
     pub gaps: u32,
 }
 
 impl Delivered<'_> {
     /// Gives how many of its bits were wanted.
-    pub fn count(&self, ledger: &mut Ledger) -> usize {
+    pub fn count(&self, ledger: &mut Ledger, repeats: &mut Repeats) -> usize {
         let actor = &self.content.actor;
         let label = actor
             .class
@@ -31,16 +31,19 @@ impl Delivered<'_> {
         let opens = self.bunch.header.open;
         let is_sure = self.bunch.packet.from_server && self.bunch.packet.doubt.is_none();
         let id = actor.id.filter(|_| is_sure);
-        let opening = id.map(|id| ledger.repeats.opening(self.connection, id, opens));
+        let mut last = id.map(|id| repeats.actor(id, opens, &mut ledger.remembered));
 
-        let subobject_id = |span: &Span| self.subobject(span).map(|subobject| subobject.id);
-        let objects = self.content.spans.chunk_by(|a, b| subobject_id(a) == subobject_id(b));
-        let bits = objects.map(|spans| self.count_object(ledger, class, spans, opening)).sum();
+        let objects = self.content.spans.chunk_by(|a, b| {
+            let id = |span| self.subobject(span).map(|subobject| subobject.id);
+            a.subobject == b.subobject || id(a) == id(b)
+        });
+        let bits =
+            objects.map(|it| self.count_object(ledger, class, it, last.as_deref_mut())).sum();
         if bits == 0 {
             return 0;
         }
         ledger.count(class, bits, self.moment);
-        if let Some((id, Opening { count, .. })) = id.zip(opening)
+        if let Some((id, count)) = id.zip(last.map(|last| last.openings))
             && opens
             && count > NEEDED_OPENINGS
         {
@@ -57,7 +60,7 @@ impl Delivered<'_> {
         ledger: &mut Ledger,
         class: NodeId,
         spans: &[Span],
-        opening: Option<Opening>,
+        mut last: Option<&mut LastValues>,
     ) -> usize {
         let object = self.subobject(&spans[0]).map_or(class, |it| self.row_of(ledger, class, it));
         if !ledger.tree.node(object).is_wanted {
@@ -67,11 +70,11 @@ impl Delivered<'_> {
         // A block's header is in up to three pieces, and counts as one thing.
         let mut header_bits = 0;
         for span in spans {
-            if span.part == Part::BlockHeader {
+            if let Part::BlockHeader = span.part {
                 header_bits += span.bits.len();
             } else if let Some(row) = self.count_part(ledger, object, &span.part, span.bits.len()) {
                 bits += span.bits.len();
-                self.examine(ledger, row, span, opening);
+                self.examine(ledger, row, span, last.as_deref_mut());
             }
         }
         if header_bits > 0
@@ -97,7 +100,7 @@ impl Delivered<'_> {
     }
 
     /// Gives the row, if it is wanted.
-    #[inline]
+    #[inline(always)]
     fn count_part(
         &self,
         ledger: &mut Ledger,
@@ -117,7 +120,13 @@ impl Delivered<'_> {
 
     /// Looks for waste, which a guess cannot prove.
     #[inline]
-    fn examine(&self, ledger: &mut Ledger, row: NodeId, span: &Span, opening: Option<Opening>) {
+    fn examine(
+        &self,
+        ledger: &mut Ledger,
+        row: NodeId,
+        span: &Span,
+        last: Option<&mut LastValues>,
+    ) {
         let node = ledger.tree.node(row);
         if span.is_guess {
             node.guessed_bits += span.bits.len() as u64;
@@ -129,10 +138,10 @@ impl Delivered<'_> {
             node.signs.add_float(float, value.len());
         }
         // Past the limit of rows, one row holds several properties.
-        let Some(opening) = opening.filter(|_| node.kind == Kind::Property) else { return };
-        let place = (opening, self.subobject(span).map_or(0, |subobject| subobject.id), row);
+        let Some(last) = last.filter(|_| node.kind == Kind::Property) else { return };
+        let place = (self.subobject(span).map_or(0, |subobject| subobject.id), row);
         let losses = Losses { is_lost: self.bunch.packet.is_unacknowledged, gaps: self.gaps };
-        if ledger.repeats.is_needless(place, value, losses) {
+        if last.is_needless(place, value, losses, &mut ledger.remembered) {
             node.signs.unchanged = node.signs.unchanged.plus(Amount::of_one(span.bits.len()));
         }
     }

@@ -65,12 +65,21 @@ impl Assembly {
     }
 
     /// Takes one bunch of a packet, which `is_late` if it came after a newer one.
-    pub fn accept<'a>(&mut self, bunch: InBunch<'a>, is_late: bool, out: &mut Vec<Delivery<'a>>) {
+    #[inline]
+    pub fn accept<'a>(
+        &mut self,
+        bunch: &'a mut InBunch<'_>,
+        is_late: bool,
+        out: &mut Vec<Delivery<'a>>,
+    ) {
         let header = bunch.header;
         match header.sequence {
             // Its neighbours have been given up on, and it must not disturb a later bunch.
             None if is_late && header.partial => {}
-            None if is_late => out.push(Delivery::Whole(doubted(bunch))),
+            None if is_late => {
+                bunch.packet.doubt = Some(Doubt::Gap);
+                out.push(Delivery::Whole(bunch));
+            }
             None if !header.partial && !header.open => {
                 match self.channels.get_mut(&header.channel) {
                     Some(channel) => channel.deliver(bunch, out),
@@ -83,8 +92,10 @@ impl Assembly {
                 let may_be_first = opens || !self.saw_start || header.is_control();
                 let now = self.packets;
                 self.change(header.channel, |channel| {
-                    if let Some(due) = channel.reliable.accept(bunch, sequence, may_be_first, now) {
-                        channel.deliver_run(due, out);
+                    if channel.reliable.accept(bunch, sequence, may_be_first, now) {
+                        let packet = bunch.packet;
+                        channel.deliver(bunch, out);
+                        channel.deliver_next(packet, out);
                     } else if channel.reliable.has_gap() && channel.reliable.is_overdue(now) {
                         channel.skip_gaps(out);
                     }
@@ -120,40 +131,49 @@ impl Assembly {
 }
 
 impl ChannelAssembly {
-    fn deliver<'a>(&mut self, mut bunch: InBunch<'a>, out: &mut Vec<Delivery<'a>>) {
-        if self.tenure.is_in_doubt(&bunch, self.reliable.has_gap()) && !bunch.header.is_control() {
-            bunch = doubted(bunch);
-        }
-        if bunch.header.partial {
-            self.fragments.join(&bunch, self.reliable.last, out);
-        } else {
+    #[inline]
+    fn deliver<'a>(&mut self, bunch: &'a mut InBunch<'_>, out: &mut Vec<Delivery<'a>>) {
+        if self.passes_whole(bunch, out) {
             out.push(Delivery::Whole(bunch));
         }
     }
 
-    /// Delivers a reliable bunch, and then, as part of its packet, those that were waiting for it.
-    fn deliver_run<'a>(&mut self, first: InBunch<'a>, out: &mut Vec<Delivery<'a>>) {
-        let packet = first.packet;
-        self.deliver(first, out);
+    fn deliver_stored(&mut self, mut bunch: InBunch<'static>, out: &mut Vec<Delivery<'_>>) {
+        if self.passes_whole(&mut bunch, out) {
+            out.push(Delivery::Stored(bunch.into()));
+        }
+    }
+
+    /// Marks any doubt on a bunch whose turn it is. A fragment is joined, and does not pass.
+    #[inline]
+    fn passes_whole(&mut self, bunch: &mut InBunch<'_>, out: &mut Vec<Delivery<'_>>) -> bool {
+        if self.tenure.is_in_doubt(bunch, self.reliable.has_gap()) && !bunch.header.is_control() {
+            bunch.packet.doubt = Some(Doubt::Gap);
+        }
+        if bunch.header.partial {
+            self.fragments.join(bunch, self.reliable.last, out);
+        }
+        !bunch.header.partial
+    }
+
+    /// Delivers the reliable bunches that were waiting for the last one, as part of its packet.
+    fn deliver_next(&mut self, packet: PacketInfo, out: &mut Vec<Delivery<'_>>) {
         while let Some(next) = self.reliable.take_next() {
             let packet = PacketInfo { gaps: next.packet.gaps, ..packet };
-            self.deliver(InBunch { packet, ..next }, out);
+            self.deliver_stored(InBunch { packet, ..next }, out);
         }
     }
 
     fn skip_gaps(&mut self, out: &mut Vec<Delivery<'_>>) {
         while let Some(first) = self.reliable.skip_gap() {
             self.tenure.skip_reliable();
-            self.deliver_run(first, out);
+            let packet = first.packet;
+            self.deliver_stored(first, out);
+            self.deliver_next(packet, out);
         }
     }
 
     fn bytes_held(&self) -> usize {
         self.reliable.bytes_held() + self.fragments.bytes_held()
     }
-}
-
-fn doubted(mut bunch: InBunch<'_>) -> InBunch<'_> {
-    bunch.packet.doubt = Some(Doubt::Gap);
-    bunch
 }

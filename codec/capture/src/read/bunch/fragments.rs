@@ -120,6 +120,8 @@ impl Buffer {
 
     fn into_delivery<'a>(self) -> Delivery<'a> {
         let Self { header, bits, wire_bits, packet } = self;
-        Delivery::Whole(InBunch { header, payload: Payload::Stored(bits), wire_bits, packet })
+        Delivery::Stored(
+            InBunch { header, payload: Payload::Stored(bits), wire_bits, packet }.into(),
+        )
     }
 }

@@ -20,28 +20,28 @@ struct Early {
 }
 
 impl Reliable {
-    /// Gives the bunch whose turn it now is, if any. `may_be_first` says whether this one can start
+    /// Says whether it is the bunch's turn, and else keeps it. `may_be_first` says whether this one can start
     /// the channel's count, and `now` is the count of packets.
-    pub fn accept<'a>(
+    pub fn accept(
         &mut self,
-        bunch: InBunch<'a>,
+        bunch: &InBunch<'_>,
         sequence: u16,
         may_be_first: bool,
         now: usize,
-    ) -> Option<InBunch<'a>> {
+    ) -> bool {
         let ahead = self.last.map(|last| bunch_distance(last, sequence));
         if ahead.map_or(may_be_first, |ahead| ahead == 1) {
             self.last = Some(sequence);
-            return Some(bunch);
+            return true;
         }
         if self.has_had(sequence) {
-            return None;
+            return false;
         }
         if self.early.is_empty() {
             self.early_since = now;
         }
         self.early.push(Early { sequence, bunch: bunch.stored() });
-        None
+        false
     }
 
     pub fn has_had(&self, sequence: u16) -> bool {

@@ -7,7 +7,7 @@ use posewire::Bits;
 use crate::bit_buffer::BitBuffer;
 use crate::framing::{ACTOR_NAME, CONTROL_NAME, DATA_STREAM_NAME};
 use crate::generated::{BunchHeader, FName};
-use crate::read::cursor::with_text;
+use crate::read::cursor::text_of;
 
 /// A received bunch: a fragment, or a whole one.
 #[derive(Clone, Debug)]
@@ -22,7 +22,9 @@ pub struct InBunch<'a> {
 
 /// What the bunch stage gives.
 pub enum Delivery<'a> {
-    Whole(InBunch<'a>),
+    Whole(&'a InBunch<'a>),
+    /// A whole one that was joined, or had to wait.
+    Stored(Box<InBunch<'static>>),
     /// A bunch on this channel can no longer be completed.
     Broken {
         channel: u32,
@@ -177,7 +179,7 @@ impl From<&BunchHeader<'_>> for Header {
     fn from(header: &BunchHeader<'_>) -> Self {
         let kind = header.name.map(|name| match name {
             FName::Index(index) => ChannelKind::of_index(index),
-            FName::Spelled(name) => with_text(name.text, ChannelKind::of_name),
+            FName::Spelled(name) => ChannelKind::of_name(&text_of(name.text)),
         });
         Self {
             channel: header.channel,

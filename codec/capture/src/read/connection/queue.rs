@@ -65,6 +65,10 @@ impl Queue {
         *self = Self { waiting: std::mem::take(&mut self.waiting), ..Self::default() };
     }
 
+    pub fn has_new(&self) -> bool {
+        self.headers_read < self.waiting.len()
+    }
+
     /// Learns the sender and the session of each new packet, and from the client's which of the
     /// server's arrived.
     pub fn read_headers(&mut self, parser: Parser<'_>, server: SocketAddr) {

@@ -9,6 +9,7 @@ use super::lessons::Lessons;
 use super::reader::BunchReader;
 use super::scratch::Scratch;
 use super::span::Part;
+use super::spellings::Spellings;
 use super::value::Known;
 use crate::catalog::Frame;
 use crate::read::bunch::value::InBunch;
@@ -26,11 +27,11 @@ pub fn read(
     scratch: &mut Scratch,
     notes: Option<&mut Notes>,
 ) {
-    let Scratch { tape, blocks, fields, content, .. } = scratch;
+    let Scratch { tape, blocks, fields, spellings, content } = scratch;
     let reader = BunchReader::new(bunch, known, lessons, content, fields, notes);
     reader.finish("actor.block", |reader| {
         let mut position = reader.payload.start;
-        match reader.split(&mut position, blocks, tape) {
+        match reader.split(&mut position, blocks, spellings, tape) {
             Ok(()) => blocks.iter().for_each(|head| reader.block(head, tape)),
             Err(cause) => {
                 reader.content.add_fault(cause);
@@ -46,20 +47,21 @@ impl<'a> BunchReader<'a, '_> {
         &mut self,
         position: &mut usize,
         blocks: &mut Vec<BlockHead>,
+        spellings: &mut Spellings,
         tape: &mut Tape,
     ) -> Result<(), Cause> {
         let end = self.payload.end;
         if self.bunch.header.has_mapped {
             let program = self.tables.frame(Frame::MappedIds);
             self.note("must be mapped", program, *position..end);
-            let ids = program.read(self.payload.from(*position..end), tape).whole();
-            let ids_end = ids.map_err(|_| Cause::Payload)?.end();
+            let ids = self.payload.from(*position..end);
+            let ids_end = program.measure(ids, tape).ok_or(Cause::Payload)?;
             self.overhead(*position..ids_end, Part::MappedIds);
             *position = ids_end;
         }
         let mut is_spawned = false;
         if self.bunch.header.open {
-            let opened = self.opening(*position, tape)?;
+            let opened = self.opening(*position, spellings, tape)?;
             self.overhead(*position..opened.end, Part::Opening);
             *position = opened.end;
             is_spawned = opened.is_spawned;
@@ -108,6 +110,7 @@ impl<'a> BunchReader<'a, '_> {
     fn block(&mut self, head: &BlockHead, tape: &mut Tape) {
         let bits = head.start..head.body.end;
         self.subobject = None;
+        self.base = self.tables.actor().filter(|_| head.subobject.is_none());
         self.first_span = self.content.spans.len();
         let mut object = match &head.subobject {
             None => self.actor_object(),
@@ -128,7 +131,7 @@ impl<'a> BunchReader<'a, '_> {
             }
             reader.overhead(head.start..head.body.start, Part::BlockHeader);
             if head.subobject.as_ref().is_some_and(|subobject| subobject.is_destroyed) {
-                return reader.detail(Event::Close(0), None, None, None);
+                return reader.detail(|| Event::Close(0), None, None, None);
             }
             let first_finding = reader.content.findings.len();
             let properties_end = match head.has_properties {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use posewire_spec::run::{Program, Tape};
 
-use super::heads::{FieldHead, read_fields};
+use super::heads::{FieldHead, read_fields, read_stock_fields};
 use super::object::Object;
 use super::reader::BunchReader;
 use super::span::Part;
@@ -33,17 +33,15 @@ impl<'a> BunchReader<'a, '_> {
             }
         };
         let mut heads = std::mem::take(self.field_heads);
-        let fitting = counts.find_map(|count| {
-            let program = self.tables.field(count)?;
-            read_fields(&program, self.payload, bits.clone(), tape, &mut heads)?;
-            let exists = |head: &FieldHead| head.index < count;
-            heads.iter().all(exists).then_some((count, program))
+        let fitting = counts.find(|&count| {
+            self.find_fields(count, bits.clone(), &mut heads, tape).is_some()
+                && heads.iter().all(|head| head.index < count)
         });
-        match &fitting {
-            Some((count, program)) => {
-                object.matched.field_count = *count;
+        match fitting {
+            Some(count) => {
+                object.matched.field_count = count;
                 let doubt = object.matched.doubt().or(given.is_none().then_some(FIELD_COUNT));
-                heads.iter().for_each(|head| self.field(object, program, head, doubt, tape));
+                heads.iter().for_each(|head| self.field(object, count, head, doubt, tape));
             }
             None => {
                 if given.is_some() {
@@ -56,17 +54,34 @@ impl<'a> BunchReader<'a, '_> {
         fitting.is_some()
     }
 
+    fn find_fields(
+        &self,
+        count: u32,
+        bits: Range<usize>,
+        heads: &mut Vec<FieldHead>,
+        tape: &mut Tape,
+    ) -> Option<()> {
+        if self.tables.has_stock_references && !self.is_explaining() {
+            return read_stock_fields(self.payload, bits, self.known.framing.version, count, heads);
+        }
+        read_fields(&self.tables.field(count)?, self.payload, bits, tape, heads)
+    }
+
     fn field(
         &mut self,
         object: &Object,
-        program: &Program,
+        count: u32,
         head: &FieldHead,
         doubt: Option<&'static str>,
         tape: &mut Tape,
     ) {
         let FieldHead { index, start, length_start, ref payload } = *head;
-        self.note_until("field", program.layout(), start..payload.end, length_start);
-        self.note_type("length", "PackedInt", length_start..payload.start);
+        if let Some(length_start) = length_start
+            && let Some(program) = self.tables.field(count)
+        {
+            self.note_until("field", program.layout(), start..payload.end, length_start);
+            self.note_type("length", "PackedInt", length_start..payload.start);
+        }
         let class = self.class(object);
         let slot = class.and_then(|class| class.field(index));
         if let Some((class, slot)) = class.zip(slot)
@@ -82,7 +97,7 @@ impl<'a> BunchReader<'a, '_> {
         }
         self.content.skipped_bits += payload.len();
         self.detail(
-            Event::Field { index, bits: payload.len() },
+            || Event::Field { index, bits: payload.len() },
             None,
             None,
             doubt.map(|_| FIELD_COUNT),
@@ -116,15 +131,16 @@ impl<'a> BunchReader<'a, '_> {
             let class = tables.class(class.id)?;
             tables.payload(class, class.field(index)?)
         };
-        let fits = |_: &Self, program: &Program| program.read(stream, tape).fault().is_none();
+        let fits = |_: &Self, program: &Program| program.measure(stream, tape).is_some();
         let (program, tag_doubt) = self.with_tags(program, within, fits);
-        let Ok(node) = program.read(stream, tape).whole() else { return false };
+        let Some((_, node)) = self.value(program, stream, tape) else { return false };
         let doubt = doubt.or(tag_doubt);
         let bits = payload.len();
         self.content.checks.has_parameters |= slot.is_call && bits > 0 && doubt.is_none();
-        let event =
-            if slot.is_call { Event::Call { index, bits } } else { Event::Array { index, bits } };
-        self.detail(event, Some(&slot.name), Some(node), doubt);
+        let event = || {
+            if slot.is_call { Event::Call { index, bits } } else { Event::Array { index, bits } }
+        };
+        self.detail(event, Some(&slot.name), node, doubt);
         self.note_member(&slot.name, doubt, program, payload.clone());
         let part = || Part::Field { index, name: Some(slot.name.clone()), is_call: slot.is_call };
         self.span(start..payload.end, payload.start, part, doubt.is_some());

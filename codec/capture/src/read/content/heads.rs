@@ -28,7 +28,8 @@ pub(super) struct SubobjectHead {
 pub(super) struct FieldHead {
     pub index: u32,
     pub start: usize,
-    pub length_start: usize,
+    /// As a block's.
+    pub length_start: Option<usize>,
     pub payload: Range<usize>,
 }
 
@@ -45,20 +46,39 @@ pub(super) fn read_stock_blocks(
     let mut reader = Reader::unwatched(payload.bits(bits.clone()), version);
     while !reader.rest().is_empty() {
         let start = bits.start + reader.position();
-        let (has_properties, subobject, body_bits) = reader
-            .read(|source| {
-                let block = &generated::read_block(source, from_server.into())?;
-                let subobject = block.subobject.as_ref().map(|subobject| SubobjectHead {
-                    id: subobject.id,
-                    class: block.class.as_ref().map(|class| class.id).filter(|&class| class != 0),
-                    is_destroyed: block.body.is_none(),
-                });
-                Ok((block.has_properties, subobject, block.body.map_or(0, |body| body.len())))
-            })
-            .ok()?;
+        let block = reader.read(|source| generated::read_block(source, from_server.into())).ok()?;
+        if [block.subobject, block.class, block.outer].iter().flatten().any(|it| it.has_path) {
+            return None;
+        }
+        let subobject = block.subobject.map(|subobject| SubobjectHead {
+            id: subobject.id,
+            class: block.class.map(|class| class.id).filter(|&class| class != 0),
+            is_destroyed: block.body.is_none(),
+        });
         let end = bits.start + reader.position();
-        let body = end - body_bits..end;
+        let body = end - block.body.map_or(0, |body| body.len())..end;
+        let has_properties = block.has_properties;
         heads.push(BlockHead { start, has_properties, subobject, length_start: None, body });
+    }
+    Some(())
+}
+
+/// The same for the fields of a class that has `count` of them.
+pub(super) fn read_stock_fields(
+    payload: Payload<'_>,
+    bits: Range<usize>,
+    version: NetVersion,
+    count: u32,
+    heads: &mut Vec<FieldHead>,
+) -> Option<()> {
+    heads.clear();
+    let mut reader = Reader::unwatched(payload.bits(bits.clone()), version);
+    while !reader.rest().is_empty() {
+        let start = bits.start + reader.position();
+        let field = reader.read(|source| generated::read_field(source, count)).ok()?;
+        let end = bits.start + reader.position();
+        let payload = end - field.payload.len()..end;
+        heads.push(FieldHead { index: field.index, start, length_start: None, payload });
     }
     Some(())
 }
@@ -113,7 +133,7 @@ pub(super) fn read_fields(
         Some(FieldHead {
             index: field.get("index")?.unsigned()?.try_into().ok()?,
             start: field.first_bit(),
-            length_start: payload.first_bit(),
+            length_start: Some(payload.first_bit()),
             payload: inside(payload)?,
         })
     })

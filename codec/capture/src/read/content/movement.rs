@@ -17,6 +17,7 @@ const LEEWAY: f64 = 0.25;
 const ASSUMED_SCALE: &str = "no opening has shown the scale of this class's movement";
 
 impl BunchReader<'_, '_> {
+    #[inline(never)]
     pub(super) fn movement(
         &mut self,
         written: Option<MovementSettings>,

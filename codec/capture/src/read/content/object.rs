@@ -19,6 +19,7 @@ pub(super) struct Object {
 }
 
 impl<'a> BunchReader<'a, '_> {
+    #[inline]
     pub(super) fn actor_object(&mut self) -> Object {
         let actor = &self.content.actor;
         match self.known.is_deep {
@@ -83,6 +84,7 @@ impl<'a> BunchReader<'a, '_> {
         object
     }
 
+    #[inline]
     pub(super) fn remember(&mut self, object: Object) {
         if let Some(place) = object.place {
             self.lessons.keep_match(place, object.matched);
@@ -102,10 +104,9 @@ impl<'a> BunchReader<'a, '_> {
         self.verdict(object.name.as_ref(), Some(Verdict::Misfit { place, packet }));
     }
 
-    /// What the object is sure to derive from: `AActor`, unless it is a subobject.
     #[inline]
     pub(super) fn base(&self) -> Option<&'a Class> {
-        self.tables.actor().filter(|_| self.subobject.is_none())
+        self.base
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 //! The schema reads the list a step at a time. What is decided here is the type of each handle: the
 //! options can say more of one than its class does, and the class may be a guess.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use posewire_spec::run::Tape;
 
@@ -34,6 +34,7 @@ impl<'a> BunchReader<'a, '_> {
         };
         self.note_type("checksums", "flag", body.start..position);
         self.overhead(body.start..position, Part::BlockHeader);
+        let last = object.matched.last_handle(self.tables);
         let mut previous = 0;
         loop {
             let entry = match self.next(position..body.end, previous) {
@@ -47,7 +48,7 @@ impl<'a> BunchReader<'a, '_> {
                 None => return self.give_up(position..body.end, Cause::Payload),
             };
             self.note_type("handle", "PropertyHandle", entry.start..entry.rest.start);
-            match self.property(object, &entry, previous, tape) {
+            match self.property(object, &entry, previous..=last, tape) {
                 Ok(end) => position = end,
                 Err(stop) => {
                     self.stop(object, &entry, stop, first_finding);
@@ -65,14 +66,15 @@ impl<'a> BunchReader<'a, '_> {
         None
     }
 
-    /// Reads one value, and gives where it ends.
+    /// Reads one value, and gives where it ends. `handles` go from the one before to the class's last.
     fn property(
         &mut self,
         object: &mut Object,
         entry: &Entry,
-        previous: u32,
+        handles: RangeInclusive<u32>,
         tape: &mut Tape,
     ) -> Result<usize, Stop> {
+        let (previous, last) = handles.into_inner();
         if let Some(property) = self.declaration(entry.handle) {
             return self.declared(property, entry, object, tape);
         }
@@ -82,7 +84,7 @@ impl<'a> BunchReader<'a, '_> {
         let class = self.class(object).filter(|_| is_sure).or(base);
         if let Some((class, slot)) = class.and_then(|class| Some((class, self.slot(class, entry)?)))
         {
-            return self.described(object, class, slot, entry, tape);
+            return self.described(object, class, slot, entry, last, tape);
         }
         if base.is_some()
             && let Some(end) = self.compact(entry, false)?
@@ -103,7 +105,7 @@ impl<'a> BunchReader<'a, '_> {
         }
         let guess = self.class(object).ok_or(Stop::Unknown)?;
         let slot = self.slot(guess, entry).ok_or(Stop::Unknown)?;
-        self.described(object, guess, slot, entry, tape).map_err(|_| Stop::Unknown)
+        self.described(object, guess, slot, entry, last, tape).map_err(|_| Stop::Unknown)
     }
 
     #[inline]
@@ -122,10 +124,10 @@ impl<'a> BunchReader<'a, '_> {
         class: &'a Class,
         slot: &'a PropertySlot,
         entry: &Entry,
+        last: u32,
         tape: &mut Tape,
     ) -> Result<usize, Stop> {
         let is_inherited = self.base().is_some_and(|base| slot.handle <= base.last_handle());
-        let last = object.matched.last_handle(self.tables);
         self.content.evidence.depends_on_version |= slot.role != Role::Flag;
         self.content.evidence.attachments += u32::from(slot.role == Role::Attachment);
         match slot.role {
@@ -141,13 +143,12 @@ impl<'a> BunchReader<'a, '_> {
             let class = tables.class(class.id)?;
             tables.property(class, class.property(slot.handle)?)
         };
+        let stream = self.payload.from(entry.rest.clone());
         let (program, tag_doubt) = self.with_tags(program, within, |reader, program| {
-            let reading = program.read(reader.payload.from(entry.rest.clone()), tape);
-            reading.fault().is_none() && reader.can_follow(entry, reading.end(), last)
+            program.measure(stream, tape).is_some_and(|end| reader.can_follow(entry, end, last))
         });
-        let reading = program.read(self.payload.from(entry.rest.clone()), tape);
-        let end = reading.end();
-        let Some(node) = reading.whole().ok().filter(|_| self.can_follow(entry, end, last)) else {
+        let value = self.value(program, stream, tape);
+        let Some((end, node)) = value.filter(|&(end, _)| self.can_follow(entry, end, last)) else {
             let is_users = object.matched.is_described() || !self.tables.has_stock_actor;
             return Err(if is_inherited && !is_users {
                 Stop::Fault(Cause::Payload)
@@ -156,12 +157,12 @@ impl<'a> BunchReader<'a, '_> {
             });
         };
         let doubt = object.matched.doubt().filter(|_| !is_inherited).or(tag_doubt);
-        let event = Event::Member { handle: entry.handle, bits: end - entry.rest.start };
-        self.detail(event, Some(&slot.name), Some(node), doubt);
+        let event = || Event::Member { handle: entry.handle, bits: end - entry.rest.start };
+        self.detail(event, Some(&slot.name), node, doubt);
         self.note_member(&slot.name, doubt, program, entry.rest.start..end);
         self.property_span(entry, end, Some(slot), doubt.is_some());
         if let Some(span) = self.content.spans.last_mut() {
-            span.float = node.real();
+            span.float = program.real(stream);
         }
         Ok(end)
     }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use posewire::Reader;
-use posewire_spec::Layout;
-use posewire_spec::run::{Node, Program};
+use posewire_spec::run::{Node, Program, Tape};
+use posewire_spec::{Layout, Stream};
 use serde::Serialize;
 
 use super::entry::Next;
@@ -16,7 +16,7 @@ use super::lessons::Lessons;
 use super::payload::Payload;
 use super::span::{Part, Span};
 use super::value::{Content, Finding, Known};
-use crate::catalog::Tables;
+use crate::catalog::{Class, Tables};
 use crate::read::bunch::value::InBunch;
 use crate::read::explain::Notes;
 use crate::summary::Verdict;
@@ -32,6 +32,8 @@ pub(super) struct BunchReader<'a, 'm> {
     pub field_heads: &'m mut Vec<FieldHead>,
     /// The one whose block is being read.
     pub subobject: Option<Subobject>,
+    /// What that block's object is sure to derive from: `AActor`, unless it is a subobject.
+    pub base: Option<&'a Class>,
     /// Where the spans of that block start.
     pub first_span: usize,
     /// The last step of a list that tested a value, with its bits. It is usually the next to be read.
@@ -61,6 +63,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
             content,
             field_heads,
             subobject: None,
+            base: None,
             first_span: 0,
             tested: Cell::new(None),
             notes,
@@ -78,6 +81,21 @@ impl<'a, 'm> BunchReader<'a, 'm> {
         self.known.is_deep && self.known.options.all && !self.known.options.is_summary_only
     }
 
+    /// Where a value ends, and its node if the user wants to see it. `None` after a fault.
+    #[inline(always)]
+    pub fn value<'t>(
+        &self,
+        program: &'t Program,
+        stream: Stream<'t>,
+        tape: &'t mut Tape,
+    ) -> Option<(usize, Option<Node<'t>>)> {
+        if !self.wants_details() {
+            return Some((program.measure(stream, tape)?, None));
+        }
+        let node = program.read(stream, tape).whole().ok()?;
+        Some((node.end(), Some(node)))
+    }
+
     /// A finding about the object whose block is being read.
     pub fn finding(&self, event: Event, doubt: Option<&'static str>) -> Finding {
         let finding = Finding { subobject: self.subobject.clone(), ..Finding::new(event) };
@@ -87,18 +105,29 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     }
 
     /// Adds a named value, if the user wants it.
+    #[inline(always)]
     pub fn detail(
+        &mut self,
+        event: impl FnOnce() -> Event,
+        name: Option<&Arc<str>>,
+        value: Option<Node<'_>>,
+        doubt: Option<&'static str>,
+    ) {
+        if self.wants_details() {
+            self.add_detail(event(), name, value, doubt);
+        }
+    }
+
+    fn add_detail(
         &mut self,
         event: Event,
         name: Option<&Arc<str>>,
         value: Option<Node<'_>>,
         doubt: Option<&'static str>,
     ) {
-        if self.wants_details() {
-            let json = value.and_then(|node| json(&node.shown(&self.known)));
-            let finding = Finding { name: name.cloned(), json, ..self.finding(event, doubt) };
-            self.content.findings.push(finding);
-        }
+        let json = value.and_then(|node| json(&node.shown(&self.known)));
+        let finding = Finding { name: name.cloned(), json, ..self.finding(event, doubt) };
+        self.content.findings.push(finding);
     }
 
     pub fn verdict(&mut self, class: Option<&Arc<str>>, verdict: Option<Verdict>) {
@@ -149,7 +178,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
         let handle = handle.map(|(handle, _)| handle);
         self.content.skipped_bits += value.len();
         self.span(bits, value.start, || Part::Unread { handle }, false);
-        self.detail(Event::Unread { handle, bits: value.len() }, None, None, None);
+        self.detail(|| Event::Unread { handle, bits: value.len() }, None, None, None);
         self.note_skipped("the rest", value, why, "actor.block");
     }
 
@@ -179,7 +208,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     }
 
     /// Explains a property or a call under its name.
-    #[inline]
+    #[inline(always)]
     pub fn note_member(
         &mut self,
         name: &str,
@@ -189,7 +218,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     ) {
         if self.is_explaining() {
             let mark = if doubt.is_some() { " (guessed)" } else { "" };
-            self.note(&format!("{name}{mark}"), program, bits);
+            self.note(&[name, mark].concat(), program, bits);
         }
     }
 

@@ -13,7 +13,7 @@ use crate::catalog::Frame;
 use crate::generated;
 use crate::read::bunch::value::InBunch;
 use crate::read::channel::{Export, Names};
-use crate::read::cursor::{short_name, with_text};
+use crate::read::cursor::short_name;
 use crate::read::explain::Notes;
 use crate::{Cause, Framing, Options, limits};
 
@@ -69,6 +69,7 @@ impl Exports<'_> {
         Some(reader.position())
     }
 
+    #[inline]
     fn add(&mut self, id: u64, outer: Option<u64>, name: Option<Arc<str>>, checksum: Option<u32>) {
         let Some((outer, name)) = outer.zip(name) else { return };
         let outer = self.wants_paths.then(|| self.names.get(outer)).flatten();
@@ -101,7 +102,7 @@ macro_rules! exported {
         impl Exported for generated::$level<'_> {
             fn export(&self, exports: &mut Exports<'_>) -> u64 {
                 let outer = self.outer.as_ref().map(|outer| outer.export(exports));
-                let name = self.path.map(|path| with_text(path, |it| exports.spellings.share(it)));
+                let name = self.path.as_ref().map(|path| exports.spellings.exported(path));
                 exports.add(self.id, outer, name, self.checksum);
                 self.id
             }

@@ -9,7 +9,7 @@ use foldhash::quality::FixedState;
 use crate::Datagram;
 use crate::file::BARE_ENDS;
 
-/// The two ends of a connection, the lesser first.
+/// The two ends of a connection, the one with the lower port first.
 pub type Ends = [SocketAddr; 2];
 
 pub struct Arrived {
@@ -27,10 +27,12 @@ impl Arrived {
     }
 
     /// It comes from a list that does not say who sent it.
+    #[inline]
     pub fn is_undirected(&self) -> bool {
         self.datagram.from == self.datagram.to
     }
 
+    #[inline]
     pub fn ends(&self) -> Ends {
         if self.is_undirected() { BARE_ENDS } else { ends(self.datagram.from, self.datagram.to) }
     }
@@ -38,5 +40,10 @@ impl Arrived {
 
 #[inline]
 pub fn ends(from: SocketAddr, to: SocketAddr) -> Ends {
-    if from <= to { [from, to] } else { [to, from] }
+    // Ports nearly always differ, and are the quicker to compare.
+    if from.port().cmp(&to.port()).then_with(|| from.cmp(&to)).is_le() {
+        [from, to]
+    } else {
+        [to, from]
+    }
 }

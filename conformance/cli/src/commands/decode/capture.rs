@@ -81,7 +81,7 @@ pub fn run(
     };
     let is_whole = capture::read(source, &mut decoder, &mut printer)?;
 
-    let summary = decoder.summary();
+    let summary = capture::into_summary(decoder);
     summary.notes().iter().for_each(note);
     match (printer.renderer.records(), printer.passed_over) {
         (0, 0) => {

@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result {
     }
     let mut out = arguments.output.open()?;
     let is_whole = capture::read(source, &mut decoder, &mut |_: &mut Decoder| Ok(true))?;
-    let summary = decoder.summary();
+    let summary = capture::into_summary(decoder);
     match arguments.output.format() {
         Format::Table => tables::write(&mut out, &summary)?,
         Format::Json => records::of(&summary).iter().try_for_each(|record| out.json(record))?,

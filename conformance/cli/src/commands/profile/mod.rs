@@ -131,7 +131,7 @@ fn read(source: Source, arguments: &Arguments, schema: &Schema, has_map: bool) -
     let decoder = Decoder::new(settings.profiled_by(&profiler)).map_err(Failure::cannot_run)?;
     let mut decoder = decoder.summary_only();
     let is_whole = capture::read(source, &mut decoder, &mut Starter(Some(profiler.clone())))?;
-    let summary = decoder.summary();
+    let summary = capture::into_summary(decoder);
     let mut profile = profiler.finish();
     profile.filters = arguments.selection.row_flags();
     let notes = [summary.cautions(), profile.notes.clone()].concat();

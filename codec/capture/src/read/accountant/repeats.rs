@@ -1,4 +1,4 @@
-//! What each client was last sent, from which a needless repeat is known.
+//! What a client was last sent, from which a needless repeat is known.
 
 use std::hash::{BuildHasher, Hasher};
 
@@ -6,31 +6,21 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use posewire::Bits;
 
-use super::tree::NodeId;
 use crate::limits;
+use crate::profile::ledger::Remembered;
+use crate::profile::tree::NodeId;
 
 #[derive(Default)]
 pub struct Repeats {
-    /// By connection and actor.
-    places: HashMap<(u64, u64), usize>,
-    /// Each actor's values lie together, since a bunch brings several of them.
-    actors: Vec<Actor>,
-    values: usize,
-    pub has_forgotten: bool,
+    actors: HashMap<u64, LastValues>,
 }
 
+/// One actor's. They lie together, since a bunch brings several of them.
 #[derive(Default)]
-struct Actor {
-    openings: u32,
+pub struct LastValues {
+    pub openings: u32,
     /// Since its latest opening, in order of subobject and row.
-    values: Vec<((u64, NodeId), LastValue)>,
-}
-
-/// An actor's latest opening for one client. It holds until the next is asked for.
-#[derive(Clone, Copy)]
-pub struct Opening {
-    place: usize,
-    pub count: u32,
+    values: Vec<(u128, LastValue)>,
 }
 
 /// What is known of the loss around a value.
@@ -50,45 +40,52 @@ struct LastValue {
 }
 
 impl Repeats {
-    pub fn opening(&mut self, connection: u64, actor: u64, opens: bool) -> Opening {
-        if self.actors.len().max(self.values) >= limits::PROFILE_VALUES {
-            *self = Self { has_forgotten: true, ..Self::default() };
+    #[inline]
+    pub fn actor(&mut self, id: u64, opens: bool, all: &mut Remembered) -> &mut LastValues {
+        if all.count >= limits::PROFILE_VALUES {
+            self.clear(all);
+            all.has_forgotten = true;
         }
-        let place = *self.places.entry((connection, actor)).or_insert_with(|| {
-            self.actors.push(Actor::default());
-            self.actors.len() - 1
+        let actor = self.actors.entry(id).or_insert_with(|| {
+            all.count += 1;
+            LastValues::default()
         });
-        let actor = &mut self.actors[place];
         if opens {
-            self.values -= std::mem::take(&mut actor.values).len();
+            all.count -= std::mem::take(&mut actor.values).len();
             actor.openings = actor.openings.saturating_add(1);
         }
-        Opening { place, count: actor.openings }
+        actor
     }
 
+    pub fn clear(&mut self, all: &mut Remembered) {
+        let actors = std::mem::take(&mut self.actors).into_values();
+        all.count -= actors.map(|actor| 1 + actor.values.len()).sum::<usize>();
+    }
+}
+
+impl LastValues {
     /// Remembers a value, and says whether the client had it and no loss explains the repeat.
     #[inline]
     pub fn is_needless(
         &mut self,
-        (opening, subobject, row): (Opening, u64, NodeId),
+        (subobject, row): (u64, NodeId),
         value: Bits<'_>,
         Losses { is_lost, gaps }: Losses,
+        all: &mut Remembered,
     ) -> bool {
-        let values = &mut self.actors[opening.place].values;
+        let values = &mut self.values;
+        let place = u128::from(subobject) << 64 | u128::from(row);
         let fingerprint = fingerprint(value);
-        let index = match values.binary_search_by_key(&(subobject, row), |(key, _)| *key) {
-            Ok(index) => index,
-            Err(_) if values.len() >= limits::PROFILE_ACTOR_VALUES => {
-                self.has_forgotten = true;
+        let index = values.partition_point(|(its, _)| *its < place);
+        if values.get(index).is_none_or(|(its, _)| *its != place) {
+            if values.len() >= limits::PROFILE_ACTOR_VALUES {
+                all.has_forgotten = true;
                 return false;
             }
-            Err(index) => {
-                let unlike = LastValue { fingerprint: !fingerprint, excuses: 0, gaps };
-                values.insert(index, ((subobject, row), unlike));
-                self.values += 1;
-                index
-            }
-        };
+            let unlike = LastValue { fingerprint: !fingerprint, excuses: 0, gaps };
+            values.insert(index, (place, unlike));
+            all.count += 1;
+        }
         let (_, last) = &mut values[index];
         let is_repeat = std::mem::replace(&mut last.fingerprint, fingerprint) == fingerprint;
         let is_needless = is_repeat && !last.take_excuse(gaps);
@@ -107,7 +104,12 @@ impl LastValue {
     }
 }
 
+#[inline]
 fn fingerprint(value: Bits<'_>) -> u64 {
+    // Most values are one word, and the mark above their bits tells lengths apart.
+    if value.len() <= 56 {
+        return 1 << value.len() | value.words().next().unwrap_or(0);
+    }
     let mut hasher = FixedState::default().build_hasher();
     hasher.write_usize(value.len());
     value.words().for_each(|word| hasher.write_u64(word));
