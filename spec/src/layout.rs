@@ -41,6 +41,18 @@ impl Layout {
         &self.root
     }
 
+    /// Whether any part of a value is hidden unless it is asked for.
+    #[doc(hidden)]
+    pub fn holds_private(&self) -> bool {
+        self.shape.contains(|it| matches!(it, Shape::Meant(Meaning::Private, _)))
+    }
+
+    /// Whether a value can hold a list of properties or of an array's changes.
+    #[doc(hidden)]
+    pub fn holds_handle_lists(&self) -> bool {
+        self.shape.contains(Shape::is_listed_property)
+    }
+
     /// The type as it is written, as in `PackedVector(100,30)`.
     pub fn name(&self) -> &str {
         &self.root.name

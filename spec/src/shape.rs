@@ -4,6 +4,10 @@ use std::sync::Arc;
 
 use crate::range::Range;
 
+/// The last alternative of a property's value, for a handle that is not described. It has no bits,
+/// and is always `forbidden`.
+pub const UNKNOWN: &str = "(unknown)";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Shape {
     Flag,
@@ -181,6 +185,16 @@ impl Shape {
 
     pub fn holds_tags(&self) -> bool {
         self.contains(|it| matches!(it, Self::Meant(Meaning::Tag, _)))
+    }
+
+    /// Whether it is an item of a list of handles: a `handle`, and the property that has it.
+    #[inline]
+    pub fn is_listed_property(&self) -> bool {
+        let Self::Record(record) = self else { return false };
+        let [handle, Part { shape: Self::Choice(value), .. }] = &record.parts[..] else {
+            return false;
+        };
+        handle.name == "handle" && value.parts.last().is_some_and(|last| last.name == UNKNOWN)
     }
 
     /// Whether this shape, or any within it, passes `test`.

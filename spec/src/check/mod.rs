@@ -24,7 +24,6 @@ use crate::{Schema, SchemaError, limits};
 pub(crate) use items::{Parsed, parse, replace};
 use scope::Scope;
 pub(crate) use scope::{Subject, folded};
-pub use template::UNKNOWN;
 pub(crate) use template::{
     alias, constant_value, identifier, instantiate, record, root, takes_whole,
 };

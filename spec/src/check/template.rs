@@ -10,13 +10,9 @@ use crate::decl::{Decl, Kind, Member, Role, Type};
 use crate::error::suggestion;
 use crate::expr::{Expr, Op};
 use crate::interpret::Frame;
-use crate::shape::{Group, Part, Shape};
+use crate::shape::{Group, Part, Shape, UNKNOWN};
 use crate::syntax;
 use crate::{Schema, SchemaError, limits};
-
-/// The last alternative of a property's value, for a handle that is not described. It has no bits,
-/// and is always `forbidden`.
-pub const UNKNOWN: &str = "(unknown)";
 
 const CLAUSE: &str = "class.properties";
 

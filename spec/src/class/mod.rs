@@ -4,6 +4,7 @@
 //! applied to its members, so whatever can run a `wire` block can read it.
 
 mod checksum;
+mod compare;
 mod layouts;
 mod numbering;
 mod resolve;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::checksum::with_property;
 use super::resolve::{Mistake, Resolver, check_new_name};
-use super::value::{Class, Coding, Field, FieldKind, Member, Property};
+use super::value::{Anchor, Class, Coding, Field, FieldKind, Member, Property};
 use crate::error::suggestion;
 use crate::schema::Described;
 use crate::syntax::{Form, Line, LineKind};
@@ -56,19 +56,6 @@ impl Classes {
             self.parents.insert(key, numbering.clone());
         }
         Ok(numbering)
-    }
-}
-
-impl Class {
-    /// Whether a user answers for it: it is theirs, or they have replaced it or changed its checksum.
-    /// The engine's own are only likely, since they change between releases.
-    pub fn is_users(&self) -> bool {
-        let stock = || Schema::standard().class(&self.name, self.net_version)?.ok()?.checksum;
-        // Working out the stock class is slow, and most games replace only the settings of tags.
-        let Schema { replaced, classes, structs, .. } = &*self.standard;
-        let is_hashed = |name: &String| classes.contains_key(name) || structs.contains_key(name);
-        let may_be_changed = self.checksum.is_some() && replaced.iter().any(is_hashed);
-        !self.is_standard || self.is_replacement || may_be_changed && self.checksum != stock()
     }
 }
 
@@ -135,6 +122,9 @@ impl Numbering {
                 .map_err(|mistake| mistake.placed(described, line.place))?;
         }
         numbering.class.fields.sort_by_key(|field| field.index);
+        if let Some(checksum) = numbering.checksum_of_namesake() {
+            numbering.anchor_at(checksum);
+        }
         Ok(numbering)
     }
 
@@ -147,6 +137,7 @@ impl Numbering {
             is_complete: true,
             checksum: Some(0),
             unhashed: None,
+            anchor: None,
             field_count: Some(0),
             properties: Vec::new(),
             fields: Vec::new(),
@@ -209,6 +200,7 @@ impl Numbering {
 
     fn lose_checksum(&mut self, why: String) {
         self.class.checksum = None;
+        self.class.anchor = None;
         self.class.unhashed.get_or_insert(why);
     }
 
@@ -218,12 +210,26 @@ impl Numbering {
             Some(own) if own != checksum => Err(format!("the description gives checksum {own}")),
             Some(_) => Ok(()),
             None => {
+                self.anchor_at(checksum);
                 let name = &self.class.name;
                 self.class.unhashed =
                     Some(format!("the checksum of {name} is given, not worked out"));
                 Ok(())
             }
         }
+    }
+
+    /// A user's version of one of the engine's classes may have that one's checksum, if it has none.
+    fn checksum_of_namesake(&self) -> Option<u32> {
+        let class = &self.class;
+        let is_users = !class.is_standard || class.may_hold_replacements();
+        class.standard.classes.get(&class.name).filter(|_| is_users && class.checksum.is_none())?;
+        class.stock()?.checksum
+    }
+
+    fn anchor_at(&mut self, checksum: u32) {
+        let is_stock = self.class.is_standard && !self.class.is_replacement;
+        self.class.anchor = Some(Anchor { checksum, continued: checksum, is_stock });
     }
 
     fn next_index(&mut self) -> Option<u32> {
@@ -249,6 +255,9 @@ impl Numbering {
             Some(cpp) => {
                 let with_this = |checksum| with_property(checksum, name, cpp, len.unwrap_or(1));
                 self.class.checksum = self.class.checksum.map(with_this);
+                if let Some(anchor) = &mut self.class.anchor {
+                    anchor.continued = with_this(anchor.continued);
+                }
             }
             None => self.lose_checksum(format!("{}.{name} has no C++ type", self.class.name)),
         }

@@ -6,7 +6,7 @@ use crate::Schema;
 use crate::decl::Decl;
 use crate::syntax::CallKind;
 
-pub use crate::check::UNKNOWN;
+pub use crate::shape::UNKNOWN;
 
 /// The name of the only member of an array's element that is not a flattened struct.
 pub const ELEMENT: &str = "(element)";
@@ -37,9 +37,21 @@ pub struct Class {
     /// The properties and RPCs that follow a gap and have no number, so that they cannot be read.
     pub unplaced: Vec<String>,
     pub(super) is_replacement: bool,
+    pub(super) anchor: Option<Anchor>,
     /// Whose templates it is read with.
     pub(super) standard: Arc<Schema>,
-    pub(super) net_version: u32,
+    /// The one that it was worked out for.
+    pub net_version: u32,
+}
+
+/// The last class in a line of descent whose checksum was not worked out, but is known otherwise.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Anchor {
+    pub checksum: u32,
+    /// That checksum, continued over the properties that have been added since.
+    pub continued: u32,
+    /// That class is the specification's, and not a user's.
+    pub is_stock: bool,
 }
 
 /// What one handle stands for.

@@ -7,7 +7,7 @@ use super::code::{Op, Part, Routine, passed_bits};
 use super::machine::{Fault, Machine};
 use super::node::Node;
 use super::tape::{Content, Entry, Tape};
-use crate::shape::Precision;
+use crate::shape::{Meaning, Precision, Shape};
 use crate::{FaultKind, Layout, Stream};
 
 /// A layout that is ready to run. A clone shares the code.
@@ -23,6 +23,8 @@ struct Compiled {
     plain_bits: Option<usize>,
     float: Option<Precision>,
     holds_tags: bool,
+    holds_references: bool,
+    holds_handle_lists: bool,
 }
 
 impl Program {
@@ -33,7 +35,19 @@ impl Program {
         };
         let plain_bits = passed_bits(&measuring.code);
         let holds_tags = layout.shape().holds_tags();
-        Self(Arc::new(Compiled { layout, reading, measuring, plain_bits, float, holds_tags }))
+        let holds_references =
+            layout.shape().contains(|it| matches!(it, Shape::Meant(Meaning::Object, _)));
+        let holds_handle_lists = layout.holds_handle_lists();
+        Self(Arc::new(Compiled {
+            layout,
+            reading,
+            measuring,
+            plain_bits,
+            float,
+            holds_tags,
+            holds_references,
+            holds_handle_lists,
+        }))
     }
 
     #[inline]
@@ -45,6 +59,16 @@ impl Program {
     #[inline]
     pub fn holds_tags(&self) -> bool {
         self.0.holds_tags
+    }
+
+    #[inline]
+    pub fn holds_references(&self) -> bool {
+        self.0.holds_references
+    }
+
+    #[inline]
+    pub fn holds_handle_lists(&self) -> bool {
+        self.0.holds_handle_lists
     }
 
     /// Reads one value, in place of whatever the tape held.

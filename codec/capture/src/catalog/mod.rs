@@ -11,7 +11,7 @@ use posewire_spec::Schema;
 
 use crate::limits::NET_VERSIONS;
 pub(crate) use class::{Class, ClassId, FieldSlot, PropertySlot, Role};
-pub(crate) use tables::{Frame, Tables};
+pub(crate) use tables::{Frame, PLAIN_TYPES, Tables};
 
 /// The widths that a gameplay tag's index can have.
 pub(crate) const TAG_WIDTHS: RangeInclusive<u8> = 1..=16;
@@ -61,6 +61,18 @@ impl Catalog {
             Some(Self::of(schema.ok()?.into()))
         };
         self.by_tag_width.get(usize::from(width))?.get_or_init(make).as_ref()
+    }
+}
+
+impl Class {
+    /// Where it differs from the engine's class that has the exported checksum, if its own checksum
+    /// cannot show that.
+    pub fn difference_from_engine(&self, exported: u32) -> Option<String> {
+        let standard = Catalog::standard();
+        let version = NetVersion(self.description.net_version);
+        // They are worked out only if there is something to compare.
+        let engines = std::iter::once(()).flat_map(|()| standard.at(version).classes());
+        self.description.difference_from_engine(exported, engines.map(|it| &it.description))
     }
 }
 

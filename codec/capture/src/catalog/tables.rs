@@ -9,7 +9,7 @@ use posewire_spec::{Layout, Schema};
 
 use super::class::{ACTOR, Class, ClassId, FieldSlot, PropertySlot};
 
-/// The types that hold everything else in a bunch.
+/// The types that hold everything else in a bunch, and the one that must not be shown by mistake.
 #[derive(Clone, Copy)]
 pub enum Frame {
     Exports,
@@ -20,9 +20,10 @@ pub enum Frame {
     PropertiesHeader,
     NextProperty,
     ControlMessage,
+    NetId,
 }
 
-const FRAMES: [&str; 8] = [
+const FRAMES: [&str; 9] = [
     "Exports",
     "MappedIds",
     "Opening",
@@ -31,7 +32,12 @@ const FRAMES: [&str; 8] = [
     "PropertiesHeader",
     "NextProperty",
     "ControlMessage",
+    "NetId",
 ];
+
+/// What most properties are, as far as their width goes.
+pub const PLAIN_TYPES: [&str; 10] =
+    ["flag", "u2", "u3", "u8", "u16", "u32", "u64", "Object", "FString", "ArrayChanges<Object>"];
 
 /// A class that is worked out when it is first needed. It is `None` if that fails.
 type LazyClass = OnceLock<Option<Box<Class>>>;
@@ -42,6 +48,7 @@ pub struct Tables {
     compiler: Mutex<Compiler>,
     numbering: Mutex<Classes>,
     frames: [OnceLock<Program>; FRAMES.len()],
+    plain_types: OnceLock<Vec<Option<Program>>>,
     /// `Field(count)`, by the count.
     fields: Mutex<HashMap<u32, Option<Program>>>,
     classes: Vec<(Arc<str>, LazyClass)>,
@@ -68,6 +75,7 @@ impl Tables {
             compiler: Mutex::default(),
             numbering: Classes::new(version).into(),
             frames: Default::default(),
+            plain_types: OnceLock::new(),
             fields: Mutex::default(),
             actor: classes.iter().position(|(name, _)| **name == *ACTOR).map(ClassId),
             classes,
@@ -90,6 +98,13 @@ impl Tables {
             let layout = self.schema.standard_part().layout(FRAMES[frame as usize], self.version);
             self.compile(&layout.expect("a replacement keeps its type's name and parameters"))
         })
+    }
+
+    /// One is `None` if a replacement puts it past a limit.
+    pub fn plain_types(&self) -> &[Option<Program>] {
+        let layout = |ty| self.schema.standard_part().layout(ty, self.version).ok();
+        self.plain_types
+            .get_or_init(|| PLAIN_TYPES.map(|ty| Some(self.compile(&layout(ty)?))).into())
     }
 
     /// Reads one field of a class that has `count` of them.

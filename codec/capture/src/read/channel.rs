@@ -114,6 +114,8 @@ impl Channels {
 #[derive(Default)]
 pub(super) struct Names {
     exports: HashMap<u64, Export>,
+    /// These are all that the server has exported, since the capture lacks none of its packets.
+    pub is_whole: bool,
     bytes_held: usize,
 }
 
@@ -136,6 +138,11 @@ impl Export {
 }
 
 impl Names {
+    /// The connection is starting.
+    pub fn expect_all(&mut self) {
+        self.is_whole |= self.exports.is_empty();
+    }
+
     pub fn get(&self, id: u64) -> Option<&Export> {
         self.exports.get(&id)
     }

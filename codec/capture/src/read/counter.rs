@@ -9,7 +9,7 @@ use super::bunch::value::{ChannelKind, Doubt, InBunch, PacketInfo};
 use super::channel::Actor;
 use super::connection::queue::Waiting;
 use super::connection::window::Arrival;
-use super::content::{Content, Finding, Unknown, control};
+use super::content::{Content, Finding, Unknown, control, first_account};
 use super::record::Subject;
 use super::watch::{Reading, Report, Watcher};
 use crate::{
@@ -52,7 +52,7 @@ impl Watcher for Counter {
                 if let Reading::Content(content) | Reading::Calls(content) = reading {
                     let verdicts = &mut self.connection.verdicts;
                     content.verdicts.iter().for_each(|(class, it)| verdicts.add(class, it));
-                    verdicts.checks.add(content.checks);
+                    verdicts.add_checks(&content.checks);
                 }
                 match reading {
                     Reading::Content(content) => self.count_content(bunch, content),
@@ -192,11 +192,16 @@ impl Counter {
 }
 
 fn sampled(unknown: &Unknown, bunch: &InBunch<'_>, actor: &Actor) -> UnknownHandle {
-    // A player state sends its account id, which no type marks as private while it is unread.
-    let may_be_private = actor.class.as_deref().is_some_and(|name| name.contains("PlayerState"));
-    let is_hidden = may_be_private && !unknown.shows_private;
-    let shown = if is_hidden { 0 } else { unknown.rest.len().min(SAMPLE_BITS) };
-    let sample = bunch.bits().skip(unknown.rest.start).and_then(|rest| rest.take(shown));
+    let rest = bunch.bits().skip(unknown.rest.start).and_then(|rest| rest.take(unknown.rest.len()));
+    let rest = rest.unwrap_or_default();
+    // No type marks an account id as private while it is unread, and a player state always has one.
+    let is_player_state = actor.class.as_deref().is_some_and(|name| name.contains("PlayerState"));
+    let first_private = match () {
+        _ if unknown.shows_private => None,
+        _ if is_player_state => Some(0),
+        _ => first_account(rest, unknown.handle, SAMPLE_BITS),
+    };
+    let sample = rest.take(first_private.unwrap_or(rest.len()).min(SAMPLE_BITS));
     UnknownHandle {
         handle: unknown.handle,
         packet: bunch.packet.number,

@@ -110,9 +110,13 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         let from_server = pass.packet.from_server;
         let arrival = self.windows.accept(from_server, sequence);
         self.watcher.watch(Report::Packet { packet: pass.packet, arrival });
-        self.gaps += u32::from(from_server && matches!(arrival, Arrival::Earliest { .. }));
+        if from_server && matches!(arrival, Arrival::Earliest { .. }) {
+            self.gaps += 1;
+            self.names.is_whole = false;
+        }
         if from_server && let Arrival::Next { gap: gap @ 1.. } = arrival {
             self.gaps += u32::from(gap > pass.packet.lost_before.into());
+            self.names.is_whole = false;
             if gap > limits::GAP_KEEPING_NAMES {
                 self.forget_names();
             }
@@ -143,12 +147,16 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
             self.watcher.watch(Report::Bunch(bunch));
             if control::is_hello(bunch) {
                 self.assemblies.from_server.expect_openings();
+                self.names.expect_all();
             }
             match self.admit(bunch, pass) {
                 Ok(()) => {
                     self.assemblies.get_mut(from_server).accept(bunch, is_late, &mut deliveries)
                 }
-                Err(cause) => self.fault(cause, pass),
+                Err(cause) => {
+                    self.names.is_whole = false;
+                    self.fault(cause, pass);
+                }
             }
         }
         deliveries

@@ -42,8 +42,8 @@ pub struct UnknownHandle {
     pub packet: u64,
     /// The bits from its value to the end of the block.
     pub bits_after: usize,
-    /// The first 256 of them, or all if they are fewer. Empty for a player state, whose bits may
-    /// be an account id, unless the options show what is private.
+    /// The first 256 of them, or all if they are fewer. Unless the options show what is private,
+    /// it ends where an account id may start, and is empty for a player state.
     pub sample: Vec<u8>,
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::given::{TypeTrial, TypeTrials};
 use crate::limits;
 
 /// How many classes a note lists.
@@ -22,42 +23,25 @@ pub(crate) enum Verdict {
     /// It has this class's checksum.
     SameChecksum(Arc<str>),
     /// Its bits do not fit what was said of it.
-    Misfit {
-        place: String,
-        packet: u64,
-    },
-    Differs {
-        described: u32,
-        exported: u32,
-    },
+    Misfit { place: String, packet: u64 },
+    /// Its checksum stands for another class than the one described, as these words explain.
+    Differs(String),
 }
 
-/// What the bits were held against, beside the classes.
-#[derive(Clone, Copy, Debug, Default)]
+/// What one bunch was held against, beside the classes.
+#[derive(Default)]
 pub(crate) struct Checks {
-    /// A bit for each of the first types in the options, set once reading has come to its handle.
-    types_tried: u64,
+    /// Each with its type's place in the options.
+    pub types: Vec<(usize, TypeTrial)>,
     /// A call's parameters were read, and not as a guess.
     pub has_parameters: bool,
 }
 
 impl Checks {
-    pub fn try_type(&mut self, place: usize) {
-        self.types_tried |= Self::bit(place);
-    }
-
-    pub fn has_tried_type(self, place: usize) -> bool {
-        Self::bit(place) & !self.types_tried == 0
-    }
-
-    fn bit(place: usize) -> u64 {
-        u32::try_from(place).ok().and_then(|place| 1u64.checked_shl(place)).unwrap_or(0)
-    }
-
     #[inline]
-    pub fn add(&mut self, other: Self) {
-        self.types_tried |= other.types_tried;
-        self.has_parameters |= other.has_parameters;
+    pub fn clear(&mut self) {
+        self.types.clear();
+        self.has_parameters = false;
     }
 }
 
@@ -65,15 +49,16 @@ impl Checks {
 pub(crate) struct Verdicts {
     /// The weightiest on each class, by its name.
     by_class: BTreeMap<Arc<str>, Verdict>,
-    pub checks: Checks,
+    pub types: TypeTrials,
+    has_parameters: bool,
 }
 
 impl Verdicts {
     /// The first fault of a class stays. Otherwise, the latest verdict does.
     pub fn add(&mut self, class: &Arc<str>, verdict: &Verdict) {
         let is_kept = match self.by_class.get(class) {
-            Some(Verdict::Differs { .. }) => false,
-            Some(Verdict::Misfit { .. }) => matches!(verdict, Verdict::Differs { .. }),
+            Some(Verdict::Differs(_)) => false,
+            Some(Verdict::Misfit { .. }) => matches!(verdict, Verdict::Differs(_)),
             Some(_) => true,
             None => self.by_class.len() < limits::SUMMARY_ROWS,
         };
@@ -84,7 +69,14 @@ impl Verdicts {
 
     pub fn merge(&mut self, other: &Self) {
         other.by_class.iter().for_each(|(class, verdict)| self.add(class, verdict));
-        self.checks.add(other.checks);
+        self.types.merge(&other.types);
+        self.has_parameters |= other.has_parameters;
+    }
+
+    #[inline]
+    pub fn add_checks(&mut self, checks: &Checks) {
+        checks.types.iter().for_each(|(place, trial)| self.types.add(*place, trial));
+        self.has_parameters |= checks.has_parameters;
     }
 
     pub fn len(&self) -> usize {
@@ -98,11 +90,7 @@ impl Verdicts {
     /// A sentence for each description that is wrong.
     pub fn problems(&self) -> impl Iterator<Item = String> {
         let problem = |(class, verdict): (&Arc<str>, &Verdict)| match verdict {
-            Verdict::Differs { described, exported } => Some(format!(
-                "{class} differs from its description: the capture has checksum {exported}, and \
-                 the description gives {described}. Compare the names, C++ types and order of its \
-                 properties, and of its parents'"
-            )),
+            Verdict::Differs(how) => Some(format!("{class} differs from its description: {how}")),
             Verdict::Misfit { place, packet } => Some(format!(
                 "{class} does not fit its description {place}, first in packet {packet}; \
                  `posewire explain --packet {packet}` shows the bits"
@@ -118,7 +106,7 @@ impl Verdicts {
             Verdict::Unchecked(why) => Some(format!("{class} ({why})")),
             _ => None,
         });
-        let calls = self.checks.has_parameters.then(|| "the parameters of calls".to_owned());
+        let calls = self.has_parameters.then(|| "the parameters of calls".to_owned());
         let properties = classes.map(|classes| format!("the properties of {classes}"));
         let parts: Vec<String> = calls.into_iter().chain(properties).collect();
         let what = "checked only by width, since no checksum confirms their order or types";

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::capture::Summary;
 use super::cause::Cause;
 use super::connection::ConnectionSummary;
+use super::description::Verdicts;
 use crate::options::DEFAULT_PORT;
 
 const SNAP_LENGTH: &str = "the capture's snap length is too short; capture again with `tcpdump -s 0`, \
@@ -59,7 +60,20 @@ impl Summary {
         }
         problems.extend(diagnoses.into_iter().map(str::to_owned));
         problems.extend(self.why_passed_over());
+        problems.extend(self.doubtful_types());
         problems
+    }
+
+    pub(super) fn verdicts(&self) -> Verdicts {
+        let mut all = Verdicts::default();
+        self.connections.iter().for_each(|connection| all.merge(&connection.verdicts));
+        all
+    }
+
+    fn doubtful_types(&self) -> Vec<String> {
+        let types = self.verdicts().types;
+        let given = self.options.properties.iter().enumerate();
+        given.filter_map(|(place, given)| types.of(place).problem(given)).collect()
     }
 
     fn why_passed_over(&self) -> Option<String> {

@@ -7,6 +7,7 @@ mod connection;
 mod description;
 mod diagnosis;
 mod gaps;
+mod given;
 mod notes;
 
 pub use capture::Summary;
@@ -15,3 +16,4 @@ pub use class::{ClassSummary, UnknownHandle};
 pub(crate) use connection::Signs;
 pub use connection::{ConnectionSummary, Tally, Traffic};
 pub(crate) use description::{Checks, Verdict};
+pub(crate) use given::{CLASS_RIVAL, Rivals, TypeTrial};

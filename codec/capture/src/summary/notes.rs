@@ -7,10 +7,9 @@ use posewire::{MovementSettings, NetVersion};
 use super::capture::Summary;
 use super::class::ClassSummary;
 use super::connection::ConnectionSummary;
-use super::description::Verdicts;
 use super::gaps::counted;
+use crate::Framing;
 use crate::options::is_class;
-use crate::{Framing, Property};
 
 /// How many names a note lists.
 const LISTED: usize = 8;
@@ -126,23 +125,13 @@ impl Summary {
         };
         let moving = self.options.movement.iter().filter(|(class, _)| !is_there(class));
         let mut notes: Vec<String> = moving.map(|(class, _)| absent(class)).collect();
-        for (place, Property { class, handle, .. }) in self.options.properties.iter().enumerate() {
-            if !is_there(class) {
-                notes.push(absent(class));
-            } else if !verdicts.checks.has_tried_type(place) {
-                notes.push(format!(
-                    "the type of {class}:{handle} was never tried: that handle is not sent, or \
-                     reading stops before it"
-                ));
+        for (place, given) in self.options.properties.iter().enumerate() {
+            match is_there(&given.class) {
+                true => notes.extend(verdicts.types.of(place).note(given)),
+                false => notes.push(absent(&given.class)),
             }
         }
         notes
-    }
-
-    fn verdicts(&self) -> Verdicts {
-        let mut all = Verdicts::default();
-        self.connections.iter().for_each(|connection| all.merge(&connection.verdicts));
-        all
     }
 
     /// A type for one handle is no description, so the classes that lack one are then no news.

@@ -97,6 +97,27 @@ fn an_account_id_is_hidden_unless_it_is_asked_for() {
 
 #[test]
 #[ignore = "needs tshark and lua5.4"]
+fn no_guess_shows_a_part_of_an_account_id() {
+    // Its third byte passes for a handle, so the bits before that pass for a `Score`.
+    let account = encoded("NetId", json!({ "service": 1, "bytes": "076576119812345678" }));
+    let dissection = Dissection::new(&capture("PlayerStateSeat", &[(16, account)]), "--engine 5.7");
+    assert!(dissection.agreed_values().iter().all(|record| record["handle"] != 16));
+}
+
+#[test]
+#[ignore = "needs tshark and lua5.4"]
+fn handles_that_fall_within_an_array_are_a_fault() {
+    let change = |handle| json!({ "handle": handle, "value": { "(element)": 7 } });
+    let coins =
+        encoded("ArrayChanges<u8>", json!({ "length": 3, "changes": [change(3), change(1)] }));
+    let schema = "class Door : Actor { Coins : Array<u8> }";
+    with_schema(&capture("Door", &[(16, coins)]), schema, |dissection| {
+        assert!(dissection.tshark("-V").contains("handles must rise within an array"));
+    });
+}
+
+#[test]
+#[ignore = "needs tshark and lua5.4"]
 fn a_wrong_type_is_a_fault_and_what_came_before_it_stays() {
     let properties = [(16, encoded("i32", json!(-5))), (17, encoded("f32", json!(1.1)))];
     let schema = "class Door : Actor { Code : i32  Angle : u8 }";

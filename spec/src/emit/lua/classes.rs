@@ -1,5 +1,6 @@
 //! The table of classes. Each lists what it adds to its parent, and comes after that.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::syntax::{filter_name, or_nil, quoted};
@@ -14,12 +15,16 @@ const SCALES: [i128; 3] = [100, 10, 1];
 
 /// A class whose description does not hold at this version is left out.
 pub(super) fn classes(schema: &Schema, types: &mut Types<'_>) -> Result<String, SchemaError> {
-    let described = schema.class_names().filter_map(|it| schema.class(it, types.net_version)?.ok());
-    let mut classes: Vec<Class> = described.collect();
+    let classes_of = |schema: &Schema| -> Vec<Class> {
+        schema.class_names().filter_map(|it| schema.class(it, types.net_version)?.ok()).collect()
+    };
+    let mut classes = classes_of(schema);
+    let engines = classes_of(&Schema::standard());
     classes.sort_by_key(|class| class.ancestors.len());
     let is_stock = |names: &[&str]| !names.iter().any(|name| schema.is_replaced(name));
     let mut printer = Printer {
         standard: schema.standard_part(),
+        engines,
         types,
         has_stock_movement: is_stock(&["Movement", "PackedVector", "Rotator"]),
     };
@@ -39,6 +44,8 @@ fn is_parent(parent: &Class, class: &Class) -> bool {
 
 struct Printer<'a, 't> {
     standard: &'a Schema,
+    /// As the specification has them, with nothing replaced.
+    engines: Vec<Class>,
     types: &'a mut Types<'t>,
     has_stock_movement: bool,
 }
@@ -82,6 +89,7 @@ impl Printer<'_, '_> {
             ("is_actor", is_actor.to_string()),
             ("is_complete", class.is_complete.to_string()),
             ("checksum", or_nil(class.checksum)),
+            ("unlike", self.unlike(class)),
             ("last_handle", class.properties.last().map_or(0, |last| last.handle).to_string()),
             ("field_count", or_nil(class.field_count)),
             ("least_fields", class.field_count.unwrap_or(after_last_field).to_string()),
@@ -92,6 +100,15 @@ impl Printer<'_, '_> {
         let rows = rows.iter().filter(|(_, value)| value != "nil");
         let rows: String = rows.map(|(name, value)| format!("    {name} = {value},\n")).collect();
         Ok(format!("{{\n{rows}}}"))
+    }
+
+    /// The set of exported checksums that stand for one of the engine's classes which this is not.
+    fn unlike(&self, class: &Class) -> String {
+        let checksums = class.comparable_checksums(&self.engines);
+        let is_unlike = |&it: &u32| class.difference_from_engine(it, self.engines.iter()).is_some();
+        let checksums: BTreeSet<u32> = checksums.filter(is_unlike).collect();
+        let rows: String = checksums.iter().map(|it| format!("\n        [{it}] = true,")).collect();
+        or_nil((!rows.is_empty()).then(|| braced(&rows)))
     }
 
     fn property(&mut self, class: &Class, property: &Property) -> Result<String, SchemaError> {

@@ -87,6 +87,7 @@ impl Dissector {
             ("attachment_vector", "PackedVector(100,30)"),
             ("attachment_rotation", "Rotator(16)"),
             ("attachment_socket", "FName"),
+            ("net_id", "NetId"),
             ("sync", "Sync"),
             ("compact_sync", "CompactSync"),
         ];

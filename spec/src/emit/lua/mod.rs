@@ -28,7 +28,7 @@ const BEFORE_SCHEMA: [(&str, &str); 7] = [
     ("Real", include_str!("runtime/real.lua")),
     ("Memory", include_str!("runtime/memory.lua")),
 ];
-const AFTER_SCHEMA: [(&str, &str); 22] = [
+const AFTER_SCHEMA: [(&str, &str); 23] = [
     ("Cursor", include_str!("runtime/cursor.lua")),
     ("Released", include_str!("runtime/released.lua")),
     ("Packet", include_str!("runtime/packet.lua")),
@@ -36,6 +36,7 @@ const AFTER_SCHEMA: [(&str, &str); 22] = [
     ("Objects", include_str!("runtime/objects.lua")),
     ("Classes", include_str!("runtime/classes.lua")),
     ("Handles", include_str!("runtime/handles.lua")),
+    ("Accounts", include_str!("runtime/accounts.lua")),
     ("Tags", include_str!("runtime/tags.lua")),
     ("Matching", include_str!("runtime/matching.lua")),
     ("Trial", include_str!("runtime/trial.lua")),

@@ -50,7 +50,13 @@ impl<'a> Types<'a> {
         let name = quoted(name);
         let filter = quoted(filter);
         let is_unsure = self.readers.lacks_tag_width && layout.shape().holds_tags();
-        let unsure = if is_unsure { ", has_unknown_tags = true" } else { "" };
-        format!("{{ name = {name}, filter = {filter}, read = {read}, view = {view}{unsure} }}")
+        let flags = [
+            ("has_unknown_tags", is_unsure),
+            ("holds_private", layout.holds_private()),
+            ("holds_handle_lists", layout.holds_handle_lists()),
+        ];
+        let set = flags.iter().filter(|(_, is_set)| *is_set);
+        let flags: String = set.map(|(flag, _)| format!(", {flag} = true")).collect();
+        format!("{{ name = {name}, filter = {filter}, read = {read}, view = {view}{flags} }}")
     }
 }

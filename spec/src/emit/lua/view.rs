@@ -38,6 +38,9 @@ impl<'a> Views<'a> {
                 let axes = if is_angle { r#", axes = { "pitch", "yaw", "roll" }"# } else { "" };
                 view("triple", &format!(", inner = {}{axes}", self.of(item)))
             }
+            Shape::List(item) if item.is_listed_property() => {
+                view("list", &format!(", has_handles = true, inner = {}", self.of(item)))
+            }
             Shape::Array(item, _) | Shape::List(item) => {
                 view("list", &format!(", inner = {}", self.of(item)))
             }

@@ -1,14 +1,17 @@
 //! A property whose type the options give, and how a wrong type is found out.
 
-use posewire_spec::run::Tape;
+use posewire_spec::Layout;
+use posewire_spec::run::{Program, Tape};
 
-use super::entry::{Entry, Next, Stop};
+use super::entry::{Entry, Stop};
 use super::object::Object;
 use super::reader::BunchReader;
+use super::rising::handles_rise;
 use super::span::Part;
-use crate::catalog::Class;
-use crate::{Event, Property, limits};
+use crate::summary::TypeTrial;
+use crate::{Event, Property};
 
+const OUTDONE: &str = "another type fits its block better";
 const UNCONFIRMED: &str = "its block cannot be read to the end, which would confirm its type";
 
 impl<'a> BunchReader<'a, '_> {
@@ -29,19 +32,20 @@ impl<'a> BunchReader<'a, '_> {
         object: &Object,
         tape: &mut Tape,
     ) -> Result<usize, Stop> {
-        let place = self.known.options.properties.iter().position(|it| std::ptr::eq(it, property));
-        self.content.checks.try_type(place.unwrap_or_default());
         let layout = property.layout.at(self.known.framing.version.0);
         let layout =
             if self.known.options.show_private { layout.showing_private() } else { layout };
         let decoded = layout.read(self.payload.from(entry.rest.clone()));
         let end = entry.rest.start + decoded.as_ref().map_or(0, |decoded| decoded.bits);
         let last = object.matched.last_handle(self.tables);
+        let is_in_order =
+            !layout.holds_handle_lists() || self.is_in_order(property, &layout, entry, tape);
         let mut fits =
             || self.can_follow(entry, end, last) && !self.is_contradicted(object, entry, end, tape);
-        let Some(decoded) = decoded.ok().filter(|_| fits()) else {
+        let Some(decoded) = decoded.ok().filter(|_| is_in_order && fits()) else {
             // Even a type that does not fit is shown, since trying one is how people find the right one.
             self.note_until(layout.name(), &layout, entry.rest.clone(), entry.rest.end);
+            self.add_trial(property, TypeTrial { is_reached: true, ..TypeTrial::default() });
             return Err(Stop::Misfit);
         };
         self.note_until(layout.name(), &layout, entry.rest.start..end, end);
@@ -54,11 +58,69 @@ impl<'a> BunchReader<'a, '_> {
             value: decoded.value,
             bits: decoded.bits,
         };
-        let mut finding = self.finding(event, None);
+        let doubt = self.is_outdone(property, object, entry, end, tape).then_some(OUTDONE);
+        let mut finding = self.finding(event, doubt);
         finding.name = slot.map(|slot| slot.name.clone());
         self.content.findings.push(finding);
-        self.property_span(entry, end, slot, false);
+        self.property_span(entry, end, slot, doubt.is_some());
         Ok(end)
+    }
+
+    fn is_in_order(
+        &mut self,
+        property: &Property,
+        layout: &Layout,
+        entry: &Entry,
+        tape: &mut Tape,
+    ) -> bool {
+        let place = self.place_of(property);
+        let program =
+            self.lessons.given_programs.entry(place).or_insert_with(|| Program::new(layout));
+        handles_rise(program, program.read(self.payload.from(entry.rest.clone()), tape).root())
+    }
+
+    /// Whether another type reads this block better, and has read none worse.
+    fn is_outdone(
+        &mut self,
+        property: &Property,
+        object: &Object,
+        entry: &Entry,
+        end: usize,
+        tape: &mut Tape,
+    ) -> bool {
+        let place = self.place_of(property);
+        let behind = self.lessons.beaten_rivals.get(&place).copied().unwrap_or(0);
+        let trial = self.weigh(object, entry, end, behind, tape);
+        self.lessons.beaten_rivals.insert(place, trial.behind);
+        self.add_trial(property, trial);
+        trial.ahead != 0
+    }
+
+    /// Tells the summary which of the options' types are out of reach, behind an unknown handle.
+    pub(super) fn stop_short_of_declared(&mut self, unknown: &Entry, tape: &mut Tape) {
+        for (place, property) in self.known.options.properties.iter().enumerate() {
+            let is_this = |it: &Property| std::ptr::eq(it, property);
+            let is_later = property.handle > unknown.handle
+                && self.declaration(property.handle).is_some_and(is_this);
+            if is_later && !self.lessons.beaten_rivals.contains_key(&place) {
+                let stopped_at = Some(unknown.handle);
+                let fits_beyond = self.fits_beyond(unknown, property, tape);
+                self.add_trial(
+                    property,
+                    TypeTrial { stopped_at, fits_beyond, ..TypeTrial::default() },
+                );
+            }
+        }
+    }
+
+    fn add_trial(&mut self, property: &Property, trial: TypeTrial) {
+        let place = self.place_of(property);
+        self.content.checks.types.push((place, trial));
+    }
+
+    fn place_of(&self, property: &Property) -> usize {
+        let mut all = self.known.options.properties.iter();
+        all.position(|it| std::ptr::eq(it, property)).unwrap_or_default()
     }
 
     /// Whether the class's own type for the handle ends elsewhere, and has the better claim. A
@@ -78,33 +140,12 @@ impl<'a> BunchReader<'a, '_> {
         } else {
             2
         };
-        let mut reach = |end| self.reach(class, entry, end, tape);
+        // The block's exact end counts as one more value.
+        let mut reach = |end| {
+            let (values, _, end) = self.read_on(Some(class), entry, end, tape);
+            values + u32::from(self.ends_block(entry, end))
+        };
         reach(own_end) >= reach(end) + lead_needed
-    }
-
-    /// Where the value ends by the class's type, if that fits with nothing odd.
-    fn end_of(&self, class: &'a Class, entry: &Entry, tape: &mut Tape) -> Option<usize> {
-        let program = self.tables.property(class, self.slot(class, entry)?)?;
-        let (reading, noncanonical) =
-            program.read_watching_form(self.payload.from(entry.rest.clone()), tape);
-        let is_clean = reading.fault().is_none() && noncanonical.is_none();
-        let fits = is_clean && self.can_follow(entry, reading.end(), limits::HANDLE);
-        (fits && !self.has_unknown_tags(program)).then(|| reading.end())
-    }
-
-    /// How many more values the class reads after one that stops at `end`. The block's exact end
-    /// counts as one.
-    fn reach(&self, class: &'a Class, entry: &Entry, mut end: usize, tape: &mut Tape) -> u32 {
-        let mut count = 0;
-        let mut previous = entry.handle;
-        while let Some(Next::Property(next)) = self.next(end..entry.rest.end, previous)
-            && let Some(next_end) = self.end_of(class, &next, tape)
-        {
-            count += 1;
-            previous = next.handle;
-            end = next_end;
-        }
-        count + u32::from(self.ends_block(entry, end))
     }
 
     /// Marks the values whose type the options gave, when nothing after them bears it out.

@@ -12,6 +12,7 @@ use crate::catalog::{Class, FieldSlot, Tables};
 use crate::{Event, limits};
 
 const FIELD_COUNT: &str = "the class's number of fields is found by trial";
+const IMPOSSIBLE_ID: &str = "it refers to an object that cannot exist";
 
 impl<'a> BunchReader<'a, '_> {
     /// Says whether the fields add up.
@@ -54,7 +55,7 @@ impl<'a> BunchReader<'a, '_> {
         fitting.is_some()
     }
 
-    fn find_fields(
+    pub(super) fn find_fields(
         &self,
         count: u32,
         bits: Range<usize>,
@@ -85,7 +86,8 @@ impl<'a> BunchReader<'a, '_> {
         let class = self.class(object);
         let slot = class.and_then(|class| class.field(index));
         if let Some((class, slot)) = class.zip(slot)
-            && self.named_field(class, slot, head, doubt, tape)
+            && (object.matched.is_described() || !self.call_may_leak(class, slot, payload, tape))
+            && self.named_field(object, class, slot, head, doubt, tape)
         {
             return;
         }
@@ -115,6 +117,7 @@ impl<'a> BunchReader<'a, '_> {
     /// Says whether the payload is what the class has at its index.
     fn named_field(
         &mut self,
+        object: &Object,
         class: &'a Class,
         slot: &'a FieldSlot,
         head: &FieldHead,
@@ -133,8 +136,17 @@ impl<'a> BunchReader<'a, '_> {
         };
         let fits = |_: &Self, program: &Program| program.measure(stream, tape).is_some();
         let (program, tag_doubt) = self.with_tags(program, within, fits);
+        let is_users_call = slot.is_call && object.matched.is_described() && tag_doubt.is_none();
+        let impossible = is_users_call.then(|| self.impossible_id(program, stream, tape)).flatten();
+        if let Some(id) = impossible {
+            let name = &slot.name;
+            self.misfit(
+                object,
+                format!("at field {index} ({name}), where no object can have the id {id}"),
+            );
+        }
         let Some((_, node)) = self.value(program, stream, tape) else { return false };
-        let doubt = doubt.or(tag_doubt);
+        let doubt = impossible.map(|_| IMPOSSIBLE_ID).or(doubt).or(tag_doubt);
         let bits = payload.len();
         self.content.checks.has_parameters |= slot.is_call && bits > 0 && doubt.is_none();
         let event = || {

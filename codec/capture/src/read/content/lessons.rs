@@ -4,9 +4,11 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use posewire_spec::run::Program;
 
 use super::matching::Match;
 use crate::limits;
+use crate::summary::Rivals;
 
 /// What a class's match is reckoned to cost, with its candidates.
 const MATCH_BYTES: usize = 8 * limits::ENTRY_BYTES;
@@ -22,6 +24,12 @@ pub struct Lessons {
     /// The class of each subobject that has no name, by its channel. A client does not repeat it.
     subobjects: HashMap<u32, Vec<(u64, u64)>>,
     subobject_count: usize,
+    /// For each type in the options, the rivals that have read some block worse.
+    pub(super) beaten_rivals: HashMap<usize, Rivals>,
+    /// The program of each of those types that holds a list of handles.
+    pub(super) given_programs: HashMap<usize, Program>,
+    /// The highest id of a spawned actor that has been opened.
+    pub(super) highest_actor: u64,
     /// The width under which tags last added up, if that is not the schema's own.
     pub(super) tag_width: Option<u8>,
 }

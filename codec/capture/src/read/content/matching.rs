@@ -11,6 +11,9 @@ const ENOUGH: u32 = 3;
 const NAMED: u32 = ENOUGH + 1;
 const ANCESTOR_OF_NAMED: u32 = ENOUGH;
 
+/// A wrong class does not read this many different handles with no contradiction.
+const PROOF: u32 = 2 * ENOUGH;
+
 /// What a connection has learnt of one class.
 pub(super) struct Match {
     pub class: Option<ClassId>,
@@ -27,8 +30,8 @@ pub(super) struct Match {
 pub(super) enum Basis {
     /// It has the class's name, and no checksum says otherwise.
     Name { has_checksum: bool },
-    /// It has the name, but another checksum.
-    Differs { described: u32, exported: u32 },
+    /// It has the name or the checksum, but is not what that checksum stands for.
+    Differs { exported: u32 },
     /// It has the class's checksum. That vouches for the properties, but not for the RPCs.
     Checksum,
     /// The class is at most an ancestor.
@@ -54,17 +57,17 @@ impl Match {
 
     pub fn new(tables: &Tables, name: Option<&str>, checksum: Option<u32>, is_actor: bool) -> Self {
         let is_of_kind = |class: &&Class| class.is_actor() == is_actor;
-        let settled = |class: &Class, basis| Self { class: Some(class.id), basis, ..Self::NONE };
+        let settled = |class: &Class, basis| {
+            let refuting = checksum.filter(|&exported| difference(class, exported).is_some());
+            let basis = refuting.map_or(basis, |exported| Basis::Differs { exported });
+            Self { class: Some(class.id), basis, ..Self::NONE }
+        };
         let exact = tables.find(|own| Some(own) == name);
         let named = exact.or_else(|| tables.find(|own| is_class(own, name))).filter(is_of_kind);
         // For one of the engine's classes, a name alone is only a hint.
         if let Some(class) = named.filter(|class| class.is_users()) {
-            return match class.description.checksum.zip(checksum) {
-                Some((described, exported)) if described != exported => {
-                    settled(class, Basis::Differs { described, exported })
-                }
-                both => settled(class, Basis::Name { has_checksum: both.is_some() }),
-            };
+            let has_checksum = checksum.is_some() && class.description.checksum.is_some();
+            return settled(class, Basis::Name { has_checksum });
         }
         // A class that adds no property has its parent's checksum, and the parent is the safer.
         let has_checksum =
@@ -102,13 +105,33 @@ impl Match {
         self.class = tied.clone().find(is_root).map(|class| class.id);
     }
 
+    /// Whether the class was elected for the handles that it has read, and not just for its name.
+    pub fn has_read_enough(&self) -> bool {
+        self.handles_read().count_ones() >= ENOUGH
+    }
+
+    /// Whether the elected class has read this handle, and too much else for that to be chance.
+    #[inline]
+    pub fn has_proved(&self, handle: u32) -> bool {
+        let read = self.handles_read();
+        read & handle_bit(handle) != 0
+            && (read.count_ones() >= PROOF || self.trials == limits::TRIALS)
+    }
+
+    /// A bit for each handle that the elected class has read.
+    fn handles_read(&self) -> u128 {
+        self.candidates.iter().find(|it| Some(it.class) == self.class).map_or(0, |it| it.handles)
+    }
+
     pub fn verdict(&self, tables: &Tables, name: &str) -> Verdict {
         let class = self.class.and_then(|id| tables.class(id));
         if let Some(why) = class.and_then(|class| self.why_unchecked(class)) {
             return Verdict::Unchecked(why.into());
         }
         match (self.basis, class.map(|class| class.name.clone())) {
-            (Basis::Differs { described, exported }, _) => Verdict::Differs { described, exported },
+            (Basis::Differs { exported }, _) => {
+                Verdict::Differs(class.and_then(|it| difference(it, exported)).unwrap_or_default())
+            }
             (Basis::Checksum, Some(class)) if *class != *name => Verdict::SameChecksum(class),
             (Basis::Name { .. } | Basis::Checksum, _) => Verdict::Agrees,
             (Basis::Trial, Some(class)) => Verdict::Guessed(class),
@@ -149,6 +172,22 @@ impl Match {
             Basis::Differs { .. } => Some("the class's checksum is not its description's"),
             Basis::Trial => Some("the class is not described, and its parent is found by trial"),
         }
+    }
+}
+
+/// Its place in a [`Candidate`]'s handles, which have none for the highest.
+pub(super) fn handle_bit(handle: u32) -> u128 {
+    1u128.checked_shl(handle).unwrap_or(0)
+}
+
+/// Why a class's description cannot be what the exported checksum stands for.
+fn difference(class: &Class, exported: u32) -> Option<String> {
+    match class.description.checksum {
+        Some(described) if described != exported => Some(format!(
+            "the capture has checksum {exported}, and the description gives {described}. Compare \
+             the names, C++ types and order of its properties, and of its parents'"
+        )),
+        _ => class.difference_from_engine(exported),
     }
 }
 

@@ -16,6 +16,7 @@ mod handle;
 mod heads;
 mod payload;
 mod reader;
+mod rising;
 
 // The parts of a bunch.
 mod blocks;
@@ -30,11 +31,15 @@ mod reference;
 mod sync;
 
 // Which class to read with, and what no description gives.
+mod accounts;
+mod ids;
 mod matching;
 mod object;
+mod rivals;
 mod tags;
 mod trial;
 
+pub(super) use accounts::first_account;
 pub(super) use blocks::read;
 pub(super) use lessons::Lessons;
 pub(super) use reference::take_exports;

@@ -48,6 +48,9 @@ impl BunchReader<'_, '_> {
         let bits = start..self.payload.end;
         let head = self.stock_head(bits.clone()).or_else(|| self.head(bits, tape));
         let head = head.ok_or(Cause::Payload)?;
+        if head.is_spawned {
+            self.lessons.highest_actor = self.lessons.highest_actor.max(head.actor);
+        }
         let exported = self.known.names.get(head.named);
         let name = head.name.as_deref().or(exported.map(|object| &*object.name));
         let class = name.map(|name| spellings.class(name));

@@ -51,6 +51,9 @@ impl<'a> BunchReader<'a, '_> {
             match self.property(object, &entry, previous..=last, tape) {
                 Ok(end) => position = end,
                 Err(stop) => {
+                    if matches!(stop, Stop::Unknown) {
+                        self.stop_short_of_declared(&entry, tape);
+                    }
                     self.stop(object, &entry, stop, first_finding);
                     return None;
                 }
@@ -105,6 +108,9 @@ impl<'a> BunchReader<'a, '_> {
         }
         let guess = self.class(object).ok_or(Stop::Unknown)?;
         let slot = self.slot(guess, entry).ok_or(Stop::Unknown)?;
+        if !object.matched.has_proved(entry.handle) && self.may_leak(guess, entry, tape) {
+            return Err(Stop::Unknown);
+        }
         self.described(object, guess, slot, entry, last, tape).map_err(|_| Stop::Unknown)
     }
 

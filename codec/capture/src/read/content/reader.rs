@@ -14,6 +14,7 @@ use super::entry::Next;
 use super::heads::FieldHead;
 use super::lessons::Lessons;
 use super::payload::Payload;
+use super::rising::handles_rise;
 use super::span::{Part, Span};
 use super::value::{Content, Finding, Known};
 use crate::catalog::{Class, Tables};
@@ -89,11 +90,11 @@ impl<'a, 'm> BunchReader<'a, 'm> {
         stream: Stream<'t>,
         tape: &'t mut Tape,
     ) -> Option<(usize, Option<Node<'t>>)> {
-        if !self.wants_details() {
+        if !self.wants_details() && !program.holds_handle_lists() {
             return Some((program.measure(stream, tape)?, None));
         }
         let node = program.read(stream, tape).whole().ok()?;
-        Some((node.end(), Some(node)))
+        handles_rise(program, node).then_some((node.end(), Some(node)))
     }
 
     /// A finding about the object whose block is being read.

@@ -1,17 +1,28 @@
 //! Finding by trial which of the engine's classes an undescribed one derives from.
 
-use posewire_spec::run::Tape;
+use posewire_spec::run::{Program, Tape};
 
 use super::entry::{Entry, Next};
+use super::matching::handle_bit;
 use super::object::Object;
 use super::reader::BunchReader;
+use super::rising::handles_rise;
 use crate::catalog::Class;
 use crate::limits;
 
 /// A handle that is further past a candidate's last is taken for a misreading.
 const LIKELY_OWN_HANDLES: u32 = 100;
 
-impl BunchReader<'_, '_> {
+impl<'a> BunchReader<'a, '_> {
+    /// Whether the guessed class's type for a handle may show a part of an account id.
+    pub(super) fn may_leak(&self, guess: &'a Class, entry: &Entry, tape: &mut Tape) -> bool {
+        let program = self.slot(guess, entry).and_then(|slot| self.tables.property(guess, slot));
+        program.is_some_and(|program| {
+            let end = program.read(self.payload.from(entry.rest.clone()), tape).end();
+            self.may_show_account(program, entry, end, tape)
+        })
+    }
+
     /// Reads the rest of a list with each class that the object may derive from. Those that do not
     /// fit are dropped for good.
     pub(super) fn try_candidates(&mut self, object: &mut Object, entry: &Entry, tape: &mut Tape) {
@@ -22,7 +33,8 @@ impl BunchReader<'_, '_> {
         matched.trials += 1;
         matched.candidates.retain_mut(|candidate| {
             let class = self.tables.class(candidate.class);
-            let handles = class.and_then(|class| self.handles_read(class, entry.clone(), tape));
+            let read = |class| self.handles_read(class, candidate.handles, entry.clone(), tape);
+            let handles = class.and_then(read);
             candidate.handles |= handles.unwrap_or(0);
             handles.is_some()
         });
@@ -33,26 +45,43 @@ impl BunchReader<'_, '_> {
         }
     }
 
-    /// A bit for each handle that the class reads, or `None` if the bits contradict it.
-    fn handles_read(&self, class: &Class, mut entry: Entry, tape: &mut Tape) -> Option<u128> {
-        let mut handles = 0;
-        while self.declaration(entry.handle).is_none() {
-            let slot = class.property(entry.handle);
-            let Some(program) = slot.and_then(|slot| self.tables.property(class, slot)) else {
-                break;
-            };
+    /// Where a value ends, if it is as a writer would put it.
+    pub(super) fn end_if_canonical(
+        &self,
+        program: &Program,
+        entry: &Entry,
+        tape: &mut Tape,
+    ) -> Option<usize> {
+        let (reading, noncanonical) =
+            program.read_watching_form(self.payload.from(entry.rest.clone()), tape);
+        let value = reading.whole().ok()?;
+        (noncanonical.is_none() && handles_rise(program, value)).then(|| reading.end())
+    }
+
+    /// Adds a bit for each handle that the class reads, or gives `None` if the bits contradict it.
+    fn handles_read(
+        &self,
+        class: &Class,
+        mut handles: u128,
+        mut entry: Entry,
+        tape: &mut Tape,
+    ) -> Option<u128> {
+        while let Some(slot) = class.property(entry.handle)
+            && let Some(program) = self.tables.property(class, slot)
+        {
             if self.has_unknown_tags(program) {
                 break;
             }
-            let (reading, noncanonical) =
-                program.read_watching_form(self.payload.from(entry.rest.clone()), tape);
-            let last = class.last_handle() + LIKELY_OWN_HANDLES;
-            let is_clean = reading.fault().is_none() && noncanonical.is_none();
-            if !is_clean || !self.can_follow(&entry, reading.end(), last) {
+            let end = self.end_if_canonical(program, &entry, tape)?;
+            if !self.can_follow(&entry, end, class.last_handle() + LIKELY_OWN_HANDLES) {
                 return None;
             }
-            handles |= 1u128.checked_shl(entry.handle).unwrap_or(0);
-            match self.next(reading.end()..entry.rest.end, entry.handle)? {
+            let bit = handle_bit(entry.handle);
+            if handles & bit == 0 && self.may_show_account(program, &entry, end, tape) {
+                break;
+            }
+            handles |= bit;
+            match self.next(end..entry.rest.end, entry.handle)? {
                 Next::Property(next) => entry = next,
                 Next::End(_) => break,
             }

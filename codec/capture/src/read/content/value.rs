@@ -129,7 +129,7 @@ impl Content {
         self.first_fault = None;
         self.evidence = Evidence::default();
         self.verdicts.clear();
-        self.checks = Checks::default();
+        self.checks.clear();
         self.has_assumed_scale = false;
     }
 

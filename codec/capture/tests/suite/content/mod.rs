@@ -1,5 +1,6 @@
 //! What is inside a bunch.
 
+mod accounts;
 mod blocks;
 mod by_schema;
 mod classes;
@@ -7,7 +8,10 @@ pub mod declared;
 mod fields;
 pub mod messages;
 mod movement;
+mod restated;
+mod rivals;
 mod subobjects;
+mod within;
 
 use posewire_spec::class::Class;
 

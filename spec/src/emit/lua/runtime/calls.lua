@@ -1,6 +1,8 @@
 -- The fields that follow a block's properties: calls, and the changes to arrays that send their own.
+local Accounts = require("accounts")
 local Classes = require("classes")
 local Cursor = require("cursor")
+local Handles = require("handles")
 local Limits = require("limits")
 local Matching = require("matching")
 local Reader = require("reader")
@@ -46,6 +48,7 @@ local function attempt(walk, member, payload)
         return nil, { detail = "it is sent by the other side", at = payload.at }
     end
     local _, fault = Reader.try(trial.read, trial, member.type, member.name)
+    fault = fault or Handles.disorder(trial.node[1])
     if not fault and trial:left() > 0 then
         fault = { detail = "bits are left over", at = trial.reader.at }
     end
@@ -65,7 +68,8 @@ local function show(walk, cursor, object, field, is_guess)
     elseif not member and class and class.field_count then
         fault = { detail = "the class has no call or array there", at = field.from }
     end
-    if node then
+    local may_leak = node and member.kind == "call" and Accounts.may_show_in_call(field.payload, member.type)
+    if node and (object.match.is_described or not may_leak) then
         header.suffix = member.name
         inner:note({ field = member.kind, value = member.name, is_generated = true })
         inner:note(node)

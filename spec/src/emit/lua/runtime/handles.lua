@@ -44,10 +44,38 @@ function Handles.ends_block(reader)
     return not following and left == 0
 end
 
+local function all_rise(view, value)
+    if type(value) ~= "table" then
+        return true
+    elseif view.kind == "choice" then
+        return all_rise(view.parts[value.Index].view, value.Chosen)
+    end
+    for _, part in ipairs(view.kind == "record" and view.parts or {}) do
+        if not all_rise(part.view, value[part.key or part.name]) then
+            return false
+        end
+    end
+    for index, item in ipairs(view.kind == "list" and value or {}) do
+        local falls = view.has_handles and index > 1 and item.handle <= value[index - 1].handle
+        if falls or not all_rise(view.inner, item) then
+            return false
+        end
+    end
+    return true
+end
+
+-- A fault, unless the handles rise in each list within a node's value.
+function Handles.disorder(node)
+    if node.type.holds_handle_lists and not all_rise(node.type.view, node.value) then
+        return { detail = "handles must rise within an array", at = node.from }
+    end
+end
+
 -- Tries a type. Gives its node and the reader after it, or nil and why it does not fit.
 function Handles.attempt(cursor, wire_type, handle, last)
     local trial = cursor:trial()
     local _, fault = Reader.try(trial.read, trial, wire_type)
+    fault = fault or Handles.disorder(trial.node[1])
     if not fault and not can_follow(trial.reader, handle, last) then
         fault = { detail = "no handle follows it", at = trial.reader.at }
     end

@@ -56,9 +56,16 @@ local function guess(name, is_actor)
         engines[#engines + 1] = is_candidate and class or nil
     end
     for index, class in ipairs(engines) do
-        candidates[index] = { class = class, points = head_start(class, engines, name), handles = {} }
+        candidates[index] = { class = class, points = head_start(class, engines, name), count = 0, handles = {} }
     end
     return { class = Matching.elect(candidates), candidates = candidates, trials = 0 }
+end
+
+local function settled(class, checksum, is_named)
+    local has_both = checksum and class.checksum
+    local differs = has_both and class.checksum ~= checksum or class.unlike and class.unlike[checksum]
+    local has_checksum = has_both and not differs
+    return { class = class, is_described = is_named or differs, differs = differs, has_checksum = has_checksum }
 end
 
 local function first_match(name, checksum, is_actor)
@@ -67,15 +74,13 @@ local function first_match(name, checksum, is_actor)
     end)
     -- For one of the engine's classes, a name alone is only a hint.
     if named and named.is_users and named.is_actor == is_actor then
-        local has_both = checksum and named.checksum
-        local differs = has_both and named.checksum ~= checksum
-        return { class = named, is_described = true, differs = differs, has_checksum = has_both and not differs }
+        return settled(named, checksum, true)
     end
     -- A class that adds no property has its parent's checksum, and the parent is the safer.
     local alike = checksum and Classes.find(function(class)
         return class.checksum == checksum and class.is_actor == is_actor
     end)
-    return alike and { class = alike, has_checksum = true } or guess(name, is_actor)
+    return alike and settled(alike, checksum, false) or guess(name, is_actor)
 end
 
 -- Gives an object its `match`. What is learnt of one with no name is kept under `own_key`.

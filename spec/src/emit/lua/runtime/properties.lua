@@ -1,6 +1,7 @@
 -- A block's properties, up to the first whose type is unknown (`actor.properties`).
 --
 -- The schema reads the list a step at a time. What is decided here is the type of each handle.
+local Accounts = require("accounts")
 local Classes = require("classes")
 local Compact = require("compact")
 local Handles = require("handles")
@@ -84,8 +85,8 @@ local function unknown(walk, cursor, object, handle)
         local sample = cursor.reader:copy():take(math.min(cursor:left(), Limits.sample_bits))
         local hex = Text.hex(Reader.joined({ sample }).bytes)
         local node = cursor:note({ field = "unknown", value = hex, from = sample.at, to = sample.stop })
-        -- These bits may hold an account id.
         node.is_private = (object.class_name or ""):find("PlayerState", 1, true)
+            or Accounts.may_start_within(cursor.reader, handle, Limits.sample_bits)
         walk.unknown_handle = walk.unknown_handle or handle
     end
     cursor:skip(cursor:left(), "This property and all after it")
@@ -104,7 +105,12 @@ local function guessed(walk, cursor, object, handle, previous)
         Trial.run(walk, cursor, object, handle)
     end
     local property = Classes.member(object.match.class, "properties", handle)
-    if not (property and property.type and attempt(walk, cursor, object, handle, property.type)) then
+    local node = property and property.type and attempt(walk, cursor, object, handle, property.type)
+    if not node then
+        return false
+    end
+    local is_proved = Trial.has_proved(object.match, handle)
+    if not is_proved and Accounts.may_show(cursor.reader, property.type, handle, node.to) then
         return false
     end
     name_it(cursor, property, true)
