@@ -83,10 +83,9 @@ impl<'a> Bits<'a> {
         match bytes.len() {
             0..4 => bytes.iter_mut().zip(self.bytes()).for_each(|(to, byte)| *to = byte),
             4..16 => self.copy_by::<4>(bytes),
-            len @ 16.. => {
+            16.. => {
                 self.copy_words_to(bytes);
-                Self { start: self.start + 8 * (len - 7), ..*self }
-                    .copy_by::<7>(&mut bytes[len - 7..]);
+                self.copy_part::<7>(bytes, bytes.len() - 7);
             }
         }
     }
@@ -111,12 +110,16 @@ impl<'a> Bits<'a> {
     fn copy_by<const N: usize>(&self, bytes: &mut [u8]) {
         let last = bytes.len().saturating_sub(N);
         for step in 0..bytes.len().div_ceil(N) {
-            let first = last.min(step * N);
-            let word = self.word_from(self.start + 8 * first).to_le_bytes();
-            let to = bytes.get_mut(first..).and_then(<[u8]>::first_chunk_mut::<N>);
-            if let Some((to, from)) = to.zip(word.first_chunk()) {
-                *to = *from;
-            }
+            self.copy_part::<N>(bytes, last.min(step * N));
+        }
+    }
+
+    #[inline]
+    fn copy_part<const N: usize>(&self, bytes: &mut [u8], first: usize) {
+        let word = self.word_from(self.start + 8 * first).to_le_bytes();
+        let to = bytes.get_mut(first..).and_then(<[u8]>::first_chunk_mut::<N>);
+        if let Some((to, from)) = to.zip(word.first_chunk()) {
+            *to = *from;
         }
     }
 

@@ -58,6 +58,7 @@ impl Replaced {
     }
 
     /// Reads a header from the start of `bits`. Gives what `take` makes of it, and its length.
+    #[cold]
     pub fn read<T>(
         &self,
         ty: HeaderType,

@@ -42,7 +42,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
     /// A name that is put together only if it will be shown.
     #[inline]
     pub fn label(&self, name: Arguments<'_>) -> String {
-        if self.is_explaining() { name.to_string() } else { String::new() }
+        if self.is_explaining() { spelled(name) } else { String::new() }
     }
 
     /// Reads one value with generated code. `ty` is the schema's name for the same thing.
@@ -117,6 +117,11 @@ impl<'a, 'n> Cursor<'a, 'n> {
         let bits = self.reader.bits(bits)?;
         Ok(read(&mut Cursor::new(bits, self.version, base, self.notes.as_deref_mut())))
     }
+}
+
+#[cold]
+fn spelled(name: Arguments<'_>) -> String {
+    name.to_string()
 }
 
 /// The start of a string, up to its NUL.

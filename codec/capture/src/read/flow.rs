@@ -197,6 +197,7 @@ impl Flow {
     }
 
     /// Brings the pipelines into line with what the detector now holds likeliest.
+    #[cold]
     fn follow_leader(&mut self, former: &Guess, turn: &mut Turn<'_>) {
         let Some(detector) = self.detector.as_ref().filter(|it| it.is_unreal) else { return };
         let guess = detector.leader();
@@ -290,6 +291,7 @@ impl Flow {
     }
 
     /// A trusted framing may have the wrong packet size. Says whether another has been taken up.
+    #[cold]
     fn reconsider(&mut self, failed: &Waiting, turn: &mut Turn<'_>) -> bool {
         let Some(detector) = self.detector.as_mut().filter(|it| it.is_trusted) else {
             return false;

@@ -301,6 +301,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         }
     }
 
+    #[cold]
     fn broken_bunch(&mut self, index: u32, pass: &mut Pass<'_>) {
         let from_server = pass.packet.from_server;
         self.watcher.watch(Report::Broken { from_server });
@@ -330,6 +331,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
         self.recorder.record(subject, finding, watch, records);
     }
 
+    #[cold]
     fn fault(&mut self, cause: Cause, pass: &mut Pass<'_>) {
         self.watcher.watch(Report::Fault { cause, packet: pass.packet.number });
         if let Some(notes) = &mut pass.notes {

@@ -7,7 +7,7 @@ use crate::limits;
 
 #[derive(Default)]
 pub(super) struct Fragments {
-    buffer: Option<Buffer>,
+    buffer: Option<Box<Buffer>>,
     /// The fragments that are arriving belong to a bunch that has been reported broken.
     is_skipping: bool,
 }
@@ -32,13 +32,13 @@ impl Fragments {
         if header.first {
             self.is_skipping = false;
             let replaces = |buffer: &Buffer| header.is_reliable() || !buffer.header.is_reliable();
-            if self.buffer.as_ref().is_some_and(replaces) {
+            if self.buffer.as_deref().is_some_and(replaces) {
                 self.give_up(header.channel, last_reliable, out);
                 self.is_skipping = false;
             }
         }
         match &mut self.buffer {
-            None if header.first => self.buffer = Some(Buffer::new(fragment)),
+            None if header.first => self.buffer = Some(Buffer::new(fragment).into()),
             Some(buffer) if buffer.is_continued_by(fragment) => buffer.append(fragment),
             _ => {
                 self.give_up(header.channel, last_reliable, out);
@@ -52,7 +52,7 @@ impl Fragments {
             buffer.bits = BitBuffer::default();
         }
         if header.last {
-            out.extend(self.buffer.take().map(Buffer::into_delivery));
+            out.extend(self.buffer.take().map(|buffer| buffer.into_delivery()));
         }
     }
 
@@ -66,7 +66,7 @@ impl Fragments {
     ) {
         let can_go_on =
             |it: &Buffer| it.header.is_reliable() && it.header.sequence == last_reliable;
-        self.buffer = self.buffer.take().filter(can_go_on);
+        self.buffer = self.buffer.take().filter(|buffer| can_go_on(buffer));
         if !self.is_skipping {
             out.push(Delivery::Broken { channel });
         }

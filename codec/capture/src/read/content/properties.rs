@@ -63,6 +63,7 @@ impl<'a> BunchReader<'a, '_> {
         }
     }
 
+    #[cold]
     fn give_up(&mut self, bits: Range<usize>, cause: Cause) -> Option<usize> {
         self.content.add_fault(cause);
         self.unread(bits, None, "could not be read");

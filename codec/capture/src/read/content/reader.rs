@@ -1,5 +1,6 @@
 //! One bunch's bits, and the three things that reading them gives: findings, spans and notes.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt::Display;
 use std::ops::Range;
@@ -98,11 +99,12 @@ impl<'a, 'm> BunchReader<'a, 'm> {
     }
 
     /// A finding about the object whose block is being read.
+    #[inline]
     pub fn finding(&self, event: Event, doubt: Option<&'static str>) -> Finding {
-        let finding = Finding { subobject: self.subobject.clone(), ..Finding::new(event) };
         // The control channel has no actor to be in doubt of.
         let of_actor = self.content.actor.doubt().filter(|_| !self.bunch.header.is_control());
-        finding.doubted(of_actor).doubted(doubt)
+        let doubt = of_actor.or(doubt).map(Cow::Borrowed);
+        Finding { subobject: self.subobject.clone(), doubt, ..Finding::new(event) }
     }
 
     /// Adds a named value, if the user wants it.
@@ -231,6 +233,7 @@ impl<'a, 'm> BunchReader<'a, 'm> {
         }
     }
 
+    #[cold]
     fn explain_type(&mut self, name: &str, ty: &str, bits: Range<usize>) {
         let schema = self.known.options.catalog.schema().standard_part();
         if let Ok(layout) = schema.layout(ty, self.known.framing.version.0) {

@@ -64,7 +64,12 @@ impl Exports<'_> {
     fn read_stock(&mut self, payload: Payload<'_>, version: NetVersion) -> Option<usize> {
         let mut reader = Reader::unwatched(payload.bits(payload.start..payload.end), version);
         for _ in 0..reader.read(generated::read_exports_header).ok()? {
-            reader.read(|source| Ok(generated::read_reference(source, 1)?.export(self))).ok()?;
+            let export = |source: &mut _| match &generated::read_reference(source, 1) {
+                // A reference is too large to move.
+                Ok(reference) => Ok(reference.export(self)),
+                Err(error) => Err(*error),
+            };
+            reader.read(export).ok()?;
         }
         Some(reader.position())
     }

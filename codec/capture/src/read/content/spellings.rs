@@ -26,10 +26,9 @@ impl Spellings {
             FString::Narrow(bytes) => bytes.copy_to(&mut self.bytes),
             FString::Wide(_) => None,
         };
-        let spell = || text_of(*string).into();
         match bytes {
-            Some(bytes) => shared(&mut self.exported, &*bytes, spell),
-            None => spell(),
+            Some(bytes) => shared(&mut self.exported, &*bytes, || latin1(bytes).into()),
+            None => text_of(*string).into(),
         }
     }
 
@@ -56,6 +55,11 @@ where
         known.clear();
     }
     known.entry(key.into()).or_insert_with(spell).clone()
+}
+
+/// Up to its NUL.
+fn latin1(bytes: &[u8]) -> String {
+    bytes.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect()
 }
 
 /// An archetype is named for its class. An actor placed in a level has a number after that name.

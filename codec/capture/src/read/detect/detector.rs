@@ -13,6 +13,7 @@ use super::search::Search;
 use super::trial::{Guess, Trial, rank};
 use crate::file::BARE_ENDS;
 use crate::options::DEFAULT_PORT;
+use crate::read::content::Scratch;
 use crate::read::datagram::arrived::Arrived;
 use crate::summary::Signs;
 use crate::{Error, Framing, Options, limits};
@@ -28,12 +29,18 @@ pub struct Knowledge {
     stock: Vec<Family>,
     /// Those that are still in the running for each server that has been read.
     servers: HashMap<SocketAddr, Vec<Family>>,
+    /// What trials read with.
+    scratch: Scratch,
 }
 
 impl Knowledge {
     /// Fails if an option is out of range.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        Ok(Self { stock: Family::all(options)?, servers: HashMap::default() })
+        Ok(Self {
+            stock: Family::all(options)?,
+            servers: HashMap::default(),
+            scratch: Scratch::default(),
+        })
     }
 }
 
@@ -62,9 +69,8 @@ pub struct Detector {
 
 impl Detector {
     pub fn new(options: &Options, knowledge: &Knowledge, first: &Arrived) -> Self {
-        let mut ends = first.ends();
+        let ends = first.ends();
         // A client's port is picked from the top of the range.
-        ends.sort_by_key(SocketAddr::port);
         let [low, high] = ends;
         let mut directions = vec![[low, high], [high, low]];
         if ends == BARE_ENDS {
@@ -118,7 +124,7 @@ impl Detector {
         if !self.is_trusted && self.follows_known_server(options, knowledge, window) {
             return;
         }
-        let mut trial = rank(&mut self.guesses, options, window);
+        let mut trial = rank(&mut self.guesses, options, window, &mut knowledge.scratch);
         if !trial.fit.is_whole() && self.may_search(window) {
             trial = self.search(options, knowledge, window, &trial).unwrap_or(trial);
         }
@@ -133,7 +139,7 @@ impl Detector {
         window: &[&Arrived],
     ) {
         if self.may_search(window) {
-            let trial = rank(&mut self.guesses, options, window);
+            let trial = rank(&mut self.guesses, options, window, &mut knowledge.scratch);
             let trial = self.search(options, knowledge, window, &trial).unwrap_or(trial);
             self.conclude(options, knowledge, window, trial);
         }
@@ -143,14 +149,15 @@ impl Detector {
     fn follows_known_server(
         &mut self,
         options: &Options,
-        knowledge: &Knowledge,
+        knowledge: &mut Knowledge,
         window: &[&Arrived],
     ) -> bool {
         let mut directions = self.directions.iter();
         let known = directions.find_map(|ends| Some((*ends, knowledge.servers.get(&ends[0])?)));
         let Some((direction, families)) = known else { return false };
         let mut known = guesses(families, &[direction]);
-        let trial = rank(&mut known, options, &window[..window.len().min(CHECKED_PACKETS)]);
+        let checked = &window[..window.len().min(CHECKED_PACKETS)];
+        let trial = rank(&mut known, options, checked, &mut knowledge.scratch);
         let fits = trial.fit.is_whole() && trial.fit.parsed > 0 && trial.score.faults == 0;
         if fits {
             self.guesses = known;
@@ -171,7 +178,7 @@ impl Detector {
     fn search(
         &mut self,
         options: &Options,
-        knowledge: &Knowledge,
+        knowledge: &mut Knowledge,
         window: &[&Arrived],
         current: &Trial,
     ) -> Option<Trial> {
@@ -191,7 +198,7 @@ impl Detector {
         }
         let leader = [[self.leader().server, self.leader().client]];
         let mut found = guesses(&better, if self.is_trusted { &leader } else { &self.directions });
-        let trial = rank(&mut found, options, window);
+        let trial = rank(&mut found, options, window, &mut knowledge.scratch);
         let parser = found.leader().parser(options);
         if !self.is_proof(&trial, &parser.framing, options) && handshake_steps(parser, window) < 2 {
             return None;

@@ -32,7 +32,12 @@ pub(super) struct Trial {
 }
 
 /// Adds what the packets say to each guess's score, and gives the trial of the leader.
-pub(super) fn rank(guesses: &mut Ranking<Guess>, options: &Options, window: &[&Arrived]) -> Trial {
+pub(super) fn rank(
+    guesses: &mut Ranking<Guess>,
+    options: &Options,
+    window: &[&Arrived],
+    scratch: &mut Scratch,
+) -> Trial {
     let fits: Vec<Fit> =
         guesses.candidates().map(|guess| Fit::of(guess.parser(options), window)).collect();
     let best = fits.iter().map(Fit::score).max();
@@ -42,7 +47,7 @@ pub(super) fn rank(guesses: &mut Ranking<Guess>, options: &Options, window: &[&A
         let Some(fit) = fits.next().filter(|fit| Some(fit.score()) == best) else {
             return score::WORSE_FIT;
         };
-        let trial = guess.trial(fit, options, window);
+        let trial = guess.trial(fit, options, window, scratch);
         let points = trial.score.points();
         trials.push((guess.clone(), trial));
         points
@@ -67,13 +72,18 @@ impl Guess {
     }
 
     /// How well it reads some packets, knowing nothing of any before them.
-    fn trial(&self, fit: Fit, options: &Options, window: &[&Arrived]) -> Trial {
+    fn trial(
+        &self,
+        fit: Fit,
+        options: &Options,
+        window: &[&Arrived],
+        scratch: &mut Scratch,
+    ) -> Trial {
         if fit.parsed == 0 {
             return Trial { fit, score: Score::default(), narrowed: self.family.clone() };
         }
         let mut pipeline =
             Pipeline::new(self.family.ranking(), Score::default(), self.origin(0), options);
-        let scratch = &mut Scratch::default();
         for (from_server, arrived) in self.sorted(options, window) {
             let packet = PacketInfo { from_server, ..PacketInfo::default() };
             let mut pass = Pass { packet, options, records: None, notes: None, scratch };
