@@ -155,6 +155,11 @@ impl Expr {
         }
     }
 
+    pub fn has_names(&self) -> bool {
+        matches!(self, Self::Var(_) | Self::Query(..))
+            || self.children().into_iter().any(Self::has_names)
+    }
+
     pub fn terms(&self) -> usize {
         1 + self.children().into_iter().map(Self::terms).sum::<usize>()
     }

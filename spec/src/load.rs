@@ -28,6 +28,7 @@ impl Schema {
         let mut standard = Self::default();
         let items = check::replace(&mut standard, check::parse(&sources(CHAPTERS))?, replacements)?;
         check::extend(&mut standard, items, Origin::Standard { renamed: &renamed })?;
+        standard.changed = standard.changed_names();
         Ok(Self {
             decls: standard.decls.clone(),
             constants: standard.constants.clone(),
@@ -40,25 +41,36 @@ impl Schema {
 
     /// This schema with more types, from files given as a name and a text. A file is plain schema
     /// text, or Markdown with `wire` blocks. The names are only for messages.
-    pub fn with_files(mut self, files: &[(&str, &str)]) -> Result<Self, SchemaError> {
+    pub fn with_files(self, files: &[(&str, &str)]) -> Result<Self, SchemaError> {
+        Self::load(Some(self), files)
+    }
+
+    /// The same as `Schema::standard().with_files(files)`, and quicker if they replace anything.
+    #[doc(hidden)]
+    pub fn of_files(files: &[(&str, &str)]) -> Result<Self, SchemaError> {
+        Self::load(None, files)
+    }
+
+    fn load(before: Option<Self>, files: &[(&str, &str)]) -> Result<Self, SchemaError> {
         if let Some((file, _)) = files.iter().find(|(_, text)| text.len() > limits::SOURCE_BYTES) {
             let limit = limits::SOURCE_BYTES;
             return Err(SchemaError::new(format!("{file} is past the limit of {limit} bytes")));
         }
         let sources = sources(files);
-        if check::parse(&sources)?.iter().any(Parsed::is_replacement) {
-            self.added.push(sources);
-            self = self.reloaded(self.renamed.clone())?;
+        let mut schema = if check::parse(&sources)?.iter().any(Parsed::is_replacement) {
+            let mut schema = before.unwrap_or_default();
+            schema.added.push(sources);
+            schema.reloaded(schema.renamed.clone())?
         } else {
-            self = self.with_sources(sources)?;
-        }
+            before.unwrap_or_else(Self::standard).with_sources(sources)?
+        };
         // Back ends have one namespace, so the specification's types move out of the way.
-        let renamed = self.renamings();
-        if renamed != self.renamed {
-            self = self.reloaded(renamed)?;
+        let renamed = schema.renamings();
+        if renamed != schema.renamed {
+            schema = schema.reloaded(renamed)?;
         }
-        class::check_descriptions(&self)?;
-        Ok(self)
+        class::check_descriptions(&schema)?;
+        Ok(schema)
     }
 
     /// Checks everything again, for when the user's files change the specification's part.

@@ -29,6 +29,8 @@ pub struct Schema {
     pub(crate) standard: Option<Arc<Schema>>,
     /// The standard types and constants that a user's files replace.
     pub(crate) replaced: BTreeSet<String>,
+    /// The same, with the types that hold one of those.
+    pub(crate) changed: BTreeSet<String>,
     /// These three hold only this part's own, and not those of `standard`.
     pub(crate) templates: BTreeMap<String, Arc<(Arc<Source>, TypeDecl)>>,
     pub(crate) classes: BTreeMap<String, Arc<Described>>,
@@ -104,17 +106,18 @@ impl Schema {
     /// Whether a standard type, constant or class is replaced, or is a type that holds one which is.
     #[doc(hidden)]
     pub fn is_replaced(&self, name: &str) -> bool {
-        let standard = self.standard_part();
-        if standard.replaced.is_empty() {
-            return false;
-        }
-        let mut replaced: BTreeSet<&str> = standard.replaced.iter().map(String::as_str).collect();
-        for decl in &standard.decls {
-            if decl.used().any(|used| replaced.contains(&*used.written)) {
-                replaced.insert(&decl.written);
+        self.standard_part().changed.contains(name)
+    }
+
+    /// The names that are replaced, and those of the types that hold one.
+    pub(crate) fn changed_names(&self) -> BTreeSet<String> {
+        let mut changed: BTreeSet<String> = self.replaced.iter().cloned().collect();
+        for decl in &self.decls {
+            if !changed.is_empty() && decl.used().any(|used| changed.contains(&used.written)) {
+                changed.insert(decl.written.clone());
             }
         }
-        replaced.contains(name)
+        changed
     }
 
     /// The specification's types and classes, as no name of the user's hides them.

@@ -77,7 +77,7 @@ impl Schemas {
         }
         let files: Vec<(&str, &str)> =
             texts.iter().map(|(name, text)| (&**name, &**text)).collect();
-        let schema = Schema::standard().with_files(&files).map_err(Failure::wrong)?;
+        let schema = Schema::of_files(&files).map_err(Failure::wrong)?;
         match files.first() {
             Some((name, _)) if schema.adds_nothing() => Err(Failure::wrong(format!(
                 "{name} declares no type; in Markdown, only ```wire blocks count"

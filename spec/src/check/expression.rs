@@ -19,7 +19,7 @@ impl Scope<'_> {
             return Err(format!("this is past the limit of {} terms", limits::TERMS));
         }
         let range = self.ranges.of(&expr)?;
-        Ok(if expr.slots().is_empty() { Expr::Int(range.least) } else { expr })
+        Ok(if expr.has_names() { expr } else { Expr::Int(range.least) })
     }
 
     pub fn ranged(&self, expr: &syntax::Expr) -> Result<(Expr, Range), String> {

@@ -131,11 +131,8 @@ pub(super) fn check_unlike<'a>(
     name: &str,
     mut others: impl Iterator<Item = &'a String>,
 ) -> Result<(), String> {
-    let has_capitals = |name: &str| name.contains(|c: char| c.is_ascii_uppercase());
     let is_like = |other: &&String| {
-        *other != name
-            && (has_capitals(name) || has_capitals(other))
-            && snake_case(other) == snake_case(name)
+        *other != name && letters(other).eq(letters(name)) && snake_case(other) == snake_case(name)
     };
     match others.find(is_like) {
         Some(other) => Err(format!("`{name}` is too like `{other}`, which is declared")),
@@ -153,5 +150,9 @@ pub(super) fn check_underscores(name: &str) -> Result<(), String> {
 
 /// What is left of a name when case and underscores are ignored.
 pub(crate) fn folded(name: &str) -> String {
-    name.replace('_', "").to_ascii_lowercase()
+    letters(name).collect()
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|&c| c != '_').map(|c| c.to_ascii_lowercase())
 }
