@@ -30,7 +30,11 @@ pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tap
         }
     }
     assert!(is_nested(root), "{context}");
-    assert_eq!(measured, reading.whole().ok().map(Node::end), "{context}");
+    assert_eq!(
+        measured,
+        reading.whole().ok().filter(|_| reading.handles_rise()).map(Node::end),
+        "{context}"
+    );
     if let Some(real) = program.real(stream) {
         assert_eq!(Some(real.to_bits()), root.real().map(f64::to_bits), "{context}");
     }

@@ -48,6 +48,8 @@ pub(super) enum Op {
     Part(Slot, Part),
     /// Notes the place of the next node, which is that of an optional number.
     Place(Slot),
+    /// Notes that a variable is the id in a reference.
+    Refer(Slot),
     /// Runs code that must fill as many bits as [`SCRATCH`] says.
     Sized(Target, Vec<Op>, Clause),
     /// Adds the nodes of values that take no bits.
@@ -67,8 +69,7 @@ pub(super) enum Part {
     /// A list or an array of plain numbers of one width.
     Run(Count, Plain, Calculation, Clause),
     Items(Count, Vec<Op>),
-    /// Items up to where a number, which is read ahead into [`SCRATCH`], has this value.
-    Until(Vec<Op>, i128, Vec<Op>),
+    Until(Box<Sentinel>, Vec<Op>),
     Optional(Vec<Op>, Clause),
     Alternative(usize, Vec<Op>),
     /// A routine that adds a record's fields.
@@ -85,6 +86,15 @@ pub(super) enum Count {
     Checked(Calculation, usize, Clause),
     /// Items follow while this many bits remain.
     While(usize),
+}
+
+/// A number that starts each item of a list, and is read ahead into [`SCRATCH`].
+#[derive(Debug)]
+pub(super) struct Sentinel {
+    pub code: Vec<Op>,
+    /// The value that ends the list.
+    pub last: i128,
+    pub is_handle: bool,
 }
 
 /// Code for each value of a variable, from 0.

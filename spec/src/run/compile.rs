@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::bits::{Plain, WORD_BITS};
 use super::calculation::Calculation;
 use super::code::{
-    Call, Clause, Count, Need, Op, Part, Routine, SCRATCH, Table, Target, passed_bits,
+    Call, Clause, Count, Need, Op, Part, Routine, SCRATCH, Sentinel, Table, Target, passed_bits,
 };
 use super::members::{Members, Purpose, Scope};
 use super::program::Program;
@@ -185,8 +185,12 @@ impl<'a> Site<'a> {
             End::Rest => Count::While(8),
             End::All => Count::While(1),
             End::Until(last) => {
-                let sentinel = self.read(&last.read, Target::PASSING);
-                return Part::Until(sentinel, last.value, self.read(&list.item, target.within()));
+                let sentinel = Sentinel {
+                    code: self.read(&last.read, Target::PASSING),
+                    last: last.value,
+                    is_handle: list.item.shape.is_listed_property(),
+                };
+                return Part::Until(sentinel.into(), self.read(&list.item, target.within()));
             }
         };
         self.items(count, &list.item, target)

@@ -2,7 +2,7 @@
 
 use super::bits::{self, Plain, Run};
 use super::calculation::Calculation;
-use super::code::{Call, Count, Need, Op, Part, SCRATCH, Target, Test};
+use super::code::{Call, Count, Need, Op, Part, SCRATCH, Sentinel, Target, Test};
 use super::machine::{Machine, Stopped};
 use super::tape::{Content, Entry, Variable};
 use crate::FaultKind;
@@ -39,6 +39,10 @@ impl<'a> Machine<'a> {
                 }
                 Op::Place(slot) => {
                     variables[*slot] = Variable { value: self.entries.len() as i128, first_bit };
+                    continue;
+                }
+                Op::Refer(slot) => {
+                    self.references.push(variables[*slot].value as u64);
                     continue;
                 }
                 Op::Sized(target, inner, clause) => {
@@ -91,8 +95,8 @@ impl<'a> Machine<'a> {
             Part::Items(count, item) => {
                 self.group(Content::Items, |this| this.items(count, item, variables))?;
             }
-            Part::Until(sentinel, last, item) => {
-                self.group(Content::Items, |this| this.until(sentinel, *last, item, variables))?;
+            Part::Until(sentinel, item) => {
+                self.group(Content::Items, |this| this.until(sentinel, item, variables))?;
             }
             Part::Optional(inner, clause) => match self.take_few(1, clause)? {
                 0 => self.leaf(Content::Absent, first_bit),
@@ -154,15 +158,20 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn until(
         &mut self,
-        sentinel: &'a [Op],
-        last: i128,
+        sentinel: &'a Sentinel,
         item: &'a [Op],
         variables: &mut Variables,
     ) -> Result<(), Stopped> {
+        let mut previous = 0;
         loop {
             let before = (self.position, self.end, self.noncanonical);
-            if self.run(sentinel, variables).is_ok() && variables[SCRATCH].value == last {
-                return Ok(());
+            if self.run(&sentinel.code, variables).is_ok() {
+                let number = variables[SCRATCH].value;
+                if number == sentinel.last {
+                    return Ok(());
+                }
+                self.handles_rise &= !sentinel.is_handle || number > previous;
+                previous = number;
             }
             // If that was a fault, the item will meet it again.
             (self.position, self.end, self.noncanonical) = before;

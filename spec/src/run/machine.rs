@@ -22,6 +22,8 @@ pub(super) struct Machine<'a> {
     pub position: usize,
     pub end: usize,
     pub entries: &'a mut Vec<Entry>,
+    pub references: &'a mut Vec<u64>,
+    pub handles_rise: bool,
     pub fault: Option<Fault<'a>>,
     /// The tests of canonical form cost about as much as the reading, and few callers need them.
     pub watches_form: bool,
@@ -30,13 +32,21 @@ pub(super) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     #[inline]
-    pub fn new(stream: Stream<'a>, entries: &'a mut Vec<Entry>, watches_form: bool) -> Self {
+    pub fn new(
+        stream: Stream<'a>,
+        entries: &'a mut Vec<Entry>,
+        references: &'a mut Vec<u64>,
+        watches_form: bool,
+    ) -> Self {
         entries.clear();
+        references.clear();
         Self {
             bytes: stream.bytes,
             position: stream.start,
             end: stream.start + stream.len,
             entries,
+            references,
+            handles_rise: true,
             fault: None,
             watches_form,
             noncanonical: None,

@@ -34,6 +34,8 @@ pub(super) struct Members<'a> {
     purpose: Purpose,
     /// By slot.
     needs: Vec<Need>,
+    /// The id, if this is a reference.
+    reference: Option<Slot>,
     /// The flags that several others depend on.
     forks: Vec<Slot>,
 }
@@ -65,7 +67,9 @@ impl<'a> Members<'a> {
         }
         let is_flag = |slot: &Slot| reader.variables[*slot].shape.range() == Some(Range::FLAG);
         let forks = (0..uses.len()).filter(|&slot| uses[slot] > 1).filter(is_flag).collect();
-        Self { reader, purpose, needs: needs(decl, reader, purpose), forks }
+        let is_reference = decl.is_standard && decl.written == "Reference" && decl.level == 0;
+        let reference = (is_reference && !decl.is_replacement).then(|| decl.slot(0));
+        Self { reader, purpose, needs: needs(decl, reader, purpose), reference, forks }
     }
 
     pub fn code(&self, scope: &mut impl Scope) -> Vec<Op> {
@@ -104,6 +108,9 @@ impl<'a> Members<'a> {
             let value = piece.constant.map(|(_, value)| value);
             scope.known()[slot] = value;
             pieces.push(piece);
+            if self.reference == Some(slot) {
+                pieces.push(Piece::of(vec![Op::Refer(slot)]));
+            }
             if value.is_none() && forks_left > 0 && self.forks.contains(&slot) {
                 pieces.push(Piece::of(self.fork(scope, slot, steps, forks_left - 1)));
                 return joined(pieces);

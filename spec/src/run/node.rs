@@ -78,21 +78,6 @@ impl<'a> Node<'a> {
         self.int().is_some_and(|int| int != 0)
     }
 
-    /// Whether it is a reference to an object.
-    #[inline]
-    pub fn is_reference(self) -> bool {
-        self.meanings().any(|meaning| matches!(meaning, Meaning::Object))
-    }
-
-    /// Its handle, if it is an item of a list of properties or of an array's changes.
-    #[inline]
-    pub fn listed_handle(self) -> Option<u64> {
-        if !self.shape.is_listed_property() {
-            return None;
-        }
-        self.children().next()?.unsigned()
-    }
-
     /// A float.
     #[inline]
     pub fn real(self) -> Option<f64> {

@@ -7,7 +7,7 @@ use super::code::{Op, Part, Routine, passed_bits};
 use super::machine::{Fault, Machine};
 use super::node::Node;
 use super::tape::{Content, Entry, Tape};
-use crate::shape::{Meaning, Precision, Shape};
+use crate::shape::Precision;
 use crate::{FaultKind, Layout, Stream};
 
 /// A layout that is ready to run. A clone shares the code.
@@ -23,8 +23,6 @@ struct Compiled {
     plain_bits: Option<usize>,
     float: Option<Precision>,
     holds_tags: bool,
-    holds_references: bool,
-    holds_handle_lists: bool,
 }
 
 impl Program {
@@ -35,19 +33,7 @@ impl Program {
         };
         let plain_bits = passed_bits(&measuring.code);
         let holds_tags = layout.shape().holds_tags();
-        let holds_references =
-            layout.shape().contains(|it| matches!(it, Shape::Meant(Meaning::Object, _)));
-        let holds_handle_lists = layout.holds_handle_lists();
-        Self(Arc::new(Compiled {
-            layout,
-            reading,
-            measuring,
-            plain_bits,
-            float,
-            holds_tags,
-            holds_references,
-            holds_handle_lists,
-        }))
+        Self(Arc::new(Compiled { layout, reading, measuring, plain_bits, float, holds_tags }))
     }
 
     #[inline]
@@ -59,16 +45,6 @@ impl Program {
     #[inline]
     pub fn holds_tags(&self) -> bool {
         self.0.holds_tags
-    }
-
-    #[inline]
-    pub fn holds_references(&self) -> bool {
-        self.0.holds_references
-    }
-
-    #[inline]
-    pub fn holds_handle_lists(&self) -> bool {
-        self.0.holds_handle_lists
     }
 
     /// Reads one value, in place of whatever the tape held.
@@ -86,9 +62,10 @@ impl Program {
         self.run(stream, tape, true)
     }
 
-    /// Where the value ends, or `None` if reading it would meet a fault. This is much quicker.
+    /// Where the value ends, if it is whole and its handles rise. This is much quicker than reading.
     #[inline]
     pub fn measure(&self, stream: Stream<'_>, tape: &mut Tape) -> Option<usize> {
+        tape.references.clear();
         let bits = self.0.plain_bits.or_else(|| self.run_measuring(stream, tape))?;
         (stream.len.checked_sub(bits)? <= stream.spare).then_some(stream.start + bits)
     }
@@ -104,9 +81,9 @@ impl Program {
     fn run_measuring(&self, stream: Stream<'_>, tape: &mut Tape) -> Option<usize> {
         let routine = &self.0.measuring;
         tape.make_room_for(routine.variables);
-        let mut machine = Machine::new(stream, &mut tape.entries, false);
+        let mut machine = Machine::new(stream, &mut tape.entries, &mut tape.references, false);
         machine.run(&routine.code, &mut tape.variables).ok()?;
-        Some(machine.position - stream.start)
+        machine.handles_rise.then_some(machine.position - stream.start)
     }
 
     #[inline(always)]
@@ -118,7 +95,8 @@ impl Program {
     ) -> (Reading<'a>, Option<Fault<'a>>) {
         let Compiled { layout, reading: routine, .. } = &*self.0;
         tape.make_room_for(routine.variables);
-        let mut machine = Machine::new(stream, &mut tape.entries, watches_form);
+        let mut machine =
+            Machine::new(stream, &mut tape.entries, &mut tape.references, watches_form);
         match machine.run(&routine.code, &mut tape.variables) {
             Ok(()) if machine.left() > stream.spare => {
                 machine.stop(FaultKind::TrailingBits, machine.position, "bits.length");
@@ -130,9 +108,9 @@ impl Program {
             }
             _ => {}
         }
-        let Machine { position: end, entries, fault, noncanonical, .. } = machine;
+        let Machine { position: end, entries, fault, noncanonical, handles_rise, .. } = machine;
         let root = Node::first(layout.name(), layout.shape(), entries, stream.bytes);
-        (Reading { root, end, fault }, noncanonical)
+        (Reading { root, end, fault, handles_rise }, noncanonical)
     }
 }
 
@@ -142,6 +120,7 @@ pub struct Reading<'a> {
     root: Node<'a>,
     end: usize,
     fault: Option<Fault<'a>>,
+    handles_rise: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -155,6 +134,13 @@ impl<'a> Reading<'a> {
     #[inline]
     pub fn whole(&self) -> Result<Node<'a>, Fault<'a>> {
         self.fault.map_or(Ok(self.root), Err)
+    }
+
+    /// Whether the handles rise in each list of properties (`class.properties`). A schema cannot say
+    /// that they must, since it has no state.
+    #[inline]
+    pub fn handles_rise(&self) -> bool {
+        self.handles_rise
     }
 
     /// The first bit that was not read.

@@ -12,9 +12,16 @@ use crate::value::Datum;
 pub struct Tape {
     pub(super) entries: Vec<Entry>,
     pub(super) variables: Vec<Variable>,
+    pub(super) references: Vec<u64>,
 }
 
 impl Tape {
+    /// The id of each object that the last value referred to, whether it was read or measured.
+    #[inline]
+    pub fn references(&self) -> &[u64] {
+        &self.references
+    }
+
     #[inline]
     pub(super) fn make_room_for(&mut self, variables: usize) {
         if self.variables.len() < variables {

@@ -109,8 +109,9 @@ fn id_end(
     if bits.len() < LEAST_ID_BITS {
         return None;
     }
-    let (reading, noncanonical) =
-        tables.frame(Frame::NetId).read_watching_form(payload.from(bits), tape);
-    let id = reading.whole().ok().filter(|_| noncanonical.is_none())?;
-    (id.bits() >= LEAST_ID_BITS).then(|| id.end())
+    let program = tables.frame(Frame::NetId);
+    let stream = payload.from(bits.clone());
+    let end = program.measure(stream, tape).filter(|end| end - bits.start >= LEAST_ID_BITS)?;
+    let (_, noncanonical) = program.read_watching_form(stream, tape);
+    noncanonical.is_none().then_some(end)
 }

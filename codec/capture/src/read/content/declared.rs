@@ -6,7 +6,6 @@ use posewire_spec::run::{Program, Tape};
 use super::entry::{Entry, Stop};
 use super::object::Object;
 use super::reader::BunchReader;
-use super::rising::handles_rise;
 use super::span::Part;
 use crate::summary::TypeTrial;
 use crate::{Event, Property};
@@ -76,7 +75,7 @@ impl<'a> BunchReader<'a, '_> {
         let place = self.place_of(property);
         let program =
             self.lessons.given_programs.entry(place).or_insert_with(|| Program::new(layout));
-        handles_rise(program, program.read(self.payload.from(entry.rest.clone()), tape).root())
+        program.read(self.payload.from(entry.rest.clone()), tape).handles_rise()
     }
 
     /// Whether another type reads this block better, and has read none worse.
@@ -126,11 +125,11 @@ impl<'a> BunchReader<'a, '_> {
     /// Whether the class's own type for the handle ends elsewhere, and has the better claim. A
     /// wrong width can fit by chance, as when it takes in the next properties whole.
     fn is_contradicted(&self, object: &Object, entry: &Entry, end: usize, tape: &mut Tape) -> bool {
-        let Some(class) = self.class(object).or(self.base()) else { return false };
+        let Some(class) = self.class(object).or(self.base) else { return false };
         let Some(own_end) = self.end_of(class, entry, tape).filter(|&own| own != end) else {
             return false;
         };
-        let is_inherited = self.base().is_some_and(|base| entry.handle <= base.last_handle());
+        let is_inherited = self.base.is_some_and(|base| entry.handle <= base.last_handle());
         let lead_needed = if object.matched.has_checksum() {
             0
         } else if self.ends_block(entry, end) {

@@ -23,12 +23,25 @@ pub(super) struct Entry {
     pub rest: Range<usize>,
 }
 
+/// A value that has been read.
+pub(super) struct Passed {
+    pub end: usize,
+    /// The step after it, if that has been read too.
+    pub next: Option<Next>,
+}
+
 /// Why a list was not read to its end.
 pub(super) enum Stop {
     Unknown,
     /// The bits are not what the user said.
     Misfit,
     Fault(Cause),
+}
+
+impl Passed {
+    pub fn at(end: usize) -> Self {
+        Self { end, next: None }
+    }
 }
 
 impl Next {

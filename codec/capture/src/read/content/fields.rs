@@ -25,7 +25,7 @@ impl<'a> BunchReader<'a, '_> {
         let class = self.class(object);
         let described = class.filter(|_| object.matched.is_described());
         let given = described.and_then(|class| class.description.field_count);
-        let least = class.or(self.base()).map_or(1, Class::least_fields);
+        let least = class.or(self.base).map_or(1, Class::least_fields);
         let last_fitted = object.matched.field_count.max(least);
         let mut counts = match given {
             Some(count) => (count..=count).chain(0..0),
@@ -136,8 +136,11 @@ impl<'a> BunchReader<'a, '_> {
         };
         let fits = |_: &Self, program: &Program| program.measure(stream, tape).is_some();
         let (program, tag_doubt) = self.with_tags(program, within, fits);
+        if program.measure(stream, tape).is_none() {
+            return false;
+        }
         let is_users_call = slot.is_call && object.matched.is_described() && tag_doubt.is_none();
-        let impossible = is_users_call.then(|| self.impossible_id(program, stream, tape)).flatten();
+        let impossible = is_users_call.then(|| self.impossible_id(tape.references())).flatten();
         if let Some(id) = impossible {
             let name = &slot.name;
             self.misfit(
@@ -145,7 +148,7 @@ impl<'a> BunchReader<'a, '_> {
                 format!("at field {index} ({name}), where no object can have the id {id}"),
             );
         }
-        let Some((_, node)) = self.value(program, stream, tape) else { return false };
+        let node = self.value(program, stream, tape);
         let doubt = impossible.map(|_| IMPOSSIBLE_ID).or(doubt).or(tag_doubt);
         let bits = payload.len();
         self.content.checks.has_parameters |= slot.is_call && bits > 0 && doubt.is_none();

@@ -32,20 +32,20 @@ impl BunchReader<'_, '_> {
     /// `None` unless the bits start with what may come after the handle `previous`.
     #[inline]
     pub(super) fn next(&self, bits: Range<usize>, previous: u32) -> Option<Next> {
-        let tested = self.tested.take().filter(|(its, _)| *its == bits).map(|(_, next)| next);
-        let next = tested.or_else(|| self.step(bits, false));
-        next.filter(|next| next.is_between(previous, limits::HANDLE))
+        self.step(bits, false).filter(|next| next.is_between(previous, limits::HANDLE))
     }
 
-    /// Whether a value that stops at `end` is followed by the list's end, or by a higher handle
-    /// up to `last`. This is what tests a type, so only the canonical form will do.
+    /// What follows a value that stops at `end`, if that is the list's end or a higher handle up to
+    /// `last`. This is what tests a type, so only the canonical form will do.
+    #[inline]
+    pub(super) fn follower(&self, entry: &Entry, end: usize, last: u32) -> Option<Next> {
+        let next = self.step(end..entry.rest.end, true);
+        next.filter(|next| next.is_between(entry.handle, last))
+    }
+
     #[inline]
     pub(super) fn can_follow(&self, entry: &Entry, end: usize, last: u32) -> bool {
-        let bits = end..entry.rest.end;
-        let Some(next) = self.step(bits.clone(), true) else { return false };
-        let is_between = next.is_between(entry.handle, last);
-        self.tested.set(Some((bits, next)));
-        is_between
+        self.follower(entry, end, last).is_some()
     }
 
     /// Whether only the list's end is left in the block, after a value that stops at `end`.

@@ -16,7 +16,6 @@ mod handle;
 mod heads;
 mod payload;
 mod reader;
-mod rising;
 
 // The parts of a bunch.
 mod blocks;

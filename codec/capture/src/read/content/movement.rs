@@ -2,7 +2,7 @@
 
 use posewire::{Movement, MovementSettings};
 
-use super::entry::{Entry, Stop};
+use super::entry::{Entry, Passed, Stop};
 use super::reader::BunchReader;
 use super::value::Finding;
 use crate::catalog::PropertySlot;
@@ -23,13 +23,14 @@ impl BunchReader<'_, '_> {
         written: Option<MovementSettings>,
         slot: &PropertySlot,
         entry: &Entry,
-    ) -> Result<usize, Stop> {
+    ) -> Result<Passed, Stop> {
         let usual = written.unwrap_or_default();
         let known = self.known_settings(usual, entry).or(written);
         let settings = known.unwrap_or(usual);
         self.content.has_assumed_scale |= known.is_none();
-        let (movement, end) =
+        let (movement, passed) =
             self.movement_with(settings, entry).ok_or(Stop::Fault(Cause::Movement))?;
+        let end = passed.end;
         let MovementSettings { location_scale, angle_bits, velocity_scale } = settings;
         let ty = format_args!("Movement({location_scale},{angle_bits},{velocity_scale})");
         self.note_type("movement", ty, entry.rest.start..end);
@@ -41,7 +42,7 @@ impl BunchReader<'_, '_> {
         let doubt = (known.is_none() && self.wants_details()).then_some(ASSUMED_SCALE);
         self.content.findings.push(Finding { name, ..self.finding(event, doubt) });
         self.content.evidence.movements += 1;
-        Ok(end)
+        Ok(passed)
     }
 
     /// Anything odd is more likely the fault of the settings than of the data, so this is strict.
@@ -50,11 +51,12 @@ impl BunchReader<'_, '_> {
         &self,
         settings: MovementSettings,
         entry: &Entry,
-    ) -> Option<(Movement, usize)> {
+    ) -> Option<(Movement, Passed)> {
         let mut reader = self.codec(entry.rest.clone()).strict();
         let movement = reader.movement(settings).ok()?;
         let end = entry.rest.start + reader.position();
-        self.can_follow(entry, end, limits::HANDLE).then_some((movement, end))
+        let next = self.follower(entry, end, limits::HANDLE)?;
+        Some((movement, Passed { end, next: Some(next) }))
     }
 
     /// Those of the options; or else the description's, at the scale that an opening has shown.

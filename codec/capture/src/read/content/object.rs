@@ -105,11 +105,6 @@ impl<'a> BunchReader<'a, '_> {
     }
 
     #[inline]
-    pub(super) fn base(&self) -> Option<&'a Class> {
-        self.base
-    }
-
-    #[inline]
     pub(super) fn class(&self, object: &Object) -> Option<&'a Class> {
         self.tables.class(object.matched.class?)
     }

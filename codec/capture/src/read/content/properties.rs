@@ -7,7 +7,7 @@ use std::ops::{Range, RangeInclusive};
 
 use posewire_spec::run::Tape;
 
-use super::entry::{Entry, Next, Stop};
+use super::entry::{Entry, Next, Passed, Stop};
 use super::handle;
 use super::matching::Basis;
 use super::object::Object;
@@ -28,16 +28,18 @@ impl<'a> BunchReader<'a, '_> {
         tape: &mut Tape,
     ) -> Option<usize> {
         let first_finding = self.content.findings.len();
-        let mut position = match self.list_start(body.clone()) {
-            Ok(position) => position,
+        let start = match self.list_start(body.clone()) {
+            Ok(start) => start,
             Err(cause) => return self.give_up(body, cause),
         };
-        self.note_type("checksums", "flag", body.start..position);
-        self.overhead(body.start..position, Part::BlockHeader);
+        self.note_type("checksums", "flag", body.start..start);
+        self.overhead(body.start..start, Part::BlockHeader);
         let last = object.matched.last_handle(self.tables);
         let mut previous = 0;
+        let mut passed = Passed::at(start);
         loop {
-            let entry = match self.next(position..body.end, previous) {
+            let position = passed.end;
+            let entry = match passed.next.or_else(|| self.next(position..body.end, previous)) {
                 Some(Next::Property(entry)) => entry,
                 Some(Next::End(fields)) => {
                     self.note_type("handle", "PropertyHandle", position..fields.start);
@@ -48,8 +50,8 @@ impl<'a> BunchReader<'a, '_> {
                 None => return self.give_up(position..body.end, Cause::Payload),
             };
             self.note_type("handle", "PropertyHandle", entry.start..entry.rest.start);
-            match self.property(object, &entry, previous..=last, tape) {
-                Ok(end) => position = end,
+            passed = match self.property(object, &entry, previous..=last, tape) {
+                Ok(passed) => passed,
                 Err(stop) => {
                     if matches!(stop, Stop::Unknown) {
                         self.stop_short_of_declared(&entry, tape);
@@ -57,7 +59,7 @@ impl<'a> BunchReader<'a, '_> {
                     self.stop(object, &entry, stop, first_finding);
                     return None;
                 }
-            }
+            };
             self.content.evidence.properties += 1;
             previous = entry.handle;
         }
@@ -70,19 +72,19 @@ impl<'a> BunchReader<'a, '_> {
         None
     }
 
-    /// Reads one value, and gives where it ends. `handles` go from the one before to the class's last.
+    /// Reads one value. `handles` go from the one before to the class's last.
     fn property(
         &mut self,
         object: &mut Object,
         entry: &Entry,
         handles: RangeInclusive<u32>,
         tape: &mut Tape,
-    ) -> Result<usize, Stop> {
+    ) -> Result<Passed, Stop> {
         let (previous, last) = handles.into_inner();
         if let Some(property) = self.declaration(entry.handle) {
-            return self.declared(property, entry, object, tape);
+            return self.declared(property, entry, object, tape).map(Passed::at);
         }
-        let base = self.base();
+        let base = self.base;
         let inherited = base.map_or(0, Class::last_handle);
         let is_sure = object.matched.basis != Basis::Trial;
         let class = self.class(object).filter(|_| is_sure).or(base);
@@ -93,12 +95,12 @@ impl<'a> BunchReader<'a, '_> {
         if base.is_some()
             && let Some(end) = self.compact(entry, false)?
         {
-            return Ok(end);
+            return Ok(Passed::at(end));
         }
         if base.is_some()
             && let Some(end) = self.sync(entry, false)?
         {
-            return Ok(end);
+            return Ok(Passed::at(end));
         }
         if is_sure {
             let is_complete = class.is_some_and(|class| class.description.is_complete);
@@ -133,16 +135,16 @@ impl<'a> BunchReader<'a, '_> {
         entry: &Entry,
         last: u32,
         tape: &mut Tape,
-    ) -> Result<usize, Stop> {
-        let is_inherited = self.base().is_some_and(|base| slot.handle <= base.last_handle());
+    ) -> Result<Passed, Stop> {
+        let is_inherited = self.base.is_some_and(|base| slot.handle <= base.last_handle());
         self.content.evidence.depends_on_version |= slot.role != Role::Flag;
         self.content.evidence.attachments += u32::from(slot.role == Role::Attachment);
         match slot.role {
             Role::Movement(written) if self.tables.has_stock_movement => {
                 return self.movement(written, slot, entry);
             }
-            Role::Compact => return self.compact(entry, true)?.ok_or(Stop::Misfit),
-            Role::Sync => return self.sync(entry, true)?.ok_or(Stop::Misfit),
+            Role::Compact => return self.compact(entry, true)?.map(Passed::at).ok_or(Stop::Misfit),
+            Role::Sync => return self.sync(entry, true)?.map(Passed::at).ok_or(Stop::Misfit),
             _ => {}
         }
         let program = self.tables.property(class, slot).ok_or(Stop::Unknown)?;
@@ -154,8 +156,9 @@ impl<'a> BunchReader<'a, '_> {
         let (program, tag_doubt) = self.with_tags(program, within, |reader, program| {
             program.measure(stream, tape).is_some_and(|end| reader.can_follow(entry, end, last))
         });
-        let value = self.value(program, stream, tape);
-        let Some((end, node)) = value.filter(|&(end, _)| self.can_follow(entry, end, last)) else {
+        let end = program.measure(stream, tape);
+        let Some((end, next)) = end.and_then(|end| Some((end, self.follower(entry, end, last)?)))
+        else {
             let is_users = object.matched.is_described() || !self.tables.has_stock_actor;
             return Err(if is_inherited && !is_users {
                 Stop::Fault(Cause::Payload)
@@ -165,13 +168,13 @@ impl<'a> BunchReader<'a, '_> {
         };
         let doubt = object.matched.doubt().filter(|_| !is_inherited).or(tag_doubt);
         let event = || Event::Member { handle: entry.handle, bits: end - entry.rest.start };
-        self.detail(event, Some(&slot.name), node, doubt);
+        self.detail(event, Some(&slot.name), self.value(program, stream, tape), doubt);
         self.note_member(&slot.name, doubt, program, entry.rest.start..end);
         self.property_span(entry, end, Some(slot), doubt.is_some());
         if let Some(span) = self.content.spans.last_mut() {
             span.float = program.real(stream);
         }
-        Ok(end)
+        Ok(Passed { end, next: Some(next) })
     }
 
     #[inline]

@@ -1,7 +1,6 @@
 //! One bunch's bits, and the three things that reading them gives: findings, spans and notes.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,11 +10,9 @@ use posewire_spec::run::{Node, Program, Tape};
 use posewire_spec::{Layout, Stream};
 use serde::Serialize;
 
-use super::entry::Next;
 use super::heads::FieldHead;
 use super::lessons::Lessons;
 use super::payload::Payload;
-use super::rising::handles_rise;
 use super::span::{Part, Span};
 use super::value::{Content, Finding, Known};
 use crate::catalog::{Class, Tables};
@@ -38,8 +35,6 @@ pub(super) struct BunchReader<'a, 'm> {
     pub base: Option<&'a Class>,
     /// Where the spans of that block start.
     pub first_span: usize,
-    /// The last step of a list that tested a value, with its bits. It is usually the next to be read.
-    pub tested: Cell<Option<(Range<usize>, Next)>>,
     notes: Option<&'m mut Notes>,
 }
 
@@ -67,7 +62,6 @@ impl<'a, 'm> BunchReader<'a, 'm> {
             subobject: None,
             base: None,
             first_span: 0,
-            tested: Cell::new(None),
             notes,
         }
     }
@@ -83,19 +77,15 @@ impl<'a, 'm> BunchReader<'a, 'm> {
         self.known.is_deep && self.known.options.all && !self.known.options.is_summary_only
     }
 
-    /// Where a value ends, and its node if the user wants to see it. `None` after a fault.
+    /// A value that has been measured, if the user wants to see it.
     #[inline(always)]
     pub fn value<'t>(
         &self,
         program: &'t Program,
         stream: Stream<'t>,
         tape: &'t mut Tape,
-    ) -> Option<(usize, Option<Node<'t>>)> {
-        if !self.wants_details() && !program.holds_handle_lists() {
-            return Some((program.measure(stream, tape)?, None));
-        }
-        let node = program.read(stream, tape).whole().ok()?;
-        handles_rise(program, node).then_some((node.end(), Some(node)))
+    ) -> Option<Node<'t>> {
+        self.wants_details().then(|| program.read(stream, tape).root())
     }
 
     /// A finding about the object whose block is being read.

@@ -40,7 +40,7 @@ impl<'a> BunchReader<'a, '_> {
         behind: Rivals,
         tape: &mut Tape,
     ) -> TypeTrial {
-        let class = self.class(object).or(self.base());
+        let class = self.class(object).or(self.base);
         let slot = class.and_then(|class| Some((class, self.slot(class, entry)?)));
         let classes_own = slot.and_then(|(class, slot)| self.tables.property(class, slot));
         let classes_own = classes_own.filter(|program| !self.has_unknown_tags(program));
@@ -78,7 +78,7 @@ impl<'a> BunchReader<'a, '_> {
 
     /// Whether more than its name says that the object has the class's type at this handle.
     fn is_borne_out(&self, object: &Object, entry: &Entry) -> bool {
-        let is_inherited = self.base().is_some_and(|base| entry.handle <= base.last_handle());
+        let is_inherited = self.base.is_some_and(|base| entry.handle <= base.last_handle());
         is_inherited || object.matched.basis != Basis::Trial || object.matched.has_read_enough()
     }
 

@@ -6,7 +6,6 @@ use super::entry::{Entry, Next};
 use super::matching::handle_bit;
 use super::object::Object;
 use super::reader::BunchReader;
-use super::rising::handles_rise;
 use crate::catalog::Class;
 use crate::limits;
 
@@ -54,8 +53,8 @@ impl<'a> BunchReader<'a, '_> {
     ) -> Option<usize> {
         let (reading, noncanonical) =
             program.read_watching_form(self.payload.from(entry.rest.clone()), tape);
-        let value = reading.whole().ok()?;
-        (noncanonical.is_none() && handles_rise(program, value)).then(|| reading.end())
+        (reading.fault().or(noncanonical).is_none() && reading.handles_rise())
+            .then(|| reading.end())
     }
 
     /// Adds a bit for each handle that the class reads, or gives `None` if the bits contradict it.
