@@ -139,7 +139,7 @@ fn room_for(is_deep: bool, item: Item) -> u64 {
     let first = talk.capture.datagrams.len() as u64 + 1;
     // Even an empty list of exports needs room.
     let probe = jumbo_bunch("exports first @3", exports(&[]));
-    for round in 0..40 {
+    for round in 0..50 {
         let mut bunches: Vec<Run> = (20 * round..20 * round + 20).map(item).collect();
         bunches.push(probe.clone());
         talk.send(&bunches);
