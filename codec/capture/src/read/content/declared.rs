@@ -160,14 +160,14 @@ impl<'a> BunchReader<'a, '_> {
     }
 
     /// A type that is too short can leave zeros, which look like the end of the list. It shows only
-    /// in that what follows is no list of fields.
+    /// in that what follows is no list of fields. But a guess after it is likelier to be at fault.
     pub(super) fn blame_declared(&mut self, object: &Object, first_finding: usize) {
         let mut findings = self.content.findings[first_finding..].iter().rev();
         let last_declared = findings.find_map(|finding| match finding.event {
             Event::Property { handle, .. } => Some(handle),
             _ => None,
         });
-        if let Some(handle) = last_declared {
+        if let Some(handle) = last_declared.filter(|_| !object.has_guessed_last) {
             self.misfit(object, format!("at handle {handle}"));
         }
     }

@@ -14,8 +14,17 @@ pub(super) struct Object {
     /// Its class's name, or else its own.
     pub name: Option<Arc<str>>,
     pub matched: Match,
+    /// A guessed value has been read since the last whose type the options give.
+    pub has_guessed_last: bool,
     /// Where its match is kept. `None` if nothing is to be learnt of it.
     place: Option<usize>,
+}
+
+impl Object {
+    #[inline]
+    fn new(name: Option<Arc<str>>, matched: Match, place: Option<usize>) -> Self {
+        Self { name, matched, has_guessed_last: false, place }
+    }
 }
 
 impl<'a> BunchReader<'a, '_> {
@@ -24,7 +33,7 @@ impl<'a> BunchReader<'a, '_> {
         let actor = &self.content.actor;
         match self.known.is_deep {
             true => self.recall(actor.class.clone(), actor.checksum, None),
-            false => Object { name: None, matched: Match::NONE, place: None },
+            false => Object::new(None, Match::NONE, None),
         }
     }
 
@@ -73,13 +82,13 @@ impl<'a> BunchReader<'a, '_> {
         };
         let place = self.lessons.place_of(identity);
         if let Some(matched) = place.and_then(|place| self.lessons.take_match(place)) {
-            return Object { name, matched, place };
+            return Object::new(name, matched, place);
         }
         let matched = Match::new(self.tables, name.as_deref(), checksum, is_actor);
         if let Basis::Differs { .. } = matched.basis {
             self.content.add_fault(Cause::Description);
         }
-        let object = Object { name, matched, place };
+        let object = Object::new(name, matched, place);
         self.report(&object);
         object
     }

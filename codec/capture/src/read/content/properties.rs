@@ -81,11 +81,16 @@ impl<'a> BunchReader<'a, '_> {
         tape: &mut Tape,
     ) -> Result<Passed, Stop> {
         let (previous, last) = handles.into_inner();
-        if let Some(property) = self.declaration(entry.handle) {
-            return self.declared(property, entry, object, tape).map(Passed::at);
-        }
         let base = self.base;
         let inherited = base.map_or(0, Class::last_handle);
+        if let Some(property) = self.declaration(entry.handle) {
+            // A guess that these bits refute must not count against the type.
+            if previous <= inherited && inherited < entry.handle {
+                self.try_candidates(object, entry, tape);
+            }
+            object.has_guessed_last = false;
+            return self.declared(property, entry, object, tape).map(Passed::at);
+        }
         let is_sure = object.matched.basis != Basis::Trial;
         let class = self.class(object).filter(|_| is_sure).or(base);
         if let Some((class, slot)) = class.and_then(|class| Some((class, self.slot(class, entry)?)))
@@ -114,6 +119,7 @@ impl<'a> BunchReader<'a, '_> {
         if !object.matched.has_proved(entry.handle) && self.may_leak(guess, entry, tape) {
             return Err(Stop::Unknown);
         }
+        object.has_guessed_last = true;
         self.described(object, guess, slot, entry, last, tape).map_err(|_| Stop::Unknown)
     }
 

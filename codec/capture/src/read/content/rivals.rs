@@ -93,12 +93,7 @@ impl<'a> BunchReader<'a, '_> {
                     gap if gap <= LIKELY_HANDLES => WEAK,
                     _ => 0,
                 };
-                let ends = self.plain_ends(&next, tape);
-                if ends.into_iter().any(|end| self.ends_block(&next, end)) {
-                    2 * points
-                } else {
-                    points
-                }
+                if self.is_plain(&next, tape) { 2 * points } else { points }
             }
             Some(Next::End(fields)) if fields.is_empty() => EXACT,
             Some(Next::End(fields)) if self.are_likely_fields(fields.clone(), tape) => {
@@ -107,6 +102,17 @@ impl<'a> BunchReader<'a, '_> {
             _ => 0,
         };
         STRONG * values + last_step
+    }
+
+    /// Whether some plain type is followed by a near handle, or ends the block.
+    fn is_plain(&self, entry: &Entry, tape: &mut Tape) -> bool {
+        self.plain_ends(entry, tape).into_iter().any(|end| {
+            match self.next(end..entry.rest.end, entry.handle) {
+                Some(Next::Property(next)) => next.handle - entry.handle <= NEAR_HANDLES,
+                Some(Next::End(fields)) => fields.is_empty(),
+                None => false,
+            }
+        })
     }
 
     /// Where a value can end, if it has one of the plain types.

@@ -17,7 +17,8 @@ impl<'a> BunchReader<'a, '_> {
     pub(super) fn may_leak(&self, guess: &'a Class, entry: &Entry, tape: &mut Tape) -> bool {
         let program = self.slot(guess, entry).and_then(|slot| self.tables.property(guess, slot));
         program.is_some_and(|program| {
-            let end = program.read(self.payload.from(entry.rest.clone()), tape).end();
+            let stream = self.payload.from(entry.rest.clone());
+            let end = program.measure(stream, tape).unwrap_or(entry.rest.end);
             self.may_show_account(program, entry, end, tape)
         })
     }

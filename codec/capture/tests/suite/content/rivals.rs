@@ -69,3 +69,10 @@ fn a_type_behind_an_unknown_handle_passes_only_if_it_fits_there() {
     let absent = read("Door", &[(19, "u8")], &[&values]);
     absent.notes("Door:19 was never tried: that handle is not sent").is_exact();
 }
+
+#[test]
+fn a_parent_that_only_a_name_suggests_is_not_held_against_a_right_type() {
+    // A pawn's next handle would take one byte, and the zeros after it would end the list.
+    let values = [(16, uint(0xffff, 16)), (17, uint(0xffff_0001, 32))];
+    read("PawnSpawner", &[(16, "u16")], &[&values]).is_exact();
+}

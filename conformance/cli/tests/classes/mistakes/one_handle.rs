@@ -86,6 +86,7 @@ fn real_traffic_shows_up_any_usual_width_with_no_description() {
 #[ignore = "outside data: set POSEWIRE_REAL"]
 fn real_traffic_shows_up_most_odd_widths_with_no_description() {
     let passed = passing(None, &Vec::from_iter(1..=64), 97);
+    println!("{} pass: {passed:?}", passed.len());
     let most = if wants_every_mistake() { 70 } else { 2 };
     assert!(passed.len() <= most, "{passed:?}");
 }

@@ -140,6 +140,10 @@ local function read_property(walk, cursor, object, handle, previous)
         walk.is_sensitive = walk.is_sensitive or object.is_actor and handle >= 5 and handle <= 15
     end
     if given then
+        local inherited = object.base and object.base.last_handle or 0
+        if object.match.candidates and previous <= inherited and inherited < handle then
+            Trial.run(walk, cursor, object, handle)
+        end
         declared(walk, cursor, object, handle, given, property)
     elseif property and property.at_each_scale then
         Movement.read(walk, cursor, object, handle, property)
