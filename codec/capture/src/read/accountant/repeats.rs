@@ -59,7 +59,9 @@ impl Repeats {
 
     pub fn clear(&mut self, all: &mut Remembered) {
         let actors = std::mem::take(&mut self.actors).into_values();
-        all.count -= actors.map(|actor| 1 + actor.values.len()).sum::<usize>();
+        let held = actors.map(|actor| 1 + actor.values.len()).sum();
+        // The count starts afresh once the profile is taken, which a connection can outlive.
+        all.count = all.count.saturating_sub(held);
     }
 }
 
