@@ -1,8 +1,9 @@
 //! The command against tshark, which only finds the UDP payloads. Needs `tshark`.
 //!
-//! A `ratio` is tshark's processor time over ours. There are two captures: 100,000 packets of
-//! 100-player messages, and a game's traffic on 600 connections. If `POSEWIRE_REAL` names the folder
-//! of other people's engine bytes, the Lyra capture is repeated over as many connections too.
+//! A `ratio` is tshark's time over ours. There are two captures. On 100,000 packets of 100-player
+//! messages it is the time that passes, and on a game's traffic over 600 connections it is processor
+//! time. If `POSEWIRE_REAL` names the folder of other people's engine bytes, the Lyra capture is
+//! repeated over as many connections too.
 
 #[path = "common/game.rs"]
 mod game;
@@ -14,6 +15,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use posewire::NetVersion;
 use posewire_capture::{CaptureReader, Framing};
@@ -24,7 +26,7 @@ use wait4::Wait4;
 
 const MESSAGES: usize = 50_000;
 const CONNECTIONS: u32 = 600;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
 
 const PAYLOADS: &str = "tshark -n -T fields -e udp.payload -r";
 const CONVERSATIONS: &str = "tshark -n -q -z conv,udp -r";
@@ -32,6 +34,12 @@ const CSV: &str = "posewire decode --format csv";
 const JSON: &str = "posewire decode --format json";
 const INSPECT: &str = "posewire inspect --format json";
 const PROFILE: &str = "posewire profile --format json --schema DESCRIPTION";
+
+#[derive(Clone, Copy)]
+enum Clock {
+    Wall,
+    Processor,
+}
 
 fn sync_capture() -> Vec<u8> {
     let mut traffic = Traffic::new(Framing::new(NetVersion::UE5_7), "PlayerSyncInfoReplicator");
@@ -81,31 +89,39 @@ fn printed(line: &str, capture: &Path) -> (usize, String) {
     (lines, String::from_utf8_lossy(&start).into_owned())
 }
 
-fn processor_seconds(line: &str, capture: &Path) -> f64 {
+/// The seconds that passed, and those that processors spent.
+fn seconds(line: &str, capture: &Path) -> [f64; 2] {
+    let start = Instant::now();
     #[allow(clippy::zombie_processes)] // `wait4` is the wait.
     let used = command(line, capture).stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
     assert!(used.status.success(), "{line}");
-    (used.rusage.utime + used.rusage.stime).as_secs_f64()
+    [start.elapsed(), used.rusage.utime + used.rusage.stime].map(|time| time.as_secs_f64())
 }
 
 /// Times a peer and some of our commands in turn, and prints the medians.
-fn race(capture: &Path, peer: &str, ours: &[(&str, &str)]) {
+fn race(capture: &Path, clock: Clock, peer: &str, ours: &[(&str, &str)]) {
     let lines: Vec<&str> = [peer].into_iter().chain(ours.iter().map(|(_, line)| *line)).collect();
-    let mut times = vec![Vec::new(); lines.len()];
+    let mut runs = vec![Vec::new(); lines.len()];
     for _ in 0..ROUNDS {
-        for (line, times) in lines.iter().zip(&mut times) {
-            times.push(processor_seconds(line, capture));
+        for (line, runs) in lines.iter().zip(&mut runs) {
+            runs.push(seconds(line, capture));
         }
     }
-    let mut medians = times.into_iter().map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    });
-    let theirs = medians.next().unwrap();
-    println!("{peer}: {theirs:.3} s");
-    for ((name, line), time) in ours.iter().zip(medians) {
-        println!("{line}: {time:.3} s\nratio {name} {:.2}", theirs / time);
+    let mut times = Vec::new();
+    for (line, runs) in lines.iter().zip(&runs) {
+        let [passed, spent] = [Clock::Wall, Clock::Processor].map(|clock| median(runs, clock));
+        println!("{line}: {passed:.3} s, and {spent:.3} s of processor time");
+        times.push(median(runs, clock));
     }
+    for ((name, _), time) in ours.iter().zip(&times[1..]) {
+        println!("ratio {name} {:.2}", times[0] / time);
+    }
+}
+
+fn median(runs: &[[f64; 2]], clock: Clock) -> f64 {
+    let mut times: Vec<f64> = runs.iter().map(|run| run[clock as usize]).collect();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 fn race_on_sync_messages() {
@@ -118,8 +134,8 @@ fn race_on_sync_messages() {
         let (_, text) = printed(line, capture);
         assert!(text.contains(&(packets - 3).to_string()), "{text}");
     }
-    race(capture, PAYLOADS, &[("csv-tshark", CSV)]);
-    race(capture, CONVERSATIONS, &[("inspect-tshark", INSPECT)]);
+    race(capture, Clock::Wall, PAYLOADS, &[("csv-tshark", CSV)]);
+    race(capture, Clock::Wall, CONVERSATIONS, &[("inspect-tshark", INSPECT)]);
 }
 
 fn race_on_a_game(name: &str, connection: &game::Connection) {
@@ -143,7 +159,8 @@ fn race_on_a_game(name: &str, connection: &game::Connection) {
 
     let [inspect, json, profile] =
         ["inspect", "json", "profile"].map(|what| format!("{name}-{what}-tshark"));
-    race(all.path(), CONVERSATIONS, &[(&inspect, INSPECT), (&json, JSON), (&profile, PROFILE)]);
+    let ours = [(&*inspect, INSPECT), (&json, JSON), (&profile, PROFILE)];
+    race(all.path(), Clock::Processor, CONVERSATIONS, &ours);
 }
 
 fn main() {
