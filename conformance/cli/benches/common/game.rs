@@ -24,6 +24,7 @@ const PROPS: [&str; 5] =
     ["B_Rifle_C", "B_Pistol_C", "B_WeaponSpawner_C", "B_AbilitySpawner_C", "LyraTeamPublicInfo"];
 
 const PLAYERS: u32 = 5;
+const FIRST_ID: u32 = 1000;
 const ACTORS: u32 = 35;
 const PATHS_FOR_EACH: u32 = 11;
 const FRAMES: u32 = 80;
@@ -88,6 +89,20 @@ fn place(hero: u32, frame: u32) -> [f64; 3] {
     [2919.94 - 6.01 * f64::from(frame), 1122.85 * f64::from(hero) - 2000.0, -443.96]
 }
 
+/// A call may refer only to objects that exist.
+fn about_a_hero(value: Json) -> Json {
+    match value {
+        Json::Object(object) if object.get("id").is_some_and(Json::is_string) => {
+            json!({ "id": FIRST_ID })
+        }
+        Json::Object(object) => {
+            object.into_iter().map(|(key, it)| (key, about_a_hero(it))).collect()
+        }
+        Json::Array(items) => items.into_iter().map(about_a_hero).collect(),
+        other => other,
+    }
+}
+
 impl Game<'_> {
     /// The heroes come first, and then their player states.
     fn open(&mut self, actor: u32) {
@@ -104,7 +119,7 @@ impl Game<'_> {
             updates.push(self.of_subobject(actor, 0, ABILITIES, 8));
             updates.push(self.of_subobject(actor, 1, "LyraHealthSet", 4));
         }
-        let id = u64::from(1000 + 2 * actor);
+        let id = u64::from(FIRST_ID + 2 * actor);
         self.sender.open(channel(actor), id, class, place(actor, 0), &updates);
     }
 
@@ -154,7 +169,8 @@ impl Game<'_> {
             && let Some(field) = fields.nth(self.random.next_u32() as usize % 20)
             && let Some(Ok(layout)) = class.field_layout(field.index)
         {
-            update.fields.extend(self.value(&layout).map(|value| (field.name.clone(), value)));
+            let value = self.value(&layout).map(about_a_hero);
+            update.fields.extend(value.map(|value| (field.name.clone(), value)));
         }
         update
     }
