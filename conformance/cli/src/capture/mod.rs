@@ -24,10 +24,7 @@ use progress::{Meter, Progress};
 
 /// A live capture that has been quiet this long is not waited on any more.
 const QUIET: Duration = Duration::from_millis(300);
-/// The most packets that have been read ahead of the decoder.
-const PACKETS_IN_FLIGHT: usize = 1024;
-/// A file's are handed over this many at a time, since waking a thread costs more than a packet.
-const BATCH: usize = 256;
+const PACKETS_IN_FLIGHT: usize = 512;
 
 /// Takes what the decoder has found so far.
 pub trait Consumer {
@@ -53,8 +50,8 @@ pub fn read(source: Source, decoder: &mut Decoder, consumer: &mut dyn Consumer) 
     let meter = Meter::default();
     let progress = Progress::new(&source, meter.clone());
     let datagrams = Files::open(source, meter)?;
-    let mut pipeline = Pipeline { decoder, consumer, progress, is_live, start: None };
-    let ending = pipeline.run(datagrams)?;
+    let mut pipeline = Pipeline { decoder, consumer, progress, start: None };
+    let ending = if is_live { pipeline.follow(datagrams)? } else { pipeline.run(datagrams)? };
     pipeline.decoder.finish();
     pipeline.consumer.take(pipeline.decoder, pipeline.start)?;
     pipeline.consumer.pause()?;
@@ -72,7 +69,6 @@ struct Pipeline<'a> {
     decoder: &'a mut Decoder,
     consumer: &'a mut dyn Consumer,
     progress: Progress,
-    is_live: bool,
     start: Option<Duration>,
 }
 
@@ -94,34 +90,33 @@ impl Pipeline<'_> {
         Ok(true)
     }
 
-    /// A thread does the reading, which leaves this one free to decode, and to notice a silence.
     fn run(&mut self, mut datagrams: Files) -> Result<Ending> {
-        let batch_len = if self.is_live { 1 } else { BATCH };
-        let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT / batch_len);
-        let reader = std::thread::spawn(move || {
-            loop {
-                let batch: Vec<Datagram> = datagrams.by_ref().take(batch_len).collect();
-                let is_last = batch.len() < batch_len;
-                if sender.send(batch).is_err() || is_last {
-                    return datagrams.ending();
-                }
+        for datagram in &mut datagrams {
+            if !self.push(datagram)? {
+                return Ok(Ending::default());
             }
+        }
+        self.drain()?;
+        Ok(datagrams.ending())
+    }
+
+    /// The same for a pipe. A thread does the reading, which leaves this one free to notice a silence.
+    fn follow(&mut self, mut datagrams: Files) -> Result<Ending> {
+        let (sender, receiver) = mpsc::sync_channel(PACKETS_IN_FLIGHT);
+        let reader = std::thread::spawn(move || {
+            let _ = datagrams.try_for_each(|datagram| sender.send(datagram));
+            datagrams.ending()
         });
-        while let Some(batch) = self.wait(&receiver)? {
-            for datagram in batch {
-                if !self.push(datagram)? {
-                    return Ok(Ending::default());
-                }
+        while let Some(datagram) = self.wait(&receiver)? {
+            if !self.push(datagram)? {
+                return Ok(Ending::default());
             }
         }
         self.drain()?;
         reader.join().map_err(|_| Failure::cannot_run("the capture could not be read"))
     }
 
-    fn wait(&mut self, receiver: &Receiver<Vec<Datagram>>) -> Result<Option<Vec<Datagram>>> {
-        if !self.is_live {
-            return Ok(receiver.recv().ok());
-        }
+    fn wait(&mut self, receiver: &Receiver<Datagram>) -> Result<Option<Datagram>> {
         match receiver.try_recv() {
             Err(TryRecvError::Empty) => self.consumer.pause()?,
             ready => return Ok(ready.ok()),

@@ -17,7 +17,7 @@ pub struct Progress {
     width: usize,
 }
 
-/// Counts the bytes that are read, which is on another thread.
+/// Counts the bytes that are read, which for a pipe is on another thread.
 #[derive(Clone, Default)]
 pub struct Meter(Arc<AtomicU64>);
 
