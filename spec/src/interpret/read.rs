@@ -62,8 +62,12 @@ impl<'a> Reader<'a> {
         let mut source = BitReader::endian(&stream.bytes[stream.start / 8..], LittleEndian);
         // `Stream::new` has seen that these bits exist.
         let _ = source.skip(stream.start as u32 % 8);
-        let (path, noncanonical, explanation, ways) = Default::default();
-        Self { source, position: 0, len: stream.len, path, noncanonical, explanation, ways }
+        Self::at(source, 0, stream.len)
+    }
+
+    fn at(source: BitReader<&'a [u8], LittleEndian>, position: usize, len: usize) -> Self {
+        let path = Path::default();
+        Self { source, position, len, path, noncanonical: None, explanation: None, ways: None }
     }
 
     fn whole(&mut self, root: &'a Decl, net_version: u32, spare: usize) -> Result<Decoded, Fault> {
@@ -188,10 +192,7 @@ impl<'a> Reader<'a> {
     /// What reading a type would give, without moving on.
     pub fn peek(&self, ty: &'a Type, frame: &Frame) -> Option<Datum> {
         let source = self.source.clone();
-        let position = self.position;
-        let len = self.len;
-        let (path, noncanonical, explanation, ways) = Default::default();
-        Self { source, position, len, path, noncanonical, explanation, ways }.ty(ty, frame, "").ok()
+        Self::at(source, self.position, self.len).ty(ty, frame, "").ok()
     }
 
     pub fn left(&self) -> usize {

@@ -28,8 +28,14 @@ pub(super) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(types: &'a Types) -> Self {
         let layout = types.layout("flag", UE5).expect("a built-in type");
-        let (prefix, why) = Default::default();
-        Self { vectors: Vec::new(), types, layout, prefix, clauses: Vec::new(), why }
+        Self {
+            vectors: Vec::new(),
+            types,
+            layout,
+            prefix: Default::default(),
+            clauses: Vec::new(),
+            why: Default::default(),
+        }
     }
 
     /// Sets how ids start, and the type.

@@ -77,10 +77,11 @@ impl Recorder {
     ) -> Vec<Finding> {
         let Event::Sync { players, compact, .. } = &mut finding.event else { return Vec::new() };
         if let Some(message) = &finding.compact {
-            // What never arrived must leave no mark on the client's receiver.
-            let stream = if is_undelivered { &mut self.stream.clone() } else { &mut self.stream };
-            let (placed, about) =
-                stream.receive((subject.channel, subject.actor.id), message.bits());
+            let source = (subject.channel, subject.actor.id);
+            let (placed, about) = match is_undelivered {
+                true => self.stream.preview(source, message.bits()),
+                false => self.stream.receive(source, message.bits()),
+            };
             *players = placed;
             *compact = Some(about);
         }

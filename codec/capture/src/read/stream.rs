@@ -16,6 +16,7 @@ pub(super) struct Stream {
 
 impl Stream {
     /// The players that a message places. It has been read once, and has no fault.
+    #[inline(never)]
     pub fn receive(
         &mut self,
         source: Source,
@@ -37,6 +38,12 @@ impl Stream {
         let unplaced = received.unplaced().count() as u32;
         let compact = Compact { number: received.number(), unplaced, is_late: false };
         (received.players().map(widened).collect(), compact)
+    }
+
+    /// The same for a message that never arrived, and so must leave no mark on the receiver.
+    #[inline(never)]
+    pub fn preview(&self, source: Source, bits: Bits<'_>) -> (Vec<Player<PackedVector>>, Compact) {
+        self.clone().receive(source, bits)
     }
 
     pub fn bytes_held(&self) -> usize {

@@ -9,7 +9,8 @@ use std::time::Duration;
 use posewire::NetVersion;
 use posewire_capture::CaptureWriter;
 use posewire_properties::game::{Sender, Update};
-use posewire_spec::{Layout, Schema};
+use posewire_spec::run::{Program, Tape};
+use posewire_spec::{Layout, Schema, Stream};
 use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::{Value as Json, json};
@@ -175,11 +176,16 @@ impl Game<'_> {
         update
     }
 
-    /// One of a usual size.
+    /// One of a usual size, that an engine could send.
     fn value(&mut self, layout: &Layout) -> Option<Json> {
         let mut tries = (0..20).filter_map(|_| layout.sample_valid(&mut || self.random.next_u64()));
-        let is_small = |value: &_| layout.write(value).is_ok_and(|written| written.bits < 300);
-        let value = tries.find(|value| is_small(value) && layout.shows_exactly(value))?;
+        let program = Program::new(layout);
+        let is_usual = |value: &_| {
+            let Ok(written) = layout.write(value) else { return false };
+            let stream = Stream::new(&written.bytes, 0, Some(written.bits)).unwrap();
+            written.bits < 300 && program.read(stream, &mut Tape::default()).handles_rise()
+        };
+        let value = tries.find(|value| is_usual(value) && layout.shows_exactly(value))?;
         Some(layout.clone().showing_private().show(&value))
     }
 }

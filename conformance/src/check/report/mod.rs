@@ -90,8 +90,16 @@ impl<'a> Report<'a> {
         ids: &'a HashSet<String>,
         clauses: &'a [Clause],
     ) -> Self {
-        let (outcomes, unlisted, stale, abandoned) = Default::default();
-        Self { planned, ids, clauses, name: clipped(name), outcomes, unlisted, stale, abandoned }
+        Self {
+            planned,
+            ids,
+            clauses,
+            name: clipped(name),
+            outcomes: Default::default(),
+            unlisted: Default::default(),
+            stale: Default::default(),
+            abandoned: Default::default(),
+        }
     }
 
     /// How many cases ended each way.

@@ -44,8 +44,17 @@ impl<'a> Sender<'a> {
     pub fn new(schema: &'a Schema, version: NetVersion) -> Self {
         let mut framer = Framer::new(Framing::new(version), 100, 9000);
         let datagrams = framer.connect().expect("a known version");
-        let (ids, exports, classes, described, layouts) = Default::default();
-        Self { schema, version, framer, ids, exports, classes, described, layouts, datagrams }
+        Self {
+            schema,
+            version,
+            framer,
+            ids: Default::default(),
+            exports: Default::default(),
+            classes: Default::default(),
+            described: Default::default(),
+            layouts: Default::default(),
+            datagrams,
+        }
     }
 
     /// A reference to an asset or a class, whose path goes with the server's next bunch.

@@ -38,17 +38,16 @@ struct Maker<'a, 'b> {
 
 /// The text of a schema that can be added to the standard one.
 pub fn arbitrary_schema(data: &mut Unstructured<'_>) -> String {
-    let (text, declared, taken, numbers) = Default::default();
     let fields = vec!["uid"];
     let is_plain = data.ratio(2, 3).unwrap_or(false);
     let mut maker = Maker {
         is_plain,
         data,
         schema: Schema::standard(),
-        text,
-        declared,
-        taken,
-        numbers,
+        text: Default::default(),
+        declared: Default::default(),
+        taken: Default::default(),
+        numbers: Default::default(),
         fields,
     };
     maker.add("let limit = 2^3 + 1\n");

@@ -37,8 +37,14 @@ impl Program {
         fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join("driver.rs"), include_str!("driver.rs")).unwrap();
         let main = "#[macro_use] mod driver;\nuse driver::{Wire, Words};\n".to_owned();
-        let (servers, requests, questions, expected) = Default::default();
-        Self { folder, main, servers, requests, questions, expected }
+        Self {
+            folder,
+            main,
+            servers: Default::default(),
+            requests: Default::default(),
+            questions: Default::default(),
+            expected: Default::default(),
+        }
     }
 
     /// Adds a schema's module. Gives each type at each version that changes it, and a type with
