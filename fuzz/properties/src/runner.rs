@@ -5,11 +5,13 @@ use posewire_spec::{FaultKind, Stream};
 use serde_json::json;
 
 /// Both give the same value, length, fault and non-canonical field, and show the value alike.
-/// Measuring gives the same length.
+/// Measuring gives the same length and references.
 pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tape, context: &str) {
     let layout = program.layout();
     let start = stream.parts().1;
     let measured = program.measure(stream, tape);
+    let references = tape.references().to_vec();
+    let real = program.real(stream, tape);
     let (reading, noncanonical) = program.read_watching_form(stream, tape);
     let root = reading.root();
     let context = format!("{stream:02x?}: {context}");
@@ -35,9 +37,8 @@ pub fn runs_as_interpreted(program: &Program, stream: Stream<'_>, tape: &mut Tap
         reading.whole().ok().filter(|_| reading.handles_rise()).map(Node::end),
         "{context}"
     );
-    if let Some(real) = program.real(stream) {
-        assert_eq!(Some(real.to_bits()), root.real().map(f64::to_bits), "{context}");
-    }
+    assert_eq!(real.map(f64::to_bits), root.real().map(f64::to_bits), "{context}");
+    assert!(measured.is_none() || references == tape.references(), "{context}");
 }
 
 fn in_value(fault: Fault<'_>, start: usize) -> (FaultKind, usize, String) {

@@ -24,7 +24,7 @@ pub(super) struct Target {
 }
 
 /// How much of a value is needed. With less than a node, stray ones may still be left on the tape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Need {
     /// Only that it is sound, and where it ends.
     Nothing,

@@ -69,7 +69,11 @@ impl<'a> Members<'a> {
         let forks = (0..uses.len()).filter(|&slot| uses[slot] > 1).filter(is_flag).collect();
         let is_reference = decl.is_standard && decl.written == "Reference" && decl.level == 0;
         let reference = (is_reference && !decl.is_replacement).then(|| decl.slot(0));
-        Self { reader, purpose, needs: needs(decl, reader, purpose), reference, forks }
+        let mut needs = needs(decl, reader, purpose);
+        if let Some(id) = reference {
+            needs[id] = needs[id].max(Need::Number);
+        }
+        Self { reader, purpose, needs, reference, forks }
     }
 
     pub fn code(&self, scope: &mut impl Scope) -> Vec<Op> {

@@ -7,7 +7,7 @@ use super::code::{Op, Part, Routine, passed_bits};
 use super::machine::{Fault, Machine};
 use super::node::Node;
 use super::tape::{Content, Entry, Tape};
-use crate::shape::Precision;
+use crate::shape::{Precision, Shape};
 use crate::{FaultKind, Layout, Stream};
 
 /// A layout that is ready to run. A clone shares the code.
@@ -21,19 +21,30 @@ struct Compiled {
     measuring: Routine,
     /// If any bits of one length are a value.
     plain_bits: Option<usize>,
-    float: Option<Precision>,
+    /// If the value is a float and nothing else.
+    bare_float: Option<Precision>,
+    may_be_float: bool,
     holds_tags: bool,
 }
 
 impl Program {
     pub(super) fn of(layout: Layout, reading: Routine, measuring: Routine) -> Self {
-        let float = match reading.code[..] {
+        let bare_float = match reading.code[..] {
             [Op::Part(_, Part::Float(precision, _))] => Some(precision),
             _ => None,
         };
         let plain_bits = passed_bits(&measuring.code);
         let holds_tags = layout.shape().holds_tags();
-        Self(Arc::new(Compiled { layout, reading, measuring, plain_bits, float, holds_tags }))
+        let may_be_float = is_float_within(layout.shape());
+        Self(Arc::new(Compiled {
+            layout,
+            reading,
+            measuring,
+            plain_bits,
+            bare_float,
+            may_be_float,
+            holds_tags,
+        }))
     }
 
     #[inline]
@@ -70,12 +81,17 @@ impl Program {
         (stream.len.checked_sub(bits)? <= stream.spare).then_some(stream.start + bits)
     }
 
-    /// The value, if its type is a plain float and the stream holds one.
+    /// The value, if it is a float.
     #[inline]
-    pub fn real(&self, stream: Stream<'_>) -> Option<f64> {
-        let precision = self.0.float.filter(|it| it.bits() as usize <= stream.len)?;
-        let raw = bits::field(stream.bytes, stream.start, precision.bits() as usize);
-        Content::Float(precision, raw).real()
+    pub fn real(&self, stream: Stream<'_>, tape: &mut Tape) -> Option<f64> {
+        match self.0.bare_float {
+            Some(precision) if precision.bits() as usize <= stream.len => {
+                let raw = bits::field(stream.bytes, stream.start, precision.bits() as usize);
+                Content::Float(precision, raw).real()
+            }
+            _ if self.0.may_be_float => self.read(stream, tape).root().real(),
+            _ => None,
+        }
     }
 
     fn run_measuring(&self, stream: Stream<'_>, tape: &mut Tape) -> Option<usize> {
@@ -111,6 +127,13 @@ impl Program {
         let Machine { position: end, entries, fault, noncanonical, handles_rise, .. } = machine;
         let root = Node::first(layout.name(), layout.shape(), entries, stream.bytes);
         (Reading { root, end, fault, handles_rise }, noncanonical)
+    }
+}
+
+fn is_float_within(shape: &Shape) -> bool {
+    match shape {
+        Shape::Optional(inner) | Shape::Meant(_, inner) => is_float_within(inner),
+        _ => matches!(shape, Shape::Float(_)),
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 use foldhash::HashSet;
 
 use super::paths::Paths;
+use super::repeats::{Remembered, Repeats};
 use super::timeline::{self, Timeline};
 use super::tree::{Label, NodeId, Tree};
 use super::value::{Amount, Kind, LargePacket, Phase, Phases, Profile};
@@ -64,19 +65,15 @@ pub(crate) struct Ledger {
     /// The time that was last asked about, and its bucket.
     last_bucket: (f64, usize),
     pub paths: Paths,
+    pub repeats: Repeats,
     pub remembered: Remembered,
+    /// How many connections have been given a number.
+    pub serials: u64,
     pub seconds: Phases<f64>,
     clients: HashSet<SocketAddr>,
     /// For each direction's node: payload bits that have come, less those that were delivered.
     pub undelivered: [i64; 2],
     largest: Phases<Vec<LargePacket>>,
-}
-
-/// The values and actors that all connections remember, to find waste with.
-#[derive(Default)]
-pub(crate) struct Remembered {
-    pub count: usize,
-    pub has_forgotten: bool,
 }
 
 /// The direction and the time under which bits are counted.
@@ -123,6 +120,8 @@ impl Ledger {
             timeline: Timeline::new(),
             last_bucket: (f64::NAN, 0),
             paths: Paths::default(),
+            repeats: Repeats::default(),
+            serials: 0,
             remembered: Remembered::default(),
             seconds: Phases::default(),
             clients: HashSet::default(),

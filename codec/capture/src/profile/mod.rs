@@ -12,6 +12,7 @@ pub(crate) mod tree;
 // What is made of it.
 mod comparison;
 mod records;
+pub(crate) mod repeats;
 mod report;
 pub(crate) mod value;
 mod waste;

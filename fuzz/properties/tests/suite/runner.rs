@@ -82,6 +82,17 @@ fn a_replaced_id_is_not_read_as_the_engines() {
     assert_eq!(object.get("id").unwrap().int(), Some(260));
 }
 
+#[test]
+fn measuring_gives_the_references_in_a_value() {
+    let text = "Aim = { speed : optional f32  at : Object[2] }";
+    let schema = Schema::standard().with_files(&[("aim.wire", text)]).unwrap();
+    let program = Program::new(&schema.layout("Aim", 43).unwrap());
+    let mut tape = Tape::default();
+    let stream = Stream::new(&[20, 24, 0], 0, Some(17)).unwrap();
+    assert_eq!(program.measure(stream, &mut tape), Some(17));
+    assert_eq!(tape.references(), [5, 6]);
+}
+
 struct Game;
 
 impl Names for Game {

@@ -4,7 +4,6 @@
 //! payload. Payloads are counted once they are delivered, by their spans.
 
 mod join;
-mod repeats;
 mod spans;
 
 use std::net::SocketAddr;
@@ -20,7 +19,6 @@ use crate::profile::tree::Tree;
 use crate::profile::value::sender;
 use crate::profile::{LargePacket, Phase, Profiler};
 use join::Join;
-use repeats::Repeats;
 use spans::Delivered;
 
 /// A client that is silent for longer, in seconds, is taken to have been away.
@@ -33,7 +31,8 @@ pub(super) struct Accountant {
 
 struct Connection {
     client: SocketAddr,
-    repeats: Repeats,
+    /// It changes when the client connects again, since its actors are then new to it.
+    serial: Option<u64>,
     is_counted: bool,
     join: Join,
     gaps: u32,
@@ -61,7 +60,7 @@ impl Accountant {
     pub fn new(profiler: &Profiler, client: SocketAddr) -> Self {
         let connection = Connection {
             client,
-            repeats: Repeats::default(),
+            serial: None,
             is_counted: false,
             join: Join::default(),
             gaps: 0,
@@ -106,7 +105,7 @@ impl Accountant {
 
 impl Drop for Accountant {
     fn drop(&mut self) {
-        self.connection.repeats.clear(&mut self.profiler.ledger().remembered);
+        self.connection.forget_values(&mut self.profiler.ledger());
     }
 }
 
@@ -196,8 +195,7 @@ impl Connection {
         self.datagram.bits_left = self.datagram.bits_left.saturating_sub(bunch.wire_bits);
         if control::is_hello(bunch) && !bunch.packet.is_resend {
             self.join.begin();
-            // Every actor is new to a client that connects again.
-            self.repeats.clear(&mut ledger.remembered);
+            self.forget_values(ledger);
         }
         let Some(moment) = self.moment(ledger, bunch.packet.from_server) else { return };
         if bunch.packet.is_resend {
@@ -228,8 +226,21 @@ impl Connection {
         let Some(moment) = self.moment(ledger, bunch.packet.from_server) else { return };
         ledger.undelivered[moment.root as usize] -= bunch.bits().len() as i64;
         if ledger.selection.has_actor(content.actor.id) {
-            let delivered = Delivered { bunch, content, moment, gaps: self.gaps };
-            self.datagram.wanted_bits += delivered.count(ledger, &mut self.repeats);
+            let connection = *self.serial.get_or_insert_with(|| {
+                ledger.serials += 1;
+                ledger.serials
+            });
+            let delivered = Delivered { bunch, content, moment, connection, gaps: self.gaps };
+            // They are taken out, so that one actor's can be held while the rest is changed.
+            let mut repeats = std::mem::take(&mut ledger.repeats);
+            self.datagram.wanted_bits += delivered.count(ledger, &mut repeats);
+            ledger.repeats = repeats;
+        }
+    }
+
+    fn forget_values(&mut self, ledger: &mut Ledger) {
+        if let Some(serial) = self.serial.take() {
+            ledger.repeats.remove(serial, &mut ledger.remembered);
         }
     }
 

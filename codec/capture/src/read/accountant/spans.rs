@@ -1,8 +1,8 @@
 //! Counts an actor's bunch under its class, its subobjects and their members.
 
-use super::repeats::{LastValues, Losses, Repeats};
 use crate::Subobject;
 use crate::profile::ledger::{Ledger, Moment};
+use crate::profile::repeats::{LastValues, Losses, Repeats};
 use crate::profile::tree::{Label, NodeId};
 use crate::profile::{Amount, Kind};
 use crate::read::bunch::value::InBunch;
@@ -15,6 +15,7 @@ pub struct Delivered<'a> {
     pub bunch: &'a InBunch<'a>,
     pub content: &'a Content,
     pub moment: Moment,
+    pub connection: u64,
     pub gaps: u32,
 }
 
@@ -31,7 +32,8 @@ impl Delivered<'_> {
         let opens = self.bunch.header.open;
         let is_sure = self.bunch.packet.from_server && self.bunch.packet.doubt.is_none();
         let id = actor.id.filter(|_| is_sure);
-        let mut last = id.map(|id| repeats.actor(id, opens, &mut ledger.remembered));
+        let mut last =
+            id.map(|id| repeats.actor((self.connection, id), opens, &mut ledger.remembered));
 
         let objects = self.content.spans.chunk_by(|a, b| {
             let id = |span| self.subobject(span).map(|subobject| subobject.id);

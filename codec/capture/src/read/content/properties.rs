@@ -178,7 +178,7 @@ impl<'a> BunchReader<'a, '_> {
         self.note_member(&slot.name, doubt, program, entry.rest.start..end);
         self.property_span(entry, end, Some(slot), doubt.is_some());
         if let Some(span) = self.content.spans.last_mut() {
-            span.float = program.real(stream);
+            span.float = program.real(stream, tape);
         }
         Ok(Passed { end, next: Some(next) })
     }

@@ -70,7 +70,7 @@ pub struct Detector {
 impl Detector {
     pub fn new(options: &Options, knowledge: &Knowledge, first: &Arrived) -> Self {
         let ends = first.ends();
-        // A client's port is picked from the top of the range.
+        // A client's port is picked from the top of the range, so the lower is likelier the server's.
         let [low, high] = ends;
         let mut directions = vec![[low, high], [high, low]];
         if ends == BARE_ENDS {

@@ -2,10 +2,10 @@
 
 use posewire_capture::profile::Waste;
 
-use super::profile;
+use super::{profile, profile_with};
 use crate::content::{DOOR, call, opened};
 use crate::support::bits::*;
-use crate::support::{SERVER, Talk, address};
+use crate::support::{SERVER, Talk, address, described};
 
 const NONE: [&str; 0] = [];
 
@@ -108,6 +108,17 @@ fn a_float_that_holds_only_small_whole_numbers() {
     for values in [&[0.0, 65_536.0][..], &[0.0, 0.5], &[0.5, 1.5], &[0.0, f32::INFINITY], &[0.0]] {
         assert_eq!(with(values), "", "{values:?}");
     }
+}
+
+#[test]
+fn a_float_is_examined_within_an_optional() {
+    let mut talk = opened("Door");
+    for value in 0..8u8 {
+        talk.set(DOOR, &[(16, [uint(1, 1), float(value.into())].concat())]);
+    }
+    let options = described("class Door : Actor { Angle : optional f32 }");
+    let waste = profile_with(&talk.capture, options, ()).waste;
+    assert!(told(&waste[0]).starts_with("WholeFloat Door/Angle 8 200"), "{}", told(&waste[0]));
 }
 
 #[test]

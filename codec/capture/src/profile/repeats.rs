@@ -1,4 +1,4 @@
-//! What a client was last sent, from which a needless repeat is known.
+//! What each client was last sent, from which a needless repeat is known.
 
 use std::hash::{BuildHasher, Hasher};
 
@@ -6,13 +6,20 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use posewire::Bits;
 
+use super::tree::NodeId;
 use crate::limits;
-use crate::profile::ledger::Remembered;
-use crate::profile::tree::NodeId;
 
 #[derive(Default)]
 pub struct Repeats {
-    actors: HashMap<u64, LastValues>,
+    /// By connection, and then by actor.
+    connections: HashMap<u64, HashMap<u64, LastValues>>,
+}
+
+/// How many values and actors are remembered in all.
+#[derive(Default)]
+pub struct Remembered {
+    count: usize,
+    pub has_forgotten: bool,
 }
 
 /// One actor's. They lie together, since a bunch brings several of them.
@@ -41,12 +48,18 @@ struct LastValue {
 
 impl Repeats {
     #[inline]
-    pub fn actor(&mut self, id: u64, opens: bool, all: &mut Remembered) -> &mut LastValues {
+    pub fn actor(
+        &mut self,
+        (connection, actor): (u64, u64),
+        opens: bool,
+        all: &mut Remembered,
+    ) -> &mut LastValues {
         if all.count >= limits::PROFILE_VALUES {
-            self.clear(all);
-            all.has_forgotten = true;
+            self.connections.clear();
+            *all = Remembered { count: 0, has_forgotten: true };
         }
-        let actor = self.actors.entry(id).or_insert_with(|| {
+        let actors = self.connections.entry(connection).or_default();
+        let actor = actors.entry(actor).or_insert_with(|| {
             all.count += 1;
             LastValues::default()
         });
@@ -57,11 +70,10 @@ impl Repeats {
         actor
     }
 
-    pub fn clear(&mut self, all: &mut Remembered) {
-        let actors = std::mem::take(&mut self.actors).into_values();
-        let held = actors.map(|actor| 1 + actor.values.len()).sum();
-        // The count starts afresh once the profile is taken, which a connection can outlive.
-        all.count = all.count.saturating_sub(held);
+    /// For a connection that has ended.
+    pub fn remove(&mut self, connection: u64, all: &mut Remembered) {
+        let actors = self.connections.remove(&connection).unwrap_or_default().into_values();
+        all.count -= actors.map(|actor| 1 + actor.values.len()).sum::<usize>();
     }
 }
 
@@ -116,4 +128,37 @@ fn fingerprint(value: Bits<'_>) -> u64 {
     hasher.write_usize(value.len());
     value.words().for_each(|word| hasher.write_u64(word));
     hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_needless(repeats: &mut Repeats, connection: u64, all: &mut Remembered) -> bool {
+        let losses = Losses { is_lost: false, gaps: 0 };
+        repeats.actor((connection, 2), false, all).is_needless((0, 5), (&[7]).into(), losses, all)
+    }
+
+    #[test]
+    fn a_connection_that_ends_gives_its_room_back() {
+        let mut repeats = Repeats::default();
+        let all = &mut Remembered::default();
+        let needless = [1, 2, 1].map(|connection| is_needless(&mut repeats, connection, all));
+        assert_eq!((needless, all.count), ([false, false, true], 4));
+        repeats.remove(1, all);
+        assert_eq!(all.count, 2);
+        assert!(is_needless(&mut repeats, 2, all) && !all.has_forgotten);
+    }
+
+    #[test]
+    fn a_quiet_connection_cannot_keep_all_the_room() {
+        let mut repeats = Repeats::default();
+        let all = &mut Remembered::default();
+        for actor in 0..limits::PROFILE_VALUES as u64 {
+            repeats.actor((1, actor), true, all);
+        }
+        assert!(!all.has_forgotten);
+        assert_eq!([2, 2].map(|it| is_needless(&mut repeats, it, all)), [false, true]);
+        assert!(all.has_forgotten);
+    }
 }
