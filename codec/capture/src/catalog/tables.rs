@@ -60,7 +60,9 @@ pub struct Tables {
     /// The same for what frames a list of properties.
     pub has_stock_list: bool,
     /// The same for exports, openings, blocks and fields. It reads only the usual references in them.
-    pub has_stock_references: bool,
+    pub has_stock_frames: bool,
+    /// Whether objects are numbered and exported as the engine does it.
+    pub has_stock_ids: bool,
     /// Whether `AActor`'s handles are the engine's.
     pub has_stock_actor: bool,
 }
@@ -84,9 +86,10 @@ impl Tables {
             has_stock_list: ["PropertiesHeader", "NextProperty", "end_of_list"]
                 .iter()
                 .all(is_stock),
-            has_stock_references: ["Exports", "Opening", "spawns_doubles", "Block", "Field"]
+            has_stock_frames: ["Exports", "Opening", "spawns_doubles", "Block", "Field"]
                 .iter()
                 .all(is_stock),
+            has_stock_ids: ["Exports", "Object"].iter().all(is_stock),
             has_stock_actor: [ACTOR, "late_movement"].iter().all(is_stock),
             schema,
         }

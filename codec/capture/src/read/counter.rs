@@ -6,25 +6,23 @@ use posewire::{NetVersion, Reader};
 
 use super::accountant::Accountant;
 use super::bunch::value::{ChannelKind, Doubt, InBunch, PacketInfo};
-use super::channel::Actor;
 use super::connection::queue::Waiting;
 use super::connection::window::Arrival;
-use super::content::{Content, Finding, Unknown, control, first_account};
+use super::content::{Content, Finding, control};
 use super::record::Subject;
+use super::sample;
 use super::watch::{Reading, Report, Watcher};
-use crate::{
-    Cause, ClassSummary, ConnectionSummary, Event, Tally, UnknownHandle, generated, limits,
-};
+use crate::{Cause, ClassSummary, ConnectionSummary, Event, Tally, generated, limits};
 
 const CLASS_BYTES: usize = 4 * limits::ENTRY_BYTES;
-/// How many of the bits after an unknown handle are kept to show.
-const SAMPLE_BITS: usize = 256;
 
 pub(super) struct Counter {
     pub connection: ConnectionSummary,
     pub classes: Vec<ClassSummary>,
     /// The row that each of some channels had last, which saves searching by name.
     last_rows: [u16; 64],
+    /// What the classes keep of their unread bits.
+    unread_bytes: usize,
     /// It watches too, if a profile is wanted.
     pub accountant: Option<Box<Accountant>>,
 }
@@ -72,13 +70,19 @@ impl Watcher for Counter {
     }
 
     fn bytes_held(&self) -> usize {
-        (self.classes.len() + self.connection.verdicts.len()) * CLASS_BYTES
+        (self.classes.len() + self.connection.verdicts.len()) * CLASS_BYTES + self.unread_bytes
     }
 }
 
 impl Counter {
     pub fn new(connection: ConnectionSummary) -> Self {
-        Self { connection, classes: Vec::new(), last_rows: [0; 64], accountant: None }
+        Self {
+            connection,
+            classes: Vec::new(),
+            last_rows: [0; 64],
+            unread_bytes: 0,
+            accountant: None,
+        }
     }
 
     pub fn count_datagram(&mut self, waiting: &Waiting) {
@@ -138,14 +142,19 @@ impl Counter {
 
     fn count_content(&mut self, bunch: &InBunch<'_>, content: &Content) {
         self.connection.actor_bunches += 1;
+        let version = self.connection.framing.version;
         let class = self.class(bunch.header.channel, &content.actor.class);
         class.bits += bunch.wire_bits as u64;
         class.skipped_bits += content.skipped_bits as u64;
         class.has_assumed_scale |= content.has_assumed_scale;
         class.misfits += u64::from(content.first_fault == Some(Cause::Movement));
-        if class.first_unknown.is_none() {
-            class.first_unknown =
-                content.first_unknown.as_ref().map(|it| sampled(it, bunch, &content.actor));
+        if class.first_unread.is_none()
+            && let Some(unknown) = &content.first_unknown
+        {
+            let unread = sample::keep(unknown, bunch, &content.actor, version);
+            let bytes = unread.bits.len().div_ceil(8);
+            class.first_unread = Some(unread.into());
+            self.unread_bytes += bytes;
         }
     }
 
@@ -188,25 +197,6 @@ impl Counter {
             *last_row = ClassSummary::place(&mut self.classes, name) as u16;
         }
         &mut self.classes[usize::from(*last_row)]
-    }
-}
-
-fn sampled(unknown: &Unknown, bunch: &InBunch<'_>, actor: &Actor) -> UnknownHandle {
-    let rest = bunch.bits().skip(unknown.rest.start).and_then(|rest| rest.take(unknown.rest.len()));
-    let rest = rest.unwrap_or_default();
-    // No type marks an account id as private while it is unread, and a player state always has one.
-    let is_player_state = actor.class.as_deref().is_some_and(|name| name.contains("PlayerState"));
-    let first_private = match () {
-        _ if unknown.shows_private => None,
-        _ if is_player_state => Some(0),
-        _ => first_account(rest, unknown.handle, SAMPLE_BITS),
-    };
-    let sample = rest.take(first_private.unwrap_or(rest.len()).min(SAMPLE_BITS));
-    UnknownHandle {
-        handle: unknown.handle,
-        packet: bunch.packet.number,
-        bits_after: unknown.rest.len(),
-        sample: sample.unwrap_or_default().bytes().collect(),
     }
 }
 

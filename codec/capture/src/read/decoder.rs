@@ -140,6 +140,10 @@ impl Decoder {
     pub fn summary(&self) -> Summary {
         let mut summary = self.summary.clone();
         self.flows.add_to(&mut summary);
+        for class in &mut summary.classes {
+            let unread = class.first_unread.take();
+            class.first_unknown = unread.map(|unread| super::sample::shown(&unread, &self.options));
+        }
         summary.sorted()
     }
 

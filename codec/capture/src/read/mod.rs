@@ -14,6 +14,7 @@ mod channel;
 mod content;
 
 mod record;
+mod sample;
 
 // What they read bits with.
 mod cursor;

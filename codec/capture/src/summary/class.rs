@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use posewire::MovementSettings;
+use posewire::{MovementSettings, NetVersion};
 
-use crate::limits;
+use crate::{BitBuffer, limits};
 
 /// The totals of one class of actor.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,8 @@ pub struct ClassSummary {
     pub misfits: u64,
     /// The first handle at which reading had to stop.
     pub first_unknown: Option<UnknownHandle>,
+    /// What that is made from. No summary that is handed out has it, since it may be private.
+    pub(crate) first_unread: Option<Arc<Unread>>,
     /// Some of its movement was read at a scale that nothing confirms.
     pub(crate) has_assumed_scale: bool,
 }
@@ -45,6 +47,18 @@ pub struct UnknownHandle {
     /// The first 256 of them, or all if they are fewer. Unless the options show what is private,
     /// it ends where an account id may start, and is empty for a player state.
     pub sample: Vec<u8>,
+}
+
+/// An [`UnknownHandle`] whose bits have not been searched for what is private.
+#[derive(Debug)]
+pub(crate) struct Unread {
+    pub handle: u32,
+    pub packet: u64,
+    pub bits_after: usize,
+    /// The first of them.
+    pub bits: BitBuffer,
+    pub version: NetVersion,
+    pub is_player_state: bool,
 }
 
 impl ClassSummary {
@@ -72,7 +86,7 @@ impl ClassSummary {
         self.misfits += other.misfits;
         self.has_assumed_scale |= other.has_assumed_scale;
         self.movement = self.movement.or(other.movement);
-        let both = self.first_unknown.take().into_iter().chain(other.first_unknown.clone());
-        self.first_unknown = both.min_by_key(|unknown| unknown.packet);
+        let both = self.first_unread.take().into_iter().chain(other.first_unread.clone());
+        self.first_unread = both.min_by_key(|unread| unread.packet);
     }
 }

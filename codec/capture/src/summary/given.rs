@@ -1,5 +1,6 @@
 //! What the blocks said of each type that the options give for one handle.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::Property;
@@ -20,10 +21,45 @@ pub(crate) struct TypeTrial {
     /// Those that read some block better, and the first packet in which one did.
     pub ahead: Rivals,
     pub packet: Option<u64>,
-    /// A lower handle, of unknown type, at which reading stopped.
-    pub stopped_at: Option<u32>,
-    /// It fits well after some plain type at that handle.
-    pub fits_beyond: bool,
+    pub beyond: Option<Beyond>,
+}
+
+/// What became of a given type behind a lower handle, whose own type is unknown. Each set is of the
+/// plain types that were tried at that one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Beyond {
+    stopped_at: u32,
+    /// Those that some block cannot hold there.
+    pub ruled_out: Rivals,
+    /// Those that led to the given handle, where the given type fitted, and where a rival did better.
+    pub fits_after: Rivals,
+    pub outdone_after: Rivals,
+}
+
+impl Beyond {
+    pub fn at(stopped_at: u32) -> Self {
+        Self { stopped_at, ruled_out: 0, fits_after: 0, outdone_after: 0 }
+    }
+
+    /// Of two different handles, the one nearer to the given one is kept.
+    fn with(self, other: Self) -> Self {
+        match self.stopped_at.cmp(&other.stopped_at) {
+            Ordering::Less => other,
+            Ordering::Greater => self,
+            Ordering::Equal => Self {
+                ruled_out: self.ruled_out | other.ruled_out,
+                fits_after: self.fits_after | other.fits_after,
+                outdone_after: self.outdone_after | other.outdone_after,
+                ..self
+            },
+        }
+    }
+
+    /// Among many blocks, a wrong type at the unknown handle leads to the given one by chance. So
+    /// only a type that fits them all counts.
+    fn is_refuted(self) -> bool {
+        self.outdone_after & !self.ruled_out != 0 && self.fits_after & !self.ruled_out == 0
+    }
 }
 
 impl TypeTrial {
@@ -32,8 +68,7 @@ impl TypeTrial {
         self.behind |= other.behind;
         self.ahead |= other.ahead;
         self.packet = self.packet.into_iter().chain(other.packet).min();
-        self.stopped_at = self.stopped_at.max(other.stopped_at);
-        self.fits_beyond |= other.fits_beyond;
+        self.beyond = self.beyond.into_iter().chain(other.beyond).reduce(Beyond::with);
     }
 
     /// The type that read some block better and none worse.
@@ -64,13 +99,19 @@ impl TypeTrial {
     }
 
     fn is_harmless(&self) -> bool {
-        self.stopped_at.is_none() || self.fits_beyond
+        !self.beyond.is_some_and(Beyond::is_refuted)
     }
 
     fn why_untried(&self, Property { class, handle, .. }: &Property) -> Option<String> {
-        let why = match self.stopped_at {
+        let why = match self.beyond.map(|beyond| beyond.stopped_at) {
             _ if self.is_reached => return None,
-            Some(stop) => format!("reading stops at handle {stop}, so give that one a type too"),
+            Some(stop) if self.is_harmless() => {
+                format!("reading stops at handle {stop}, so give that one a type too")
+            }
+            Some(stop) => format!(
+                "reading stops at handle {stop}, and another type seems to fit better after that; \
+                 give handle {stop} a type too"
+            ),
             None => "that handle is not sent".to_owned(),
         };
         Some(format!("the type of {class}:{handle} was never tried: {why}"))

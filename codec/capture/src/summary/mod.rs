@@ -12,8 +12,9 @@ mod notes;
 
 pub use capture::Summary;
 pub use cause::Cause;
+pub(crate) use class::Unread;
 pub use class::{ClassSummary, UnknownHandle};
 pub(crate) use connection::Signs;
 pub use connection::{ConnectionSummary, Tally, Traffic};
 pub(crate) use description::{Checks, Verdict};
-pub(crate) use given::{CLASS_RIVAL, Rivals, TypeTrial};
+pub(crate) use given::{Beyond, CLASS_RIVAL, Rivals, TypeTrial};

@@ -100,8 +100,33 @@ fn an_account_id_is_hidden_unless_it_is_asked_for() {
 fn no_guess_shows_a_part_of_an_account_id() {
     // Its third byte passes for a handle, so the bits before that pass for a `Score`.
     let account = encoded("NetId", json!({ "service": 1, "bytes": "076576119812345678" }));
-    let dissection = Dissection::new(&capture("PlayerStateSeat", &[(16, account)]), "--engine 5.7");
+    let properties = [(16, account), (130, encoded("u8", json!(1)))];
+    let dissection = Dissection::new(&capture("PlayerStateSeat", &properties), "--engine 5.7");
     assert!(dissection.agreed_values().iter().all(|record| record["handle"] != 16));
+    assert!(dissection.tshark("-V -o posewire.show_private:TRUE").contains("Score"));
+}
+
+#[test]
+#[ignore = "needs tshark"]
+fn unread_bits_are_hidden_if_they_hold_an_id_at_a_far_handle() {
+    let account = encoded("NetId", json!({ "service": 1, "bytes": "076576119812345678" }));
+    let properties = [(30, encoded("u8", json!(255))), (130, account)];
+    let dissection = Dissection::new(&capture("BP_Seat_C", &properties), "--engine 5.7");
+    assert_eq!(dissection.tshark("-Y posewire.unknown"), "");
+    assert_ne!(dissection.tshark("-Y posewire.unknown -o posewire.show_private:TRUE"), "");
+}
+
+#[test]
+#[ignore = "needs tshark and lua5.4"]
+fn a_guess_that_reads_a_whole_block_is_made_though_some_bits_look_like_an_id() {
+    // The ping passes for a handle, and the next handle and its string for an id.
+    let properties = [
+        (16, encoded("f32", json!(2.5))),
+        (18, encoded("u8", json!(20))),
+        (26, encoded("FString", json!("Player"))),
+    ];
+    let dissection = Dissection::new(&capture("HeroPlayerState", &properties), "--engine 5.7");
+    assert_eq!(dissection.agreed_values().pop().unwrap()["value"], "Player");
 }
 
 #[test]

@@ -3,50 +3,50 @@
 use std::ops::Range;
 
 use posewire::{Bits, NetVersion, Reader};
-use posewire_spec::run::{Program, Tape};
+use posewire_spec::run::Tape;
 
 use super::entry::Entry;
 use super::payload::Payload;
+use super::probe::LIKELY_HANDLES;
 use super::reader::BunchReader;
-use crate::catalog::{Catalog, Class, FieldSlot, Frame, Tables};
-use crate::generated;
+use crate::catalog::{Class, FieldSlot, Frame, Tables};
+use crate::{generated, limits};
 
 /// A service's ids have at least eight bytes, after two of header.
 const LEAST_ID_BITS: usize = 80;
-const HANDLE_BITS: usize = 8;
-/// The next handle is seldom further than this above the last.
-const LIKELY_HANDLES: u32 = 32;
+const LEAST_HANDLE_BITS: usize = 8;
 
 /// Where an id may start, among the first `within` of the bits that follow a handle.
-pub fn first_account(rest: Bits<'_>, handle: u32, within: usize) -> Option<usize> {
+pub fn first_account(tables: &Tables, rest: Bits<'_>, handle: u32, within: usize) -> Option<usize> {
     let payload = Payload::of(rest);
-    let catalog = Catalog::standard();
     let entry = Entry { handle, start: payload.start, rest: payload.start..payload.end };
-    let mut search = Search {
-        tables: catalog.at(NetVersion::UE5_7),
-        payload,
-        entry: &entry,
-        tape: &mut Tape::default(),
-    };
-    let start = search.here().or_else(|| search.later(payload.start..payload.start + within))?;
+    let mut search = Search { tables, payload, entry: &entry, tape: &mut Tape::default() };
+    let starts = payload.start..payload.start + within;
+    let start = search.here().or_else(|| search.later(starts, limits::HANDLE))?;
     Some(start - payload.start)
 }
 
-impl BunchReader<'_, '_> {
-    /// Whether a guessed value that stops at `end` may show a part of an id. After a wrong width
+impl<'a> BunchReader<'a, '_> {
+    /// Whether the guessed class's type for a handle may show a part of an id. After a wrong width
     /// the id can start at any bit, so each is tried, up to where the next value would start.
-    pub(super) fn may_show_account(
-        &self,
-        program: &Program,
-        entry: &Entry,
-        end: usize,
-        tape: &mut Tape,
-    ) -> bool {
+    pub(super) fn may_leak(&self, guess: &'a Class, entry: &Entry, tape: &mut Tape) -> bool {
+        let program = self.slot(guess, entry).and_then(|slot| self.tables.property(guess, slot));
+        let Some(program) = program.filter(|_| !self.known.options.show_private) else {
+            return false;
+        };
+        let end = program.measure(self.payload.from(entry.rest.clone()), tape);
+        let end = end.unwrap_or(entry.rest.end);
         let mut search = Search { tables: self.tables, payload: self.payload, entry, tape };
         if search.here().is_some() {
             return !program.layout().holds_private();
         }
-        search.later((entry.rest.start..end + HANDLE_BITS).filter(|&start| start != end)).is_some()
+        let starts = (entry.rest.start..end + LEAST_HANDLE_BITS).filter(|&start| start != end);
+        if search.later(starts, entry.handle + LIKELY_HANDLES).is_none() {
+            return false;
+        }
+        // Plain values often look like an id at some bit, but a wrong guess seldom reads a whole block.
+        let (_, _, last_end) = self.read_on(Some(guess), entry, end, tape);
+        !self.ends_block(entry, last_end)
     }
 
     /// Whether a call's only parameter may be an id, which the guessed class's call would show.
@@ -60,6 +60,7 @@ impl BunchReader<'_, '_> {
         // A flag comes before the parameter.
         let id = payload.start + 1..payload.end;
         slot.is_call
+            && !self.known.options.show_private
             && id_end(self.tables, self.payload, id, tape) == Some(payload.end)
             && self.tables.payload(guess, slot).is_some_and(|it| !it.layout().holds_private())
     }
@@ -78,24 +79,27 @@ impl Search<'_> {
         self.id_at(self.entry.rest.start, self.entry.handle)
     }
 
-    /// The start of the first id whose handle is at one of these bits.
-    fn later(&mut self, starts: impl Iterator<Item = usize>) -> Option<usize> {
+    /// The start of the first id whose handle is at one of these bits, and is `last` at most.
+    fn later(&mut self, starts: impl Iterator<Item = usize>, last: u32) -> Option<usize> {
         let end = self.entry.rest.end;
         starts.take_while(|start| start + LEAST_ID_BITS < end).find_map(|start| {
-            let handle = self.handle_at(start)?;
-            let is_likely = (1..=self.entry.handle + LIKELY_HANDLES).contains(&handle);
-            is_likely.then(|| self.id_at(start + HANDLE_BITS, handle))?
+            let (handle, value_start) = self.handle_at(start)?;
+            (1..=last).contains(&handle).then(|| self.id_at(value_start, handle))?
         })
     }
 
     fn id_at(&mut self, start: usize, handle: u32) -> Option<usize> {
         let end = id_end(self.tables, self.payload, start..self.entry.rest.end, self.tape)?;
-        self.handle_at(end).filter(|&next| next == 0 || next > handle).map(|_| start)
+        let (next, _) = self.handle_at(end)?;
+        (next == 0 || next > handle).then_some(start)
     }
 
-    fn handle_at(&self, start: usize) -> Option<u32> {
-        let bits = self.payload.bits(start..self.entry.rest.end).take(HANDLE_BITS)?;
-        Reader::new(bits, NetVersion::UE5_7).read(generated::read_packed_int).ok()
+    /// A handle as a writer puts it, and where it ends.
+    fn handle_at(&self, start: usize) -> Option<(u32, usize)> {
+        let bits = self.payload.bits(start..self.entry.rest.end);
+        let mut reader = Reader::new(bits, NetVersion::UE5_7).strict();
+        let handle = reader.read(generated::read_packed_int).ok()?;
+        (handle <= limits::HANDLE).then(|| (handle, start + reader.position()))
     }
 }
 

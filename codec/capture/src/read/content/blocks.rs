@@ -92,7 +92,7 @@ impl<'a> BunchReader<'a, '_> {
     ) -> Option<()> {
         let version = self.known.framing.version;
         let from_server = self.bunch.packet.from_server;
-        if self.tables.has_stock_references
+        if self.tables.has_stock_frames
             && !self.is_explaining()
             && read_stock_blocks(self.payload, bits.clone(), version, from_server, blocks).is_some()
         {

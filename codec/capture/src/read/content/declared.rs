@@ -72,9 +72,9 @@ impl<'a> BunchReader<'a, '_> {
         entry: &Entry,
         tape: &mut Tape,
     ) -> bool {
-        let place = self.place_of(property);
+        let key = (self.place_of(property), self.known.framing.version.0);
         let program =
-            self.lessons.given_programs.entry(place).or_insert_with(|| Program::new(layout));
+            self.lessons.given_programs.entry(key).or_insert_with(|| Program::new(layout));
         program.read(self.payload.from(entry.rest.clone()), tape).handles_rise()
     }
 
@@ -102,12 +102,8 @@ impl<'a> BunchReader<'a, '_> {
             let is_later = property.handle > unknown.handle
                 && self.declaration(property.handle).is_some_and(is_this);
             if is_later && !self.lessons.beaten_rivals.contains_key(&place) {
-                let stopped_at = Some(unknown.handle);
-                let fits_beyond = self.fits_beyond(unknown, property, tape);
-                self.add_trial(
-                    property,
-                    TypeTrial { stopped_at, fits_beyond, ..TypeTrial::default() },
-                );
+                let beyond = Some(self.look_beyond(unknown, property, tape));
+                self.add_trial(property, TypeTrial { beyond, ..TypeTrial::default() });
             }
         }
     }

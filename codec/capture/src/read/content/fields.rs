@@ -62,7 +62,7 @@ impl<'a> BunchReader<'a, '_> {
         heads: &mut Vec<FieldHead>,
         tape: &mut Tape,
     ) -> Option<()> {
-        if self.tables.has_stock_references && !self.is_explaining() {
+        if self.tables.has_stock_frames && !self.is_explaining() {
             return read_stock_fields(self.payload, bits, self.known.framing.version, count, heads);
         }
         read_fields(&self.tables.field(count)?, self.payload, bits, tape, heads)

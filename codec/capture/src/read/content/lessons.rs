@@ -26,10 +26,10 @@ pub struct Lessons {
     subobject_count: usize,
     /// For each type in the options, the rivals that have read some block worse.
     pub(super) beaten_rivals: HashMap<usize, Rivals>,
-    /// The program of each of those types that holds a list of handles.
-    pub(super) given_programs: HashMap<usize, Program>,
-    /// The highest id of a spawned actor that has been opened.
-    pub(super) highest_actor: u64,
+    /// The program of each of those types that holds a list of handles, at each network version.
+    pub(super) given_programs: HashMap<(usize, u32), Program>,
+    /// The highest id of a spawned actor or subobject that the server has sent.
+    pub(super) highest_spawned: u64,
     /// The width under which tags last added up, if that is not the schema's own.
     pub(super) tag_width: Option<u8>,
 }
@@ -83,6 +83,12 @@ impl Lessons {
     pub fn keep_scale(&mut self, class: &Arc<str>, scale: u8) {
         if self.scales.len() < limits::CLASSES {
             self.scales.insert(class.clone(), scale);
+        }
+    }
+
+    pub fn keep_spawned(&mut self, id: u64) {
+        if id.is_multiple_of(2) {
+            self.highest_spawned = self.highest_spawned.max(id);
         }
     }
 

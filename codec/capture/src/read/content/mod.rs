@@ -15,6 +15,7 @@ mod entry;
 mod handle;
 mod heads;
 mod payload;
+mod probe;
 mod reader;
 
 // The parts of a bunch.

@@ -42,6 +42,7 @@ impl<'a> BunchReader<'a, '_> {
         let (channel, id) = (self.bunch.header.channel, head.id);
         if let Some(class) = head.class {
             self.lessons.keep_class_of(channel, id, class);
+            self.lessons.keep_spawned(id);
         }
         let names = self.known.names;
         let sent_class = self.lessons.class_of(channel, id).and_then(|class| names.get(class));

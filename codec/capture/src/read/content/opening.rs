@@ -49,7 +49,7 @@ impl BunchReader<'_, '_> {
         let head = self.stock_head(bits.clone()).or_else(|| self.head(bits, tape));
         let head = head.ok_or(Cause::Payload)?;
         if head.is_spawned {
-            self.lessons.highest_actor = self.lessons.highest_actor.max(head.actor);
+            self.lessons.keep_spawned(head.actor);
         }
         let exported = self.known.names.get(head.named);
         let name = head.name.as_deref().or(exported.map(|object| &*object.name));
@@ -69,7 +69,7 @@ impl BunchReader<'_, '_> {
 
     /// Reads a usual opening with the codec, which is quicker.
     fn stock_head(&self, bits: Range<usize>) -> Option<Head> {
-        if !self.tables.has_stock_references || self.is_explaining() || self.wants_details() {
+        if !self.tables.has_stock_frames || self.is_explaining() || self.wants_details() {
             return None;
         }
         let mut reader = self.codec(bits.clone());

@@ -232,7 +232,6 @@ impl<'a> BunchReader<'a, '_> {
             self.content.first_unknown = Some(Unknown {
                 handle: entry.handle,
                 rest: entry.rest.start - origin..entry.rest.end - origin,
-                shows_private: self.known.options.show_private,
             });
         }
     }

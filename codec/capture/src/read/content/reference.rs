@@ -36,7 +36,7 @@ pub fn take_exports(
     let Scratch { tape, spellings, .. } = scratch;
     let mut exports =
         Exports { names, spellings, wants_paths: options.all && !options.is_summary_only };
-    let stock = tables.has_stock_references.then(|| exports.read_stock(payload, framing.version));
+    let stock = tables.has_stock_frames.then(|| exports.read_stock(payload, framing.version));
     let read = stock.flatten().or_else(|| exports.read(program(), payload, tape));
     let bits = read.ok_or(Cause::Exports)?;
     // A fragment with exports adds nothing to its bunch.

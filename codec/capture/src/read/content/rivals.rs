@@ -11,15 +11,16 @@ use super::entry::{Entry, Next};
 use super::heads::FieldHead;
 use super::matching::Basis;
 use super::object::Object;
+use super::probe::LIKELY_HANDLES;
 use super::reader::BunchReader;
 use crate::catalog::Class;
-use crate::summary::{CLASS_RIVAL, Rivals, TypeTrial};
+use crate::summary::{Beyond, CLASS_RIVAL, Rivals, TypeTrial};
 use crate::{Property, limits};
 
 /// Random bits seldom pass for a handle that is this little above the last, and real ones mostly are.
 const NEAR_HANDLES: u32 = 3;
-/// Real ones are seldom further than this.
-const LIKELY_HANDLES: u32 = 32;
+/// How many unknown values may lie between a given one and the block's end, for that to bear it out.
+const UNKNOWN_VALUES: u32 = 3;
 
 /// Fewer bits than this may be the rest of a number.
 const WIDEST_NUMBER: usize = 64;
@@ -44,11 +45,10 @@ impl<'a> BunchReader<'a, '_> {
         let slot = class.and_then(|class| Some((class, self.slot(class, entry)?)));
         let classes_own = slot.and_then(|(class, slot)| self.tables.property(class, slot));
         let classes_own = classes_own.filter(|program| !self.has_unknown_tags(program));
-        let plain = self.tables.plain_types().iter().zip((0..).map(|place| 1 << place));
-        let plain = plain.filter_map(|(program, rival)| Some((program.as_ref()?, rival)));
-        let rivals = plain.chain(classes_own.map(|program| (program, CLASS_RIVAL)));
+        let rivals = self.plain_rivals().chain(classes_own.map(|program| (program, CLASS_RIVAL)));
         let mut trial = TypeTrial { is_reached: true, behind, ..TypeTrial::default() };
         let mut own_points = None;
+        let mut is_own_stuck = None;
         for (program, rival) in rivals.filter(|(_, rival)| behind & rival == 0) {
             let Some(rival_end) = self.clean_end(program, entry, tape) else {
                 trial.behind |= rival;
@@ -59,12 +59,14 @@ impl<'a> BunchReader<'a, '_> {
             }
             let own = *own_points.get_or_insert_with(|| self.points(class, entry, end, tape));
             let points = self.points(class, entry, rival_end, tape);
+            let mut is_stuck =
+                || *is_own_stuck.get_or_insert_with(|| !self.leads_to_end(class, entry, end, tape));
             let (is_ahead, is_behind) = match rival {
                 CLASS_RIVAL if self.is_borne_out(object, entry) => {
                     (points >= own.min(STRONG), points == 0)
                 }
-                CLASS_RIVAL => (points >= own + STRONG, points < own),
-                _ => (own < STRONG && points >= own + STRONG, points < own),
+                CLASS_RIVAL => (points >= own + STRONG && is_stuck(), points < own),
+                _ => (is_far_ahead(points, own) && is_stuck(), points < own),
             };
             if is_ahead {
                 trial.ahead |= rival;
@@ -74,6 +76,11 @@ impl<'a> BunchReader<'a, '_> {
             }
         }
         trial
+    }
+
+    fn plain_rivals(&self) -> impl Iterator<Item = (&'a Program, Rivals)> {
+        let plain = self.tables.plain_types().iter().zip((0..).map(|place| 1 << place));
+        plain.filter_map(|(program, rival)| Some((program.as_ref()?, rival)))
     }
 
     /// Whether more than its name says that the object has the class's type at this handle.
@@ -96,8 +103,12 @@ impl<'a> BunchReader<'a, '_> {
                 if self.is_plain(&next, tape) { 2 * points } else { points }
             }
             Some(Next::End(fields)) if fields.is_empty() => EXACT,
-            Some(Next::End(fields)) if self.are_likely_fields(fields.clone(), tape) => {
-                if fields.len() > WIDEST_NUMBER { STRONG } else { WEAK }
+            Some(Next::End(fields)) if self.are_fields(fields.clone(), has_payload, tape) => {
+                if fields.len() > WIDEST_NUMBER {
+                    STRONG
+                } else {
+                    WEAK
+                }
             }
             _ => 0,
         };
@@ -115,73 +126,92 @@ impl<'a> BunchReader<'a, '_> {
         })
     }
 
-    /// Where a value can end, if it has one of the plain types.
-    fn plain_ends(&self, entry: &Entry, tape: &mut Tape) -> Vec<usize> {
-        let programs = self.tables.plain_types().iter().flatten();
-        programs.filter_map(|program| self.clean_end(program, entry, tape)).collect()
-    }
-
-    /// Whether a plain type at an unknown handle leads to the given type's, and no plain type then
-    /// fits better than that.
-    pub(super) fn fits_beyond(&self, unknown: &Entry, given: &Property, tape: &mut Tape) -> bool {
-        let layout = given.layout.at(self.known.framing.version.0);
-        self.plain_ends(unknown, tape).into_iter().any(|end| {
-            let next = self.next(end..unknown.rest.end, unknown.handle);
-            let Some(Next::Property(entry)) = next else { return false };
-            let value = layout.read(self.payload.from(entry.rest.clone())).ok();
-            let Some(value) = value.filter(|_| entry.handle == given.handle) else { return false };
-            let own = self.points(None, &entry, entry.rest.start + value.bits, tape);
-            let mut rival_ends = self.plain_ends(&entry, tape).into_iter();
-            own > 0 && rival_ends.all(|end| self.points(None, &entry, end, tape) <= own)
-        })
-    }
-
-    /// Any run of zeros passes for fields with no payload, so those do not count.
-    fn are_likely_fields(&self, bits: Range<usize>, tape: &mut Tape) -> bool {
-        let mut heads = Vec::new();
-        let mut fits = |count| {
-            let is_likely = |head: &FieldHead| head.index < count && !head.payload.is_empty();
-            self.find_fields(count, bits.clone(), &mut heads, tape).is_some()
-                && heads.iter().all(is_likely)
-        };
-        (1..=limits::GUESSED_FIELDS).any(&mut fits)
-    }
-
-    /// Where the value ends by another type, if that fits with nothing odd.
-    pub(super) fn clean_end(
-        &self,
-        program: &Program,
-        entry: &Entry,
-        tape: &mut Tape,
-    ) -> Option<usize> {
-        let end = self.end_if_canonical(program, entry, tape)?;
-        self.can_follow(entry, end, limits::HANDLE).then_some(end)
-    }
-
-    /// The same by the class's type.
-    pub(super) fn end_of(&self, class: &'a Class, entry: &Entry, tape: &mut Tape) -> Option<usize> {
-        let program = self.tables.property(class, self.slot(class, entry)?)?;
-        self.clean_end(program, entry, tape).filter(|_| !self.has_unknown_tags(program))
-    }
-
-    /// How many more values the class reads after one that stops at `end`, with the last one's
-    /// handle and end.
-    pub(super) fn read_on(
+    /// Whether the block can end exactly after a value that stops at `end`, by way of a few plain
+    /// values and of fields. No rival can do better than that.
+    fn leads_to_end(
         &self,
         class: Option<&'a Class>,
         entry: &Entry,
-        mut end: usize,
+        end: usize,
         tape: &mut Tape,
-    ) -> (u32, u32, usize) {
-        let mut count = 0;
-        let mut previous = entry.handle;
-        while let Some(Next::Property(next)) = self.next(end..entry.rest.end, previous)
-            && let Some(next_end) = class.and_then(|class| self.end_of(class, &next, tape))
-        {
-            count += 1;
-            previous = next.handle;
-            end = next_end;
-        }
-        (count, previous, end)
+    ) -> bool {
+        let (_, previous, end) = self.read_on(class, entry, end, tape);
+        self.can_end(end..entry.rest.end, previous, 0, tape)
     }
+
+    /// The same for the bits after the handle `previous`, once some plain values have been passed.
+    fn can_end(&self, bits: Range<usize>, previous: u32, passed: u32, tape: &mut Tape) -> bool {
+        match self.next(bits.clone(), previous) {
+            Some(Next::End(fields)) => self.are_fields(fields, is_not_blank, tape),
+            Some(Next::Property(next)) => {
+                // With several far handles, almost any bits would do.
+                let is_likely = passed == 0 || next.handle - previous <= LIKELY_HANDLES;
+                let mut ends = self.plain_ends(&next, tape).into_iter();
+                is_likely
+                    && passed < UNKNOWN_VALUES
+                    && ends.any(|end| self.can_end(end..bits.end, next.handle, passed + 1, tape))
+            }
+            None => false,
+        }
+    }
+
+    /// How a given type fares behind a handle of unknown type, with each plain type tried there.
+    pub(super) fn look_beyond(&self, unknown: &Entry, given: &Property, tape: &mut Tape) -> Beyond {
+        let layout = given.layout.at(self.known.framing.version.0);
+        let mut beyond = Beyond::at(unknown.handle);
+        for (program, plain) in self.plain_rivals() {
+            let Some(end) = self.clean_end(program, unknown, tape) else {
+                beyond.ruled_out |= plain;
+                continue;
+            };
+            let next = self.next(end..unknown.rest.end, unknown.handle);
+            let Some(Next::Property(entry)) = next else { continue };
+            if entry.handle != given.handle {
+                continue;
+            }
+            let value = layout.read(self.payload.from(entry.rest.clone())).ok();
+            let own_end = value.map(|value| entry.rest.start + value.bits);
+            let own = own_end.map_or(0, |end| self.points(None, &entry, end, tape));
+            let rival_ends = self.plain_ends(&entry, tape).into_iter();
+            let best =
+                rival_ends.map(|end| self.points(None, &entry, end, tape)).max().unwrap_or(0);
+            if own > 0 && own >= best {
+                beyond.fits_after |= plain;
+            } else if is_far_ahead(best, own)
+                && !own_end.is_some_and(|end| self.leads_to_end(None, &entry, end, tape))
+            {
+                beyond.outdone_after |= plain;
+            }
+        }
+        beyond
+    }
+
+    /// Whether the bits are fields that all pass a test, under some number of fields.
+    fn are_fields(
+        &self,
+        bits: Range<usize>,
+        is_likely: fn(&FieldHead) -> bool,
+        tape: &mut Tape,
+    ) -> bool {
+        let mut heads = Vec::new();
+        (1..=limits::GUESSED_FIELDS).any(|count| {
+            self.find_fields(count, bits.clone(), &mut heads, tape).is_some()
+                && heads.iter().all(|head| head.index < count && is_likely(head))
+        })
+    }
+}
+
+/// Whether a plain rival's points count against the given type's own.
+fn is_far_ahead(rival: u32, own: u32) -> bool {
+    own < STRONG && rival >= own + STRONG
+}
+
+/// Bits that are mostly zeros pass for fields with no payload, so those earn no points.
+fn has_payload(head: &FieldHead) -> bool {
+    !head.payload.is_empty()
+}
+
+/// A call may have no parameters. But the first field is a property, so zeros alone are no call.
+fn is_not_blank(head: &FieldHead) -> bool {
+    head.index > 0 || has_payload(head)
 }

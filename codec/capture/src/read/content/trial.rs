@@ -1,6 +1,6 @@
 //! Finding by trial which of the engine's classes an undescribed one derives from.
 
-use posewire_spec::run::{Program, Tape};
+use posewire_spec::run::Tape;
 
 use super::entry::{Entry, Next};
 use super::matching::handle_bit;
@@ -13,16 +13,6 @@ use crate::limits;
 const LIKELY_OWN_HANDLES: u32 = 100;
 
 impl<'a> BunchReader<'a, '_> {
-    /// Whether the guessed class's type for a handle may show a part of an account id.
-    pub(super) fn may_leak(&self, guess: &'a Class, entry: &Entry, tape: &mut Tape) -> bool {
-        let program = self.slot(guess, entry).and_then(|slot| self.tables.property(guess, slot));
-        program.is_some_and(|program| {
-            let stream = self.payload.from(entry.rest.clone());
-            let end = program.measure(stream, tape).unwrap_or(entry.rest.end);
-            self.may_show_account(program, entry, end, tape)
-        })
-    }
-
     /// Reads the rest of a list with each class that the object may derive from. Those that do not
     /// fit are dropped for good.
     pub(super) fn try_candidates(&mut self, object: &mut Object, entry: &Entry, tape: &mut Tape) {
@@ -45,23 +35,10 @@ impl<'a> BunchReader<'a, '_> {
         }
     }
 
-    /// Where a value ends, if it is as a writer would put it.
-    pub(super) fn end_if_canonical(
-        &self,
-        program: &Program,
-        entry: &Entry,
-        tape: &mut Tape,
-    ) -> Option<usize> {
-        let (reading, noncanonical) =
-            program.read_watching_form(self.payload.from(entry.rest.clone()), tape);
-        (reading.fault().or(noncanonical).is_none() && reading.handles_rise())
-            .then(|| reading.end())
-    }
-
     /// Adds a bit for each handle that the class reads, or gives `None` if the bits contradict it.
     fn handles_read(
         &self,
-        class: &Class,
+        class: &'a Class,
         mut handles: u128,
         mut entry: Entry,
         tape: &mut Tape,
@@ -77,7 +54,7 @@ impl<'a> BunchReader<'a, '_> {
                 return None;
             }
             let bit = handle_bit(entry.handle);
-            if handles & bit == 0 && self.may_show_account(program, &entry, end, tape) {
+            if handles & bit == 0 && self.may_leak(class, &entry, tape) {
                 break;
             }
             handles |= bit;

@@ -65,7 +65,6 @@ pub struct Unknown {
     pub handle: u32,
     /// From its value to the end of the block, in the bunch's payload.
     pub rest: Range<usize>,
-    pub shows_private: bool,
 }
 
 pub struct Finding {

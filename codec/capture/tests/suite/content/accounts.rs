@@ -1,8 +1,10 @@
 //! An account id in a class that nothing describes.
 
+use posewire_capture::Options;
+
 use super::{DOOR, class, opened};
 use crate::support::bits::*;
-use crate::support::{Decoded, all};
+use crate::support::{Decoded, all, described};
 
 /// Its third byte passes for handle 59, so the bits before that pass for a `Score`.
 const ID: [u8; 9] = [0x07, 0x65, 0x76, 0x11, 0x98, 0x12, 0x34, 0x56, 0x78];
@@ -71,4 +73,53 @@ fn an_id_is_not_shown_as_the_unknown_bits_of_a_guessed_call() {
     };
     assert!(told(vec![true; 89]).starts_with("call ServerUpdateLevelVisibility"));
     assert_eq!(told([flag(true), account(&ID)].concat()), format!("field {index} of 89?"));
+}
+
+fn sample(options: Options, values: &[(u64, Run)]) -> Vec<u8> {
+    let mut talk = opened("BP_Seat_C");
+    talk.set(DOOR, values);
+    talk.capture.read(options).summary.classes.remove(0).first_unknown.unwrap().sample
+}
+
+#[test]
+fn an_id_is_found_between_any_handles() {
+    let (id, byte) = (account(&ID), uint(255, 8));
+    assert_eq!(sample(all(), &[(30, byte.clone()), (70, id.clone())]), [255, 2 * 70]);
+    assert_eq!(sample(all(), &[(120, id.clone()), (130, byte.clone())]), [0; 0]);
+    assert_eq!(sample(all(), &[(129, byte.clone()), (130, id.clone())]), [255, 5, 2]);
+    assert_eq!(sample(all(), &[(60, vec![true; 240]), (61, account(&[255; 255]))]).len(), 31);
+    assert_eq!(read("PlayerStateSeat", &[(16, id), (130, byte)]).updates(), "unread 120 at 16");
+}
+
+#[test]
+fn an_id_is_found_in_the_form_that_replaces_the_engines() {
+    let values = [(60, vec![true; 96])];
+    assert_eq!(sample(all(), &values).len(), 13);
+    assert_eq!(sample(described("replace NetId = u32[3] as private"), &values), [0; 0]);
+}
+
+#[test]
+fn nothing_is_held_back_if_what_is_private_is_asked_for() {
+    let mut options = all();
+    options.show_private = true;
+    let mut talk = opened("PlayerStateSeat");
+    talk.set(DOOR, &[(16, account(&ID))]);
+    assert!(talk.capture.read(options).updates().starts_with("Score="));
+}
+
+#[test]
+fn ordinary_values_are_seldom_taken_for_an_id() {
+    let names = ["Player", "DESKTOP-4F2A9C1-77AB", "Alfa", "xXSniperXx", "Bot 12"];
+    let is_refused = |&player: &u64| {
+        let values = [
+            (16, float((player % 31) as f32 * 5.0)),
+            (17, uint(256 + player, 32)),
+            (18, uint(3 + player % 37, 8)),
+            (24, uint(player * 15, 32)),
+            (26, string(names[player as usize % names.len()])),
+        ];
+        !read("HeroPlayerState", &values).updates().contains("PlayerNamePrivate")
+    };
+    let refused: Vec<u64> = (0..200).filter(is_refused).collect();
+    assert!(refused.len() <= 7, "{refused:?}");
 }

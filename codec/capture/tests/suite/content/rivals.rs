@@ -20,7 +20,7 @@ fn assert_refused(decoded: &Decoded, note: &str) {
 
 #[test]
 fn a_far_handle_is_no_match_for_a_near_one() {
-    let values = [(20, uint(0xc801, 16)), (21, vec![true; 50])];
+    let values = [(20, uint(0xc801, 16)), (21, vec![true; 70])];
     assert_refused(
         &read("Door", &[(20, "u8")], &[&values]),
         "Door:20 is unlikely to be u8, since u16",
@@ -37,7 +37,7 @@ fn zeros_that_pass_for_fields_are_no_match_for_the_blocks_end() {
 
 #[test]
 fn a_rival_that_reads_any_block_worse_is_out() {
-    let by_chance = [(20, uint(1, 8)), (100, [uint(2 * 21, 8), vec![true; 50]].concat())];
+    let by_chance = [(20, uint(1, 8)), (100, [uint(2 * 21, 8), vec![true; 70]].concat())];
     read("Door", &[(20, "u8")], &[&by_chance]).notes("unlikely to be u8");
     read("Door", &[(20, "u8")], &[&by_chance, &[(20, uint(1, 8))]]).is_exact();
 }
@@ -61,7 +61,7 @@ fn the_engines_own_width_counts_once_its_class_is_borne_out() {
 }
 
 #[test]
-fn a_type_behind_an_unknown_handle_passes_only_if_it_fits_there() {
+fn a_type_behind_an_unknown_handle_fails_if_another_fits_better_there() {
     let values = [(20, uint(255, 8)), (21, uint(0xffff, 16))];
     let stop = "Door:21 was never tried: reading stops at handle 20";
     read("Door", &[(21, "u16")], &[&values]).notes(stop).is_exact();
@@ -75,4 +75,31 @@ fn a_parent_that_only_a_name_suggests_is_not_held_against_a_right_type() {
     // A pawn's next handle would take one byte, and the zeros after it would end the list.
     let values = [(16, uint(0xffff, 16)), (17, uint(0xffff_0001, 32))];
     read("PawnSpawner", &[(16, "u16")], &[&values]).is_exact();
+}
+
+#[test]
+fn a_type_for_a_handle_that_is_not_seen_beyond_an_unknown_one_passes() {
+    let stop = "Door:21 was never tried: reading stops at handle 20, so give";
+    let read = |updates: &[&[(u64, Run)]]| read("Door", &[(21, "i32")], updates);
+    read(&[&[(20, uint(255, 8))]]).notes(stop).is_exact();
+    read(&[&[(20, vec![true; 192]), (21, uint(100, 32))]]).notes(stop).is_exact();
+    // Its high byte passes for handle 21 once, but another block shows that it is no `u8`.
+    let update = |high: u64| [(20, uint(high << 8, 16)), (22, uint(255, 8))];
+    read(&[&update(2 * 21), &update(2 * 3)]).notes(stop).is_exact();
+}
+
+#[test]
+fn a_rival_that_ends_the_block_only_ties_with_a_type_that_leads_there() {
+    let far = (50, uint(200, 8));
+    let before_one = read("Door", &[(16, "u16")], &[&[(16, uint(448, 16)), far.clone()]]);
+    assert_eq!(before_one.is_exact().updates(), "@16=448?");
+    read("Door", &[(16, "u8")], &[&[(16, uint(7, 8)), far, (70, uint(9, 32))]]).is_exact();
+    // A pawn has sixteen bits at this handle, as has the flag with the call.
+    for class in ["Door", "PawnSpawner"] {
+        let mut talk = opened(class);
+        let body = [properties(&[(16, flag(true))]), field(20, 100, Run::new())].concat();
+        talk.say("@3", actor_block(true, body));
+        let decoded = talk.capture.read(declaring(known(), &[(class, 16, "flag")]));
+        assert_eq!(decoded.is_exact().updates(), "@16=true?");
+    }
 }

@@ -74,6 +74,24 @@ fn a_call_refers_only_to_what_can_exist() {
 }
 
 #[test]
+fn a_call_may_refer_to_a_subobject_far_ahead_of_every_actor() {
+    let mut talk = Talk::greeted();
+    talk.open(DOOR, "Chest", Run::new());
+    let item = subobject_block(5000, Some(41), properties(&[]));
+    talk.say("exports @3", [exports(&[export(41, "Item", None)]), item].concat());
+    send_field(&mut talk, "Show", [flag(true), packed(5000)].concat()).is_exact();
+}
+
+#[test]
+fn ids_are_checked_though_what_frames_a_call_is_replaced() {
+    let mut talk = Talk::greeted();
+    talk.open(DOOR, "Chest", Run::new());
+    send_field(&mut talk, "Show", [flag(true), packed(33)].concat());
+    let changed = format!("{CHEST} replace spawns_doubles = 1");
+    talk.capture.read(described(&changed)).notes("no object can have the id 33");
+}
+
+#[test]
 fn a_late_start_or_a_gap_excuses_any_id() {
     assert_eq!(show(Talk::new(), 33).faults(), "");
     let mut with_a_gap = Talk::greeted();

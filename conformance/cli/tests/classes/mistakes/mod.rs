@@ -50,7 +50,10 @@ fn decoder(schema: Option<Arc<Schema>>, change: impl FnOnce(&mut Options)) -> De
 }
 
 fn truth() -> Vec<Record> {
-    let mut decoder = decoder(Some(schema(&LYRA)), |options| options.all = true);
+    records(decoder(Some(schema(&LYRA)), |options| options.all = true))
+}
+
+fn records(mut decoder: Decoder) -> Vec<Record> {
     CaptureReader::new(&CAPTURE[..]).unwrap().for_each(|it| decoder.push(it.unwrap()));
     decoder.finish();
     decoder.records().collect()

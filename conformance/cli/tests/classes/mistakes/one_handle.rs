@@ -6,7 +6,9 @@ use std::sync::Arc;
 use posewire_capture::{Event, Property};
 use posewire_spec::Schema;
 
-use super::{LYRA, TRUTH, VERSION, is_exact, is_sampled, schema, wants_every_mistake};
+use super::{
+    LYRA, TRUTH, VERSION, decoder, is_exact, is_sampled, records, schema, wants_every_mistake,
+};
 
 /// A handle that the capture holds.
 struct Held {
@@ -52,19 +54,25 @@ impl Held {
     }
 }
 
-/// The wrong types that pass `--strict`, among a sample of those with these widths.
-fn passing(schema: Option<&Arc<Schema>>, widths: &[usize], step: usize) -> Vec<String> {
+/// The wrong types that pass `--strict`, among a sample of those with these widths. Each comes with
+/// whether it gives a value that is not marked as a guess.
+fn passing(schema: Option<&Arc<Schema>>, widths: &[usize], step: usize) -> Vec<(String, bool)> {
     let held = held();
     let all = held.iter().flat_map(|held| widths.iter().map(move |&width| (held, width)));
     let wrong = all.filter(|(held, width)| !held.is_always(*width)).enumerate();
     let sample = wrong.filter(|(number, _)| is_sampled(*number, step)).map(|(_, it)| it);
-    let passes = |(held, width): &(&Held, usize)| {
-        is_exact(schema.cloned(), held.given(&format!("u{width}")))
+    let passes = |(held, width): (&Held, usize)| {
+        let given = held.given(&format!("u{width}"));
+        let name = format!("{}:{}=u{width}", held.class, held.handle);
+        is_exact(schema.cloned(), given.clone())
+            .then(|| (name, is_believed(schema.cloned(), given)))
     };
-    sample
-        .filter(passes)
-        .map(|(held, width)| format!("{}:{}=u{width}", held.class, held.handle))
-        .collect()
+    sample.filter_map(passes).collect()
+}
+
+fn is_believed(schema: Option<Arc<Schema>>, given: Option<Property>) -> bool {
+    let records = records(decoder(schema, |options| options.properties.extend(given)));
+    records.iter().any(|it| matches!(it.event, Event::Property { .. }) && !it.guessed)
 }
 
 /// Those of the types that C++ has.
@@ -73,22 +81,33 @@ const USUAL_WIDTHS: [usize; 5] = [1, 8, 16, 32, 64];
 #[test]
 #[ignore = "outside data: set POSEWIRE_REAL"]
 fn real_traffic_shows_up_any_other_width_beside_a_description() {
-    assert_eq!(passing(Some(&schema(&LYRA)), &USUAL_WIDTHS, 11), [""; 0]);
+    assert_eq!(passing(Some(&schema(&LYRA)), &USUAL_WIDTHS, 11), []);
 }
 
 #[test]
 #[ignore = "outside data: set POSEWIRE_REAL"]
 fn real_traffic_shows_up_any_usual_width_with_no_description() {
-    assert_eq!(passing(None, &USUAL_WIDTHS, 3), [""; 0]);
+    // The bits cannot tell these from a right type that is followed by a value of unknown type.
+    let ties = [
+        "B_TeamDeathMatchScoring_C:3=u16",
+        "B_WeaponInstance_Pistol_C:2=u32",
+        "B_WeaponInstance_Rifle_C:2=u32",
+        "B_WeaponInstance_Shotgun_C:2=u32",
+        "LyraTeamPublicInfo:18=u32",
+    ];
+    for (given, is_believed) in passing(None, &USUAL_WIDTHS, 3) {
+        assert!(ties.contains(&&*given) && !is_believed, "{given}");
+    }
 }
 
 #[test]
 #[ignore = "outside data: set POSEWIRE_REAL"]
 fn real_traffic_shows_up_most_odd_widths_with_no_description() {
     let passed = passing(None, &Vec::from_iter(1..=64), 97);
-    println!("{} pass: {passed:?}", passed.len());
-    let most = if wants_every_mistake() { 70 } else { 2 };
-    assert!(passed.len() <= most, "{passed:?}");
+    let believed = passed.iter().filter(|(_, is_believed)| *is_believed).count();
+    println!("{} pass, and {believed} give a value that is no guess: {passed:?}", passed.len());
+    let (most, most_believed) = if wants_every_mistake() { (107, 1) } else { (2, 0) };
+    assert!(passed.len() <= most && believed <= most_believed, "{passed:?}");
 }
 
 #[test]
@@ -101,5 +120,16 @@ fn real_traffic_bears_out_each_right_type_with_no_description() {
             _ => continue,
         };
         assert!(is_exact(None, held.given(&ty)), "{}:{}={ty}", held.class, held.handle);
+    }
+}
+
+#[test]
+#[ignore = "outside data: set POSEWIRE_REAL"]
+fn real_traffic_says_nothing_against_a_handle_that_it_does_not_hold() {
+    for (class, handle, ty) in
+        [("LyraPlayerState", 30, "i32"), ("B_Hero_ShooterMannequin", 51, "i8")]
+    {
+        let layout = Schema::standard().layout(ty, VERSION.0).unwrap();
+        assert!(is_exact(None, Some(Property::new(class, handle, layout))), "{class}:{handle}");
     }
 }

@@ -1,5 +1,6 @@
 -- The protocol, its preferences, and the function that Wireshark calls.
 -- luacheck: read globals Proto Pref DissectorTable report_failure
+local Accounts = require("accounts")
 local Connection = require("connection")
 local Fields = require("fields")
 local Frame = require("frame")
@@ -90,6 +91,7 @@ end
 
 function protocol.init()
     connections, histories = {}, {}
+    Accounts.shows_private = protocol.prefs.show_private
     listen_on(port or protocol.prefs.port)
 end
 

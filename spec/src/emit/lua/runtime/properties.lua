@@ -110,7 +110,7 @@ local function guessed(walk, cursor, object, handle, previous)
         return false
     end
     local is_proved = Trial.has_proved(object.match, handle)
-    if not is_proved and Accounts.may_show(cursor.reader, property.type, handle, node.to) then
+    if not is_proved and Accounts.may_show(cursor.reader, object.match.class, handle, node.to) then
         return false
     end
     name_it(cursor, property, true)

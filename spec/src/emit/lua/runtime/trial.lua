@@ -30,7 +30,7 @@ local function after_reading(cursor, handle, candidate)
             return nil
         end
         if not after.handles[handle] then
-            if Accounts.may_show(cursor.reader, wire_type, handle, node.to) then
+            if Accounts.may_show(cursor.reader, class, handle, node.to) then
                 break
             end
             after.handles[handle], after.points, after.count = true, after.points + 1, after.count + 1
