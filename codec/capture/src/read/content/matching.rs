@@ -105,22 +105,23 @@ impl Match {
         self.class = tied.clone().find(is_root).map(|class| class.id);
     }
 
-    /// Whether the class was elected for the handles that it has read, and not just for its name.
+    /// Whether the class has more for it than its name alone, or than a few handles, which chance gives.
     pub fn has_read_enough(&self) -> bool {
-        self.handles_read().count_ones() >= ENOUGH
+        self.elected().is_some_and(|it| {
+            it.handles.count_ones() >= if it.head_start > 0 { ENOUGH } else { PROOF }
+        })
     }
 
     /// Whether the elected class has read this handle, and too much else for that to be chance.
     #[inline]
     pub fn has_proved(&self, handle: u32) -> bool {
-        let read = self.handles_read();
+        let read = self.elected().map_or(0, |it| it.handles);
         read & handle_bit(handle) != 0
             && (read.count_ones() >= PROOF || self.trials == limits::TRIALS)
     }
 
-    /// A bit for each handle that the elected class has read.
-    fn handles_read(&self) -> u128 {
-        self.candidates.iter().find(|it| Some(it.class) == self.class).map_or(0, |it| it.handles)
+    fn elected(&self) -> Option<&Candidate> {
+        self.candidates.iter().find(|it| Some(it.class) == self.class)
     }
 
     pub fn verdict(&self, tables: &Tables, name: &str) -> Verdict {

@@ -3,7 +3,7 @@
 use super::declared::declaring;
 use super::{DOOR, opened};
 use crate::support::bits::*;
-use crate::support::{Decoded, known};
+use crate::support::{Decoded, all, known};
 
 fn read(class: &str, given: &[(u32, &str)], updates: &[&[(u64, Run)]]) -> Decoded {
     let mut talk = opened(class);
@@ -102,4 +102,14 @@ fn a_rival_that_ends_the_block_only_ties_with_a_type_that_leads_there() {
         let decoded = talk.capture.read(declaring(known(), &[(class, 16, "flag")]));
         assert_eq!(decoded.is_exact().updates(), "@16=true?");
     }
+}
+
+#[test]
+fn a_parent_that_reads_a_few_handles_by_chance_is_not_held_against_one() {
+    let values =
+        [(16, uint(0xcd30, 16)), (19, uint(0x42562aa7, 32)), (21, uint(0x4046b03b3fe114a2, 64))];
+    let mut talk = opened("Door");
+    talk.set(DOOR, &values);
+    let given = declaring(all(), &[("Door", 16, "u16"), ("Door", 19, "f32")]);
+    talk.capture.read(given).notes("Door from Character").is_exact();
 }
