@@ -61,6 +61,15 @@ fn show(mut talk: Talk, id: u64) -> Decoded {
 }
 
 #[test]
+fn a_note_owns_up_to_parameters_only_if_a_call_had_some() {
+    let has_note =
+        |decoded: Decoded| decoded.summary.notes().concat().contains("parameters of calls");
+    assert!(has_note(show(Talk::greeted(), 30)));
+    let no_changes = [flag(true), uint(1, 32), uint(0, 32), uint(0, 32), uint(0, 32)].concat();
+    assert!(!has_note(send_field(&mut opened("Chest"), "Slots", no_changes)));
+}
+
+#[test]
 fn a_call_refers_only_to_what_can_exist() {
     for id in [0, 30, 31, 4216] {
         show(Talk::greeted(), id).is_exact();

@@ -22,6 +22,12 @@ fn compared(new: &str, old: &str) -> Option<Comparison> {
 }
 
 #[test]
+fn a_saved_profile_knows_which_ends_sent() {
+    let baseline = Baseline::parse(&saved(1.0, 2.0, &[("Door", 20, 0)])).unwrap();
+    assert_eq!(["server", "client"].map(|end| baseline.has_sender(end)), [true, false]);
+}
+
+#[test]
 fn rates_are_compared_from_what_grew_most_to_what_shrank_most() {
     let old = saved(1.0, 2.0, &[("gone", 20, 0), ("same", 150, 50), ("grown", 80, 0)]);
     let new =
