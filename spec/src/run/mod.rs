@@ -2,7 +2,8 @@
 //!
 //! A [`Program`] is made once from the lowered exact reader. It writes what it reads on a [`Tape`],
 //! which is looked at through [`Node`]s. It gives the interpreter's values and faults, except that
-//! every position counts from the start of the stream's bytes.
+//! every position counts from the start of the stream's bytes. [`Program::measure`] finds only where
+//! a value ends.
 //!
 //! ```
 //! use posewire_spec::run::{Program, Tape};

@@ -126,12 +126,18 @@ fn spelled(name: Arguments<'_>) -> String {
 
 /// The start of a string, up to its NUL.
 pub(super) fn text_of(string: FString<'_>) -> String {
-    // Single bytes are Latin-1, which is also the start of UTF-16.
-    let units: Vec<u16> = match string {
-        FString::Narrow(bytes) => bytes.iter().take(limits::NAME_CHARS).map(u16::from).collect(),
-        FString::Wide(units) => units.iter().take(2 * limits::NAME_CHARS).collect(),
-    };
-    short_name(&String::from_utf16_lossy(&units)).to_owned()
+    match string {
+        FString::Narrow(bytes) => latin1(bytes.iter()),
+        FString::Wide(units) => {
+            let units: Vec<u16> = units.iter().take(2 * limits::NAME_CHARS).collect();
+            short_name(&String::from_utf16_lossy(&units)).to_owned()
+        }
+    }
+}
+
+/// The same for a string of single bytes.
+pub(super) fn latin1(bytes: impl Iterator<Item = u8>) -> String {
+    bytes.take(limits::NAME_CHARS).take_while(|&byte| byte != 0).map(char::from).collect()
 }
 
 /// A name up to its NUL, and within the limit.

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use crate::generated::FString;
 use crate::limits;
-use crate::read::cursor::text_of;
+use crate::read::cursor::{latin1, text_of};
 
 #[derive(Default)]
 pub(super) struct Spellings {
@@ -27,7 +27,9 @@ impl Spellings {
             FString::Wide(_) => None,
         };
         match bytes {
-            Some(bytes) => shared(&mut self.exported, &*bytes, || latin1(bytes).into()),
+            Some(bytes) => {
+                shared(&mut self.exported, &*bytes, || latin1(bytes.iter().copied()).into())
+            }
             None => text_of(*string).into(),
         }
     }
@@ -55,11 +57,6 @@ where
         known.clear();
     }
     known.entry(key.into()).or_insert_with(spell).clone()
-}
-
-/// Up to its NUL.
-fn latin1(bytes: &[u8]) -> String {
-    bytes.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect()
 }
 
 /// An archetype is named for its class. An actor placed in a level has a number after that name.
