@@ -123,3 +123,13 @@ fn a_login_is_shown_only_if_it_is_asked_for() {
         assert!(text.contains("Login") && text.contains("hunter22") == show_private, "{text}");
     }
 }
+
+#[test]
+fn a_bunch_with_no_payload_has_no_field_for_one() {
+    let has_field = |payload| {
+        let mut talk = Talk::new();
+        talk.say("first @3", payload);
+        explained(&talk.capture, known(), 1..=1)[0].fields.iter().any(|it| it.name == "payload")
+    };
+    assert_eq!([uint(7, 8), Run::new()].map(has_field), [true, false]);
+}

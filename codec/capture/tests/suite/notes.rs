@@ -164,3 +164,11 @@ fn the_checksums_verdict_outweighs_the_others_over_all_connections() {
         .read(described(GAME));
     decoded.notes("Door differs").does_not_note("does not fit its description");
 }
+
+#[test]
+fn skipped_bits_are_noted_only_if_there_are_some() {
+    let mut talk = opened("Door");
+    talk.read().does_not_note("skipped");
+    talk.set(DOOR, &[(200, uint(255, 8))]);
+    talk.read().notes("skipped 16 bits");
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use posewire::{Movement, PackedVector, Player};
+use posewire::{Movement, NetVersion, PackedVector, Player};
 use posewire_capture::Record;
 use posewire_capture::render::{Entry, Format, Renderer, Subject};
 
@@ -170,4 +170,20 @@ fn names_from_the_wire_stay_text() {
 fn with_no_records_only_csv_has_its_header() {
     assert_eq!(in_each_format(&[], false).trim_start().lines().count(), 1);
     assert!(rendered(&[], Format::Csv, true).ends_with(",value,reason,server,session\n"));
+}
+
+#[test]
+fn a_movement_keeps_its_wire_value_if_its_engine_would_round_it() {
+    let has_wire_value = |version, integer: i64| {
+        let mut talk = Talk::new();
+        talk.set(DOOR, &[(12, movement([integer; 3]))]);
+        let mut records = talk.read().records;
+        records[0].version = version;
+        rendered(&records, Format::Json, false).contains(r#""wire":"#)
+    };
+    // UE 4 scales in `f32`, which has 24 bits, and UE 5 in `f64`.
+    let past_singles = (1 << 28) + 1;
+    assert!(has_wire_value(NetVersion::UE4_27, past_singles));
+    assert!(!has_wire_value(VERSION, past_singles));
+    assert!(has_wire_value(VERSION, (1 << 60) + 1));
 }

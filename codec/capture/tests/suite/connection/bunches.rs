@@ -4,8 +4,9 @@ use posewire::NetVersion;
 use posewire_capture::{Bunch, Framing, reassemble};
 use serde_json::json;
 
+use crate::content::{GAME, call, opened};
 use crate::support::bits::*;
-use crate::support::{Talk, VERSION, all, known};
+use crate::support::{Talk, VERSION, all, described, known};
 
 #[test]
 fn the_vectors_datagrams_deliver_their_bunches() {
@@ -210,4 +211,52 @@ fn a_channel_is_what_its_name_says_until_it_closes() {
     let actors: Vec<_> = decoded.records.iter().map(|record| record.actor).collect();
     assert_eq!(actors, [Some(60), Some(60), Some(60), None]);
     assert_eq!(decoded.connection().other_channel_bits, voice.concat().len() as u64);
+}
+
+#[test]
+fn an_opening_that_waited_says_nothing_of_a_gap_that_came_after_it() {
+    let mut talk = Talk::with_replicator();
+    talk.say("open @2 #3", opening(22, 21, None));
+    talk.server += 1;
+    talk.say("@2 #2", Run::new());
+    talk.sync(&[1]);
+    assert_eq!(talk.read().updates(), "Gap(1), sync 1?");
+}
+
+#[test]
+fn a_gap_in_the_servers_packets_leaves_no_doubt_of_the_clients_calls() {
+    let push = |words| [bunch(words, actor_block(false, call("Push", flag(false))))];
+    let mut talk = opened("Door");
+    talk.answer(u32::MAX, &push("@3 #1"));
+    talk.server += 1;
+    talk.send(&[]);
+    talk.answer(u32::MAX, &push("@3"));
+    assert_eq!(talk.capture.read(described(GAME)).updates(), "call Push{}, Gap(1), call Push{}");
+}
+
+#[test]
+fn a_joined_bunch_has_the_channel_name_of_its_first_fragment() {
+    let mut talk = Talk::new();
+    let fragments = [bunch("open first @5 =Voice", uint(30, 8)), bunch("last @5", uint(0, 8))];
+    talk.send(&fragments);
+    let decoded = talk.read();
+    assert_eq!(decoded.story(), "");
+    assert_eq!(decoded.connection().other_channel_bits, fragments.concat().len() as u64);
+}
+
+#[test]
+fn a_hello_on_a_voice_channel_is_neither_a_message_nor_a_start() {
+    for (words, story) in [("open @0 #1 =255", "control Hello"), ("open @5 #1 =Voice", "")] {
+        let mut talk = Talk::new();
+        talk.answer(0, &[bunch(words, hello(0))]);
+        let decoded = talk.capture.read(all());
+        assert_eq!((&*decoded.story(), decoded.connection().saw_start), (story, !story.is_empty()));
+    }
+}
+
+#[test]
+fn the_datagrams_to_reassemble_are_the_servers() {
+    let packet = timed_packet(1, &[bunch("@2", uint(7, 8))]);
+    let bunches = reassemble(&Framing::new(VERSION), [&packet[..]]);
+    assert_eq!(Vec::from_iter(bunches.iter().map(Bunch::channel)), [2]);
 }

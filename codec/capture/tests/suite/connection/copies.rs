@@ -77,3 +77,31 @@ fn a_first_handshake_is_the_same_for_every_server() {
     let decoded = both.merged(&other.between(INNER_SERVER, CLIENT)).read(Options::default());
     assert_eq!(decoded.gives(6).does_not_note("address translation").summary.connections.len(), 2);
 }
+
+#[test]
+fn likeness_is_noted_if_a_quarter_of_the_packets_are_the_same() {
+    for (packets, is_noted) in [(32, true), (33, false)] {
+        let whole = played(13).picked(0..packets);
+        let twin = delayed(whole.picked(0..8), |_| true, 100).between(SERVER, OTHER_CLIENT);
+        // The repeats are counted against the connection that has them later.
+        let decoded = twin.merged(&delayed(whole, |_| true, 200)).read(Options::default());
+        assert_eq!(decoded.has_note("picks one"), is_noted, "{packets}");
+    }
+}
+
+#[test]
+fn one_connections_translation_is_not_forgotten_for_anothers() {
+    let doubled = |capture: Capture, client| {
+        capture.between(SERVER, client).merged(&capture.between(INNER_SERVER, client))
+    };
+    let other = Match::starting_at(Framing::new(VERSION), 50, 60).with_messages(1, 2).capture;
+    let mut capture = doubled(played(1), CLIENT).merged(&doubled(other, OTHER_CLIENT));
+    // One more message each, which the capture has only under the copy's addresses.
+    let next = [(4000, 9000, CLIENT), (50, 60, OTHER_CLIENT)];
+    for (server_sequence, client_sequence, client) in next {
+        let longer = Match::starting_at(Framing::new(VERSION), server_sequence, client_sequence);
+        let message = longer.with_messages(2, 2).capture.picked([9]);
+        capture = capture.merged(&message.between(INNER_SERVER, client));
+    }
+    assert_eq!(capture.read(Options::default()).gives(4).summary.connections.len(), 2);
+}

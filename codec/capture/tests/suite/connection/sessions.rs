@@ -112,6 +112,13 @@ fn a_list_needs_no_directions() {
 }
 
 #[test]
+fn the_servers_marked_lines_show_which_unmarked_ones_are_the_clients() {
+    let capture = Match::new(Framing::new(VERSION)).with_messages(4, 2).capture.picked(5..15);
+    let decoded = capture.listed(|is| is.then_some(true)).read(Options::default());
+    assert_eq!(decoded.is_exact().gives(4).connection().from_client.packets, 5);
+}
+
+#[test]
 fn after_a_handshake_a_hello_starts_a_session_whatever_it_acknowledges() {
     let count = |history, bunches: &[Run]| {
         let mut talk = Talk::greeted();
@@ -158,4 +165,38 @@ fn a_packet_overtakes_only_those_of_its_own_end_and_session() {
         decoded.connection().from_client.reordered + decoded.connection().from_server.reordered,
         0
     );
+}
+
+#[test]
+fn a_copy_of_a_stray_packet_is_a_duplicate_and_no_second_fault() {
+    let decoded = numbered(&[(100, 0), (101, 0), (5000, 0)]).picked([0, 1, 2, 2]).read(known());
+    assert_eq!(
+        (&*decoded.faults(), decoded.connection().from_server.duplicates),
+        ("sequence 1", 1)
+    );
+}
+
+#[test]
+fn sessions_that_take_turns_share_their_totals() {
+    let numbers = [(100, 0), (101, 0), (5000, 0), (5001, 0), (102, 0), (5002, 0)];
+    let decoded = numbered(&numbers).read(known());
+    let connection = decoded.connection();
+    assert_eq!((connection.from_server.packets, connection.messages), (6, 6));
+    assert_eq!(decoded.summary.classes[0].records, 6);
+}
+
+#[test]
+fn a_packet_whose_gap_was_given_up_does_not_jump_the_queue() {
+    let other_session = [(5000, 0), (5001, 0)];
+    for between in [&[][..], &other_session] {
+        let numbers = [&[(100, 0), (102, 0)], between, &[(103, 0), (101, 0)]].concat();
+        let mut capture = numbered(&numbers);
+        // The last two come after the others have been read. Any datagram lets time pass.
+        let late = capture.datagrams.split_off(numbers.len() - 2);
+        capture.wait(600);
+        capture.add(false, Vec::new());
+        late.into_iter().for_each(|datagram| capture.add(true, datagram.payload));
+        let decoded = capture.read(known());
+        assert!(decoded.gives(numbers.len()).values().is_sorted_by_key(|record| record.packet));
+    }
 }

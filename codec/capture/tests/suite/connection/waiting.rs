@@ -3,7 +3,7 @@
 use posewire::NetVersion;
 use posewire_capture::{Framing, Options};
 
-use crate::support::{Capture, Match, Talk, address, known};
+use crate::support::{Capture, Match, SERVER, Talk, address, known};
 
 /// Another program's datagram, by which time passes.
 fn pass(capture: &mut Capture, milliseconds: u64, bytes: usize) {
@@ -131,4 +131,13 @@ fn packets_wait_three_more_seconds_for_a_vector_that_tells_4_27_from_5_0() {
     let quiet = || Match::new(Framing::new(NetVersion::UE5_0));
     assert_eq!([4, 5].map(|seconds| so_far(quiet().capture, seconds)), [0, 2]);
     assert_eq!(so_far(quiet().with_walk(4).capture, 1), 6);
+}
+
+#[test]
+fn connections_that_are_put_off_at_the_same_time_are_all_read() {
+    let one = unacknowledged().capture;
+    let mut both = one.merged(&one.between(SERVER, address(3, 50_001)));
+    idle(&mut both, 1);
+    assert_eq!(count_so_far(&both), 0);
+    both.read(known()).gives(2);
 }

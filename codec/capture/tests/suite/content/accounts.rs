@@ -73,6 +73,8 @@ fn an_id_is_not_shown_as_the_unknown_bits_of_a_guessed_call() {
     };
     assert!(told(vec![true; 89]).starts_with("call ServerUpdateLevelVisibility"));
     assert_eq!(told([flag(true), account(&ID)].concat()), format!("field {index} of 89?"));
+    // The shortest id has eight bytes.
+    assert_eq!(told([flag(true), account(&ID[..8])].concat()), format!("field {index} of 81?"));
 }
 
 fn sample(options: Options, values: &[(u64, Run)]) -> Vec<u8> {
@@ -122,4 +124,17 @@ fn ordinary_values_are_seldom_taken_for_an_id() {
     };
     let refused: Vec<u64> = (0..200).filter(is_refused).collect();
     assert!(refused.len() <= 7, "{refused:?}");
+}
+
+#[test]
+fn an_id_is_followed_by_a_higher_handle() {
+    let shown = |next| sample(all(), &[(60, account(&[255; 9])), (next, uint(0, 8))]).len();
+    // The id, the next handle, its value and the list's end.
+    assert_eq!([60, 61].map(shown), [11 + 3, 0]);
+}
+
+#[test]
+fn an_id_further_on_does_not_stop_a_guess_that_cannot_reach_it() {
+    let values = [(16, float(2.5)), (40, vec![true; 32]), (41, account(&[255; 9]))];
+    assert_eq!(read("HeroPlayerState", &values).updates(), "Score=2.5?, unread 136 at 40");
 }

@@ -193,3 +193,14 @@ fn outers_that_go_deeper_than_the_codec_reads_are_read_by_the_schema() {
         assert_eq!((path, decoded.faults().as_str()), expected);
     }
 }
+
+#[test]
+fn a_wide_name_is_cut_at_200_characters_though_each_takes_two_units() {
+    let units: Vec<u16> = "🚪".repeat(201).encode_utf16().chain([0]).collect();
+    let length = uint((units.len() as u64).wrapping_neg(), 32);
+    let text = units.iter().flat_map(|&unit| uint(unit.into(), 16)).collect();
+    let name = [packed(31), uint(1, 8), packed(0), length, text].concat();
+    let mut talk = Talk::new();
+    talk.say("open exports @3 #1", [exports(&[name]), opening(30, 31, None)].concat());
+    assert_eq!(talk.read().story(), format!("open {}", "🚪".repeat(200)));
+}

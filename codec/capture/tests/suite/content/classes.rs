@@ -58,6 +58,7 @@ fn a_checksum_finds_the_furthest_ancestor_that_has_it() {
     assert_eq!(engines.does_not_note("PlayerState").updates(), "Score=2.5");
     let hinted = with_checksum("PlayerState", Some(7), "", &score);
     assert_eq!(hinted.is_exact().notes("derive from one: PlayerState").updates(), "Score=2.5?");
+    hinted.does_not_note("PlayerState from PlayerState");
 }
 
 #[test]

@@ -139,3 +139,14 @@ fn a_class_has_at_least_the_fields_of_its_ancestors() {
     let story = talk.capture.read(all()).updates();
     assert_eq!(story, format!("field {} of 0?, unread 10?", count - 1));
 }
+
+#[test]
+fn a_field_of_a_class_with_one_fewer_than_its_ancestor_does_not_add_up() {
+    let count = class("", "Character").fields.last().unwrap().index + 1;
+    // This is the one index that takes a bit less with one field fewer.
+    let index = count - (1 << count.ilog2());
+    let fields = field(index, count - 1, Run::new());
+    let mut talk = opened("HeroCharacter");
+    talk.say("@3", actor_block(false, fields.clone()));
+    assert_eq!(talk.capture.read(all()).updates(), format!("unread {}?", fields.len()));
+}

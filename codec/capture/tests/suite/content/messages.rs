@@ -191,3 +191,16 @@ fn another_class_needs_two_players_in_full_to_be_taken_for_compact() {
     let backwards = [(16, pair[1].clone()), (15, uint(0, 8))];
     assert_eq!(read(REPLICATOR, known(), &[&at(16, &pair[0]), &backwards]), "sync 1 2; message 1");
 }
+
+#[test]
+fn a_compact_message_says_who_has_left_only_if_it_places_everyone() {
+    let after_a_third_player = |message: &Run| {
+        let mut talk = Talk::with_replicator();
+        talk.open(DOOR, REPLICATOR, update(&[(16, sync(&[1, 2, 3]))]));
+        talk.set(2, &[(16, message.clone())]);
+        talk.read().updates()
+    };
+    let messages = stream(7, 2);
+    assert_eq!(after_a_third_player(&messages[0]), "sync 1 2 3, sync 1 2, Absent(3)");
+    assert_eq!(after_a_third_player(&messages[6]), "sync 1 2 3, sync");
+}

@@ -1,6 +1,6 @@
 //! `ReplicatedMovement`: its scale, its settings and its two handles.
 
-use posewire::{Bits, MovementSettings, NetVersion};
+use posewire::{Bits, Movement, MovementSettings, NetVersion, PackedVector};
 use posewire_capture::{Event, Framing, Options};
 
 use super::{DOOR, opened};
@@ -133,4 +133,21 @@ fn the_attachments_handles_make_way_for_it() {
             ]
         );
     }
+}
+
+#[test]
+fn in_ue4_each_scale_is_tried_with_its_own_layout() {
+    let mut played = Match::new(Framing::new(NetVersion::UE4_27));
+    let place = [uint(1, 2), [1000.0, 0.0, 0.0].map(float).concat()].concat();
+    let spawn = [packed(40), packed(31), packed(0), place, uint(0, 3)].concat();
+    let bytes = to_bytes(&spawn);
+    played.framer.server_bunch(4, true, None, Bits::new(&bytes, 0, spawn.len()).unwrap()).unwrap();
+    // At this size, the width of a component takes four bits at scale 1, and five at scale 100.
+    let mut movement = Movement::default();
+    movement.location = PackedVector::Scaled([1000, 0, 0]);
+    played.framer.movement(4, &movement, settings(1, 8)).unwrap();
+    played.tick(true);
+    let mut options = known();
+    options.version = Some(NetVersion::UE4_27);
+    assert_eq!(played.capture.read(options).updates(), "move 1000");
 }

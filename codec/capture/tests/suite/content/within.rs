@@ -3,7 +3,7 @@
 use super::declared::declaring;
 use super::{DOOR, class, opened};
 use crate::support::bits::*;
-use crate::support::{Decoded, Talk, described, known};
+use crate::support::{Decoded, Talk, all, described, known};
 
 const CHEST: &str = "
     struct FSlot { Count : u8  Marks : Array<u8> }
@@ -11,6 +11,7 @@ const CHEST: &str = "
         Coins : Array<u8>
         Slots : FastArray<FSlot>
         client Show(Item : Object<UItem>)
+        client Creak()
     }";
 
 fn list(values: &[(u64, Run)]) -> Run {
@@ -67,6 +68,7 @@ fn a_note_owns_up_to_parameters_only_if_a_call_had_some() {
     assert!(has_note(show(Talk::greeted(), 30)));
     let no_changes = [flag(true), uint(1, 32), uint(0, 32), uint(0, 32), uint(0, 32)].concat();
     assert!(!has_note(send_field(&mut opened("Chest"), "Slots", no_changes)));
+    assert!(!has_note(send_field(&mut opened("Chest"), "Creak", Run::new())));
 }
 
 #[test]
@@ -107,4 +109,17 @@ fn a_late_start_or_a_gap_excuses_any_id() {
     with_a_gap.send(&[]);
     with_a_gap.server += 1;
     assert_eq!(show(with_a_gap, 33).faults(), "");
+}
+
+#[test]
+fn an_impossible_id_in_a_guessed_call_is_no_fault() {
+    let controller = class("", "PlayerController");
+    let call = controller.fields.iter().find(|it| it.name == "ClientRestart").unwrap();
+    let body =
+        field(call.index, controller.field_count.unwrap(), [flag(true), packed(33)].concat());
+    let mut talk = Talk::greeted();
+    talk.open(DOOR, "HeroPlayerController", actor_block(false, body));
+    let decoded = talk.capture.read(all());
+    assert_eq!(decoded.is_exact().updates(), r#"call ClientRestart{"NewPawn":{"id":"33"}}?"#);
+    assert!(decoded.records[2].reason.as_ref().unwrap().contains("found by trial"));
 }

@@ -4,7 +4,7 @@ use posewire::{Bits, NetVersion};
 use posewire_capture::{Decoder, Framing, Options};
 
 use crate::support::bits::*;
-use crate::support::{CLIENT, Capture, Match, PAWN, SERVER, Talk, VERSION, address, known};
+use crate::support::{CLIENT, Capture, Match, PAWN, SERVER, Talk, VERSION, address, all, known};
 
 fn framing(version: u32, session_ids: bool, movement_handle: u32) -> Framing {
     let mut framing = Framing::new(NetVersion(version));
@@ -101,12 +101,12 @@ fn options_out_of_range_are_refused() {
     assert_eq!(refusal(44, 0, 0, 127), "the largest packet is at least 128 bytes");
 }
 
-fn server_of(capture: &Capture, ports: [u16; 2], options: Options) -> u16 {
+pub fn server_of(capture: &Capture, ports: [u16; 2], options: Options) -> u16 {
     let moved = capture.between(address(1, ports[0]), address(2, ports[1]));
     moved.read(options).connection().server.port()
 }
 
-fn acknowledgements() -> Talk {
+pub fn acknowledgements() -> Talk {
     let mut talk = Talk::new();
     for _ in 0..6 {
         talk.send(&[]);
@@ -198,4 +198,22 @@ fn a_given_port_passes_over_all_else() {
     let decoded = capture.merged(&capture.between(address(1, 7778), CLIENT)).read(known());
     assert_eq!((decoded.gives(2).connection().server, decoded.summary.unrelated), (SERVER, 11));
     capture.listed(Some).read(known()).gives(2);
+}
+
+#[test]
+fn the_handle_of_movement_is_kept_while_two_engines_stay_level() {
+    let sent = framing(43, true, 6);
+    let mut played = Match::new(sent).with_walk(3);
+    (0..30).for_each(|_| played.tick(true));
+    assert_eq!(played.capture.read(Options::default()).connection().framing, sent);
+}
+
+#[test]
+fn properties_are_given_while_the_engine_is_still_in_doubt() {
+    let mut talk = Talk::new();
+    talk.open(3, "Door", Run::new());
+    talk.set(3, &[(2, flag(true))]);
+    let mut options = all();
+    options.version = None;
+    assert_eq!(talk.capture.read(options).updates(), "bHidden=true");
 }

@@ -3,3 +3,5 @@
 mod engines;
 mod patience;
 mod proof;
+mod servers;
+mod weights;

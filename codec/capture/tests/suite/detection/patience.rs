@@ -99,3 +99,29 @@ fn what_is_still_waiting_at_the_end_comes_in_the_order_of_the_last_packets() {
     let ports: Vec<_> = decoded.records.iter().map(|it| it.connection.port() - 50_000).collect();
     assert_eq!(ports[3..], [2, 3, 1]);
 }
+
+#[test]
+fn two_properties_put_the_server_beyond_doubt_and_one_does_not() {
+    let read_after = |properties| {
+        let mut talk = Talk::new();
+        (0..5).for_each(|_| talk.send(&[]));
+        talk.say("@3", update(&[(2, flag(true))]).repeat(properties));
+        after_a_while(&talk.capture).0
+    };
+    assert_eq!([1, 2].map(read_after), [0, 6]);
+}
+
+#[test]
+fn a_flow_in_doubt_is_tried_again_when_its_packets_have_doubled() {
+    let read_after = |messages| {
+        let mut talk = Talk::new();
+        (0..3).for_each(|_| talk.send(&[]));
+        talk.capture.wait(600);
+        // This one ends the wait of the first three, so four are tried.
+        talk.send(&[]);
+        (0..messages).for_each(|_| talk.sync(&[1]));
+        let capture = talk.capture.between(address(1, 9000), CLIENT);
+        capture.read_so_far(Options::default()).summary.connections.len()
+    };
+    assert_eq!([3, 4].map(read_after), [0, 1]);
+}

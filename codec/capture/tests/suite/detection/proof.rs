@@ -1,9 +1,10 @@
 //! How much it takes to believe that traffic is Unreal's.
 
-use posewire_capture::Options;
+use posewire_capture::{Framing, Options};
 
+use crate::content::messages::{noncanonical, stream};
 use crate::support::bits::*;
-use crate::support::{CLIENT, Capture, Talk, address};
+use crate::support::{CLIENT, Capture, Match, Talk, VERSION, address};
 
 /// What else speaks for a flow: nothing, the usual port, or the user.
 #[derive(Clone, Copy)]
@@ -115,4 +116,42 @@ fn at_least_half_of_the_datagrams_must_parse() {
         (0..noise).for_each(|len| talk.capture.add(true, vec![0; len]));
         assert_eq!(is_read(&talk.capture, Hint::None), expected);
     }
+}
+
+#[test]
+fn a_compact_message_is_proof_too() {
+    assert_eq!(rounds_needed(0, |talk| talk.set(2, &[(16, stream(1, 2).remove(0))])), [1, 1, 1]);
+}
+
+#[test]
+fn a_message_is_proof_only_with_players_and_in_canonical_form() {
+    for (message, expected) in [(sync(&[1]), true), (sync(&[]), false), (noncanonical(), false)] {
+        // The replicator is placed in the level, since a spawn would be proof by itself.
+        let name = exports(&[export(21, "PlayerSyncInfoReplicator", None)]);
+        let mut talk = Talk::new();
+        talk.say("open exports @2 #1", [name, packed(21), update(&[(16, message)])].concat());
+        assert_eq!(is_read(&talk.capture, Hint::None), expected);
+    }
+}
+
+#[test]
+fn an_answer_acknowledges_a_packet_that_is_new_and_in_the_capture() {
+    let of_absent_packets = |talk: &mut Talk| {
+        talk.client += 1;
+        talk.send(&[]);
+    };
+    let of_the_same_packet = |talk: &mut Talk| match talk.capture.datagrams.len() {
+        0 => talk.acknowledge(),
+        _ => talk.send(&[]),
+    };
+    // Only answers prove a framing that was searched for, with no hint.
+    assert_eq!(rounds_needed(8, of_absent_packets)[0], 0);
+    assert_eq!(rounds_needed(8, of_the_same_packet)[0], 0);
+}
+
+#[test]
+fn after_a_handshake_one_packet_is_enough_on_any_port() {
+    let capture = Match::new(Framing::new(VERSION)).capture.picked([0, 1, 2, 3, 6]);
+    let decoded = capture.between(address(1, 9000), CLIENT).read(Options::default());
+    assert_eq!((decoded.connection().handshakes, &*decoded.faults()), (4, ""));
 }

@@ -124,3 +124,11 @@ fn a_profile_is_saved_whole_in_its_records() {
 fn nothing_has_no_mean() {
     assert_eq!(posewire_capture::profile::Amount::default().mean(), None);
 }
+
+#[test]
+fn a_baseline_has_the_filters_of_its_profile() {
+    let mut found = profile(&opened("Door").capture);
+    found.filters = "--class Door".to_owned();
+    let saved = Baseline::parse(&json!(found.records(None)).to_string()).unwrap();
+    assert_eq!([Baseline::of(&found).filters, saved.filters], ["--class Door"; 2]);
+}

@@ -1,6 +1,7 @@
 //! Where the bits go.
 
 mod comparison;
+mod counts;
 mod report;
 mod rows;
 mod time;

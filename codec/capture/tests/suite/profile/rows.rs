@@ -206,3 +206,12 @@ fn the_three_largest_packets_of_each_phase_are_listed() {
         [&steady[..], &[(2, "server", Phase::Join), (1, "client", Phase::Join)]].concat()
     );
 }
+
+#[test]
+fn a_subobject_counts_only_the_bunches_with_something_selected() {
+    let mut talk = varied();
+    talk.say("@3", subobject_block(5, None, properties(&[])));
+    let part = profile_with(&talk.capture, described(GAME), Only::Name("Angle"));
+    let hinge = &part.directions[0].children[0].children[0];
+    assert_eq!((&*hinge.name, hinge.total().count), ("Hinge", 1));
+}

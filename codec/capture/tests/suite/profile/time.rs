@@ -158,15 +158,7 @@ fn a_path_has_a_point_every_40_ms_at_most() {
 
 #[test]
 fn a_path_of_over_400_points_keeps_every_other() {
-    for (messages, points) in [(400, 400), (405, 203)] {
-        let mut talk = Talk::with_replicator();
-        let message = bunch("@2", update(&[(16, sync(&[7]))]));
-        for _ in 0..messages {
-            talk.capture.wait(125);
-            talk.send(std::slice::from_ref(&message));
-        }
-        assert_eq!(tracks(&talk)[0]["points"].as_array().unwrap().len(), points);
-    }
+    assert_eq!([400, 405].map(|messages| points_after(&vec![125; messages])), [400, 203]);
 }
 
 #[test]
@@ -181,4 +173,33 @@ fn past_256_paths_the_shortest_quarter_is_dropped() {
     assert_eq!(with_players(256).len(), 256);
     let kept = with_players(257);
     assert_eq!((kept.len(), &kept[0]["name"]), (192 + 1, &json!("player 256")));
+}
+
+#[test]
+fn an_acknowledgement_is_enough_to_show_that_the_join_is_over() {
+    let capture = Match::new(Framing::new(VERSION)).capture.picked([6, 0, 1]);
+    let found = profile(&capture);
+    assert!(found.directions.iter().all(|row| row.amounts.join.bits == 0), "{found:#?}");
+}
+
+/// The points of a player's path, who is sent after each of these waits.
+fn points_after(waits: &[u64]) -> usize {
+    let mut talk = Talk::with_replicator();
+    let message = [bunch("@2", update(&[(16, sync(&[7]))]))];
+    for &wait in waits {
+        talk.capture.wait(wait);
+        talk.send(&message);
+    }
+    tracks(&talk)[0]["points"].as_array().unwrap().len()
+}
+
+#[test]
+fn points_may_be_exactly_40_ms_apart() {
+    assert_eq!([39, 40].map(|wait| points_after(&[0, wait])), [1, 2]);
+}
+
+#[test]
+fn a_thinned_path_goes_on_at_its_usual_step_and_not_at_its_shortest() {
+    // The 401st point leaves 201. Of the six that follow, every other is kept.
+    assert_eq!(points_after(&[&[50; 3][..], &[125; 404]].concat()), 201 + 3);
 }

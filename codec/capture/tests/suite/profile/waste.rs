@@ -145,3 +145,30 @@ fn the_largest_comes_first() {
     });
     assert!(found[0].contains("Health 1 40") && found[1].contains("Count 1 16"), "{found:?}");
 }
+
+#[test]
+fn clients_that_play_at_once_each_have_their_own_last_values() {
+    let playing = |first_sequence| {
+        let mut talk = Talk::new();
+        talk.server = first_sequence;
+        talk.open(DOOR, "Door", Run::new());
+        talk.capture.wait(100);
+        count(&mut talk, &[1]);
+        talk.capture
+    };
+    let both = playing(100).merged(&playing(5000).between(SERVER, address(3, 50_001)));
+    assert!(profile(&both).waste.is_empty());
+}
+
+#[test]
+fn an_actor_is_new_to_a_client_that_connects_again() {
+    let found = waste(|talk| {
+        for _ in 0..3 {
+            talk.client += 2000;
+            talk.server += 2000;
+            talk.greet();
+            talk.open(DOOR, "Door", Run::new());
+        }
+    });
+    assert_eq!(found, NONE);
+}

@@ -1,10 +1,14 @@
 //! The limits on memory, reached with few and large bunches. `tests/scale` measures the heap.
 
-use posewire_capture::profile::{Kind, Profiler};
-use posewire_capture::{Cause, Datagram, Decoder, Options};
+use std::ops::RangeInclusive;
 
+use posewire::NetVersion;
+use posewire_capture::profile::{Kind, Profiler};
+use posewire_capture::{Cause, Datagram, Decoder, Framing, Options};
+
+use crate::content::messages::stream;
 use crate::support::bits::*;
-use crate::support::{CLIENT, Capture, SERVER, Talk, address, all, known};
+use crate::support::{CLIENT, Capture, Match, SERVER, Talk, address, all, known};
 
 const MAX_PACKET: u16 = 65_535;
 /// 140 of these are just over 8 MiB.
@@ -114,19 +118,40 @@ fn past_2048_connections_the_quietest_is_dropped_and_keeps_its_totals() {
     assert!(summary.dropped == 2 && !summary.is_exact());
 }
 
+/// Gives each of these subobjects the class `Lock`.
+fn add_locks(talk: &mut Talk, channel: u32, indexes: RangeInclusive<u64>) {
+    let block = |index: u64| {
+        [uint(0, 2), packed(2 * index), uint(0, 2), packed(7), flag(true), packed(0)].concat()
+    };
+    let blocks: Vec<Run> = indexes.map(block).collect();
+    blocks.chunks(200).for_each(|blocks| talk.say(&format!("@{channel}"), blocks.concat()));
+}
+
+/// Whether the first lock on channel 3 is still known for one, after these others.
+fn remembers_first_lock(others: impl FnOnce(&mut Talk)) -> bool {
+    let mut talk = Talk::new();
+    talk.say("exports @3", exports(&[export(7, "Lock", None)]));
+    add_locks(&mut talk, 3, 1..=1);
+    others(&mut talk);
+    talk.say("@3", [uint(0, 2), packed(2), flag(false), flag(true), uint(0, 8)].concat());
+    let updates = talk.capture.read(all()).updates();
+    assert!(updates.contains(": Close(0)"), "{updates}");
+    updates.starts_with("Lock")
+}
+
 #[test]
 fn a_connection_remembers_the_classes_of_4096_subobjects() {
-    for (count, story) in [(4096, "Lock: Close(0)"), (4097, "2: Close(0)")] {
-        let mut talk = Talk::new();
-        talk.say("exports @3", exports(&[export(7, "Lock", None)]));
-        let block = |index: u64| {
-            [uint(0, 2), packed(2 * index), uint(0, 2), packed(7), flag(true), packed(0)].concat()
-        };
-        let blocks: Vec<Run> = (1..=count).map(block).collect();
-        blocks.chunks(200).for_each(|blocks| talk.say("@3", blocks.concat()));
-        talk.say("@3", [uint(0, 2), packed(2), flag(false), flag(true), uint(0, 8)].concat());
-        assert_eq!(talk.capture.read(all()).updates().replace('?', ""), story);
-    }
+    assert!(remembers_first_lock(|talk| add_locks(talk, 3, 2..=4096)));
+    assert!(!remembers_first_lock(|talk| add_locks(talk, 3, 2..=4097)));
+}
+
+#[test]
+fn a_channel_that_opens_again_gives_back_the_room_of_its_subobjects() {
+    assert!(remembers_first_lock(|talk| {
+        add_locks(talk, 4, 2..=1366);
+        talk.say("open @4 #1", opening(40, 41, None));
+        add_locks(talk, 4, 2..=1367);
+    }));
 }
 
 /// Makes a bunch from its place among its kind.
@@ -164,26 +189,42 @@ fn all_that_a_connection_remembers_counts_towards_its_limit() {
     fn subobject(id: u64, class: Option<u64>) -> Run {
         jumbo_bunch("@3", subobject_block(id, class, properties(&[])))
     }
+    fn of_new_class(index: u64, blocks: Run) -> Run {
+        jumbo_bunch("open exports @3", [new_class(index, None), blocks].concat())
+    }
     // An entry is reckoned to cost 96 bytes beside its text.
     let room = room_for(false, |index| named(101 + 2 * index)) * (96 + 24);
-    let items: [(bool, Item, u64); 4] = [
+    let class = 4 * 96 + 96 + 4;
+    let items: [(bool, Item, u64); 7] = [
+        (false, |index| named(101 + 2 * index).repeat(2), 96 + 24),
         (false, |index| jumbo_bunch(&format!("@{}", 1000 + index), Run::new()), 2 * 96),
         (true, |index| subobject(100 + 2 * index, Some(7)), 96),
         (true, |index| subobject(100 + 2 * index, None), 8 * 96),
-        (
-            false,
-            |index| {
-                let class = exports(&[export(9 + 2 * index, &format!("C{index}"), None)]);
-                jumbo_bunch("open exports @3", [class, opening(2, 9 + 2 * index, None)].concat())
-            },
-            4 * 96 + 96 + 4,
-        ),
+        (false, |index| of_new_class(index, Run::new()), class),
+        // The bits of its first unknown handle are kept.
+        (false, |index| of_new_class(index, update(&[(200, uint(0, 8 * 300))])), class + 301),
+        // It has a match and a verdict too.
+        (true, |index| of_new_class(index, update(&[])), class + 8 * 96 + 4 * 96),
     ];
     for (is_deep, item, bytes) in items {
         let count = room_for(is_deep, item);
-        assert!(count.abs_diff(room / bytes) <= 40, "{count} of {bytes} bytes in {room}");
+        assert!(count.abs_diff(room / bytes) <= 20, "{count} of {bytes} bytes in {room}");
     }
     assert_eq!(room_for(false, |_| named(101)), u64::MAX);
+}
+
+#[test]
+fn so_do_the_order_of_a_channel_and_the_receiver_of_compact_messages() {
+    fn on_new_channel(index: u64, words: &str) -> Run {
+        jumbo_bunch(&format!("@{} {words}", 1000 + index), Run::new())
+    }
+    let plain = room_for(false, |index| on_new_channel(index, ""));
+    assert!(room_for(false, |index| on_new_channel(index, "#1")) < plain);
+    let after_a_message = room_for(false, |index| match index {
+        0 => jumbo_bunch("@2", update(&[(16, stream(1, 2).remove(0))])),
+        _ => on_new_channel(index, ""),
+    });
+    assert!(after_a_message < plain);
 }
 
 #[test]
@@ -197,16 +238,19 @@ fn at_most_16384_packets_wait_for_their_turn() {
     assert_eq!((1..20_000).find(|_| push(address(3, 1), Vec::new()) > 0), Some(16_384));
 }
 
+/// The export of a class of its own, and an opening for it.
+fn new_class(index: u64, place: Option<[f64; 3]>) -> Run {
+    let class = exports(&[export(9 + 2 * index, &format!("C{index}"), None)]);
+    [class, opening(2, 9 + 2 * index, place)].concat()
+}
+
 /// Channels that each open for a class of their own, and have this content.
-fn with_classes(count: u64, content: &[bool]) -> Talk {
+fn with_classes(count: u64, place: Option<[f64; 3]>, content: &[bool]) -> Talk {
     let mut talk = Talk::new();
-    let each = |index| {
-        let class = exports(&[export(9 + 2 * index, &format!("C{index}"), None)]);
-        jumbo_bunch(
-            "open exports @3",
-            [class, opening(2, 9 + 2 * index, None), content.to_vec()].concat(),
-        )
-    };
+    // Detection is over before they come.
+    (0..70).for_each(|_| talk.send(&[]));
+    let each =
+        |&index| jumbo_bunch("open exports @3", [&new_class(index, place), content].concat());
     Vec::from_iter(0..count)
         .chunks(32)
         .for_each(|part| talk.send(&part.iter().map(each).collect::<Vec<_>>()));
@@ -215,10 +259,7 @@ fn with_classes(count: u64, content: &[bool]) -> Talk {
 
 #[test]
 fn past_4096_classes_the_rest_share_a_row_of_the_summary() {
-    let mut capture = Talk::new().capture;
-    (0..70).for_each(|sequence| capture.add(true, packet(30 + sequence, 8999, 1, &[])));
-    capture.datagrams.extend(with_classes(4099, &[]).capture.datagrams);
-    let classes = capture.read(jumbo()).summary.classes;
+    let classes = with_classes(4099, None, &[]).capture.read(jumbo()).summary.classes;
     assert_eq!((classes.len(), &classes[0].name, classes[0].channels), (4096, &None, 4));
 }
 
@@ -228,7 +269,7 @@ fn past_16384_rows_of_a_profile_new_names_share_one() {
         false,
         (0..511).rev().flat_map(|index| field(index, 511, Run::new())).collect(),
     );
-    let capture = with_classes(34, &fields).capture;
+    let capture = with_classes(34, None, &fields).capture;
     let profiler = Profiler::new((), false);
     capture.read_with(Decoder::new(jumbo().profiled_by(&profiler)).unwrap().summary_only());
     let profile = profiler.finish();
@@ -244,4 +285,56 @@ fn past_16384_rows_of_a_profile_new_names_share_one() {
         ("(past the limit of rows)", Kind::Class, 2)
     );
     assert_eq!((rest.children.len(), rest.children[0].kind), (1, Kind::Unnamed));
+}
+
+#[test]
+fn a_long_connection_counts_once_towards_the_limit_of_connections() {
+    let mut talk = Talk::new();
+    (0..2100).for_each(|_| talk.send(&[]));
+    assert_eq!(talk.capture.read_at_once(known()).summary.dropped, 0);
+}
+
+#[test]
+fn a_connection_learns_of_4096_classes_and_no_more() {
+    let moved = update(&[(12, movement([10_000, 0, 0]))]);
+    let mut talk = with_classes(4097, Some([1000.0, 0.0, 0.0]), &moved);
+    let handles = [(16, float(2.5)), (17, uint(256, 32)), (18, uint(9, 8))];
+    for index in [4095, 4096] {
+        talk.send(&[jumbo_bunch(
+            "open @3",
+            [opening(2, 9 + 2 * index, None), moved.clone()].concat(),
+        )]);
+        talk.send(
+            &handles.each_ref().map(|it| jumbo_bunch("@3", update(std::slice::from_ref(it)))),
+        );
+    }
+    let mut options = jumbo();
+    options.all = true;
+    let mut decoded = talk.capture.read(options);
+    // The note lists twelve, and one more class is guessed.
+    decoded.notes("and 4083 more");
+    decoded.records.drain(..2 * 4097);
+    // The last class within the limit has its scale and its parent, and the next has neither.
+    let unread = "unread 40 at 16, unread 40 at 17";
+    assert_eq!(
+        decoded.updates(),
+        format!("move 1000, {unread}, CompressedPing=9?, move 100?, {unread}, unread 16 at 18")
+    );
+}
+
+#[test]
+fn once_2048_flows_are_put_off_a_new_one_does_not_wait_for_detection() {
+    // Each has only an acknowledgement, which does not tell 4.27 from 5.0.
+    let quiet = Match::new(Framing::new(NetVersion::UE5_0)).capture.picked([6]);
+    let mut capture = Capture::default();
+    for client in 0..2049 {
+        capture.datagrams.extend(quiet.between(SERVER, address(2, 40_000 + client)).datagrams);
+    }
+    capture.wait(1000);
+    capture.add(true, Vec::new());
+    let mut options = known();
+    options.version = None;
+    let connections = capture.read_so_far(options).summary.connections;
+    let read = connections.iter().filter(|it| it.from_client.packets > 0);
+    assert_eq!(Vec::from_iter(read.map(|it| it.client.port())), [42_048]);
 }

@@ -107,3 +107,27 @@ fn a_note_says_where_movement_went_when_a_type_within_it_is_replaced() {
     read("movement-at-7.pcap", "replace PackedInt = u32").notes("shown as a property, with --all");
     read("movement-at-7.pcap", change("class Actor")).does_not_note("shown as a property");
 }
+
+#[test]
+fn a_list_of_properties_is_read_with_its_replaced_handles() {
+    let list = [flag(false), uint(2, 16), flag(true), uint(0, 16)].concat();
+    let mut talk = Talk::new();
+    talk.open(3, "Door", actor_block(true, list));
+    let decoded = talk.capture.read(described("replace PropertyHandle = u16"));
+    assert_eq!(decoded.is_exact().updates(), "bHidden=true");
+}
+
+#[test]
+fn a_replacement_that_takes_no_bits_is_not_read_for_ever() {
+    for (description, words, story) in [
+        ("ControlMessage = { kind : u0 }", "@0", "unread 8"),
+        ("Field(count: 0..2^32 - 2) = { index : u0  payload : flag[0] }", "@3", "unread 8?"),
+    ] {
+        let mut talk = Talk::new();
+        talk.say(words, if words == "@0" { uint(7, 8) } else { actor_block(false, uint(7, 8)) });
+        assert_eq!(
+            talk.capture.read(described(&format!("replace {description}"))).updates(),
+            story
+        );
+    }
+}

@@ -4,7 +4,7 @@ use posewire::NetVersion;
 use posewire_capture::{Framing, Options};
 
 use crate::support::bits::*;
-use crate::support::{CLIENT, Capture, Decoded, Match, VERSION, address, players};
+use crate::support::{CLIENT, Capture, Decoded, Match, Talk, VERSION, address, players};
 
 fn on_port(port: u16, capture: &Capture) -> Decoded {
     capture.between(address(1, port), CLIENT).read(Options::default())
@@ -113,4 +113,74 @@ fn a_late_size_does_not_shut_out_an_engine_that_still_fits() {
     }
     let decoded = played.capture.read(Options::default());
     assert_eq!(decoded.gives(3).is_exact().connection().framing.version, NetVersion::UE5_0);
+}
+
+#[test]
+fn steps_count_as_far_as_the_sixteenth_datagram() {
+    let is_clear = |first_step: u16| {
+        let numbers =
+            (0..30).map(|it| (if it + 1 < first_step { 301 * it + 500 } else { it }, 1001));
+        on_port(7777, &unreadable(numbers, 0)).has_note("in the clear")
+    };
+    assert_eq!([8, 9].map(is_clear), [true, false]);
+}
+
+#[test]
+fn a_failure_with_a_header_but_one_stop_bit_does_not_look_sound() {
+    let is_found = |broken: u16| {
+        let mut capture = needing_a_size(0, 4, 0);
+        for sequence in 4..4 + broken {
+            capture.add(true, to_bytes(&[packet_header(sequence, 7, 1), uint(2, 2)].concat()));
+        }
+        on_port(7777, &capture).has_note("(--max-packet")
+    };
+    assert_eq!([1, 2].map(is_found), [true, false]);
+}
+
+#[test]
+fn given_the_magic_bits_the_handlers_are_found_without_a_handshake() {
+    let mut sent = with_magic(VERSION, 11);
+    sent.handler_bits = 7;
+    let mut options = Options::default();
+    options.magic_bits = 11;
+    let decoded = Match::new(sent).with_messages(4, 1).capture.picked(5..15).read(options);
+    assert_eq!(decoded.gives(4).connection().framing, sent);
+}
+
+#[test]
+fn a_handshake_alone_does_not_settle_what_data_packets_look_like() {
+    let mut sent = Framing::new(VERSION);
+    sent.handler_bits = 8;
+    let whole = Match::new(sent).with_messages(4, 1).capture;
+    let mut capture = whole.picked(0..4);
+    capture.wait(600);
+    capture.add_between(address(7, 1), address(8, 2), vec![0]);
+    for datagram in &whole.datagrams[4..] {
+        capture.add_between(datagram.from, datagram.to, datagram.payload.clone());
+    }
+    assert_eq!(capture.read(Options::default()).gives(4).connection().framing, sent);
+}
+
+#[test]
+fn after_four_fruitless_searches_one_is_skipped() {
+    // All that came before is read, so that each failure has a search to itself.
+    let settle = |talk: &mut Talk| {
+        talk.capture.wait(600);
+        talk.send(&[]);
+    };
+    for (failures, messages) in [(3, 6), (4, 5)] {
+        let mut talk = Talk::new();
+        talk.server = 0;
+        talk.client = 8;
+        (0..2).for_each(|_| talk.sync(&[1]));
+        settle(&mut talk);
+        for _ in 0..failures {
+            talk.capture.add(true, to_bytes(&[uint(0, 40), uint(3, 2)].concat()));
+            settle(&mut talk);
+        }
+        let sent = usize::from(talk.server);
+        let long = needing_a_size(sent, 4, 0).datagrams.split_off(sent);
+        long.into_iter().for_each(|datagram| talk.capture.add(true, datagram.payload));
+        talk.read().gives(messages);
+    }
 }

@@ -172,3 +172,11 @@ pub fn packet(sequence: u16, acked: u16, history: u32, bunches: &[Run]) -> Vec<u
 pub fn hello(features: u64) -> Run {
     [uint(0, 8), uint(1, 8), uint(0, 32), uint(0, 32), uint(features, 16)].concat()
 }
+
+/// A packet of the server's, with its frame time. As a client's, it would not add up.
+pub fn timed_packet(sequence: u16, bunches: &[Run]) -> Vec<u8> {
+    let mut header = packet_header(sequence, 7, 1);
+    header.pop();
+    let info = [flag(true), uint(1023, 10), flag(true), uint(255, 8)].concat();
+    to_bytes(&[header, info, bunches.concat(), uint(3, 2)].concat())
+}
