@@ -187,3 +187,11 @@ fn a_movement_keeps_its_wire_value_if_its_engine_would_round_it() {
     assert!(!has_wire_value(VERSION, past_singles));
     assert!(has_wire_value(VERSION, (1 << 60) + 1));
 }
+
+#[test]
+fn so_does_a_player_who_is_too_far_out_on_every_axis() {
+    let player = Player { uid: 1, location: PackedVector::Scaled([(1 << 60) + 1; 3]), yaw: 1 };
+    let mut talk = Talk::new();
+    talk.set(2, &[(16, of_codec(posewire::encode(&[player], VERSION, &mut [0; 100]).unwrap()))]);
+    assert!(rendered(&talk.read().records, Format::Json, false).contains(r#""wire":"#));
+}

@@ -141,12 +141,14 @@ fn a_class_has_at_least_the_fields_of_its_ancestors() {
 }
 
 #[test]
-fn a_field_of_a_class_with_one_fewer_than_its_ancestor_does_not_add_up() {
-    let count = class("", "Character").fields.last().unwrap().index + 1;
+fn a_class_with_undescribed_calls_has_no_fewer_fields_than_are_described() {
+    let description = "
+        class Gate : Actor { client Knock() }
+        class Door : Gate { client ... }";
+    let count = class(description, "Gate").field_count.unwrap();
     // This is the one index that takes a bit less with one field fewer.
     let index = count - (1 << count.ilog2());
-    let fields = field(index, count - 1, Run::new());
-    let mut talk = opened("HeroCharacter");
-    talk.say("@3", actor_block(false, fields.clone()));
-    assert_eq!(talk.capture.read(all()).updates(), format!("unread {}?", fields.len()));
+    let story = |count| read(description, true, field(index, count, Run::new())).updates();
+    assert_eq!(story(count), format!("field {index} of 0?"));
+    assert_eq!(story(count - 1), format!("unread {}?", field(index, count - 1, Run::new()).len()));
 }

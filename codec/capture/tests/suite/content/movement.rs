@@ -5,7 +5,7 @@ use posewire_capture::{Event, Framing, Options};
 
 use super::{DOOR, opened};
 use crate::support::bits::*;
-use crate::support::{Decoded, Match, PAWN, Talk, all, described, known};
+use crate::support::{Capture, Decoded, Match, PAWN, SERVER, Talk, address, all, described, known};
 
 fn settings(location_scale: u8, angle_bits: u8) -> MovementSettings {
     MovementSettings { location_scale, angle_bits, velocity_scale: 1 }
@@ -150,4 +150,15 @@ fn in_ue4_each_scale_is_tried_with_its_own_layout() {
     let mut options = known();
     options.version = Some(NetVersion::UE4_27);
     assert_eq!(played.capture.read(options).updates(), "move 1000");
+}
+
+#[test]
+fn the_summary_has_the_scale_of_the_first_connection() {
+    let mut capture = Capture::default();
+    for client in 0..40 {
+        let x = if client == 0 { 1000 } else { 10_000 };
+        let played = spawned([1000.0, 0.0, 0.0], [x, 0, 0]).capture;
+        capture = capture.merged(&played.between(SERVER, address(2, 50_000 + client)));
+    }
+    assert_eq!(scale(&capture.read(known())), Some(1));
 }

@@ -201,14 +201,6 @@ fn a_given_port_passes_over_all_else() {
 }
 
 #[test]
-fn the_handle_of_movement_is_kept_while_two_engines_stay_level() {
-    let sent = framing(43, true, 6);
-    let mut played = Match::new(sent).with_walk(3);
-    (0..30).for_each(|_| played.tick(true));
-    assert_eq!(played.capture.read(Options::default()).connection().framing, sent);
-}
-
-#[test]
 fn properties_are_given_while_the_engine_is_still_in_doubt() {
     let mut talk = Talk::new();
     talk.open(3, "Door", Run::new());

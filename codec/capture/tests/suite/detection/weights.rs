@@ -7,9 +7,10 @@ use crate::support::Capture;
 use crate::support::bits::*;
 
 #[test]
-fn a_packet_that_only_a_server_can_send_outweighs_the_usual_port() {
+fn a_packet_that_only_a_server_can_send_outweighs_the_usual_port_and_a_message() {
     let mut capture = Capture::default();
     (100..102).for_each(|sequence| capture.add(true, timed_packet(sequence, &[])));
+    capture.add(false, packet(8, 101, 3, &[bunch("@2", update(&[(16, sync(&[1]))]))]));
     assert_eq!(server_of(&capture, [9000, 7777], Options::default()), 9000);
 }
 

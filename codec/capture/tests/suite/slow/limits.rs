@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use posewire::NetVersion;
 use posewire_capture::profile::{Kind, Profiler};
-use posewire_capture::{Cause, Datagram, Decoder, Framing, Options};
+use posewire_capture::{Cause, Datagram, Decoder, Framing, Options, Summary};
 
 use crate::content::messages::stream;
 use crate::support::bits::*;
@@ -107,15 +107,26 @@ fn past_24_mib_the_quietest_connection_is_dropped_or_the_largest_shrinks() {
     assert_eq!(busy.summary.classes.iter().map(|class| class.channels).sum::<u64>(), 4);
 }
 
-#[test]
-fn past_2048_connections_the_quietest_is_dropped_and_keeps_its_totals() {
+/// Of clients that each get one packet, on the ports from 40,000.
+fn with_clients(count: u16) -> Summary {
     let mut capture = Capture::default();
-    for client in 0..2050 {
+    for client in 0..count {
         capture.add_between(SERVER, address(2, 40_000 + client), packet(client, 0, 0, &[]));
     }
-    let summary = capture.read_at_once(known()).summary;
+    capture.read_at_once(known()).summary
+}
+
+#[test]
+fn past_2048_connections_the_quietest_is_dropped_and_keeps_its_totals() {
+    let summary = with_clients(2050);
     assert!(summary.connections.iter().map(|it| it.client.port()).eq(40_000..42_050));
     assert!(summary.dropped == 2 && !summary.is_exact());
+}
+
+#[test]
+fn a_summary_has_rows_for_4096_more_connections_than_are_followed() {
+    let summary = with_clients(2048 + 4097);
+    assert_eq!((summary.dropped, summary.connections.len()), (4097, 2048 + 4096));
 }
 
 /// Gives each of these subobjects the class `Lock`.

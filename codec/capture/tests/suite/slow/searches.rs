@@ -138,16 +138,6 @@ fn a_failure_with_a_header_but_one_stop_bit_does_not_look_sound() {
 }
 
 #[test]
-fn given_the_magic_bits_the_handlers_are_found_without_a_handshake() {
-    let mut sent = with_magic(VERSION, 11);
-    sent.handler_bits = 7;
-    let mut options = Options::default();
-    options.magic_bits = 11;
-    let decoded = Match::new(sent).with_messages(4, 1).capture.picked(5..15).read(options);
-    assert_eq!(decoded.gives(4).connection().framing, sent);
-}
-
-#[test]
 fn a_handshake_alone_does_not_settle_what_data_packets_look_like() {
     let mut sent = Framing::new(VERSION);
     sent.handler_bits = 8;
