@@ -6,6 +6,7 @@ use super::capture::Summary;
 use super::cause::Cause;
 use super::connection::ConnectionSummary;
 use super::description::Verdicts;
+use super::given::TypeTrial;
 use crate::options::DEFAULT_PORT;
 
 const SNAP_LENGTH: &str = "the capture's snap length is too short; capture again with `tcpdump -s 0`, \
@@ -60,7 +61,7 @@ impl Summary {
         }
         problems.extend(diagnoses.into_iter().map(str::to_owned));
         problems.extend(self.why_passed_over());
-        problems.extend(self.doubtful_types());
+        problems.extend(self.suspect_types());
         problems
     }
 
@@ -70,10 +71,17 @@ impl Summary {
         all
     }
 
-    fn doubtful_types(&self) -> Vec<String> {
+    /// A right type is suspect now and then, so that is a problem only where all is to be read.
+    pub(super) fn is_problem(&self, trial: &TypeTrial) -> bool {
+        self.options.all && trial.is_suspect()
+    }
+
+    fn suspect_types(&self) -> Vec<String> {
         let types = self.verdicts().types;
         let given = self.options.properties.iter().enumerate();
-        given.filter_map(|(place, given)| types.of(place).problem(given)).collect()
+        let trials = given.map(|(place, given)| (types.of(place), given));
+        let suspects = trials.filter(|(trial, _)| self.is_problem(trial));
+        suspects.filter_map(|(trial, given)| trial.note(given)).collect()
     }
 
     fn why_passed_over(&self) -> Option<String> {

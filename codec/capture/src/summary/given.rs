@@ -16,12 +16,25 @@ pub(crate) const CLASS_RIVAL: Rivals = 1 << PLAIN_TYPES.len();
 pub(crate) struct TypeTrial {
     /// Reading came to its handle.
     pub is_reached: bool,
+    /// Some block that holds it was read to the end, with nothing left to chance.
+    pub ends_exactly: bool,
+    pub misfit: Option<Misfit>,
     /// The rivals that read some block worse than it.
     pub behind: Rivals,
+    /// The narrower ones that lead to some block's end too, by way of more properties.
+    pub level: Rivals,
     /// Those that read some block better, and the first packet in which one did.
     pub ahead: Rivals,
     pub packet: Option<u64>,
     pub beyond: Option<Beyond>,
+}
+
+/// A block that cannot be read with the type, from the milder to the worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Misfit {
+    /// The block has a guessed value, which is likely right but may be what is wrong.
+    NearAGuess,
+    Fault,
 }
 
 /// What became of a given type behind a lower handle, whose own type is unknown. Each set is of the
@@ -65,56 +78,69 @@ impl Beyond {
 impl TypeTrial {
     fn add(&mut self, other: &Self) {
         self.is_reached |= other.is_reached;
+        self.ends_exactly |= other.ends_exactly;
+        self.misfit = self.misfit.max(other.misfit);
         self.behind |= other.behind;
+        self.level |= other.level;
         self.ahead |= other.ahead;
         self.packet = self.packet.into_iter().chain(other.packet).min();
         self.beyond = self.beyond.into_iter().chain(other.beyond).reduce(Beyond::with);
     }
 
-    /// The type that read some block better and none worse.
-    fn better_type(&self) -> Option<&'static str> {
-        let better = self.ahead & !self.behind;
-        if better & CLASS_RIVAL != 0 {
+    /// Names one of these rivals that has read no block worse.
+    fn unbeaten(&self, rivals: Rivals) -> Option<&'static str> {
+        let unbeaten = rivals & !self.behind;
+        if unbeaten & CLASS_RIVAL != 0 {
             return Some("the type that its class has there");
         }
-        PLAIN_TYPES.get(better.trailing_zeros() as usize).copied()
+        PLAIN_TYPES.get(unbeaten.trailing_zeros() as usize).copied()
     }
 
-    /// Why the type cannot be trusted.
-    pub fn problem(&self, given: &Property) -> Option<String> {
-        let Property { class, handle, layout } = given;
-        let Some((better, packet)) = self.better_type().zip(self.packet) else {
-            return self.why_untried(given).filter(|_| !self.is_harmless());
-        };
+    /// Whether the bits speak against it, short of proof. Now and then they do by chance.
+    pub fn is_suspect(&self) -> bool {
+        match self.is_reached {
+            true => self.unbeaten(self.ahead).is_some() || self.misfit == Some(Misfit::NearAGuess),
+            false => self.beyond.is_some_and(Beyond::is_refuted),
+        }
+    }
+
+    /// What there is to say of a type that the bits do not confirm.
+    pub fn note(&self, Property { class, handle, layout }: &Property) -> Option<String> {
         let ty = layout.name();
-        Some(format!(
-            "{class}:{handle} is unlikely to be {ty}, since {better} fits every block as well and \
-             some better; `posewire explain --packet {packet}` shows the bits"
-        ))
+        if !self.is_reached {
+            return Some(format!(
+                "the type of {class}:{handle} was never tried: {}",
+                self.why_untried()
+            ));
+        }
+        if let Some((better, packet)) = self.unbeaten(self.ahead).zip(self.packet) {
+            return Some(format!(
+                "{class}:{handle} is unlikely to be {ty}, since {better} fits every block as well \
+                 and some better; `posewire explain --packet {packet}` shows the bits"
+            ));
+        }
+        Some(format!("nothing confirms that {class}:{handle} is {ty}: {}", self.why_unconfirmed()?))
     }
 
-    /// Why the type gave no record, if that casts no doubt on it.
-    pub fn note(&self, given: &Property) -> Option<String> {
-        self.why_untried(given).filter(|_| self.is_harmless())
-    }
-
-    fn is_harmless(&self) -> bool {
-        !self.beyond.is_some_and(Beyond::is_refuted)
-    }
-
-    fn why_untried(&self, Property { class, handle, .. }: &Property) -> Option<String> {
-        let why = match self.beyond.map(|beyond| beyond.stopped_at) {
-            _ if self.is_reached => return None,
-            Some(stop) if self.is_harmless() => {
-                format!("reading stops at handle {stop}, so give that one a type too")
+    fn why_unconfirmed(&self) -> Option<String> {
+        match self.misfit {
+            // The fault has its own note.
+            Some(Misfit::Fault) => None,
+            Some(Misfit::NearAGuess) => Some("it or a guess in its block does not fit".into()),
+            None if !self.ends_exactly => Some("no block that holds it is read to the end".into()),
+            None => {
+                let narrower = self.unbeaten(self.level)?;
+                Some(format!("{narrower}, with more properties after it, fits too"))
             }
-            Some(stop) => format!(
-                "reading stops at handle {stop}, and another type seems to fit better after that; \
-                 give handle {stop} a type too"
-            ),
-            None => "that handle is not sent".to_owned(),
-        };
-        Some(format!("the type of {class}:{handle} was never tried: {why}"))
+        }
+    }
+
+    fn why_untried(&self) -> String {
+        let Some(beyond) = self.beyond else { return "that handle is not sent".to_owned() };
+        let stop = beyond.stopped_at;
+        let doubt =
+            if beyond.is_refuted() { "another type seems to fit better after that; " } else { "" };
+        format!("reading stops at handle {stop}; {doubt}find that one's type first")
     }
 }
 

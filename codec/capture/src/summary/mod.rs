@@ -17,4 +17,4 @@ pub use class::{ClassSummary, UnknownHandle};
 pub(crate) use connection::Signs;
 pub use connection::{ConnectionSummary, Tally, Traffic};
 pub(crate) use description::{Checks, Verdict};
-pub(crate) use given::{Beyond, CLASS_RIVAL, Rivals, TypeTrial};
+pub(crate) use given::{Beyond, CLASS_RIVAL, Misfit, Rivals, TypeTrial, TypeTrials};

@@ -24,7 +24,7 @@ impl Summary {
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.routine_note());
         notes.extend(self.misfit_note());
-        notes.extend(self.unused_options());
+        notes.extend(self.option_notes());
         notes.extend(self.description_notes());
         let total = |count: fn(&ConnectionSummary) -> u64| self.total(count);
         let counts = [
@@ -110,8 +110,8 @@ impl Summary {
         notes.into_iter().take(LISTED).collect()
     }
 
-    /// The options that had no effect.
-    fn unused_options(&self) -> Vec<String> {
+    /// The options that had no effect, and the types among them that are in doubt.
+    fn option_notes(&self) -> Vec<String> {
         if self.classes.is_empty() {
             return Vec::new();
         }
@@ -126,9 +126,11 @@ impl Summary {
         let moving = self.options.movement.iter().filter(|(class, _)| !is_there(class));
         let mut notes: Vec<String> = moving.map(|(class, _)| absent(class)).collect();
         for (place, given) in self.options.properties.iter().enumerate() {
-            match is_there(&given.class) {
-                true => notes.extend(verdicts.types.of(place).note(given)),
-                false => notes.push(absent(&given.class)),
+            let trial = verdicts.types.of(place);
+            if !is_there(&given.class) {
+                notes.push(absent(&given.class));
+            } else if !self.is_problem(&trial) {
+                notes.extend(trial.note(given));
             }
         }
         notes

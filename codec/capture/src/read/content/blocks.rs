@@ -6,6 +6,7 @@ use posewire_spec::run::{Program, Tape};
 
 use super::heads::{BlockHead, read_blocks, read_stock_blocks};
 use super::lessons::Lessons;
+use super::object::Object;
 use super::reader::BunchReader;
 use super::scratch::Scratch;
 use super::span::Part;
@@ -138,17 +139,37 @@ impl<'a> BunchReader<'a, '_> {
                 true => reader.properties(&mut object, head.body.clone(), tape),
                 false => Some(head.body.start),
             };
-            let fields = properties_end.unwrap_or(head.body.end)..head.body.end;
-            if fields.is_empty() || !reader.known.is_deep {
-                reader.content.skipped_bits += fields.len();
-            } else if !reader.fields(&mut object, fields, tape) {
-                reader.blame_declared(&object, first_finding);
-                reader.doubt_since(first_finding);
-            } else if !object.matched.is_described() {
-                // Among hundreds of field counts, one can fit by chance.
-                reader.doubt_declared(first_finding);
+            if let Some(end) = properties_end {
+                reader.after_properties(&mut object, end..head.body.end, first_finding, tape);
             }
         });
         self.remember(object);
+    }
+
+    /// Reads the fields, which also show whether the properties before them were read rightly.
+    #[inline]
+    fn after_properties(
+        &mut self,
+        object: &mut Object,
+        fields: Range<usize>,
+        first_finding: usize,
+        tape: &mut Tape,
+    ) {
+        if fields.is_empty() {
+            return self.confirm_declared(first_finding);
+        }
+        if !self.known.is_deep {
+            self.content.skipped_bits += fields.len();
+            return;
+        }
+        if !self.fields(object, fields.clone(), tape) {
+            self.doubt_since(first_finding);
+        } else if object.matched.is_described() {
+            return self.confirm_declared(first_finding);
+        } else {
+            // Among hundreds of field counts, one can fit by chance.
+            self.doubt_declared(first_finding);
+        }
+        self.check_declared(object, fields, first_finding, tape);
     }
 }

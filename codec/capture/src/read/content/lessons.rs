@@ -8,7 +8,7 @@ use posewire_spec::run::Program;
 
 use super::matching::Match;
 use crate::limits;
-use crate::summary::Rivals;
+use crate::summary::TypeTrials;
 
 /// What a class's match is reckoned to cost, with its candidates.
 const MATCH_BYTES: usize = 8 * limits::ENTRY_BYTES;
@@ -24,8 +24,8 @@ pub struct Lessons {
     /// The class of each subobject that has no name, by its channel. A client does not repeat it.
     subobjects: HashMap<u32, Vec<(u64, u64)>>,
     subobject_count: usize,
-    /// For each type in the options, the rivals that have read some block worse.
-    pub(super) beaten_rivals: HashMap<usize, Rivals>,
+    /// What the blocks so far have said of each type in the options.
+    pub(super) types: TypeTrials,
     /// The program of each of those types that holds a list of handles, at each network version.
     pub(super) given_programs: HashMap<(usize, u32), Program>,
     /// The highest id of a spawned actor or subobject that the server has sent.

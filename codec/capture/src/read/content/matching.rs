@@ -106,10 +106,11 @@ impl Match {
     }
 
     /// Whether the class has more for it than its name alone, or than a few handles, which chance gives.
-    pub fn has_read_enough(&self) -> bool {
-        self.elected().is_some_and(|it| {
+    pub fn is_borne_out(&self) -> bool {
+        let has_read_enough = |it: &Candidate| {
             it.handles.count_ones() >= if it.head_start > 0 { ENOUGH } else { PROOF }
-        })
+        };
+        self.basis != Basis::Trial || self.elected().is_some_and(has_read_enough)
     }
 
     /// Whether the elected class has read this handle, and too much else for that to be chance.

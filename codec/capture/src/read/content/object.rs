@@ -14,8 +14,8 @@ pub(super) struct Object {
     /// Its class's name, or else its own.
     pub name: Option<Arc<str>>,
     pub matched: Match,
-    /// A guessed value has been read since the last whose type the options give.
-    pub has_guessed_last: bool,
+    /// A value of this block has been read by a guess at the class, which may have lost the place.
+    pub has_guessed: bool,
     /// Where its match is kept. `None` if nothing is to be learnt of it.
     place: Option<usize>,
 }
@@ -23,7 +23,7 @@ pub(super) struct Object {
 impl Object {
     #[inline]
     fn new(name: Option<Arc<str>>, matched: Match, place: Option<usize>) -> Self {
-        Self { name, matched, has_guessed_last: false, place }
+        Self { name, matched, has_guessed: false, place }
     }
 }
 

@@ -53,9 +53,7 @@ impl<'a> BunchReader<'a, '_> {
             passed = match self.property(object, &entry, previous..=last, tape) {
                 Ok(passed) => passed,
                 Err(stop) => {
-                    if matches!(stop, Stop::Unknown) {
-                        self.stop_short_of_declared(&entry, tape);
-                    }
+                    self.stop_short_of_declared(&entry, tape);
                     self.stop(object, &entry, stop, first_finding);
                     return None;
                 }
@@ -88,7 +86,6 @@ impl<'a> BunchReader<'a, '_> {
             if previous <= inherited && inherited < entry.handle {
                 self.try_candidates(object, entry, tape);
             }
-            object.has_guessed_last = false;
             return self.declared(property, entry, object, tape).map(Passed::at);
         }
         let is_sure = object.matched.basis != Basis::Trial;
@@ -119,7 +116,7 @@ impl<'a> BunchReader<'a, '_> {
         if !object.matched.has_proved(entry.handle) && self.may_leak(guess, entry, tape) {
             return Err(Stop::Unknown);
         }
-        object.has_guessed_last = true;
+        object.has_guessed = true;
         self.described(object, guess, slot, entry, last, tape).map_err(|_| Stop::Unknown)
     }
 
@@ -133,6 +130,12 @@ impl<'a> BunchReader<'a, '_> {
         ))
     }
 
+    /// Whether the handle is one that every object of this kind has.
+    #[inline]
+    pub(super) fn is_inherited(&self, handle: u32) -> bool {
+        self.base.is_some_and(|base| handle <= base.last_handle())
+    }
+
     fn described(
         &mut self,
         object: &Object,
@@ -142,7 +145,7 @@ impl<'a> BunchReader<'a, '_> {
         last: u32,
         tape: &mut Tape,
     ) -> Result<Passed, Stop> {
-        let is_inherited = self.base.is_some_and(|base| slot.handle <= base.last_handle());
+        let is_inherited = self.is_inherited(slot.handle);
         self.content.evidence.depends_on_version |= slot.role != Role::Flag;
         self.content.evidence.attachments += u32::from(slot.role == Role::Attachment);
         match slot.role {

@@ -9,7 +9,6 @@ use posewire_spec::run::{Program, Tape};
 
 use super::entry::{Entry, Next};
 use super::heads::FieldHead;
-use super::matching::Basis;
 use super::object::Object;
 use super::probe::LIKELY_HANDLES;
 use super::reader::BunchReader;
@@ -45,6 +44,7 @@ impl<'a> BunchReader<'a, '_> {
         let slot = class.and_then(|class| Some((class, self.slot(class, entry)?)));
         let classes_own = slot.and_then(|(class, slot)| self.tables.property(class, slot));
         let classes_own = classes_own.filter(|program| !self.has_unknown_tags(program));
+        let is_class_likely = self.is_inherited(entry.handle) || object.matched.is_borne_out();
         let rivals = self.plain_rivals().chain(classes_own.map(|program| (program, CLASS_RIVAL)));
         let mut trial = TypeTrial { is_reached: true, behind, ..TypeTrial::default() };
         let mut own_points = None;
@@ -62,9 +62,7 @@ impl<'a> BunchReader<'a, '_> {
             let mut is_stuck =
                 || *is_own_stuck.get_or_insert_with(|| !self.leads_to_end(class, entry, end, tape));
             let (is_ahead, is_behind) = match rival {
-                CLASS_RIVAL if self.is_borne_out(object, entry) => {
-                    (points >= own.min(STRONG), points == 0)
-                }
+                CLASS_RIVAL if is_class_likely => (points >= own.min(STRONG), points == 0),
                 CLASS_RIVAL => (points >= own + STRONG && is_stuck(), points < own),
                 _ => (is_far_ahead(points, own) && is_stuck(), points < own),
             };
@@ -73,6 +71,8 @@ impl<'a> BunchReader<'a, '_> {
                 trial.packet = Some(self.bunch.packet.number);
             } else if is_behind {
                 trial.behind |= rival;
+            } else if rival_end < end && self.leads_to_end(class, entry, rival_end, tape) {
+                trial.level |= rival;
             }
         }
         trial
@@ -83,19 +83,12 @@ impl<'a> BunchReader<'a, '_> {
         plain.filter_map(|(program, rival)| Some((program.as_ref()?, rival)))
     }
 
-    /// Whether more than its name says that the object has the class's type at this handle.
-    fn is_borne_out(&self, object: &Object, entry: &Entry) -> bool {
-        let is_inherited = self.base.is_some_and(|base| entry.handle <= base.last_handle());
-        is_inherited || object.matched.basis != Basis::Trial || object.matched.has_read_enough()
-    }
-
     /// How well the rest of the block bears out a value that stops at `end`.
     fn points(&self, class: Option<&'a Class>, entry: &Entry, end: usize, tape: &mut Tape) -> u32 {
         let (values, previous, end) = self.read_on(class, entry, end, tape);
         let last_step = match self.next(end..entry.rest.end, previous) {
             Some(Next::Property(next)) => {
                 let points = match next.handle - previous {
-                    _ if self.declaration(next.handle).is_some() => STRONG,
                     gap if gap <= NEAR_HANDLES => STRONG,
                     gap if gap <= LIKELY_HANDLES => WEAK,
                     _ => 0,
@@ -142,7 +135,7 @@ impl<'a> BunchReader<'a, '_> {
     /// The same for the bits after the handle `previous`, once some plain values have been passed.
     fn can_end(&self, bits: Range<usize>, previous: u32, passed: u32, tape: &mut Tape) -> bool {
         match self.next(bits.clone(), previous) {
-            Some(Next::End(fields)) => self.are_fields(fields, is_not_blank, tape),
+            Some(Next::End(fields)) => self.can_be_fields(fields, tape),
             Some(Next::Property(next)) => {
                 // With several far handles, almost any bits would do.
                 let is_likely = passed == 0 || next.handle - previous <= LIKELY_HANDLES;
@@ -157,7 +150,6 @@ impl<'a> BunchReader<'a, '_> {
 
     /// How a given type fares behind a handle of unknown type, with each plain type tried there.
     pub(super) fn look_beyond(&self, unknown: &Entry, given: &Property, tape: &mut Tape) -> Beyond {
-        let layout = given.layout.at(self.known.framing.version.0);
         let mut beyond = Beyond::at(unknown.handle);
         for (program, plain) in self.plain_rivals() {
             let Some(end) = self.clean_end(program, unknown, tape) else {
@@ -169,8 +161,7 @@ impl<'a> BunchReader<'a, '_> {
             if entry.handle != given.handle {
                 continue;
             }
-            let value = layout.read(self.payload.from(entry.rest.clone())).ok();
-            let own_end = value.map(|value| entry.rest.start + value.bits);
+            let own_end = self.given_end(given, &entry);
             let own = own_end.map_or(0, |end| self.points(None, &entry, end, tape));
             let rival_ends = self.plain_ends(&entry, tape).into_iter();
             let best =
@@ -186,6 +177,11 @@ impl<'a> BunchReader<'a, '_> {
         beyond
     }
 
+    /// Whether the bits after a list can be calls or changes to arrays, in a class of any size.
+    pub(super) fn can_be_fields(&self, bits: Range<usize>, tape: &mut Tape) -> bool {
+        self.are_fields(bits, is_not_blank, tape)
+    }
+
     /// Whether the bits are fields that all pass a test, under some number of fields.
     fn are_fields(
         &self,
@@ -194,7 +190,8 @@ impl<'a> BunchReader<'a, '_> {
         tape: &mut Tape,
     ) -> bool {
         let mut heads = Vec::new();
-        (1..=limits::GUESSED_FIELDS).any(|count| {
+        let least = self.base.map_or(1, Class::least_fields);
+        (least..=limits::GUESSED_FIELDS).any(|count| {
             self.find_fields(count, bits.clone(), &mut heads, tape).is_some()
                 && heads.iter().all(|head| head.index < count && is_likely(head))
         })

@@ -50,6 +50,7 @@ fn a_value_that_nothing_bears_out_is_a_guess() {
     let decoded = read(known(), &given, two_bytes());
     assert_eq!(decoded.is_exact().updates(), "@20=200?");
     assert!(decoded.records[1].reason.as_ref().unwrap().contains("would confirm its type"));
+    decoded.notes("nothing confirms that *:20 is u8: no block that holds it is read to the end");
     let before_a_call = [properties(&[(20, uint(200, 8))]), call("Knock", flag(false))].concat();
     assert_eq!(read(known(), &given, before_a_call).updates(), "@20=200?");
 }

@@ -5,4 +5,5 @@ mod changes;
 mod diagnoses;
 mod limits;
 mod replaced;
+mod right_types;
 mod searches;

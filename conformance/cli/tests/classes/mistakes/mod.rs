@@ -9,7 +9,7 @@ mod restated;
 use std::sync::{Arc, LazyLock};
 
 use posewire::NetVersion;
-use posewire_capture::{CaptureReader, Decoder, Options, Property, Record};
+use posewire_capture::{CaptureReader, Decoder, Options, Property, Record, Summary};
 use posewire_spec::Schema;
 
 use crate::common::real;
@@ -50,13 +50,13 @@ fn decoder(schema: Option<Arc<Schema>>, change: impl FnOnce(&mut Options)) -> De
 }
 
 fn truth() -> Vec<Record> {
-    records(decoder(Some(schema(&LYRA)), |options| options.all = true))
+    decoded(decoder(Some(schema(&LYRA)), |options| options.all = true)).0
 }
 
-fn records(mut decoder: Decoder) -> Vec<Record> {
+fn decoded(mut decoder: Decoder) -> (Vec<Record>, Summary) {
     CaptureReader::new(&CAPTURE[..]).unwrap().for_each(|it| decoder.push(it.unwrap()));
     decoder.finish();
-    decoder.records().collect()
+    (decoder.records().collect(), decoder.summary())
 }
 
 /// Whether the capture passes `--strict`.

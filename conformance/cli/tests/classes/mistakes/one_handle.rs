@@ -7,7 +7,7 @@ use posewire_capture::{Event, Property};
 use posewire_spec::Schema;
 
 use super::{
-    LYRA, TRUTH, VERSION, decoder, is_exact, is_sampled, records, schema, wants_every_mistake,
+    LYRA, TRUTH, VERSION, decoded, decoder, is_exact, is_sampled, schema, wants_every_mistake,
 };
 
 /// A handle that the capture holds.
@@ -54,25 +54,45 @@ impl Held {
     }
 }
 
-/// The wrong types that pass `--strict`, among a sample of those with these widths. Each comes with
-/// whether it gives a value that is not marked as a guess.
-fn passing(schema: Option<&Arc<Schema>>, widths: &[usize], step: usize) -> Vec<(String, bool)> {
+/// How a wrong type is reported, from the strongest to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Report {
+    FailsStrict,
+    FailsStrictWithAll,
+    Note,
+}
+
+/// Panics unless the type is reported. One that passes `--strict` must give only guesses.
+fn report(schema: Option<&Arc<Schema>>, held: &Held, width: usize) -> Report {
+    let given = held.given(&format!("u{width}"));
+    if !is_exact(schema.cloned(), given.clone()) {
+        return Report::FailsStrict;
+    }
+    let decoder = |all| {
+        decoder(schema.cloned(), |options| {
+            options.properties.extend(given.clone());
+            options.all = all;
+        })
+    };
+    let name = format!("{}:{} ", held.class, held.handle);
+    let (records, summary) = decoded(decoder(false));
+    let mut values = records.iter().filter(|it| matches!(it.event, Event::Property { .. }));
+    assert!(values.all(|it| it.guessed), "{name}as u{width} is believed");
+    assert!(summary.notes().iter().any(|it| it.contains(&name)), "{name}as u{width} has no note");
+    if decoded(decoder(true)).1.is_exact() { Report::Note } else { Report::FailsStrictWithAll }
+}
+
+/// How many wrong types get each report, among a sample of those with these widths.
+fn reports(schema: Option<&Arc<Schema>>, widths: &[usize], step: usize) -> BTreeMap<Report, usize> {
     let held = held();
     let all = held.iter().flat_map(|held| widths.iter().map(move |&width| (held, width)));
     let wrong = all.filter(|(held, width)| !held.is_always(*width)).enumerate();
-    let sample = wrong.filter(|(number, _)| is_sampled(*number, step)).map(|(_, it)| it);
-    let passes = |(held, width): (&Held, usize)| {
-        let given = held.given(&format!("u{width}"));
-        let name = format!("{}:{}=u{width}", held.class, held.handle);
-        is_exact(schema.cloned(), given.clone())
-            .then(|| (name, is_believed(schema.cloned(), given)))
-    };
-    sample.filter_map(passes).collect()
-}
-
-fn is_believed(schema: Option<Arc<Schema>>, given: Option<Property>) -> bool {
-    let records = records(decoder(schema, |options| options.properties.extend(given)));
-    records.iter().any(|it| matches!(it.event, Event::Property { .. }) && !it.guessed)
+    let mut counts = BTreeMap::new();
+    for (_, (held, width)) in wrong.filter(|(number, _)| is_sampled(*number, step)) {
+        *counts.entry(report(schema, held, width)).or_default() += 1;
+    }
+    println!("{counts:?}");
+    counts
 }
 
 /// Those of the types that C++ has.
@@ -80,34 +100,19 @@ const USUAL_WIDTHS: [usize; 5] = [1, 8, 16, 32, 64];
 
 #[test]
 #[ignore = "outside data: set POSEWIRE_REAL"]
-fn real_traffic_shows_up_any_other_width_beside_a_description() {
-    assert_eq!(passing(Some(&schema(&LYRA)), &USUAL_WIDTHS, 11), []);
+fn real_traffic_makes_any_other_width_a_fault_beside_a_description() {
+    let counts = reports(Some(&schema(&LYRA)), &USUAL_WIDTHS, 11);
+    assert!(counts.keys().eq(&[Report::FailsStrict]));
 }
 
 #[test]
 #[ignore = "outside data: set POSEWIRE_REAL"]
-fn real_traffic_shows_up_any_usual_width_with_no_description() {
-    // The bits cannot tell these from a right type that is followed by a value of unknown type.
-    let ties = [
-        "B_TeamDeathMatchScoring_C:3=u16",
-        "B_WeaponInstance_Pistol_C:2=u32",
-        "B_WeaponInstance_Rifle_C:2=u32",
-        "B_WeaponInstance_Shotgun_C:2=u32",
-        "LyraTeamPublicInfo:18=u32",
-    ];
-    for (given, is_believed) in passing(None, &USUAL_WIDTHS, 3) {
-        assert!(ties.contains(&&*given) && !is_believed, "{given}");
+fn real_traffic_shows_up_any_other_width_with_no_description() {
+    for (widths, step) in [(USUAL_WIDTHS.to_vec(), 3), (Vec::from_iter(1..=64), 97)] {
+        let counts = reports(None, &widths, step);
+        let only_noted = counts.get(&Report::Note).copied().unwrap_or(0);
+        assert!(20 * only_noted <= counts.values().sum());
     }
-}
-
-#[test]
-#[ignore = "outside data: set POSEWIRE_REAL"]
-fn real_traffic_shows_up_most_odd_widths_with_no_description() {
-    let passed = passing(None, &Vec::from_iter(1..=64), 97);
-    let believed = passed.iter().filter(|(_, is_believed)| *is_believed).count();
-    println!("{} pass, and {believed} give a value that is no guess: {passed:?}", passed.len());
-    let (most, most_believed) = if wants_every_mistake() { (107, 1) } else { (2, 0) };
-    assert!(passed.len() <= most && believed <= most_believed, "{passed:?}");
 }
 
 #[test]
