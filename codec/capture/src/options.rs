@@ -125,8 +125,14 @@ impl Options {
     /// Whether anything asks for more than `AActor`'s properties and the sync message.
     #[inline]
     pub(crate) fn is_deep(&self) -> bool {
-        let has_description = self.schema.as_ref().is_some_and(|schema| schema.has_own_classes());
-        self.all || has_description || !self.properties.is_empty()
+        self.reads_every_block() || !self.properties.is_empty()
+    }
+
+    /// Otherwise only the objects that a type is given for are read deeply, so that nothing else
+    /// in the capture can fail on that type's account.
+    #[inline]
+    pub(crate) fn reads_every_block(&self) -> bool {
+        self.all || self.schema.as_ref().is_some_and(|schema| schema.has_own_classes())
     }
 
     /// The same engine's framing, with the settings as they were given.

@@ -220,7 +220,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
     fn other_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
         self.watcher.watch(Report::Delivered { bunch, reading: Reading::OtherChannel });
         let known = self.known(pass, &self.names, &Actor::UNKNOWN);
-        if bunch.header.is_control() && (known.is_deep || pass.notes.is_some()) {
+        if bunch.header.is_control() && (known.reads_every_block() || pass.notes.is_some()) {
             let known = Known { wants_spans: false, ..known };
             control::read(bunch, known, &mut self.lessons, pass.scratch, pass.notes.as_deref_mut());
             self.conclude(bunch, pass);
@@ -229,7 +229,7 @@ impl<F: FramingSource, W: Watcher> Pipeline<F, W> {
 
     fn client_bunch(&mut self, bunch: &InBunch<'_>, pass: &mut Pass<'_>) {
         let known = self.known(pass, &self.names, &self.channels.before(&bunch.header).actor);
-        if known.is_deep {
+        if known.reads_every_block() {
             content::read(bunch, known, &mut self.lessons, pass.scratch, pass.notes.as_deref_mut());
         } else {
             pass.scratch.content.restart(known.actor);

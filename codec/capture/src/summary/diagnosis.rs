@@ -71,7 +71,7 @@ impl Summary {
         all
     }
 
-    /// A right type is suspect now and then, so that is a problem only where all is to be read.
+    /// A right type is suspect now and then, and `--strict` alone must pass it.
     pub(super) fn is_problem(&self, trial: &TypeTrial) -> bool {
         self.options.all && trial.is_suspect()
     }

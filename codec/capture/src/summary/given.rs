@@ -1,6 +1,6 @@
 //! What the blocks said of each type that the options give for one handle.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use crate::Property;
@@ -16,24 +16,29 @@ pub(crate) const CLASS_RIVAL: Rivals = 1 << PLAIN_TYPES.len();
 pub(crate) struct TypeTrial {
     /// Reading came to its handle.
     pub is_reached: bool,
-    /// Some block that holds it was read to the end, with nothing left to chance.
+    /// Some block that holds it was read to its last bit, and no count of fields was guessed.
     pub ends_exactly: bool,
-    pub misfit: Option<Misfit>,
-    /// The rivals that read some block worse than it.
+    /// The worst, and the first packet that has one as bad.
+    pub misfit: Option<(Misfit, Reverse<u64>)>,
+    /// The rivals that some block cannot be read with.
+    pub ruled_out: Rivals,
+    /// Those that read some block worse than it.
     pub behind: Rivals,
     /// The narrower ones that lead to some block's end too, by way of more properties.
-    pub level: Rivals,
+    pub narrower: Rivals,
     /// Those that read some block better, and the first packet in which one did.
     pub ahead: Rivals,
     pub packet: Option<u64>,
     pub beyond: Option<Beyond>,
 }
 
-/// A block that cannot be read with the type, from the milder to the worse.
+/// How much it says against a type that a block cannot be read with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Misfit {
-    /// The block has a guessed value, which is likely right but may be what is wrong.
-    NearAGuess,
+    /// A weak guess in the block is the likelier cause.
+    Slight,
+    /// The type is the likelier cause, but a guess or a changed engine could be.
+    Suspicious,
     Fault,
 }
 
@@ -81,25 +86,31 @@ impl TypeTrial {
         self.ends_exactly |= other.ends_exactly;
         self.misfit = self.misfit.max(other.misfit);
         self.behind |= other.behind;
-        self.level |= other.level;
+        self.ruled_out |= other.ruled_out;
+        self.narrower |= other.narrower;
         self.ahead |= other.ahead;
         self.packet = self.packet.into_iter().chain(other.packet).min();
         self.beyond = self.beyond.into_iter().chain(other.beyond).reduce(Beyond::with);
     }
 
-    /// Names one of these rivals that has read no block worse.
-    fn unbeaten(&self, rivals: Rivals) -> Option<&'static str> {
-        let unbeaten = rivals & !self.behind;
-        if unbeaten & CLASS_RIVAL != 0 {
+    /// Names one of these rivals that every block can be read with.
+    fn possible(&self, rivals: Rivals) -> Option<&'static str> {
+        let possible = rivals & !self.ruled_out;
+        if possible & CLASS_RIVAL != 0 {
             return Some("the type that its class has there");
         }
-        PLAIN_TYPES.get(unbeaten.trailing_zeros() as usize).copied()
+        PLAIN_TYPES.get(possible.trailing_zeros() as usize).copied()
+    }
+
+    /// Names a rival that reads some block better, and none worse.
+    fn better(&self) -> Option<&'static str> {
+        self.possible(self.ahead & !self.behind)
     }
 
     /// Whether the bits speak against it, short of proof. Now and then they do by chance.
     pub fn is_suspect(&self) -> bool {
         match self.is_reached {
-            true => self.unbeaten(self.ahead).is_some() || self.misfit == Some(Misfit::NearAGuess),
+            true => self.better().is_some() || matches!(self.misfit, Some((Misfit::Suspicious, _))),
             false => self.beyond.is_some_and(Beyond::is_refuted),
         }
     }
@@ -108,12 +119,10 @@ impl TypeTrial {
     pub fn note(&self, Property { class, handle, layout }: &Property) -> Option<String> {
         let ty = layout.name();
         if !self.is_reached {
-            return Some(format!(
-                "the type of {class}:{handle} was never tried: {}",
-                self.why_untried()
-            ));
+            let why = self.why_untried();
+            return Some(format!("the type of {class}:{handle} was never tried: {why}"));
         }
-        if let Some((better, packet)) = self.unbeaten(self.ahead).zip(self.packet) {
+        if let Some((better, packet)) = self.better().zip(self.packet) {
             return Some(format!(
                 "{class}:{handle} is unlikely to be {ty}, since {better} fits every block as well \
                  and some better; `posewire explain --packet {packet}` shows the bits"
@@ -125,11 +134,16 @@ impl TypeTrial {
     fn why_unconfirmed(&self) -> Option<String> {
         match self.misfit {
             // The fault has its own note.
-            Some(Misfit::Fault) => None,
-            Some(Misfit::NearAGuess) => Some("it or a guess in its block does not fit".into()),
-            None if !self.ends_exactly => Some("no block that holds it is read to the end".into()),
+            Some((Misfit::Fault, _)) => None,
+            Some((_, Reverse(packet))) => Some(format!(
+                "a block does not fit, though the cause may be another value in it; \
+                 `posewire explain --packet {packet}` shows the bits"
+            )),
+            None if !self.ends_exactly => {
+                Some("what follows it is always unknown; give that a type too".to_owned())
+            }
             None => {
-                let narrower = self.unbeaten(self.level)?;
+                let narrower = self.possible(self.narrower)?;
                 Some(format!("{narrower}, with more properties after it, fits too"))
             }
         }

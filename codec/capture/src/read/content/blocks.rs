@@ -113,13 +113,9 @@ impl<'a> BunchReader<'a, '_> {
         self.subobject = None;
         self.base = self.tables.actor().filter(|_| head.subobject.is_none());
         self.first_span = self.content.spans.len();
-        let mut object = match &head.subobject {
-            None => self.actor_object(),
-            Some(subobject) if self.known.is_deep => self.enter_subobject(subobject),
-            Some(_) => {
-                self.content.skipped_bits += head.body.len();
-                return;
-            }
+        let Some(mut object) = self.enter(head.subobject.as_ref()) else {
+            self.content.skipped_bits += head.body.len();
+            return;
         };
         let name = |reader: &Self| match reader.subobject.as_ref().and_then(|it| it.label()) {
             Some(label) => format!("block of {label}"),
@@ -158,7 +154,7 @@ impl<'a> BunchReader<'a, '_> {
         if fields.is_empty() {
             return self.confirm_declared(first_finding);
         }
-        if !self.known.is_deep {
+        if !self.is_read_deeply() {
             self.content.skipped_bits += fields.len();
             return;
         }

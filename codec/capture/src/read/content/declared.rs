@@ -1,8 +1,9 @@
 //! A property whose type the options give, and how a wrong type is found out.
 //!
-//! A guess never makes a fault, so a right type always passes. What guesses say against a type goes
-//! to the summary as a doubt.
+//! A right type must pass, so a guess never makes a fault. What guesses say against a type goes to
+//! the summary as a doubt.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use posewire_spec::Layout;
@@ -17,9 +18,10 @@ use crate::summary::{Misfit, TypeTrial};
 use crate::{Event, Property};
 
 const OUTDONE: &str = "another type fits its block better";
-const LEVEL: &str = "a narrower type and more properties fit its block too";
+const MAY_HOLD_MORE: &str = "a narrower type and more properties fit its block too";
+const AFTER_A_WEAK_GUESS: &str = "it follows a value whose type is little more than a guess";
 const SPOKEN_AGAINST: &str = "an earlier block speaks against its type";
-const UNCONFIRMED: &str = "its block cannot be read to the end, which would confirm its type";
+const UNCONFIRMED: &str = "its block cannot be read to the end, which would confirm the given type";
 
 impl<'a> BunchReader<'a, '_> {
     pub(super) fn declared(
@@ -42,7 +44,8 @@ impl<'a> BunchReader<'a, '_> {
         let Some(decoded) = decoded.ok().filter(|_| is_in_order && fits()) else {
             // Even a type that does not fit is shown, since trying one is how people find the right one.
             self.note_until(layout.name(), &layout, entry.rest.clone(), entry.rest.end);
-            return Err(if self.blames(property, object) { Stop::Misfit } else { Stop::Unknown });
+            self.add_misfit(property, object, Misfit::Fault);
+            return Err(if object.has_guessed { Stop::MisfitAfterAGuess } else { Stop::Misfit });
         };
         self.note_until(layout.name(), &layout, entry.rest.start..end, end);
         self.content.evidence.declared += u32::from(decoded.noncanonical.is_none());
@@ -62,14 +65,15 @@ impl<'a> BunchReader<'a, '_> {
         Ok(end)
     }
 
-    /// Records that a type does not fit. It is not to blame if a guess may have lost the place.
-    fn blames(&mut self, property: &Property, object: &Object) -> bool {
-        let misfit = match object.has_guessed {
-            true => object.matched.is_borne_out().then_some(Misfit::NearAGuess),
-            false => Some(Misfit::Fault),
+    /// Records that a type does not fit. That counts for less if a guess may have lost the place.
+    fn add_misfit(&mut self, property: &Property, object: &Object, at_worst: Misfit) {
+        let weight = match object.has_guessed {
+            false => at_worst,
+            true if object.matched.is_well_founded() => Misfit::Suspicious,
+            true => Misfit::Slight,
         };
+        let misfit = Some((weight, Reverse(self.bunch.packet.number)));
         self.add_trial(property, TypeTrial { is_reached: true, misfit, ..TypeTrial::default() });
-        !object.has_guessed
     }
 
     fn is_in_order(
@@ -95,13 +99,15 @@ impl<'a> BunchReader<'a, '_> {
         tape: &mut Tape,
     ) -> Option<&'static str> {
         let place = self.place_of(property);
-        let trial = self.weigh(object, entry, end, self.lessons.types.of(place).behind, tape);
+        let trial = self.weigh(object, entry, end, &self.lessons.types.of(place), tape);
         self.add_trial(property, trial);
         let so_far = self.lessons.types.of(place);
         if trial.ahead != 0 {
             Some(OUTDONE)
-        } else if trial.level != 0 {
-            Some(LEVEL)
+        } else if trial.narrower != 0 {
+            Some(MAY_HOLD_MORE)
+        } else if object.has_guessed && !object.matched.is_well_founded() {
+            Some(AFTER_A_WEAK_GUESS)
         } else {
             (so_far.is_suspect() || so_far.misfit.is_some()).then_some(SPOKEN_AGAINST)
         }
@@ -134,13 +140,13 @@ impl<'a> BunchReader<'a, '_> {
     /// Whether the class's own type for the handle ends elsewhere, and has the better claim. A
     /// wrong width can fit by chance, as when it takes in the next properties whole.
     fn is_contradicted(&self, object: &Object, entry: &Entry, end: usize, tape: &mut Tape) -> bool {
-        let Some(class) = self.class(object).or(self.base) else { return false };
+        let sure = self.class(object).filter(|_| object.matched.doubt().is_none());
+        let Some(class) = sure.or(self.base) else { return false };
         let Some(own_end) = self.end_of(class, entry, tape).filter(|&own| own != end) else {
             return false;
         };
-        let is_guess = !self.is_inherited(entry.handle) && object.matched.doubt().is_some();
         let has_checksum = object.matched.has_checksum();
-        if is_guess || !has_checksum && self.ends_block(entry, end) {
+        if !has_checksum && self.ends_block(entry, end) {
             return false;
         }
         // The block's exact end counts as one more value.
@@ -152,16 +158,17 @@ impl<'a> BunchReader<'a, '_> {
         reach(own_end) >= reach(end) + lead_needed
     }
 
-    /// Marks the values whose type the options gave, when nothing after them bears it out.
+    /// Marks the values from the first whose type the options gave, when nothing bears it out.
     pub(super) fn doubt_declared(&mut self, first_finding: usize) {
+        let Some(first) = self.declared_since(first_finding).first().copied() else { return };
         let findings = self.content.findings[first_finding..].iter_mut();
-        let declared = findings.filter(|it| matches!(it.event, Event::Property { .. }));
-        declared.for_each(|finding| finding.doubt(UNCONFIRMED));
-        if !self.known.options.properties.is_empty() {
-            self.doubt_spans(|reader, part| {
-                matches!(part, Part::Property { handle, .. } if reader.declaration(*handle).is_some())
-            });
-        }
+        let onward = findings.skip_while(|it| !matches!(it.event, Event::Property { .. }));
+        let values =
+            onward.filter(|it| matches!(it.event, Event::Property { .. } | Event::Member { .. }));
+        values.for_each(|finding| finding.doubt(UNCONFIRMED));
+        self.doubt_spans(
+            |_, part| matches!(part, Part::Property { handle, .. } if *handle >= first.handle),
+        );
     }
 
     /// Tells the summary that the block bears out the types that the options gave within it.
@@ -181,11 +188,17 @@ impl<'a> BunchReader<'a, '_> {
         first_finding: usize,
         tape: &mut Tape,
     ) {
-        if let Some(last) = self.declared_since(first_finding).pop()
-            && !self.can_be_fields(fields, tape)
-            && self.blames(last, object)
-        {
+        let Some(last) = self.declared_since(first_finding).pop() else { return };
+        if self.can_be_fields(fields.clone(), tape) {
+            return;
+        }
+        // A changed engine may have fields of another form, but none that are all zeros.
+        let is_blank = self.payload.is_blank(fields);
+        if (is_blank || object.matched.is_described()) && !object.has_guessed {
+            self.add_misfit(last, object, Misfit::Fault);
             self.misfit(object, format!("at handle {}", last.handle));
+        } else {
+            self.add_misfit(last, object, Misfit::Suspicious);
         }
     }
 

@@ -35,6 +35,8 @@ pub(super) enum Stop {
     Unknown,
     /// The bits are not what the user said.
     Misfit,
+    /// The same, but a guess before them may have lost the place.
+    MisfitAfterAGuess,
     Fault(Cause),
 }
 

@@ -106,7 +106,7 @@ impl Match {
     }
 
     /// Whether the class has more for it than its name alone, or than a few handles, which chance gives.
-    pub fn is_borne_out(&self) -> bool {
+    pub fn is_well_founded(&self) -> bool {
         let has_read_enough = |it: &Candidate| {
             it.handles.count_ones() >= if it.head_start > 0 { ENOUGH } else { PROOF }
         };

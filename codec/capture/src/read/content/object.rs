@@ -28,17 +28,39 @@ impl Object {
 }
 
 impl<'a> BunchReader<'a, '_> {
+    /// The object that a block is about, or `None` if its block is to be skipped.
     #[inline]
-    pub(super) fn actor_object(&mut self) -> Object {
-        let actor = &self.content.actor;
-        match self.known.is_deep {
-            true => self.recall(actor.class.clone(), actor.checksum, None),
-            false => Object::new(None, Match::NONE, None),
+    pub(super) fn enter(&mut self, subobject: Option<&SubobjectHead>) -> Option<Object> {
+        match subobject {
+            None if self.is_read_deeply() => Some(self.actor_object()),
+            None => Some(Object::new(None, Match::NONE, None)),
+            Some(head) if self.known.is_deep => {
+                let object = self.enter_subobject(head);
+                if self.is_read_deeply() {
+                    return Some(object);
+                }
+                self.remember(object);
+                None
+            }
+            Some(_) => None,
         }
     }
 
+    #[inline]
+    pub(super) fn is_read_deeply(&self) -> bool {
+        let mut given = self.known.options.properties.iter();
+        self.known.reads_every_block()
+            || self.known.is_deep && given.any(|it| self.declaration(it.handle).is_some())
+    }
+
+    #[inline]
+    fn actor_object(&mut self) -> Object {
+        let actor = &self.content.actor;
+        self.recall(actor.class.clone(), actor.checksum, None)
+    }
+
     /// Also makes it the subobject that findings and spans are about.
-    pub(super) fn enter_subobject(&mut self, head: &SubobjectHead) -> Object {
+    fn enter_subobject(&mut self, head: &SubobjectHead) -> Object {
         let (channel, id) = (self.bunch.header.channel, head.id);
         if let Some(class) = head.class {
             self.lessons.keep_class_of(channel, id, class);

@@ -212,6 +212,10 @@ impl<'a> BunchReader<'a, '_> {
                 self.misfit(object, format!("at handle {}{name}", entry.handle));
                 self.doubt_since(first_finding);
             }
+            Stop::MisfitAfterAGuess => {
+                why = "its given type does not fit, or a guess before it is wrong";
+                self.doubt_since(first_finding);
+            }
             Stop::Fault(cause) => {
                 self.content.add_fault(cause);
                 self.doubt_since(first_finding);

@@ -31,27 +31,27 @@ const STRONG: u32 = 2;
 const EXACT: u32 = 3;
 
 impl<'a> BunchReader<'a, '_> {
-    /// How the rivals that are not yet `behind` compare with a value that stops at `end`.
+    /// How the rivals that are still in the running compare with a value that stops at `end`.
     pub(super) fn weigh(
         &self,
         object: &Object,
         entry: &Entry,
         end: usize,
-        behind: Rivals,
+        so_far: &TypeTrial,
         tape: &mut Tape,
     ) -> TypeTrial {
         let class = self.class(object).or(self.base);
         let slot = class.and_then(|class| Some((class, self.slot(class, entry)?)));
         let classes_own = slot.and_then(|(class, slot)| self.tables.property(class, slot));
         let classes_own = classes_own.filter(|program| !self.has_unknown_tags(program));
-        let is_class_likely = self.is_inherited(entry.handle) || object.matched.is_borne_out();
+        let is_class_likely = self.is_inherited(entry.handle) || object.matched.is_well_founded();
         let rivals = self.plain_rivals().chain(classes_own.map(|program| (program, CLASS_RIVAL)));
-        let mut trial = TypeTrial { is_reached: true, behind, ..TypeTrial::default() };
+        let mut trial = TypeTrial { is_reached: true, ..TypeTrial::default() };
         let mut own_points = None;
         let mut is_own_stuck = None;
-        for (program, rival) in rivals.filter(|(_, rival)| behind & rival == 0) {
+        for (program, rival) in rivals.filter(|(_, rival)| so_far.ruled_out & rival == 0) {
             let Some(rival_end) = self.clean_end(program, entry, tape) else {
-                trial.behind |= rival;
+                trial.ruled_out |= rival;
                 continue;
             };
             if rival_end == end {
@@ -66,13 +66,18 @@ impl<'a> BunchReader<'a, '_> {
                 CLASS_RIVAL => (points >= own + STRONG && is_stuck(), points < own),
                 _ => (is_far_ahead(points, own) && is_stuck(), points < own),
             };
+            let is_ahead = is_ahead && so_far.behind & rival == 0;
+            let is_dead_end = is_behind && !is_ahead && !is_stuck();
             if is_ahead {
                 trial.ahead |= rival;
                 trial.packet = Some(self.bunch.packet.number);
             } else if is_behind {
                 trial.behind |= rival;
-            } else if rival_end < end && self.leads_to_end(class, entry, rival_end, tape) {
-                trial.level |= rival;
+            }
+            if rival_end < end && self.leads_to_end(class, entry, rival_end, tape) {
+                trial.narrower |= rival;
+            } else if is_dead_end {
+                trial.ruled_out |= rival;
             }
         }
         trial
@@ -128,13 +133,20 @@ impl<'a> BunchReader<'a, '_> {
         end: usize,
         tape: &mut Tape,
     ) -> bool {
-        let (_, previous, end) = self.read_on(class, entry, end, tape);
-        self.can_end(end..entry.rest.end, previous, 0, tape)
+        self.can_end(class, entry, end, 0, tape)
     }
 
-    /// The same for the bits after the handle `previous`, once some plain values have been passed.
-    fn can_end(&self, bits: Range<usize>, previous: u32, passed: u32, tape: &mut Tape) -> bool {
-        match self.next(bits.clone(), previous) {
+    /// The same, once some plain values have been passed.
+    fn can_end(
+        &self,
+        class: Option<&'a Class>,
+        entry: &Entry,
+        end: usize,
+        passed: u32,
+        tape: &mut Tape,
+    ) -> bool {
+        let (_, previous, end) = self.read_on(class, entry, end, tape);
+        match self.next(end..entry.rest.end, previous) {
             Some(Next::End(fields)) => self.can_be_fields(fields, tape),
             Some(Next::Property(next)) => {
                 // With several far handles, almost any bits would do.
@@ -142,7 +154,7 @@ impl<'a> BunchReader<'a, '_> {
                 let mut ends = self.plain_ends(&next, tape).into_iter();
                 is_likely
                     && passed < UNKNOWN_VALUES
-                    && ends.any(|end| self.can_end(end..bits.end, next.handle, passed + 1, tape))
+                    && ends.any(|end| self.can_end(class, &next, end, passed + 1, tape))
             }
             None => false,
         }

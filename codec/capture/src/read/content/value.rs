@@ -23,6 +23,13 @@ pub struct Known<'a> {
     pub wants_spans: bool,
 }
 
+impl Known<'_> {
+    #[inline]
+    pub fn reads_every_block(&self) -> bool {
+        self.is_deep && self.options.reads_every_block()
+    }
+}
+
 impl run::Names for Known<'_> {
     fn object_path(&self, id: u64) -> Option<&str> {
         self.names.get(id).map(Export::path)

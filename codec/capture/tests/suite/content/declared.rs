@@ -5,7 +5,7 @@ use posewire_spec::Schema;
 
 use super::{DOOR, GAME, call, class, opened};
 use crate::support::bits::*;
-use crate::support::{Decoded, Talk, described, known};
+use crate::support::{Decoded, Talk, all, described, known};
 
 pub fn declaring(mut options: Options, given: &[(&str, u32, &str)]) -> Options {
     let property = |&(class, handle, ty): &(&str, u32, &str)| {
@@ -49,8 +49,8 @@ fn a_value_that_nothing_bears_out_is_a_guess() {
     let given = [("*", 20, "u8")];
     let decoded = read(known(), &given, two_bytes());
     assert_eq!(decoded.is_exact().updates(), "@20=200?");
-    assert!(decoded.records[1].reason.as_ref().unwrap().contains("would confirm its type"));
-    decoded.notes("nothing confirms that *:20 is u8: no block that holds it is read to the end");
+    assert!(decoded.records[1].reason.as_ref().unwrap().contains("would confirm the given"));
+    decoded.notes("nothing confirms that *:20 is u8: what follows it is always unknown");
     let before_a_call = [properties(&[(20, uint(200, 8))]), call("Knock", flag(false))].concat();
     assert_eq!(read(known(), &given, before_a_call).updates(), "@20=200?");
 }
@@ -62,11 +62,7 @@ fn a_type_that_does_not_fit_is_a_fault_with_its_handle() {
     decoded.notes("Door does not fit its description at handle 21, first in packet 2;");
 
     // A type that is too short leaves zeros, which pass for the end of the list.
-    let short = read(
-        known(),
-        &[("*", 20, "u8")],
-        properties(&[(20, [uint(1, 16), vec![true; 16]].concat())]),
-    );
+    let short = read(known(), &[("*", 20, "u8")], properties(&[(20, uint(1, 32))]));
     assert_eq!(short.notes("description at handle 20,").updates(), "@20=1?");
 }
 
@@ -134,4 +130,33 @@ fn a_type_whose_handle_was_never_reached_is_noted() {
     let given = [("Door", 20, "u8"), ("Door", 77, "u8"), ("Door", 21, "u8")];
     let decoded = read(known(), &given, two_bytes());
     decoded.notes("of Door:77 was never tried").does_not_note("Door:20").does_not_note("Door:21");
+}
+
+#[test]
+fn fields_of_another_form_are_a_fault_only_in_a_described_class() {
+    let body = [properties(&[(18, uint(200, 8))]), field(25, 40, uint(3, 9)), uint(5, 3)].concat();
+    let given = [("Door", 18, "u8")];
+    let decoded = read(known(), &given, body.clone());
+    assert_eq!(decoded.notes("a block does not fit, though").is_exact().updates(), "@18=200?");
+    assert!(!read(all(), &given, body.clone()).summary.is_exact());
+    read(described(GAME), &given, body).notes("does not fit its description");
+}
+
+#[test]
+fn nothing_is_read_on_a_types_account_but_the_objects_that_it_names() {
+    let mut talk = opened("Door");
+    talk.set(DOOR, &[(20, uint(200, 8))]);
+    talk.say("@3", subobject_block(42, None, uint(0xf_fffe, 20)));
+    talk.answer(u32::MAX, &[bunch("@3", uint(0x5_a5a5_a5a5, 37))]);
+    let read = |options| talk.capture.read(declaring(options, &[("Door", 20, "u8")]));
+    assert_eq!(read(known()).is_exact().updates(), "@20=200");
+    assert_eq!(read(all()).faults(), "payload 2");
+}
+
+#[test]
+fn the_values_after_one_that_nothing_bears_out_are_guesses_too() {
+    let body = properties(&[(1, flag(true)), (2, flag(true)), (3, flag(true)), (90, uint(9, 8))]);
+    let decoded = read(all(), &[("Door", 2, "flag")], body);
+    let values = decoded.records.iter().filter(|it| it.name.is_some() || it.guessed);
+    assert_eq!(values.map(|it| it.guessed).collect::<Vec<_>>(), [false, true, true]);
 }

@@ -153,7 +153,7 @@ fn a_type_that_does_not_fit_after_a_guess_is_no_fault() {
     let player_state = [(16, float(1.5)), (17, uint(256, 32)), (18, uint(9, 8))];
     let own = [(40, uint(u64::MAX, 64))];
     let after_a_guess = [&player_state[..], &own].concat();
-    let note = "that HeroPlayerState:40 is u8: it or a guess in its block does not fit";
+    let note = "that HeroPlayerState:40 is u8: a block does not fit, though the cause may be";
     assert_suspect("HeroPlayerState", (40, "u8"), &[&after_a_guess], note);
 
     let also_alone = read("HeroPlayerState", &[(40, "u8")], &[&after_a_guess, &own]);
@@ -168,4 +168,37 @@ fn a_value_is_a_guess_while_an_earlier_block_speaks_against_its_type() {
         read("Door", &[(20, "u8")], &[&fits, &too_wide, &fits]).updates(),
         "@20=255, @20=255?"
     );
+}
+
+#[test]
+fn a_type_may_have_taken_in_a_property_however_far_its_handle_is() {
+    for next in [21, 24, 30, 53] {
+        let values = [(20, uint(7, 8)), (next, uint(500, 16))];
+        let decoded = read("Door", &[(20, "u32")], &[&values, &values]);
+        let updates = decoded.notes("u8, with more properties after it, fits too").updates();
+        assert_eq!(updates.matches('?').count(), 2, "{updates}");
+    }
+}
+
+#[test]
+fn a_type_that_does_not_fit_after_a_weak_guess_is_noted_with_the_first_packet() {
+    let too_wide = [(16, uint(5, 16)), (40, packed(250))];
+    let updates: [&[_]; 3] = [&too_wide, &too_wide, &[(40, packed(100))]];
+    let decoded = read("PawnSpawner", &[(40, "u8")], &updates);
+    decoded.notes("PawnSpawner:40 is u8: a block does not fit").notes("--packet 2`");
+    assert_eq!(decoded.updates(), "@40=200?");
+    assert_unchallenged("PawnSpawner", (40, "u8"), &updates);
+}
+
+#[test]
+fn a_value_that_a_weak_guess_leads_to_is_a_guess() {
+    // A pawn's first value is half as wide, and the other half passes for handle 20 and a byte.
+    let values = [(16, uint(0x0728_0005, 32))];
+    assert_eq!(read("PawnSpawner", &[(20, "u8")], &[&values]).updates(), "@20=7?");
+}
+
+#[test]
+fn a_guessed_parent_does_not_contradict_a_type_for_an_inherited_handle() {
+    let values = [(15, uint(0x07_200a, 32)), (20, uint(200, 8))];
+    read("PawnSpawner", &[(15, "u32")], &[&values]).is_exact();
 }

@@ -94,8 +94,10 @@ fn right_types_pass_in_random_classes() {
     for seed in 0..classes {
         let decoded = read_random_class(seed);
         values += decoded.records.len() as u64;
-        // Random bits can pass for a sync message, and the next ones at that handle then do not.
-        if !decoded.summary.is_exact() && !decoded.faults().starts_with("message") {
+        // With or without a type, random bits can pass for a sync message that later is malformed.
+        let faults = decoded.faults();
+        let is_only_a_message = faults.starts_with("message") && !faults.contains(',');
+        if !decoded.summary.is_exact() && !is_only_a_message {
             failures.push((seed, decoded.summary.cautions()));
         }
     }

@@ -110,8 +110,9 @@ fn real_traffic_makes_any_other_width_a_fault_beside_a_description() {
 fn real_traffic_shows_up_any_other_width_with_no_description() {
     for (widths, step) in [(USUAL_WIDTHS.to_vec(), 3), (Vec::from_iter(1..=64), 97)] {
         let counts = reports(None, &widths, step);
-        let only_noted = counts.get(&Report::Note).copied().unwrap_or(0);
-        assert!(20 * only_noted <= counts.values().sum());
+        let percent =
+            |report| 100 * counts.get(&report).unwrap_or(&0) / counts.values().sum::<usize>();
+        assert!(percent(Report::FailsStrict) >= 50 && percent(Report::Note) <= 5);
     }
 }
 
@@ -124,7 +125,11 @@ fn real_traffic_bears_out_each_right_type_with_no_description() {
             _ if held.widths.iter().eq(&[8, 16]) => "Object".to_owned(),
             _ => continue,
         };
-        assert!(is_exact(None, held.given(&ty)), "{}:{}={ty}", held.class, held.handle);
+        let decoder = decoder(None, |options| {
+            options.properties.extend(held.given(&ty));
+            options.all = true;
+        });
+        assert!(decoded(decoder).1.is_exact(), "{}:{}={ty}", held.class, held.handle);
     }
 }
 
