@@ -69,6 +69,8 @@ pub(crate) const RELIABLE_WAIT: usize = 256;
 pub(crate) const HANDLE: u32 = 4096;
 /// The most fields that are tried for a class whose number of them is not known.
 pub(crate) const GUESSED_FIELDS: u32 = 512;
+/// The most that are tried before bits count against a given type. No description can have more.
+pub(crate) const FIELDS: u32 = 1024;
 /// Blocks of one class on which the engine's classes are tried as its parent.
 pub(crate) const TRIALS: u32 = 256;
 /// Classes of which one connection remembers what it has found.

@@ -37,7 +37,7 @@ pub(crate) struct TypeTrial {
 pub(crate) enum Misfit {
     /// A weak guess in the block is the likelier cause.
     Slight,
-    /// The type is the likelier cause, but a guess or a changed engine could be.
+    /// The type is the likelier cause, but a guess could be.
     Suspicious,
     Fault,
 }

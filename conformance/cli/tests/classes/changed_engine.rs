@@ -190,7 +190,8 @@ fn a_subobjects_handle_can_be_given_a_type() {
     let tank = Update { subobject: Some((42, "TankComponent".into())), ..fuel };
     let description = "class TankComponent : ActorComponent { Litres : i32 }";
     let capture = capture_of(description, NetVersion::UE5_7, "Actor", tank);
-    let command = "decode --engine 5.7 --strict --property TankComponent:3=i32";
+    let types = "--property TankComponent:2=flag --property TankComponent:3=i32";
+    let command = &format!("decode --engine 5.7 --strict {types}");
     assert!(stdout(command, &capture).contains("Actor  TankComponent handle 3 -7"));
     let rows = stdout(&format!("{command} -f csv"), &capture);
     assert!(rows.contains(",server,TankComponent,,3,,32,"), "{rows}");

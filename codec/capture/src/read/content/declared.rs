@@ -44,7 +44,7 @@ impl<'a> BunchReader<'a, '_> {
         let Some(decoded) = decoded.ok().filter(|_| is_in_order && fits()) else {
             // Even a type that does not fit is shown, since trying one is how people find the right one.
             self.note_until(layout.name(), &layout, entry.rest.clone(), entry.rest.end);
-            self.add_misfit(property, object, Misfit::Fault);
+            self.add_misfit(property, object);
             return Err(if object.has_guessed { Stop::MisfitAfterAGuess } else { Stop::Misfit });
         };
         self.note_until(layout.name(), &layout, entry.rest.start..end, end);
@@ -66,9 +66,9 @@ impl<'a> BunchReader<'a, '_> {
     }
 
     /// Records that a type does not fit. That counts for less if a guess may have lost the place.
-    fn add_misfit(&mut self, property: &Property, object: &Object, at_worst: Misfit) {
+    fn add_misfit(&mut self, property: &Property, object: &Object) {
         let weight = match object.has_guessed {
-            false => at_worst,
+            false => Misfit::Fault,
             true if object.matched.is_well_founded() => Misfit::Suspicious,
             true => Misfit::Slight,
         };
@@ -189,16 +189,12 @@ impl<'a> BunchReader<'a, '_> {
         tape: &mut Tape,
     ) {
         let Some(last) = self.declared_since(first_finding).pop() else { return };
-        if self.can_be_fields(fields.clone(), tape) {
+        if self.can_be_fields(fields, tape) {
             return;
         }
-        // A changed engine may have fields of another form, but none that are all zeros.
-        let is_blank = self.payload.is_blank(fields);
-        if (is_blank || object.matched.is_described()) && !object.has_guessed {
-            self.add_misfit(last, object, Misfit::Fault);
+        self.add_misfit(last, object);
+        if !object.has_guessed {
             self.misfit(object, format!("at handle {}", last.handle));
-        } else {
-            self.add_misfit(last, object, Misfit::Suspicious);
         }
     }
 

@@ -19,10 +19,6 @@ impl<'a> Payload<'a> {
         Self { bytes, start, end: start + bits.len() }
     }
 
-    pub fn is_blank(self, range: Range<usize>) -> bool {
-        self.bits(range).bytes().all(|byte| byte == 0)
-    }
-
     #[inline]
     pub fn bits(self, range: Range<usize>) -> Bits<'a> {
         Bits::new(self.bytes, range.start, range.len()).unwrap_or_default()

@@ -203,7 +203,7 @@ impl<'a> BunchReader<'a, '_> {
     ) -> bool {
         let mut heads = Vec::new();
         let least = self.base.map_or(1, Class::least_fields);
-        (least..=limits::GUESSED_FIELDS).any(|count| {
+        (least..=limits::FIELDS).any(|count| {
             self.find_fields(count, bits.clone(), &mut heads, tape).is_some()
                 && heads.iter().all(|head| head.index < count && is_likely(head))
         })

@@ -62,7 +62,11 @@ fn a_type_that_does_not_fit_is_a_fault_with_its_handle() {
     decoded.notes("Door does not fit its description at handle 21, first in packet 2;");
 
     // A type that is too short leaves zeros, which pass for the end of the list.
-    let short = read(known(), &[("*", 20, "u8")], properties(&[(20, uint(1, 32))]));
+    let short = read(
+        known(),
+        &[("*", 20, "u8")],
+        properties(&[(20, [uint(1, 16), vec![true; 16]].concat())]),
+    );
     assert_eq!(short.notes("description at handle 20,").updates(), "@20=1?");
 }
 
@@ -133,13 +137,9 @@ fn a_type_whose_handle_was_never_reached_is_noted() {
 }
 
 #[test]
-fn fields_of_another_form_are_a_fault_only_in_a_described_class() {
-    let body = [properties(&[(18, uint(200, 8))]), field(25, 40, uint(3, 9)), uint(5, 3)].concat();
-    let given = [("Door", 18, "u8")];
-    let decoded = read(known(), &given, body.clone());
-    assert_eq!(decoded.notes("a block does not fit, though").is_exact().updates(), "@18=200?");
-    assert!(!read(all(), &given, body.clone()).summary.is_exact());
-    read(described(GAME), &given, body).notes("does not fit its description");
+fn a_call_of_the_largest_class_may_follow_it() {
+    let body = [properties(&[(18, uint(200, 8))]), field(40, 1024, uint(0x1235, 17))].concat();
+    assert_eq!(read(known(), &[("Door", 18, "u8")], body).is_exact().updates(), "@18=200?");
 }
 
 #[test]
