@@ -74,6 +74,10 @@ impl Queue {
     pub fn read_headers(&mut self, parser: Parser<'_>, server: SocketAddr) {
         let is_bare = server.ip().is_unspecified();
         let room = if is_bare { limits::LISTED_SESSIONS } else { limits::SESSIONS };
+        if is_bare {
+            let new = self.waiting.range(self.headers_read..);
+            self.sides.look_ahead(new.map(|waiting| &waiting.arrived), parser);
+        }
         for waiting in self.waiting.range_mut(self.headers_read..) {
             let datagram = &waiting.arrived.datagram;
             let bytes = &datagram.payload;

@@ -14,6 +14,16 @@ pub struct Sides {
 }
 
 impl Sides {
+    /// Starts from the first line that has a direction, so that those before it are told by it.
+    pub fn look_ahead<'a>(&mut self, all: impl Iterator<Item = &'a Arrived>, parser: Parser<'_>) {
+        for arrived in all.filter(|arrived| !arrived.is_undirected()) {
+            if self.first_end.is_some() {
+                break;
+            }
+            self.sender(arrived, parser);
+        }
+    }
+
     /// Takes the datagrams in the order that they came.
     pub fn sender(&mut self, arrived: &Arrived, parser: Parser<'_>) -> SocketAddr {
         let [first, second] = BARE_ENDS;

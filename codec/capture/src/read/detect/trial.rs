@@ -97,6 +97,7 @@ impl Guess {
         let parser = self.parser(options);
         let mut sides = Sides::default();
         let whole = window.iter().filter(|arrived| !arrived.datagram.is_cut);
+        sides.look_ahead(whole.clone().copied(), parser);
         let mut sent: Vec<_> =
             whole.map(|&arrived| (sides.sender(arrived, parser) == self.server, arrived)).collect();
         let mut firsts = Directions::<Option<u16>>::default();

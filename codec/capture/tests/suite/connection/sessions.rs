@@ -96,7 +96,8 @@ fn a_packet_goes_to_the_nearest_session() {
 #[test]
 fn a_list_needs_no_directions() {
     let capture = Match::new(Framing::new(VERSION)).with_messages(4, 2).capture;
-    let marks: [fn(bool) -> Option<bool>; 3] = [Some, |is| (!is).then_some(false), |_| None];
+    let marks: [fn(bool) -> Option<bool>; 4] =
+        [Some, |is| (!is).then_some(false), |is| is.then_some(true), |_| None];
     for skipped in [0, 5, 6] {
         let capture = capture.picked(skipped..15);
         let expected = capture.read(Options::default()).story();
