@@ -15,7 +15,7 @@ use super::reader::BunchReader;
 use super::span::Part;
 use super::value::Unknown;
 use crate::catalog::{Class, PropertySlot, Role, Tables};
-use crate::{Cause, Event};
+use crate::{Cause, Event, Property};
 
 const BEFORE_A_FAULT: &str = "a later part of its block does not fit";
 
@@ -81,7 +81,9 @@ impl<'a> BunchReader<'a, '_> {
         let (previous, last) = handles.into_inner();
         let base = self.base;
         let inherited = base.map_or(0, Class::last_handle);
-        if let Some(property) = self.declaration(entry.handle) {
+        // The engine is told by the inherited properties, so a wrong type for one must not sway a trial.
+        let is_used = |_: &&Property| self.known.is_deep || entry.handle > inherited;
+        if let Some(property) = self.declaration(entry.handle).filter(is_used) {
             // A guess that these bits refute must not count against the type.
             if previous <= inherited && inherited < entry.handle {
                 self.try_candidates(object, entry, tape);

@@ -202,3 +202,19 @@ fn a_guessed_parent_does_not_contradict_a_type_for_an_inherited_handle() {
     let values = [(15, uint(0x07_200a, 32)), (20, uint(200, 8))];
     read("PawnSpawner", &[(15, "u32")], &[&values]).is_exact();
 }
+
+#[test]
+fn an_unknown_handle_may_have_any_type_that_all_blocks_allow() {
+    let stop = "Door:21 was never tried: reading stops at handle 20";
+    let outdone = [(20, uint(255, 8)), (21, uint(0xffff, 16))];
+    let fits = [(20, uint(255, 8)), (21, uint(255, 8))];
+    let no_byte = [(20, vec![true; 32])];
+    // One block in which the type fits after a byte clears it, and so does one that has no byte.
+    for other in [&fits[..], &no_byte] {
+        assert_unchallenged("Door", (21, "u8"), &[&outdone, other, other]);
+        assert_unchallenged("Door", (21, "u8"), &[other, &outdone]);
+    }
+    let silent = [(20, uint(255, 8))];
+    let note = format!("{stop}; another type seems");
+    assert_suspect("Door", (21, "u8"), &[&silent, &outdone, &outdone, &silent], &note);
+}

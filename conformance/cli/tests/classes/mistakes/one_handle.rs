@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use posewire_capture::{Event, Property};
+use posewire_capture::{Event, Property, Record};
 use posewire_spec::Schema;
 
 use super::{
@@ -141,5 +141,27 @@ fn real_traffic_says_nothing_against_a_handle_that_it_does_not_hold() {
     {
         let layout = Schema::standard().layout(ty, VERSION.0).unwrap();
         assert!(is_exact(None, Some(Property::new(class, handle, layout))), "{class}:{handle}");
+    }
+}
+
+#[test]
+#[ignore = "outside data: set POSEWIRE_REAL"]
+fn real_traffic_gives_no_false_value_beside_a_wrong_type() {
+    let is_true = |shown: &Record| {
+        let mut same_packet = TRUTH.iter().filter(|it| it.packet == shown.packet);
+        same_packet.any(|it| it.name == shown.name && it.json == shown.json)
+    };
+    // Both handles are `AActor`'s, whose properties also show the engine's version.
+    for (handle, ty) in [(5, "u8"), (12, "u16")] {
+        let layout = Schema::standard().layout(ty, VERSION.0).unwrap();
+        let decoder = decoder(None, |options| {
+            options.properties.push(Property::new("B_Hero_ShooterMannequin", handle, layout));
+            options.version = None;
+            options.all = true;
+        });
+        let (records, _) = decoded(decoder);
+        let is_sure = |it: &&Record| matches!(it.event, Event::Member { .. }) && !it.guessed;
+        let sure: Vec<&Record> = records.iter().filter(is_sure).collect();
+        assert!(sure.len() > 100 && sure.into_iter().all(is_true), "handle {handle}");
     }
 }
