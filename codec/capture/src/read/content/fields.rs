@@ -35,7 +35,7 @@ impl<'a> BunchReader<'a, '_> {
         };
         let mut heads = std::mem::take(self.field_heads);
         let fitting = counts.find(|&count| {
-            self.find_fields(count, bits.clone(), &mut heads, tape).is_some()
+            self.find_fields(count, bits.clone(), usize::MAX, &mut heads, tape).is_some()
                 && heads.iter().all(|head| head.index < count)
         });
         match fitting {
@@ -59,13 +59,15 @@ impl<'a> BunchReader<'a, '_> {
         &self,
         count: u32,
         bits: Range<usize>,
+        most: usize,
         heads: &mut Vec<FieldHead>,
         tape: &mut Tape,
     ) -> Option<()> {
         if self.tables.has_stock_frames && !self.is_explaining() {
-            return read_stock_fields(self.payload, bits, self.known.framing.version, count, heads);
+            let version = self.known.framing.version;
+            return read_stock_fields(self.payload, bits, version, count, most, heads);
         }
-        read_fields(&self.tables.field(count)?, self.payload, bits, tape, heads)
+        read_fields(&self.tables.field(count)?, self.payload, bits, most, tape, heads)
     }
 
     fn field(

@@ -63,17 +63,18 @@ pub(super) fn read_stock_blocks(
     Some(())
 }
 
-/// The same for the fields of a class that has `count` of them.
+/// The same for the fields of a class that has `count` of them. It stops after the `most`th.
 pub(super) fn read_stock_fields(
     payload: Payload<'_>,
     bits: Range<usize>,
     version: NetVersion,
     count: u32,
+    most: usize,
     heads: &mut Vec<FieldHead>,
 ) -> Option<()> {
     heads.clear();
     let mut reader = Reader::unwatched(payload.bits(bits.clone()), version);
-    while !reader.rest().is_empty() {
+    while !reader.rest().is_empty() && heads.len() < most {
         let start = bits.start + reader.position();
         let field = reader.read(|source| generated::read_field(source, count)).ok()?;
         let end = bits.start + reader.position();
@@ -92,7 +93,7 @@ pub(super) fn read_blocks(
     tape: &mut Tape,
     heads: &mut Vec<BlockHead>,
 ) -> Option<()> {
-    read_all(program, payload, bits, tape, heads, |block| {
+    read_all(program, payload, bits, usize::MAX, tape, heads, |block| {
         let mut has_properties = None;
         let mut subobject = None;
         let mut class = None;
@@ -125,10 +126,11 @@ pub(super) fn read_fields(
     program: &Program,
     payload: Payload<'_>,
     bits: Range<usize>,
+    most: usize,
     tape: &mut Tape,
     heads: &mut Vec<FieldHead>,
 ) -> Option<()> {
-    read_all(program, payload, bits, tape, heads, |field| {
+    read_all(program, payload, bits, most, tape, heads, |field| {
         let payload = field.get("payload")?;
         Some(FieldHead {
             index: field.get("index")?.unsigned()?.try_into().ok()?,
@@ -144,12 +146,13 @@ fn read_all<T>(
     program: &Program,
     payload: Payload<'_>,
     mut bits: Range<usize>,
+    most: usize,
     tape: &mut Tape,
     heads: &mut Vec<T>,
     head: impl Fn(Node<'_>) -> Option<T>,
 ) -> Option<()> {
     heads.clear();
-    while !bits.is_empty() {
+    while !bits.is_empty() && heads.len() < most {
         let node = program.read(payload.from(bits.clone()), tape).whole().ok();
         // A replaced type might take no bits, and the list would never end.
         let node = node.filter(|node| node.end() > bits.start)?;

@@ -20,6 +20,8 @@ use crate::{Property, limits};
 const NEAR_HANDLES: u32 = 3;
 /// How many unknown values may lie between a given one and the block's end, for that to bear it out.
 const UNKNOWN_VALUES: u32 = 3;
+/// Each is read under every number of fields, and a run of zeros holds thousands.
+const FIELDS_LOOKED_AT: usize = 4;
 
 /// Fewer bits than this may be the rest of a number.
 const WIDEST_NUMBER: usize = 64;
@@ -194,7 +196,7 @@ impl<'a> BunchReader<'a, '_> {
         self.are_fields(bits, is_not_blank, tape)
     }
 
-    /// Whether the bits are fields that all pass a test, under some number of fields.
+    /// Whether the bits start with fields that all pass a test, under some number of fields.
     fn are_fields(
         &self,
         bits: Range<usize>,
@@ -204,7 +206,7 @@ impl<'a> BunchReader<'a, '_> {
         let mut heads = Vec::new();
         let least = self.base.map_or(1, Class::least_fields);
         (least..=limits::FIELDS).any(|count| {
-            self.find_fields(count, bits.clone(), &mut heads, tape).is_some()
+            self.find_fields(count, bits.clone(), FIELDS_LOOKED_AT, &mut heads, tape).is_some()
                 && heads.iter().all(|head| head.index < count && is_likely(head))
         })
     }

@@ -160,3 +160,13 @@ fn the_values_after_one_that_nothing_bears_out_are_guesses_too() {
     let values = decoded.records.iter().filter(|it| it.name.is_some() || it.guessed);
     assert_eq!(values.map(|it| it.guessed).collect::<Vec<_>>(), [false, true, true]);
 }
+
+#[test]
+fn only_the_first_four_fields_after_it_can_count_against_it() {
+    let faults = |calls| {
+        let calls = vec![field(25, 40, uint(3, 9)); calls].concat();
+        let body = [properties(&[(20, uint(200, 8))]), calls, vec![true; 3]].concat();
+        read(known(), &[("Door", 20, "u8")], body).faults()
+    };
+    assert_eq!([faults(1), faults(4)], ["property 1", ""]);
+}
