@@ -24,7 +24,7 @@ pub(crate) struct TypeTrial {
     pub ruled_out: Rivals,
     /// Those that read some block worse than it.
     pub behind: Rivals,
-    /// The narrower ones that lead to some block's end too, by way of more properties.
+    /// The narrower ones that fill some value's bits too, with more properties after them.
     pub narrower: Rivals,
     /// Those that read some block better, and the first packet in which one did.
     pub ahead: Rivals,

@@ -35,6 +35,7 @@ mod accounts;
 mod ids;
 mod matching;
 mod object;
+mod onward;
 mod rivals;
 mod tags;
 mod trial;

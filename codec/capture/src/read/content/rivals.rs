@@ -3,25 +3,19 @@
 //! A wrong width often fits one block by chance, and a right one may be followed by what nobody can
 //! read. So one block settles nothing: a rival must read some block better, and none worse.
 
-use std::ops::Range;
-
 use posewire_spec::run::{Program, Tape};
 
 use super::entry::{Entry, Next};
-use super::heads::FieldHead;
 use super::object::Object;
+use super::onward::has_payload;
 use super::probe::LIKELY_HANDLES;
 use super::reader::BunchReader;
+use crate::Property;
 use crate::catalog::Class;
 use crate::summary::{Beyond, CLASS_RIVAL, Rivals, TypeTrial};
-use crate::{Property, limits};
 
 /// Random bits seldom pass for a handle that is this little above the last, and real ones mostly are.
 const NEAR_HANDLES: u32 = 3;
-/// How many unknown values may lie between a given one and the block's end, for that to bear it out.
-const UNKNOWN_VALUES: u32 = 3;
-/// Each is read under every number of fields, and a run of zeros holds thousands.
-const FIELDS_LOOKED_AT: usize = 4;
 
 /// Fewer bits than this may be the rest of a number.
 const WIDEST_NUMBER: usize = 64;
@@ -76,7 +70,7 @@ impl<'a> BunchReader<'a, '_> {
             } else if is_behind {
                 trial.behind |= rival;
             }
-            if rival_end < end && self.leads_to_end(class, entry, rival_end, tape) {
+            if self.can_fill(entry, rival_end..end, 0, tape) {
                 trial.narrower |= rival;
             } else if is_dead_end {
                 trial.ruled_out |= rival;
@@ -126,42 +120,6 @@ impl<'a> BunchReader<'a, '_> {
         })
     }
 
-    /// Whether the block can end exactly after a value that stops at `end`, by way of a few plain
-    /// values and of fields. No rival can do better than that.
-    fn leads_to_end(
-        &self,
-        class: Option<&'a Class>,
-        entry: &Entry,
-        end: usize,
-        tape: &mut Tape,
-    ) -> bool {
-        self.can_end(class, entry, end, 0, tape)
-    }
-
-    /// The same, once some plain values have been passed.
-    fn can_end(
-        &self,
-        class: Option<&'a Class>,
-        entry: &Entry,
-        end: usize,
-        passed: u32,
-        tape: &mut Tape,
-    ) -> bool {
-        let (_, previous, end) = self.read_on(class, entry, end, tape);
-        match self.next(end..entry.rest.end, previous) {
-            Some(Next::End(fields)) => self.can_be_fields(fields, tape),
-            Some(Next::Property(next)) => {
-                // With several far handles, almost any bits would do.
-                let is_likely = passed == 0 || next.handle - previous <= LIKELY_HANDLES;
-                let mut ends = self.plain_ends(&next, tape).into_iter();
-                is_likely
-                    && passed < UNKNOWN_VALUES
-                    && ends.any(|end| self.can_end(class, &next, end, passed + 1, tape))
-            }
-            None => false,
-        }
-    }
-
     /// How a given type fares behind a handle of unknown type, with each plain type tried there.
     pub(super) fn look_beyond(&self, unknown: &Entry, given: &Property, tape: &mut Tape) -> Beyond {
         let mut beyond = Beyond::at(unknown.handle);
@@ -190,39 +148,9 @@ impl<'a> BunchReader<'a, '_> {
         }
         beyond
     }
-
-    /// Whether the bits after a list can be calls or changes to arrays, in a class of any size.
-    pub(super) fn can_be_fields(&self, bits: Range<usize>, tape: &mut Tape) -> bool {
-        self.are_fields(bits, is_not_blank, tape)
-    }
-
-    /// Whether the bits start with fields that all pass a test, under some number of fields.
-    fn are_fields(
-        &self,
-        bits: Range<usize>,
-        is_likely: fn(&FieldHead) -> bool,
-        tape: &mut Tape,
-    ) -> bool {
-        let mut heads = Vec::new();
-        let least = self.base.map_or(1, Class::least_fields);
-        (least..=limits::FIELDS).any(|count| {
-            self.find_fields(count, bits.clone(), FIELDS_LOOKED_AT, &mut heads, tape).is_some()
-                && heads.iter().all(|head| head.index < count && is_likely(head))
-        })
-    }
 }
 
 /// Whether a plain rival's points count against the given type's own.
 fn is_far_ahead(rival: u32, own: u32) -> bool {
     own < STRONG && rival >= own + STRONG
-}
-
-/// Bits that are mostly zeros pass for fields with no payload, so those earn no points.
-fn has_payload(head: &FieldHead) -> bool {
-    !head.payload.is_empty()
-}
-
-/// A call may have no parameters. But the first field is a property, so zeros alone are no call.
-fn is_not_blank(head: &FieldHead) -> bool {
-    head.index > 0 || has_payload(head)
 }

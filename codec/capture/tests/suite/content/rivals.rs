@@ -171,13 +171,16 @@ fn a_value_is_a_guess_while_an_earlier_block_speaks_against_its_type() {
 }
 
 #[test]
-fn a_type_may_have_taken_in_a_property_however_far_its_handle_is() {
-    for next in [21, 24, 30, 53] {
+fn a_type_may_have_taken_in_a_property_up_to_32_handles_later() {
+    for next in [21, 24, 30, 52] {
         let values = [(20, uint(7, 8)), (next, uint(500, 16))];
         let decoded = read("Door", &[(20, "u32")], &[&values, &values]);
         let updates = decoded.notes("u8, with more properties after it, fits too").updates();
         assert_eq!(updates.matches('?').count(), 2, "{updates}");
     }
+    // Otherwise most right values would be doubted, since most even bytes pass for a handle.
+    read("Door", &[(20, "u32")], &[&[(20, uint(7, 8)), (53, uint(500, 16))]])
+        .does_not_note("Door:20");
 }
 
 #[test]
