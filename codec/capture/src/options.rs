@@ -128,8 +128,8 @@ impl Options {
         self.reads_every_block() || !self.properties.is_empty()
     }
 
-    /// Otherwise only the objects that a type is given for are read deeply, so that nothing else
-    /// in the capture can fail on that type's account.
+    /// Whether every object is read deeply. If not, only those with a given type are, so that giving
+    /// one cannot bring up a fault in some other object.
     #[inline]
     pub(crate) fn reads_every_block(&self) -> bool {
         self.all || self.schema.as_ref().is_some_and(|schema| schema.has_own_classes())

@@ -81,8 +81,8 @@ impl<'a> BunchReader<'a, '_> {
         let (previous, last) = handles.into_inner();
         let base = self.base;
         let inherited = base.map_or(0, Class::last_handle);
-        // The engine is told by the inherited properties, so a wrong type for one must not sway a trial.
-        let is_used = |_: &&Property| self.known.is_deep || entry.handle > inherited;
+        // Inherited properties show the engine's version, so its trials ignore a type given for one.
+        let is_used = |_: &&Property| self.known.is_deep || !self.is_inherited(entry.handle);
         if let Some(property) = self.declaration(entry.handle).filter(is_used) {
             // A guess that these bits refute must not count against the type.
             if previous <= inherited && inherited < entry.handle {

@@ -14,7 +14,7 @@ pub struct Sides {
 }
 
 impl Sides {
-    /// Starts from the first line that has a direction, so that those before it are told by it.
+    /// Starts from the first line that has a direction, so that earlier lines are compared with it.
     pub fn look_ahead<'a>(&mut self, all: impl Iterator<Item = &'a Arrived>, parser: Parser<'_>) {
         for arrived in all.filter(|arrived| !arrived.is_undirected()) {
             if self.first_end.is_some() {
